@@ -1,0 +1,1 @@
+"""Reading the files that authors write, so that a mistake names its file and line."""

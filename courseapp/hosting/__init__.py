@@ -1,0 +1,1 @@
+"""Serving the site, on a laptop or for a school."""

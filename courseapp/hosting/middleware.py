@@ -1,0 +1,30 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+
+from courseapp import paths
+from courseapp.content.cache import forget_if_edited
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response["Content-Security-Policy"] = POLICY
+        return response
+
+    return middleware
+
+
+def reload_content(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        forget_if_edited(paths.LESSONS)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,1 @@
+"""The instruments that every page shares: payloads, call chips and diagrams."""

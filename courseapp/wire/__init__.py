@@ -1,0 +1,1 @@
+"""What travels between an application and a model: transcript, dialects and rules."""

@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+
+from tests.live import Server
+
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def learner(db):
+    """A browser that keeps its cookies."""
+    return Client()
+
+
+@pytest.fixture
+def stranger(db):
+    """Somebody else's browser."""
+    return Client()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
