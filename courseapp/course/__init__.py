@@ -1,0 +1,1 @@
+"""The lessons, the glossary, the reference and the search over them."""
