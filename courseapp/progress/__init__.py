@@ -1,0 +1,1 @@
+"""Where a learner stands: the home page, reading, and the certificate."""

@@ -1,0 +1,1 @@
+"""Questions, their grading, and what learners answered."""
