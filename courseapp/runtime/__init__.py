@@ -1,0 +1,1 @@
+"""The tool loop, as a list of events. Only `loop` and what it uses import LangChain."""

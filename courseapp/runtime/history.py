@@ -1,0 +1,161 @@
+"""What went over the wire, worked out from a run's events."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
+
+from courseapp.runtime import events as ev
+from courseapp.runtime import tampering
+from courseapp.runtime.config import Config
+from courseapp.wire import dialects
+from courseapp.wire.dialects.base import Dialect, StreamEvent
+from courseapp.wire.findings import Finding, Refusal
+from courseapp.wire.transcript import (
+    JSONObject,
+    Message,
+    Reply,
+    Request,
+    Result,
+    Text,
+    Tool,
+    ToolChoice,
+)
+
+
+@dataclass(kw_only=True)
+class Exchange:
+    """One request and what came back. Wire JSON is encoded only when it is asked for."""
+
+    number: int
+    # Index of its `RequestSent` in the events; the answer is the next event.
+    position: int
+    dialect: Dialect
+    request: Request
+    reply: Reply | None = None
+    refusal: Refusal | None = None
+    findings: tuple[Finding, ...] = ()
+    failure: str | None = None
+
+    @property
+    def url_path(self) -> str:
+        return self.dialect.url_path(self.request.model or "mock", stream=self.request.stream)
+
+    @cached_property
+    def request_json(self) -> JSONObject:
+        return self.dialect.encode_request(self.request)
+
+    @cached_property
+    def response_json(self) -> JSONObject | None:
+        """The reply or the error envelope; None when nothing usable came back."""
+        if self.reply:
+            return self.dialect.encode_reply(self.reply, self.request)
+        return self.dialect.encode_refusal(self.refusal)[0] if self.refusal else None
+
+    @cached_property
+    def fragments(self) -> list[StreamEvent]:
+        """The reply as it was streamed; empty if it was not."""
+        if not (self.reply and self.request.stream):
+            return []
+        return list(self.dialect.stream(self.reply, self.request, seed=self.number))
+
+
+@dataclass
+class Transcript:
+    """The runtime's memory: its settings, and the messages that it will send next."""
+
+    config: Config = field(default_factory=Config)
+    # Without the system prompt, which is a setting.
+    messages: list[Message] = field(default_factory=list)
+    # A request edited by hand overrides the settings until the model has replied to it.
+    _edited: Request | None = None
+
+    def apply(self, event: ev.Event) -> None:
+        match event:
+            case ev.Configured():
+                self.config, self._edited = event.config, None
+            case ev.UserSaid():
+                self.messages.append(Message(role="user", parts=[Text(text=event.text)]))
+            case ev.Replied():
+                self.messages.append(event.reply.message)
+                self._edited = None
+            case ev.ResultAdded():
+                self.messages.append(result_message(event))
+            case ev.ResultsWritten():
+                dialect = dialects.DIALECTS[event.dialect]
+                body = {dialect.history_key: json.loads(event.messages)}
+                self.messages += dialect.decode_request(body).messages
+            case ev.Tampered():
+                self.messages = tampering.apply(event, self.messages)
+            case ev.Edited():
+                request = dialects.DIALECTS[event.dialect].decode_request(json.loads(event.body))
+                system = list(takewhile(lambda message: message.role == "system", request.messages))
+                self.messages = request.messages[len(system) :]
+                self._edited = replace(request, messages=system)
+            case ev.Stopped(reason="truncated"):
+                self.messages.pop()
+
+    def request(self) -> Request:
+        """The request that would be sent now."""
+        base = self._edited or _empty_request(self.config)
+        # Two dialects name the model in the URL, where an edit cannot reach it.
+        model = base.model or self.config.model
+        return replace(base, model=model, messages=[*base.messages, *self.messages])
+
+
+def transcript(events: Iterable[ev.Event]) -> Transcript:
+    memory = Transcript()
+    for event in events:
+        memory.apply(event)
+    return memory
+
+
+def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
+    memory = Transcript()
+    found: list[Exchange] = []
+    for position, event in enumerate(events):
+        match event:
+            case ev.RequestSent(number=number):
+                request = memory.request()
+                found.append(
+                    Exchange(number=number, position=position, dialect=dialect, request=request)
+                )
+            case ev.Replied():
+                found[-1].reply = event.reply
+            case ev.Refused():
+                found[-1].refusal, found[-1].findings = event.refusal, event.findings
+            case ev.Failed():
+                found[-1].failure = event.problem
+        memory.apply(event)
+    return found
+
+
+def result_message(event: ev.ResultAdded) -> Message:
+    result = Result(
+        call_id=event.call_id,
+        name=event.name,
+        content=[Text(text=event.text)],
+        is_error=event.is_error,
+    )
+    return Message(role="tool", parts=[result])
+
+
+def _empty_request(config: Config) -> Request:
+    request = Request(model=config.model, max_tokens=config.max_tokens, stream=config.stream)
+    if config.system:
+        request.messages = [Message(role="system", parts=[Text(text=config.system)])]
+    request.tools = [
+        Tool(
+            name=tool.name,
+            description=tool.description or None,
+            schema=json.loads(tool.parameters),
+            strict=tool.strict or None,
+        )
+        for tool in config.offered.values()
+    ]
+    if request.tools:
+        forced = config.tool_choice == "required" and config.forced_tool
+        request.tool_choice = ToolChoice(mode=config.tool_choice, names=[forced] if forced else [])
+        request.parallel = None if config.parallel else False
+    return request

@@ -1,0 +1,81 @@
+"""What an author writes in lessons/scenarios/NAME.yaml."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from courseapp.content.files import Authored
+from courseapp.runtime.config import Choice, Fault, ReviewPolicy, User
+from courseapp.runtime.events import Decision, Tamper
+
+
+class ToolEntry(Authored):
+    """A shop tool by name, or one of the scenario's own if it has `parameters` and `sample`."""
+
+    name: str
+    description: str | None = None
+    parameters: str | None = None
+    sample: str | None = None
+    strict: bool = False
+    enabled: bool = True
+    fault: Fault = "none"
+
+
+class Settings(Authored):
+    """The fields of `Config`. Those left out keep their value."""
+
+    model: str | None = None
+    system: str | None = None
+    tools: list[ToolEntry | str] | None = None
+    tool_choice: Choice | None = None
+    forced_tool: str | None = None
+    parallel: bool | None = None
+    stream: bool | None = None
+    max_tokens: int | None = Field(None, ge=1)
+    step_budget: int | None = Field(None, ge=1)
+    review: ReviewPolicy | None = None
+    user: User | None = None
+    manual: bool | None = None
+
+
+class Move(Authored):
+    """One thing that a person does, once the run stops or reaches `before_request`."""
+
+    say: str | None = None
+    review: Decision | None = None
+    tamper: Tamper | None = None
+    change: Settings | None = None
+    retry: bool | None = None
+    # Goes with `review`: the new arguments as JSON, the response, or the reason.
+    detail: str = ""
+    before_request: int | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(map(bool, (self.say, self.review, self.tamper, self.change, self.retry))) != 1:
+            raise ValueError("give exactly one of say, review, tamper, change and retry")
+        return self
+
+
+class Goal(Authored):
+    """One condition of a challenge, judged on the run's latest turn."""
+
+    label: str
+    check: Literal["answered", "says", "ran", "never-ran", "asked", "keeps", "declares", "wrote"]
+    # The text, tool or setting that the check is about.
+    value: str = ""
+
+
+class Scenario(Authored):
+    title: str
+    summary: str
+    # The slug of the lesson that it belongs to.
+    lesson: str
+    # Its place among that lesson's scenarios.
+    order: int = 100
+    things_to_try: list[str] = Field(alias="try", min_length=1)
+    notice: list[str] = Field(min_length=1)
+    settings: Settings = Settings()
+    script: list[Move] = Field(min_length=1)
+    # Goals make it a challenge.
+    goals: list[Goal] = []
