@@ -1,0 +1,106 @@
+"""The default handler: pause the graph, then act on the reviewer's decision."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json, to_jsonable_python
+
+from courseapp.tool_calling import arguments
+from courseapp.tool_calling.calls import PendingCall
+
+
+@dataclass(frozen=True)
+class Run:
+    """Run the tool on this input."""
+
+    tool_input: arguments.ToolInput
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Give this result without running the tool."""
+
+    result: Any
+
+
+def review(call: PendingCall) -> Run | Answer:
+    """Ask for a decision and read it.
+
+    A decision that cannot be used becomes an error result. LangGraph replays a resume value on
+    every retry, so raising would leave the thread stuck on it, with its call unanswered.
+    """
+    decision = _interrupt(call)
+    if isinstance(decision, list | tuple) and len(decision) == 1:
+        decision = decision[0]
+    match decision:
+        case {"type": "accept"}:
+            return Run(call.tool_input)
+        case {"type": "edit", "args": Mapping() as args}:
+            return _edit(call, dict(args))
+        case {"type": "edit"}:
+            return _not_run(call, "the reviewer's edit has no object under 'args'.")
+        case {"type": "response", "args": result}:
+            return Answer(result)
+        case {"type": "response"}:
+            return _not_run(call, "the reviewer's response has no 'args'.")
+        case {"type": "reject"}:
+            return _not_run(call, f"the reviewer rejected it.{_reason(decision.get('args'))}")
+    return _not_run(
+        call,
+        "the reviewer's decision was not understood. "
+        "Its 'type' must be accept, edit, response or reject.",
+    )
+
+
+def _interrupt(call: PendingCall) -> Any:
+    # Imported here so that reading messages, or using a custom handler, does not load LangGraph.
+    from langgraph.types import interrupt
+
+    name = call.tool.name
+    request = {
+        "action_request": {
+            "action": name,
+            # The request is checkpointed and sent to front ends, so it holds plain data only.
+            "args": to_jsonable_python(call.args, fallback=str),
+        },
+        "config": {"allow_accept": True, "allow_edit": True, "allow_respond": True},
+        "description": f"Please review tool call: {name}",
+    }
+    try:
+        return interrupt(request)
+    except KeyError:
+        # interrupt() looks up the running graph's state in the config, and there is none.
+        raise RuntimeError(
+            f"Reviewing {name} with the default handler needs a LangGraph graph with a "
+            "checkpointer. Call the tool from such a graph, or pass a custom handler."
+        ) from None
+
+
+def _edit(call: PendingCall, args: dict[str, Any]) -> Run | Answer:
+    if _is_action_request(call, args):
+        if args["action"] != call.tool.name:
+            return _not_run(call, f"the reviewer's edit is for another tool, {args['action']}.")
+        args = dict(args["args"])
+    tool_input = call.with_args(args)
+    if problems := arguments.problems(call.tool, tool_input, call.id):
+        return _not_run(call, f"the reviewer's edit is not valid. {'; '.join(problems)}")
+    return Run(tool_input)
+
+
+def _is_action_request(call: PendingCall, args: dict[str, Any]) -> bool:
+    if args.keys() != {"action", "args"} or not isinstance(args["args"], Mapping):
+        return False
+    # A tool may have parameters of its own named `action` and `args`.
+    return args["action"] == call.tool.name or "action" not in call.args
+
+
+def _reason(reason: Any) -> str:
+    if not reason:
+        return ""
+    text = reason if isinstance(reason, str) else to_json(reason, fallback=str).decode()
+    return f" Reason: {text}"
+
+
+def _not_run(call: PendingCall, why: str) -> Answer:
+    return Answer(call.error(f"The call to {call.tool.name} did not run: {why}"))
