@@ -34,6 +34,10 @@ class Refusal:
     code: str | None = None
     retry_after: int | None = None
 
+    @property
+    def headers(self) -> dict[str, str]:
+        return {} if self.retry_after is None else {"Retry-After": str(self.retry_after)}
+
 
 class DecodeError(ValueError):
     """The body is not a request or reply of this dialect at all, so no rule can judge it."""

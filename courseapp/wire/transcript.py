@@ -3,14 +3,16 @@
 It can hold a faulty conversation as faithfully as a sound one: judging is the rules' job.
 """
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
+
+from courseapp.wire import jsontext
 
 JSONObject = dict[str, Any]
 Path = tuple[str | int, ...]
 Role = Literal["system", "user", "assistant", "tool"]
+Mode = Literal["auto", "required", "none"]
 Stop = Literal["end", "calls", "length", "refusal", "bad-call", "other"]
 
 
@@ -18,8 +20,9 @@ Stop = Literal["end", "calls", "length", "refusal", "bad-call", "other"]
 class Node:
     # Where the decoder found it, for findings to point at.
     path: Path = field(default=(), compare=False, repr=False)
-    # By dialect id: what only that dialect can say, such as unknown fields. Others ignore it.
-    native: dict[str, JSONObject] = field(default_factory=dict, repr=False)
+    # By dialect id: the object it was decoded from. That dialect's encoder changes only what was
+    # edited since, so unknown fields and spellings survive. Other dialects ignore it.
+    native: dict[str, JSONObject] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -62,10 +65,7 @@ class Call(Node):
     @property
     def args(self) -> JSONObject | None:
         """The arguments, or None unless they are exactly one JSON object."""
-        try:
-            value = json.loads(self.arguments, parse_constant=_refuse_constant)
-        except (ValueError, RecursionError):
-            return None
+        value = jsontext.structure(self.arguments)
         return value if isinstance(value, dict) else None
 
 
@@ -99,6 +99,8 @@ class Message(Node):
 
     role: Role
     parts: list[Part] = field(default_factory=list)
+    # Chat's `tool_calls` was there, and was `[]`.
+    empty_calls: bool = False
 
     @property
     def text(self) -> str:
@@ -129,7 +131,7 @@ class Tool(Node):
 
 @dataclass(slots=True, kw_only=True)
 class ToolChoice(Node):
-    mode: Literal["auto", "required", "none"] = "auto"
+    mode: Mode = "auto"
     # The tools on offer; empty means all. One name with `required` forces that tool.
     names: list[str] = field(default_factory=list)
 
@@ -144,11 +146,14 @@ class Request(Node):
     parallel: bool | None = None
     max_tokens: int | None = None
     stream: bool = False
+    # Chat reports usage in a stream only when asked.
+    stream_usage: bool = False
     # The request's own word on reasoning: an effort, or a thinking type such as "enabled".
     reasoning: str | None = None
     # History that the server holds: a previous response's id, or a conversation's.
     previous_response_id: str | None = None
     conversation: str | None = None
+    store: bool | None = None
 
     @property
     def functions(self) -> list[Tool]:
@@ -177,7 +182,3 @@ class Reply(Node):
     message: Message
     stop: Stop
     usage: Usage = field(default_factory=Usage)
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")

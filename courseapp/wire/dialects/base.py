@@ -3,16 +3,24 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from courseapp.wire.findings import Refusal
-from courseapp.wire.transcript import JSONObject, Reply, Request
+from courseapp.wire.transcript import JSONObject, Path, Reply, Request, Tool
 
 
 @dataclass(frozen=True, slots=True)
 class StreamEvent:
     name: str | None
     data: JSONObject
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """What a URL says about a request, in the dialects that keep it out of the body."""
+
+    model: str | None = None
+    stream: bool = False
 
 
 class Dialect(ABC):
@@ -25,17 +33,34 @@ class Dialect(ABC):
     # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
     string_arguments: ClassVar[bool]
     stream_content_type: ClassVar[str] = "text/event-stream"
+    # Fields that the provider insists on, although a pasted fragment can be judged without them.
+    required_fields: ClassVar[tuple[str, ...]] = ()
+    # Where it keeps the sampling settings that other dialects have too.
+    settings: ClassVar[dict[str, Path]] = {}
 
     @abstractmethod
     def url_path(self, model: str, *, stream: bool = False) -> str:
         """Where a request is posted, below the provider's base URL."""
+
+    def route(self, path: str) -> Route | None:
+        """The reverse of `url_path`, for an unquoted path; None if it is another API's."""
+        return Route() if path == self.url_path("") else None
+
+    @abstractmethod
+    def evidence(self, body: JSONObject) -> dict[str, int]:
+        """The signs that a body is in this dialect, each with its weight. Never raises."""
+
+    def json_schema(self, tool: Tool) -> Any:
+        """A decoded tool's schema in plain JSON Schema, where the dialect has its own variant."""
+        return tool.schema
 
     @abstractmethod
     def decode_request(self, body: object) -> Request:
         """Keep every fault that a rule can name; raise `DecodeError` for the rest."""
 
     @abstractmethod
-    def encode_request(self, request: Request) -> JSONObject: ...
+    def encode_request(self, request: Request) -> JSONObject:
+        """The body, which shares objects with the request: copy it before changing it."""
 
     @abstractmethod
     def decode_reply(self, body: object) -> Reply: ...

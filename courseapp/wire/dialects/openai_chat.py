@@ -1,0 +1,290 @@
+"""OpenAI Chat Completions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from courseapp.wire.dialects.base import StreamEvent
+from courseapp.wire.dialects.shared import clues, content, openai, tools
+from courseapp.wire.dialects.shared.codec import Codec, present
+from courseapp.wire.dialects.shared.fields import Fields
+from courseapp.wire.dialects.shared.fragments import Fragmenter
+from courseapp.wire.dialects.shared.sse import DONE
+from courseapp.wire.dialects.shared.turns import effort
+from courseapp.wire.transcript import (
+    Call,
+    JSONObject,
+    Message,
+    Opaque,
+    Part,
+    Reply,
+    Request,
+    Result,
+    Role,
+    Stop,
+    Text,
+    Tool,
+)
+
+_codec = Codec("openai-chat")
+_ROLES: dict[str, Role] = {**openai.ROLES, "tool": "tool", "function": "user"}
+_FINISH_REASONS: dict[Stop, str] = {
+    "end": "stop",
+    "calls": "tool_calls",
+    "length": "length",
+    "refusal": "content_filter",
+}
+_STOPS = {reason: stop for stop, reason in _FINISH_REASONS.items()}
+
+
+class OpenAIChat(openai.OpenAIDialect):
+    id = _codec.dialect
+    label = "OpenAI Chat Completions"
+    short_label = "Chat"
+    history_key = "messages"
+    settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
+
+    def url_path(self, model: str, *, stream: bool = False) -> str:
+        return "/v1/chat/completions"
+
+    def evidence(self, body: JSONObject) -> dict[str, int]:
+        messages = clues.objects([body], "messages")
+        own = ("max_completion_tokens", "parallel_tool_calls", "reasoning_effort", "stream_options")
+        return {
+            **clues.with_key(messages, clues.HISTORY, "a message", "tool_calls", "tool_call_id"),
+            **clues.with_value(messages, clues.HISTORY, "role", "tool"),
+            **clues.with_value(messages, clues.HINT, "role", "system", "developer"),
+            **clues.with_value(
+                clues.objects(messages, "content"), clues.FIELD, "type", "image_url"
+            ),
+            **clues.with_key([body], clues.FIELD, "the body", *own),
+            **clues.with_key(clues.objects([body], "tools"), clues.TOOLS, "a tool", "function"),
+            **clues.model_named(body, *openai.MODEL_PREFIXES),
+        }
+
+    def decode_request(self, body: object) -> Request:
+        return _read_request(_codec.open(body))
+
+    def encode_request(self, request: Request) -> JSONObject:
+        return _write_request(request)
+
+    def decode_reply(self, body: object) -> Reply:
+        return _read_reply(_codec.open(body))
+
+    def encode_reply(self, reply: Reply, request: Request) -> JSONObject:
+        return _write_reply(reply)
+
+    def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
+        body = _write_reply(reply)
+        choice = body["choices"][0]
+        head = {key: body.get(key) for key in ("id", "object", "created", "model")}
+        head["object"] = "chat.completion.chunk"
+        for delta in _deltas(reply.message, Fragmenter(seed)):
+            chunk = {"index": 0, "delta": delta, "finish_reason": None}
+            yield StreamEvent(None, {**head, "choices": [chunk]})
+        last = {"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}
+        yield StreamEvent(None, {**head, "choices": [last]})
+        if request.stream_usage:
+            yield StreamEvent(None, {**head, "choices": [], "usage": body.get("usage")})
+
+    def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
+        body: JSONObject = {}
+        text, reason = "", None
+        calls: dict[int, JSONObject] = defaultdict(
+            lambda: {"id": None, "type": "function", "function": {"name": "", "arguments": ""}}
+        )
+        for event in events:
+            body |= present(**event.data)
+            for choice in _codec.open(event.data).each("choices"):
+                delta = choice.child("delta")
+                text += delta.get("content", str) or ""
+                reason = choice.get("finish_reason", str) or reason
+                for fragment in delta.each("tool_calls"):
+                    call = calls[fragment.need("index", int)]
+                    call["id"] = fragment.get("id", str) or call["id"]
+                    for key in ("name", "arguments"):
+                        call["function"][key] += fragment.child("function").get(key, str) or ""
+        message = {"role": "assistant", "content": text or None}
+        message |= present(tool_calls=[calls[index] for index in sorted(calls)] or None)
+        choices = [{"index": 0, "finish_reason": reason, "message": message}]
+        return self.decode_reply({**body, "object": "chat.completion", "choices": choices})
+
+    def frame(self, events: Iterable[StreamEvent]) -> Iterator[bytes]:
+        yield from super().frame(events)
+        yield b"data: %s\n\n" % DONE
+
+
+def _read_request(at: Fields) -> Request:
+    at.check(openai.OTHER_FIELDS)
+    old_limit, limit = at.get("max_tokens", int), at.get("max_completion_tokens", int)
+    request = Request(
+        model=at.get("model", str),
+        messages=[_read_message(message) for message in at.each("messages", required=True)],
+        tools=[_read_tool(tool) for tool in at.each("tools")],
+        tool_choice=openai.read_tool_choice(at, Fields.child),
+        parallel=at.get("parallel_tool_calls", bool),
+        max_tokens=old_limit if limit is None else limit,
+        stream=bool(at.get("stream", bool)),
+        stream_usage=bool(at.child("stream_options").get("include_usage", bool)),
+        reasoning=at.get("reasoning_effort", str),
+        store=at.get("store", bool),
+    )
+    return at.mark(request)
+
+
+@_codec.inverse(_read_request)
+def _write_request(request: Request) -> JSONObject:
+    return present(
+        model=request.model,
+        messages=[wire for message in request.messages for wire in _write_messages(message)],
+        tools=[_write_tool(tool) for tool in _codec.writable(request.tools)] or None,
+        tool_choice=openai.write_tool_choice(
+            request.tool_choice, lambda kind, inner: {"type": kind, kind: inner}
+        ),
+        parallel_tool_calls=request.parallel,
+        max_completion_tokens=request.max_tokens,
+        reasoning_effort=effort(request),
+        store=request.store,
+        stream=request.stream or None,
+        stream_options={"include_usage": True} if request.stream_usage else None,
+    )
+
+
+def _read_message(at: Fields) -> Message:
+    role = at.choice("role", _ROLES)
+    if role == "tool":
+        return Message(role=role, parts=[_read_result(at)], path=at.path)
+    parts: list[Part] = [*content.read_content(at, "content", _read_part)]
+    parts += map(_read_call, at.each("tool_calls"))
+    return at.mark(Message(role=role, parts=parts, empty_calls=at.value("tool_calls") == []))
+
+
+def _write_messages(message: Message) -> Iterator[JSONObject]:
+    """Each result is a message of its own, even if it shared one in another dialect."""
+    if not message.results:
+        yield _write_message(message)
+        return
+    role: Role = "user" if message.role == "tool" else message.role
+    for are_results, run in groupby(message.parts, lambda part: isinstance(part, Result)):
+        if are_results:
+            yield from map(_write_result, run)
+        elif parts := _codec.writable(run):
+            yield _write_message(Message(role=role, parts=parts))
+
+
+@_codec.inverse(_read_message)
+def _write_message(message: Message) -> JSONObject:
+    said = [part for part in message.parts if isinstance(part, Text | Opaque)]
+    calls = [_write_call(call) for call in message.calls]
+    text = content.write_content(_codec, said, _write_part) or (None if calls else "")
+    wire: JSONObject = {"role": message.role, "content": text}
+    if calls or message.empty_calls:
+        wire["tool_calls"] = calls
+    return wire
+
+
+def _read_part(at: Fields) -> Text | Opaque:
+    is_text = at.need("type", str) == "text"
+    return at.mark(Text(text=at.need("text", str))) if is_text else at.opaque()
+
+
+@_codec.inverse(_read_part)
+def _write_part(part: Text) -> JSONObject:
+    return {"type": "text", "text": part.text}
+
+
+def _read_call(at: Fields) -> Call:
+    if at.get("type", str) == "custom":
+        # Its input is free text, but it pairs with a `tool` message like any other call.
+        function = at.child("custom")
+        arguments = content.as_text({"input": function.get("input", str)})
+    else:
+        function = at.child("function")
+        arguments = function.value("arguments")
+    name = function.need("name", str)
+    return at.mark(content.read_call(at.get("id", str), name, arguments, wants=str))
+
+
+@_codec.inverse(_read_call)
+def _write_call(call: Call) -> JSONObject:
+    function = {"name": call.name, "arguments": content.string_arguments(call)}
+    return present(id=call.id, type="function", function=function)
+
+
+def _read_result(at: Fields) -> Result:
+    return at.mark(content.read_result(at, "content", at.get("tool_call_id", str), _read_part))
+
+
+@_codec.inverse(_read_result)
+def _write_result(result: Result) -> JSONObject:
+    payload = content.write_result(_codec, result, _write_part)
+    return present(role="tool", tool_call_id=result.call_id, content=payload)
+
+
+def _read_tool(at: Fields) -> Tool | Opaque:
+    kind = at.get("type", str)
+    if kind == "function" and "function" in at.raw:
+        return at.mark(tools.read_tool(at.child("function"), "parameters"))
+    if kind in (None, "function") or "input_schema" in at.raw:
+        return tools.read_misshapen(at)
+    return at.opaque()
+
+
+@_codec.inverse(_read_tool)
+def _write_tool(tool: Tool) -> JSONObject:
+    if tool.misshapen:
+        return tools.write_misshapen(_codec, tool, nested=False)
+    return {"type": "function", "function": tools.write_tool(tool, "parameters", tool.schema)}
+
+
+def _read_reply(at: Fields) -> Reply:
+    choice = at.first("choices")
+    reply = Reply(
+        id=(at.get("id", str) or "").removeprefix("chatcmpl-"),
+        model=at.get("model", str) or "",
+        message=_read_message(choice.child("message")),
+        stop=_STOPS.get(choice.get("finish_reason", str) or "", "other"),
+        usage=openai.read_usage(at.child("usage"), "prompt_tokens", "completion_tokens"),
+    )
+    return at.mark(reply)
+
+
+@_codec.inverse(_read_reply)
+def _write_reply(reply: Reply) -> JSONObject:
+    counts = reply.usage
+    usage: JSONObject = {
+        "prompt_tokens": counts.input_tokens,
+        "completion_tokens": counts.output_tokens,
+        "total_tokens": counts.input_tokens + counts.output_tokens,
+    }
+    if counts.cached_tokens:
+        usage["prompt_tokens_details"] = {"cached_tokens": counts.cached_tokens}
+    if counts.reasoning_tokens:
+        usage["completion_tokens_details"] = {"reasoning_tokens": counts.reasoning_tokens}
+    message = _write_message(reply.message)
+    if isinstance(message.get("content"), list):
+        message = {**message, "content": "".join(_texts(reply.message))}
+    reason = _FINISH_REASONS.get(reply.stop, "tool_calls" if "tool_calls" in message else "stop")
+    return {
+        "id": f"chatcmpl-{reply.id}",
+        "object": "chat.completion",
+        "created": openai.CREATED,
+        "model": reply.model,
+        "choices": [{"index": 0, "finish_reason": reason, "message": message}],
+        "usage": usage,
+    }
+
+
+def _texts(message: Message) -> list[str]:
+    return [part.text for part in message.parts if isinstance(part, Text)]
+
+
+def _deltas(message: Message, fragment: Fragmenter) -> Iterator[JSONObject]:
+    text = "".join(_texts(message))
+    yield {"role": "assistant", "content": "" if text else None}
+    yield from ({"content": piece} for piece in fragment(text))
+    for index, call in enumerate(message.calls):
+        opening = {"name": call.name, "arguments": ""}
+        yield {"tool_calls": [present(index=index, id=call.id, type="function", function=opening)]}
+        for piece in fragment(call.arguments):
+            yield {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}

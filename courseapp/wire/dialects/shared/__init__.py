@@ -1,0 +1,1 @@
+"""The pieces that dialects are built from."""

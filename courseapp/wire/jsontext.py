@@ -1,0 +1,140 @@
+"""The one reader for untrusted JSON text: strict, bounded, and exact about where it stopped."""
+
+import json
+import math
+import re
+from typing import Any, NoReturn
+
+MAX_DEPTH = 64
+MAX_DIGITS = 4000
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|-?Infinity|NaN|-?\d[\d.eE+-]*+', re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class JSONTextError(ValueError):
+    def __init__(self, problem: str, text: str, position: int) -> None:
+        self.problem = problem
+        self.position = position
+        self.line = text.count("\n", 0, position) + 1
+        self.column = position - text.rfind("\n", 0, position)
+        super().__init__(f"{problem} at line {self.line}, column {self.column}")
+
+
+def load(source: str | bytes) -> Any:
+    """Parse JSON that is safe to walk, store and send on, or raise `JSONTextError`.
+
+    Beyond bad syntax it refuses NaN, numbers out of range, lone surrogates and deep nesting.
+    """
+    text = source if isinstance(source, str) else _decode_utf8(source)
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise JSONTextError(error.msg.removesuffix(" at"), text, error.pos) from None
+    except (ValueError, RecursionError):
+        raise _first_excess(text) or JSONTextError("Unreadable JSON", text, 0) from None
+    if (_may_hold_surrogate(text) or _too_deep(value, text)) and (excess := _first_excess(text)):
+        raise excess
+    return value
+
+
+def structure(text: str) -> dict[str, Any] | list[Any] | None:
+    """The object or array that the text spells, if it spells one."""
+    if not text.lstrip().startswith(("{", "[")):
+        return None
+    try:
+        value: dict[str, Any] | list[Any] = load(text)
+    except JSONTextError:
+        return None
+    return value
+
+
+def dump(value: object) -> str:
+    """Compact JSON, as models write their arguments."""
+    return _ENCODER.encode(value)
+
+
+def dump_bytes(value: object) -> bytes:
+    """Compact JSON for a socket. It is ASCII, so no string can fail to encode."""
+    return _ASCII_ENCODER.encode(value).encode()
+
+
+def _decode_utf8(source: bytes) -> str:
+    try:
+        return source.decode()
+    except UnicodeDecodeError as error:
+        before = source[: error.start].decode()
+        raise JSONTextError("Invalid UTF-8", before, len(before)) from None
+
+
+def _may_hold_surrogate(text: str) -> bool:
+    return bool(_ESCAPED_SURROGATE.search(text) or (not text.isascii() and _SURROGATE.search(text)))
+
+
+def _too_deep(value: object, text: str) -> bool:
+    if text.count("{") + text.count("[") <= MAX_DEPTH:
+        return False
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, _CONTAINERS)
+        ]
+    return bool(level)
+
+
+def _first_excess(text: str) -> JSONTextError | None:
+    """Find what the parser gave no position for. This is slow, so it runs only on suspicion."""
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        problem = None
+        if token in "[]{}":
+            depth += 1 if token in "[{" else -1
+            if depth > MAX_DEPTH:
+                problem = f"Nested more than {MAX_DEPTH} levels deep"
+        else:
+            problem = _scalar_problem(token)
+        if problem:
+            return JSONTextError(problem, text, match.start())
+    return None
+
+
+def _scalar_problem(token: str) -> str | None:
+    if token[0] == '"' and not _may_hold_surrogate(token):
+        return None
+    try:
+        value = _DECODER.decode(token)
+    except json.JSONDecodeError:
+        return "Invalid value"
+    except ValueError as error:
+        return str(error)
+    lone = isinstance(value, str) and _SURROGATE.search(value)
+    return "Half of a surrogate pair in the string" if lone else None
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not allowed in JSON")
+
+
+def _finite_float(token: str) -> float:
+    if math.isinf(value := float(token)):
+        raise ValueError("Number out of range")
+    return value
+
+
+def _bounded_int(token: str) -> int:
+    if len(token) > MAX_DIGITS:
+        raise ValueError("Number out of range")
+    return int(token)
+
+
+_CONTAINERS = (dict, list)
+_DECODER = json.JSONDecoder(
+    parse_constant=_refuse_constant, parse_float=_finite_float, parse_int=_bounded_int
+)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
+_ASCII_ENCODER = json.JSONEncoder(separators=(",", ":"))
