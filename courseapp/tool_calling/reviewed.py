@@ -60,7 +60,7 @@ class ReviewedTool(ToolProxy):
         return result if self.response_format == "content" or is_pair else (result, None)
 
 
-class ReviewedStringTool(ReviewedTool, Tool):
+class ReviewedStringTool(ReviewedTool, Tool):  # type: ignore[misc]  # _run takes a PendingCall
     """LangChain declares a single-string tool differently, and knows one only by its class."""
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
