@@ -5,7 +5,21 @@ import sys
 
 
 def main() -> None:
+    _run_django_command()
+
+
+def _run_django_command() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
+    if sys.argv[1:2] == ["runserver"]:
+        os.environ.setdefault("COURSEAPP_DEBUG", "1")
+
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    try:
+        # Left to itself, Django reports settings that fail to load as "Unknown command".
+        _ = settings.INSTALLED_APPS
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
     execute_from_command_line(sys.argv)

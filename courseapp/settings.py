@@ -1,18 +1,31 @@
 """Django settings. Everything an operator may change comes from the environment."""
 
-import os
 from pathlib import Path
 
-import dj_database_url
 import platformdirs
 
 from courseapp import paths
+from courseapp.hosting import environment as env
 from courseapp.hosting.data_dir import secret_key
 
-DEBUG = os.environ.get("COURSEAPP_DEBUG") == "1"
-DATA_DIR = Path(os.environ.get("COURSEAPP_DATA_DIR") or platformdirs.user_data_dir("courseapp"))
-SECRET_KEY = secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+DEBUG = env.text("COURSEAPP_DEBUG") == "1"
+_usual_data_dir = platformdirs.user_data_dir("courseapp", appauthor=False)
+DATA_DIR = Path(env.text("COURSEAPP_DATA_DIR", _usual_data_dir)).expanduser().absolute()
+SECRET_KEY = env.text("COURSEAPP_SECRET_KEY") or secret_key(DATA_DIR)
+
+# Empty in local use. A malformed value leaves PUBLIC_ORIGIN empty, and a system check says so.
+PUBLIC_URL = env.text("COURSEAPP_PUBLIC_URL")
+_public_host, PUBLIC_ORIGIN = env.host_and_origin(PUBLIC_URL) or ("", "")
+ALLOWED_HOSTS = [_public_host] if _public_host else ["127.0.0.1", "localhost", "[::1]"]
+ALLOWED_HOSTS += env.items("COURSEAPP_ALLOWED_HOSTS")
+CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+TRUSTED_PROXIES = env.items("COURSEAPP_TRUSTED_PROXIES", "127.0.0.1,::1")
+if PUBLIC_ORIGIN.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains and preloading bind other sites too, so they are the domain owner's call.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "courseapp.hosting",
@@ -32,6 +45,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "courseapp.hosting.middleware.health_check",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -59,24 +73,7 @@ TEMPLATES = [
     }
 ]
 
-if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES = {
-        "default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)
-    }
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(DATA_DIR / "course.sqlite3"),
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                # A deferred transaction that later writes fails at once instead of waiting.
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL",
-            },
-        }
-    }
+DATABASES = {"default": env.database(env.text("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STATIC_URL = "/static/"

@@ -10,6 +10,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+MANAGE = (sys.executable, "manage.py")
 
 
 def free_port():
@@ -18,18 +19,40 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def environment(data_dir, **env):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("COURSEAPP_", "DJANGO_", "DATABASE_URL"))
+    }
+    return {**inherited, "COURSEAPP_DATA_DIR": str(data_dir), **env}
+
+
+def courseapp(data_dir, *arguments, **env):
+    """Run a command to its end, as an operator would."""
+    return subprocess.run(
+        [*MANAGE, *map(str, arguments)],
+        cwd=ROOT,
+        env=environment(data_dir, **env),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+
+
 class Server:
-    def __init__(self, data_dir, **env):
+    program = MANAGE
+    cwd = ROOT
+
+    def __init__(self, data_dir, *arguments, **env):
+        self.arguments = arguments or ("--workers", "1")
         self.data_dir = Path(data_dir)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.data_dir / f"server-{self.port}.log"
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("COURSEAPP_", "DJANGO_", "DATABASE_URL"))
-        }
-        self.env = {**inherited, "COURSEAPP_DATA_DIR": str(data_dir), **env}
+        self.env = environment(data_dir, **env)
 
     def __enter__(self):
         self.start()
@@ -41,8 +64,8 @@ class Server:
     def start(self):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "manage.py", "serve", "--port", str(self.port)],
-                cwd=ROOT,
+                [*self.program, "serve", "--port", str(self.port), *self.arguments],
+                cwd=self.cwd,
                 env=self.env,
                 stdout=log,
                 stderr=log,

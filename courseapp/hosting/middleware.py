@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from courseapp import paths
 from courseapp.content.cache import forget_if_edited
+from courseapp.hosting.views import healthz
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -11,6 +12,15 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+def health_check(get_response: View) -> View:
+    """A monitor asks by IP address over plain HTTP, which the rest of the site would refuse."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return healthz(request) if request.path == "/healthz" else get_response(request)
+
+    return middleware
 
 
 def content_security_policy(get_response: View) -> View:

@@ -1,7 +1,14 @@
-from django.db import connection
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
 
 
+@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        connection.close()
+        return HttpResponse("database unavailable\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

@@ -1,9 +1,10 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.chromium import find_chromium
 
 expect.set_options(timeout=20_000)
 
@@ -18,9 +19,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome")
-        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
-        if not Path(path).exists():
+        path = find_chromium(playwright)
+        if not path:
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up("NO CHROMIUM FOUND: the browser tests did not run")
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])

@@ -1,0 +1,74 @@
+"""Turning what an operator put in the environment into Django's settings."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+_SQLITE = "django.db.backends.sqlite3"
+_POSTGRESQL = "django.db.backends.postgresql"
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def items(name: str, default: str = "") -> list[str]:
+    return text(name, default).replace(",", " ").split()
+
+
+def split_url(url: str, *schemes: str) -> SplitResult | None:
+    """None unless the URL has one of these schemes, a host and a usable port."""
+    try:
+        parts = urlsplit(url)
+        (parts.hostname or "").encode("idna")
+        usable = parts.scheme in schemes and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    return parts if usable and not any(map(str.isspace, url)) else None
+
+
+def host_and_origin(url: str) -> tuple[str, str] | None:
+    """A site's address as a browser sends it in the Host and Origin headers."""
+    parts = split_url(url, "http", "https")
+    if not parts or parts.username or parts.path.strip("/") or parts.query or parts.fragment:
+        return None
+    name = str(parts.hostname)
+    host = f"[{name}]" if ":" in name else name.encode("idna").decode()
+    usual_port = 443 if parts.scheme == "https" else 80
+    port = "" if parts.port in (None, usual_port) else f":{parts.port}"
+    return host, f"{parts.scheme}://{host}{port}"
+
+
+def database(url: str, data_dir: Path) -> dict[str, Any]:
+    """A mistake here stops every command, because no other database is a safe stand-in."""
+    config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": str(data_dir / "course.sqlite3")}
+    if url:
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            config = {}
+    if config.get("ENGINE") == _SQLITE:
+        options = {
+            # A deferred transaction that later writes fails at once instead of waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+        return {**config, "CONN_MAX_AGE": None, "OPTIONS": options}
+    if config.get("ENGINE") != _POSTGRESQL or not config["NAME"]:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME, "
+            "with any of @ / : # ? in the password percent-encoded."
+        )
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured(
+            'DATABASE_URL needs the PostgreSQL driver. Install it with: pip install ".[postgres]"'
+        )
+    # Without these, a database host that vanishes holds a thread for many minutes.
+    options = {"connect_timeout": 5, "tcp_user_timeout": 15_000, **config.get("OPTIONS", {})}
+    return {**config, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}

@@ -1,0 +1,94 @@
+"""Granian, set up for this site."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from importlib import import_module
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from courseapp.hosting.address import Address
+
+# Most requests are short and bound by the processor. The spare threads are for those that
+# wait: on the disk, on a slow tool, on a real model.
+THREADS = 8
+# Granian counts idle keep-alive connections against this, and a browser holds up to six.
+_CONNECTIONS = 4096
+
+
+def default_workers() -> int:
+    if os.name == "nt":
+        return 1  # Granian runs no more on Windows.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 4)
+
+
+def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
+    """Serve until interrupted, calling `on_ready` once a request has been answered."""
+
+    class Server(Granian):
+        def startup(self, *args: Any, **kwargs: Any) -> None:
+            super().startup(*args, **kwargs)  # type: ignore[no-untyped-call]
+            # Only now, because forking a process that has threads is unsafe.
+            _in_background(lambda: _when_answering(address, on_ready))
+
+    Server(
+        "courseapp.wsgi",
+        address=address.ip,
+        port=address.port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS,
+        # A thread owns a database connection, which would be dropped unclosed with it.
+        blocking_threads_idle_timeout=600,
+        backlog=_CONNECTIONS,
+        backpressure=_CONNECTIONS,
+        websockets=False,
+        log_level=LogLevels.error,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=3,
+    ).serve(target_loader=_start_worker)
+
+
+def _start_worker(module: str) -> WSGIApplication:
+    if hasattr(signal, "pthread_sigmask"):
+        # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    application: WSGIApplication = import_module(module).application
+    _in_background(_exit_with_parent)
+    return application
+
+
+def _exit_with_parent() -> None:
+    """A worker that outlived a killed server would keep the port and serve old code."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _when_answering(address: Address, on_ready: Callable[[], None]) -> None:
+    while not _answers(address):
+        time.sleep(0.02)
+    on_ready()
+
+
+def _answers(address: Address) -> bool:
+    probe = HTTPConnection(address.reachable_ip, address.port, timeout=30)
+    with closing(probe), suppress(OSError, HTTPException):
+        probe.request("GET", "/healthz")
+        return probe.getresponse().status == 200
+    return False
+
+
+def _in_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
