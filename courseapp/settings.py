@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "courseapp.learners.identity.learner_cookie",
+    "courseapp.ui.dialect_choice.remember_dialect",
 ]
 if DEBUG:
     MIDDLEWARE.append("courseapp.hosting.middleware.reload_content")

@@ -1,0 +1,61 @@
+from functools import cache
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from courseapp.ui.chips import chip
+from courseapp.ui.code import render_code
+from courseapp.ui.dialect_choice import current_dialect
+from courseapp.ui.icons import icon
+from courseapp.ui.payload import render_payload
+from courseapp.wire.dialects import DIALECTS
+
+register = template.Library()
+register.simple_tag(chip)
+register.simple_tag(icon)
+register.simple_tag(render_code, name="code")
+register.simple_tag(render_payload, name="payload")
+
+_CURRENT = SafeString(' aria-current="true"')
+# A label, its address, and the first path segments that belong to it.
+_SECTIONS = (
+    ("Course", "/", ("", "lessons", "exam")),
+    ("Playground", "/playground/", ("playground",)),
+    ("Inspector", "/inspector/", ("inspector",)),
+    ("Labs", "/labs/", ("labs",)),
+    ("Reference", "/reference/", ("reference", "glossary")),
+    ("Progress", "/progress/", ("progress",)),
+)
+
+
+@register.simple_tag(takes_context=True)
+def site_nav(context: Context) -> SafeString:
+    request = context.get("request")
+    segment = request.path.split("/")[1] if request else None
+    return _nav(next((href for _, href, segments in _SECTIONS if segment in segments), None))
+
+
+@register.simple_tag(takes_context=True)
+def dialect_switch(context: Context) -> SafeString:
+    return _switch(current_dialect(context["request"]).id)
+
+
+@cache
+def _nav(current: str | None) -> SafeString:
+    links = ((href, _CURRENT if href == current else "", label) for label, href, _ in _SECTIONS)
+    return format_html_join("", '<a href="{}"{}>{}</a>', links)
+
+
+@cache
+def _switch(current: str) -> SafeString:
+    links = format_html_join(
+        "",
+        '<a id="dialect-{0}" href="?dialect={0}" title="{1}"{2}>{3}</a>',
+        (
+            (each.id, each.label, _CURRENT if each.id == current else "", each.short_label)
+            for each in DIALECTS.values()
+        ),
+    )
+    return format_html('<nav class="segmented dialect-switch" aria-label="Dialect">{}</nav>', links)

@@ -1,0 +1,45 @@
+// When an htmx request fails the page is left as it is, and a notice offers to send it again.
+
+const notice = document.getElementById("failure");
+let failed = null;
+
+function reason(xhr) {
+  if (!xhr.status) return "The server cannot be reached.";
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
+  if (xhr.status === 403) return "The server did not accept this page’s form. Are cookies blocked?";
+  if (xhr.status === 404) return "That is no longer here.";
+  if (xhr.status === 429) return "That was too many requests. Wait a moment.";
+  return `The server could not do that (error ${xhr.status}).`;
+}
+
+function show({ detail }) {
+  if (detail.elt.closest("[data-own-errors]")) return;
+  failed = detail;
+  notice.hidden = false;
+  notice.querySelector("p").textContent = `${reason(detail.xhr)} What you entered is still here.`;
+}
+
+function hide() {
+  notice.hidden = true;
+  failed = null;
+}
+
+function retry() {
+  const { elt, target, requestConfig } = failed;
+  const { verb, path, triggeringEvent } = requestConfig;
+  hide();
+  if (elt instanceof HTMLFormElement && triggeringEvent?.type === "submit") {
+    elt.requestSubmit(triggeringEvent.submitter);
+  } else {
+    htmx.ajax(verb, path, { source: elt, target });
+  }
+}
+
+for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  document.addEventListener(name, show);
+}
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.isError && detail.requestConfig.elt === failed?.elt) hide();
+});
+notice.querySelector("[data-retry]").addEventListener("click", retry);
+notice.querySelector("[data-dismiss]").addEventListener("click", hide);

@@ -1,0 +1,26 @@
+// What every page does: copy buttons, call chips, the theme switch and the failure notice.
+import "./failure.js";
+import { revealChange } from "./listing.js";
+
+function toggleTheme() {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  // Choosing the system's own theme goes back to following it.
+  root.dataset.theme = next === system ? "" : next;
+  document.cookie = `theme=${root.dataset.theme}; path=/; max-age=34560000; samesite=lax`;
+}
+
+let litId;
+function lightChips({ target }) {
+  const id = target.closest?.("[data-call]")?.dataset.call;
+  if (id === litId) return;
+  litId = id;
+  for (const chip of document.querySelectorAll(".chip")) {
+    chip.classList.toggle("lit", id !== undefined && chip.dataset.call === id);
+  }
+}
+
+document.querySelector("[data-toggle-theme]").addEventListener("click", toggleTheme);
+document.addEventListener("pointerover", lightChips);
+document.addEventListener("htmx:load", ({ target }) => revealChange(target));
