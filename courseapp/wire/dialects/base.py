@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from courseapp.wire.findings import Refusal
+from courseapp.wire.profiles.base import Profile
 from courseapp.wire.transcript import JSONObject, Path, Reply, Request, Tool
 
 
@@ -32,6 +33,8 @@ class Dialect(ABC):
     history_key: ClassVar[str]
     # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
     string_arguments: ClassVar[bool]
+    # What the rules need to know of the provider.
+    profile: ClassVar[Profile] = Profile()
     stream_content_type: ClassVar[str] = "text/event-stream"
     # Fields that the provider insists on, although a pasted fragment can be judged without them.
     required_fields: ClassVar[tuple[str, ...]] = ()

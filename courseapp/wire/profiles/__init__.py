@@ -1,0 +1,1 @@
+"""What each provider accepts, and the words in which it refuses the rest."""
