@@ -11,6 +11,7 @@ from courseapp.wire.dialects.shared.fields import Fields
 from courseapp.wire.dialects.shared.fragments import Fragmenter
 from courseapp.wire.dialects.shared.sse import DONE
 from courseapp.wire.dialects.shared.turns import effort
+from courseapp.wire.profiles.openai import CHAT
 from courseapp.wire.transcript import (
     Call,
     JSONObject,
@@ -42,6 +43,7 @@ class OpenAIChat(openai.OpenAIDialect):
     label = "OpenAI Chat Completions"
     short_label = "Chat"
     history_key = "messages"
+    profile = CHAT
     settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
 
     def url_path(self, model: str, *, stream: bool = False) -> str:

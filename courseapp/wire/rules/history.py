@@ -195,7 +195,7 @@ class _History:
 
 
 def _message_index(node: Node) -> dict[str, int]:
-    return {"i": step for step in islice((s for s in node.path if isinstance(s, int)), 1)}
+    return next(({"i": step} for step in node.path if isinstance(step, int)), {})
 
 
 def _counted(number: int, noun: str) -> str:

@@ -10,7 +10,7 @@ RULES = (
         title="A call has no result",
         cause="The run stopped between the call and its result: a crash, a cancellation, a tool "
         "that raised, or a loop that handles only the first of several calls.",
-        fix="Answer every call. If the tool failed or never ran, send an error result that says so.",
+        fix="Answer every call. If the tool failed or never ran, say so in an error result.",
         lesson="round-trip",
         variants={
             "": Variant("The call to {name} has no result anywhere in the request."),
