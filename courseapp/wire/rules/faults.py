@@ -52,7 +52,7 @@ class Fault:
 
 
 def make_finding(
-    key: str, dialect: Dialect, path: Path, call_id: str | None = None, **details: object
+    key: str, dialect: Dialect, path: Path, call_id: str | None = None, /, **details: object
 ) -> Finding:
     """A finding for `rule` or `rule/variant`, in the provider's words where they are known."""
     rule_id, _, variant_name = key.partition("/")

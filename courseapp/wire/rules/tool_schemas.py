@@ -1,6 +1,6 @@
 """Checks on one tool's schema: valid at all, within the provider's subset, fit for strict mode."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from courseapp.wire.dialects.base import Dialect
@@ -11,7 +11,7 @@ from courseapp.wire.schemas.structure import MOST_PROBLEMS
 from courseapp.wire.transcript import JSONObject, Path, Tool
 
 # The key of the fault, its place in the schema, and what its templates need.
-Flaw = tuple[str, Path, dict[str, object]]
+Flaw = tuple[str, Path, Mapping[str, object]]
 
 # Lower case without underscores, because Google's SDK sends both camel and snake case.
 _OPENAPI_KEYWORDS = frozenset(
@@ -107,5 +107,5 @@ def _strict_flaws(tool: Tool) -> Iterator[Flaw]:
         required = set(node.get("required", ()))
         for key in node.get("properties", ()):
             if key not in required:
-                details: dict[str, object] = {"context": context, "key": key}
+                details = {"context": context, "key": key}
                 yield "strict-schema/optional", (*path, "properties", key), details
