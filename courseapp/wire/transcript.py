@@ -135,6 +135,10 @@ class ToolChoice(Node):
     # The tools on offer; empty means all. One name with `required` forces that tool.
     names: list[str] = field(default_factory=list)
 
+    @property
+    def forced(self) -> str | None:
+        return self.names[0] if self.mode == "required" and len(self.names) == 1 else None
+
 
 @dataclass(slots=True, kw_only=True)
 class Request(Node):

@@ -1,9 +1,16 @@
 """The providers' APIs. To add one, write its module and list it in `DIALECTS`."""
 
+from courseapp.wire.dialects.anthropic import Anthropic
 from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.dialects.bedrock import Bedrock
+from courseapp.wire.dialects.gemini import Gemini
 from courseapp.wire.dialects.openai_chat import OpenAIChat
+from courseapp.wire.dialects.openai_responses import OpenAIResponses
 
-DIALECTS: dict[str, Dialect] = {dialect.id: dialect for dialect in (OpenAIChat(),)}
+DIALECTS: dict[str, Dialect] = {
+    dialect.id: dialect
+    for dialect in (OpenAIChat(), OpenAIResponses(), Anthropic(), Gemini(), Bedrock())
+}
 
 
 def recognise(value: object) -> list[Dialect]:

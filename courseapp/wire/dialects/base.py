@@ -36,6 +36,8 @@ class Dialect(ABC):
     # What the rules need to know of the provider.
     profile: ClassVar[Profile] = Profile()
     stream_content_type: ClassVar[str] = "text/event-stream"
+    # The provider stores replies, so that a later request can continue from one.
+    keeps_history: ClassVar[bool] = False
     # Fields that the provider insists on, although a pasted fragment can be judged without them.
     required_fields: ClassVar[tuple[str, ...]] = ()
     # Where it keeps the sampling settings that other dialects have too.

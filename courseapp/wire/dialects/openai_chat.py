@@ -51,14 +51,15 @@ class OpenAIChat(openai.OpenAIDialect):
 
     def evidence(self, body: JSONObject) -> dict[str, int]:
         messages = clues.objects([body], "messages")
+        parts = clues.objects(messages, "content")
         own = ("max_completion_tokens", "parallel_tool_calls", "reasoning_effort", "stream_options")
         return {
             **clues.with_key(messages, clues.HISTORY, "a message", "tool_calls", "tool_call_id"),
             **clues.with_value(messages, clues.HISTORY, "role", "tool"),
             **clues.with_value(messages, clues.HINT, "role", "system", "developer"),
-            **clues.with_value(
-                clues.objects(messages, "content"), clues.FIELD, "type", "image_url"
-            ),
+            **clues.with_value(parts, clues.FIELD, "type", "image_url"),
+            **clues.with_value(parts, clues.HINT, "type", "text"),
+            **clues.with_key([body], clues.HINT, "the body", "max_tokens"),
             **clues.with_key([body], clues.FIELD, "the body", *own),
             **clues.with_key(clues.objects([body], "tools"), clues.TOOLS, "a tool", "function"),
             **clues.model_named(body, *openai.MODEL_PREFIXES),
@@ -204,7 +205,7 @@ def _read_call(at: Fields) -> Call:
         function = at.child("function")
         arguments = function.value("arguments")
     name = function.need("name", str)
-    return at.mark(content.read_call(at.get("id", str), name, arguments, wants=str))
+    return at.mark(content.read_call(at.get("id", str), name, arguments, str))
 
 
 @_codec.inverse(_read_call)

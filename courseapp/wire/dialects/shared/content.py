@@ -41,7 +41,7 @@ def as_value(text: str) -> Any:
     return text if value is None else value
 
 
-def read_call(call_id: str | None, name: str, arguments: object, *, wants: type) -> Call:
+def read_call(call_id: str | None, name: str, arguments: object, wants: type) -> Call:
     mistyped = not isinstance(arguments, wants)
     return Call(id=call_id, name=name, arguments=as_text(arguments), mistyped=mistyped)
 

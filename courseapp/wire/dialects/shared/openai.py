@@ -72,7 +72,7 @@ def write_tool_choice(
     if not choice.names or choice.mode == "none":
         return choice.mode
     tools = [typed("function", {"name": name}) for name in choice.names]
-    if choice.mode == "required" and len(tools) == 1:
+    if choice.forced:
         return tools[0]
     return typed("allowed_tools", {"mode": choice.mode, "tools": tools})
 

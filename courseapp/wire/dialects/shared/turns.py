@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from courseapp.wire.dialects.shared.codec import Codec
-from courseapp.wire.transcript import Message, Part, Request
+from courseapp.wire.transcript import Message, Part, Request, Role, Stop
 
+ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "system": "system"}
+CLAUDE_STOPS: dict[str, Stop] = {"stop_sequence": "end", "model_context_window_exceeded": "length"}
 _EFFORTS = {"enabled": "medium", "adaptive": "medium", "disabled": "none"}
 
 

@@ -1,0 +1,341 @@
+"""OpenAI Responses."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from zlib import crc32
+
+from courseapp.wire.dialects.base import StreamEvent
+from courseapp.wire.dialects.shared import clues, content, openai, tools
+from courseapp.wire.dialects.shared.codec import Codec, present
+from courseapp.wire.dialects.shared.fields import Fields
+from courseapp.wire.dialects.shared.fragments import Fragmenter
+from courseapp.wire.dialects.shared.sse import typed_event
+from courseapp.wire.dialects.shared.turns import effort
+from courseapp.wire.findings import DecodeError
+from courseapp.wire.transcript import (
+    Call,
+    JSONObject,
+    Message,
+    Opaque,
+    Part,
+    Reasoning,
+    Reply,
+    Request,
+    Result,
+    Role,
+    Stop,
+    Text,
+    Tool,
+)
+
+_codec = Codec("openai-responses")
+_INCOMPLETE: dict[Stop, str] = {"length": "max_output_tokens", "refusal": "content_filter"}
+_STOPS = {reason: stop for stop, reason in _INCOMPLETE.items()}
+_ITEM_TYPES = ("function_call", "function_call_output", "reasoning", "item_reference")
+
+# An event before it is numbered: its type without the leading `response.`, and its fields.
+_Step = tuple[str, JSONObject]
+
+
+class OpenAIResponses(openai.OpenAIDialect):
+    id = _codec.dialect
+    label = "OpenAI Responses"
+    short_label = "Responses"
+    history_key = "input"
+    keeps_history = True
+    settings = {"temperature": ("temperature",), "top_p": ("top_p",)}
+
+    def url_path(self, model: str, *, stream: bool = False) -> str:
+        return "/v1/responses"
+
+    def evidence(self, body: JSONObject) -> dict[str, int]:
+        items = clues.objects([body], "input")
+        parts = clues.objects(items, "content")
+        own = ("instructions", "previous_response_id", "conversation", "max_output_tokens")
+        return {
+            **clues.with_value(items, clues.HISTORY, "type", *_ITEM_TYPES),
+            **clues.with_value(items, clues.HINT, "type", "message"),
+            **clues.with_value(items, clues.HINT, "role", "system", "developer"),
+            **clues.with_value(parts, clues.HISTORY, "type", "input_text", "output_text"),
+            **clues.with_key([body], clues.FIELD, "the body", *own),
+        }
+
+    def decode_request(self, body: object) -> Request:
+        return _read_request(_codec.open(body))
+
+    def encode_request(self, request: Request) -> JSONObject:
+        return _write_request(request)
+
+    def decode_reply(self, body: object) -> Reply:
+        return _read_reply(_codec.open(body))
+
+    def encode_reply(self, reply: Reply, request: Request) -> JSONObject:
+        return _write_reply(reply, request)
+
+    def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
+        steps = _steps(_write_reply(reply, request), Fragmenter(seed))
+        for number, (kind, fields) in enumerate(steps):
+            yield typed_event(f"response.{kind}", sequence_number=number, **fields)
+
+    def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
+        body: JSONObject = {}
+        items: dict[int | None, JSONObject] = {}
+        for at in (_codec.open(event.data) for event in events):
+            body = at.get("response", dict) or body
+            index = at.get("output_index", int)
+            match at.need("type", str).removeprefix("response."):
+                case "output_item.added" | "output_item.done":
+                    items[index] = dict(at.need("item", dict))
+                case "function_call_arguments.delta" if index in items:
+                    so_far = items[index].get("arguments") or ""
+                    items[index]["arguments"] = so_far + at.need("delta", str)
+                case "output_text.delta" if index in items:
+                    so_far = "".join(part["text"] for part in items[index].get("content", ()))
+                    items[index]["content"] = [_output_text(so_far + at.need("delta", str))]
+                case "error":
+                    raise DecodeError((), at.need("message", str))
+        return self.decode_reply(body | {"output": list(items.values())})
+
+
+def _read_request(at: Fields) -> Request:
+    at.check(openai.OTHER_FIELDS)
+    messages = []
+    if instructions := at.get("instructions", str):
+        messages.append(_bare_text("system", instructions, "instructions"))
+    if isinstance(text := at.value("input"), str):
+        messages.append(_bare_text("user", text, "input"))
+    else:
+        messages += map(_read_item, at.each("input", required=at.value("prompt") is None))
+    conversation = at.value("conversation")
+    if not isinstance(conversation, str):
+        conversation = at.child("conversation").get("id", str)
+    request = Request(
+        model=at.get("model", str),
+        messages=messages,
+        tools=[_read_tool(tool) for tool in at.each("tools")],
+        tool_choice=openai.read_tool_choice(at, lambda choice, key: choice),
+        parallel=at.get("parallel_tool_calls", bool),
+        max_tokens=at.get("max_output_tokens", int),
+        stream=bool(at.get("stream", bool)),
+        reasoning=at.child("reasoning").get("effort", str),
+        previous_response_id=at.get("previous_response_id", str),
+        conversation=conversation,
+        store=at.get("store", bool),
+    )
+    return at.mark(request)
+
+
+def _bare_text(role: Role, text: str, key: str) -> Message:
+    return Message(role=role, parts=[Text(text=text, path=(key,))], path=(key,))
+
+
+@_codec.inverse(_read_request)
+def _write_request(request: Request) -> JSONObject:
+    messages, instructions = request.messages, None
+    if messages and messages[0].role == "system" and not _codec.decoded(messages[0]):
+        instructions, messages = messages[0].text, messages[1:]
+    return present(
+        model=request.model,
+        instructions=instructions,
+        previous_response_id=request.previous_response_id,
+        conversation=request.conversation,
+        input=[item for message in messages for item in _write_items(message)],
+        tools=_write_tools(request) or None,
+        tool_choice=_write_choice(request),
+        parallel_tool_calls=request.parallel,
+        max_output_tokens=request.max_tokens,
+        reasoning=present(effort=effort(request)) or None,
+        store=request.store,
+        stream=request.stream or None,
+    )
+
+
+def _write_choice(request: Request) -> str | JSONObject | None:
+    return openai.write_tool_choice(request.tool_choice, lambda kind, rest: {"type": kind, **rest})
+
+
+def _read_item(at: Fields) -> Message:
+    kind = at.get("type", str)
+    # Without a type it is a message, unless it is a bare reference to a stored item.
+    if kind == "message" or (kind is None and at.raw.keys() != {"id"}):
+        role = at.choice("role", openai.ROLES)
+        return at.mark(Message(role=role, parts=[*content.read_content(at, "content", _read_part)]))
+    is_output = kind is not None and kind.endswith(("_output", "_response"))
+    role = "tool" if is_output else "assistant"
+    return Message(role=role, parts=[_read_bare_item(at)], path=at.path)
+
+
+def _write_items(message: Message) -> Iterator[JSONObject]:
+    """Words share a message item; everything else is an item of its own."""
+    if _codec.decoded(message) and not (message.calls or message.results):
+        yield _write_message(message)
+        return
+    role: Role = "user" if message.role == "tool" else message.role
+    for are_words, run in groupby(_codec.writable(message.parts), _is_content):
+        if are_words:
+            yield _write_message(Message(role=role, parts=list(run)))
+        else:
+            yield from map(_write_bare_item, run)
+
+
+def _is_content(part: Part) -> bool:
+    return isinstance(part, Text) or (isinstance(part, Opaque) and "content" in part.path)
+
+
+@_codec.inverse(_read_item)
+def _write_message(message: Message) -> JSONObject:
+    kind = "output_text" if message.role == "assistant" else "input_text"
+    parts = content.write_content(_codec, message.parts, lambda part: _write_part(part, kind))
+    return {"role": message.role, "content": parts}
+
+
+def _read_part(at: Fields) -> Text | Opaque:
+    is_text = at.need("type", str) in ("input_text", "output_text", "text")
+    return at.mark(Text(text=at.need("text", str))) if is_text else at.opaque()
+
+
+@_codec.inverse(_read_part)
+def _write_part(part: Text, kind: str = "input_text") -> JSONObject:
+    return {"type": kind, "text": part.text}
+
+
+def _read_bare_item(at: Fields) -> Part:
+    match at.get("type", str):
+        case "function_call":
+            name = at.need("name", str)
+            call = content.read_call(at.get("call_id", str), name, at.value("arguments"), str)
+            call.item_id = at.get("id", str)
+            return at.mark(call)
+        case "function_call_output":
+            return at.mark(content.read_result(at, "output", at.get("call_id", str), _read_part))
+        case "reasoning":
+            text = "\n\n".join(summary.need("text", str) for summary in at.each("summary"))
+            signature = at.get("encrypted_content", str)
+            return at.mark(Reasoning(text=text, signature=signature, item_id=at.get("id", str)))
+    return at.opaque()
+
+
+@_codec.inverse(_read_bare_item)
+def _write_bare_item(part: Call | Result | Reasoning) -> JSONObject:
+    match part:
+        case Call():
+            head = present(type="function_call", id=part.item_id, call_id=part.id)
+            return head | {"name": part.name, "arguments": content.string_arguments(part)}
+        case Result():
+            output = content.write_result(_codec, part, _write_part)
+            return present(type="function_call_output", call_id=part.call_id, output=output)
+        case Reasoning():
+            return present(
+                type="reasoning",
+                id=part.item_id or f"rs_{crc32(ascii((part.signature, part.text)).encode()):08x}",
+                summary=[{"type": "summary_text", "text": part.text}] if part.text else [],
+                encrypted_content=part.signature,
+            )
+
+
+def _read_tool(at: Fields) -> Tool | Opaque:
+    kind = at.get("type", str)
+    if kind is None or tools.has_other_shape(at, "parameters"):
+        return tools.read_misshapen(at)
+    return at.mark(tools.read_tool(at, "parameters")) if kind == "function" else at.opaque()
+
+
+def _write_tools(request: Request) -> list[JSONObject]:
+    return [_write_tool(tool) for tool in _codec.writable(request.tools)]
+
+
+@_codec.inverse(_read_tool)
+def _write_tool(tool: Tool) -> JSONObject:
+    if tool.misshapen:
+        return tools.write_misshapen(_codec, tool)
+    return {"type": "function", **tools.write_tool(tool, "parameters", tool.schema)}
+
+
+def _read_reply(at: Fields) -> Reply:
+    items = map(_read_item, at.each("output", required=True))
+    message = Message(role="assistant", parts=[part for item in items for part in item.parts])
+    stop = _STOPS.get(at.child("incomplete_details").get("reason", str) or "", "other")
+    if at.get("status", str) == "completed":
+        stop = "calls" if message.calls else "end"
+    reply = Reply(
+        id=(at.get("id", str) or "").removeprefix("resp_"),
+        model=at.get("model", str) or "",
+        message=message,
+        stop=stop,
+        usage=openai.read_usage(at.child("usage"), "input_tokens", "output_tokens"),
+    )
+    return at.mark(reply)
+
+
+@_codec.inverse(_read_reply)
+def _write_reply(reply: Reply, request: Request) -> JSONObject:
+    reason, usage = _INCOMPLETE.get(reply.stop), reply.usage
+    parts = _codec.writable(reply.message.parts)
+    items = [_output_item(part, f"{reply.id}{index}") for index, part in enumerate(parts)]
+    if reason and items and "status" in items[-1]:
+        items[-1] = items[-1] | {"status": "incomplete"}
+    return present(
+        id=f"resp_{reply.id}",
+        object="response",
+        created_at=openai.CREATED,
+        model=reply.model,
+        status="incomplete" if reason else "completed",
+        incomplete_details=present(reason=reason) or None,
+        previous_response_id=request.previous_response_id,
+        tools=_write_tools(request),
+        tool_choice=_write_choice(request) or "auto",
+        parallel_tool_calls=request.parallel is not False,
+        output=items,
+        usage={
+            "input_tokens": usage.input_tokens,
+            "input_tokens_details": {"cached_tokens": usage.cached_tokens, "cache_write_tokens": 0},
+            "output_tokens": usage.output_tokens,
+            "output_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
+            "total_tokens": usage.input_tokens + usage.output_tokens,
+        },
+    )
+
+
+def _output_item(part: Part, serial: str) -> JSONObject:
+    if _is_content(part):
+        said = _write_part(part, "output_text")
+        said = _output_text(part.text) | said if isinstance(part, Text) else said
+        head = {"type": "message", "id": f"msg_{serial}", "role": "assistant"}
+        return {**head, "content": [said], "status": "completed"}
+    item = _write_bare_item(part)
+    if isinstance(part, Call):
+        return {"type": "function_call", "id": f"fc_{serial}", **item, "status": "completed"}
+    return item
+
+
+def _output_text(text: str) -> JSONObject:
+    return {"type": "output_text", "text": text, "annotations": []}
+
+
+def _steps(body: JSONObject, fragment: Fragmenter) -> Iterator[_Step]:
+    begun = body | {"status": "in_progress", "output": [], "usage": None}
+    begun.pop("incomplete_details", None)
+    yield "created", {"response": begun}
+    yield "in_progress", {"response": begun}
+    for index, item in enumerate(body["output"]):
+        blank = {"arguments": "", "content": [], "status": "in_progress", "encrypted_content": None}
+        opening = {key: blank.get(key, value) for key, value in item.items()}
+        yield "output_item.added", {"output_index": index, "item": opening}
+        for kind, fields in _item_steps(item, fragment):
+            yield kind, {"item_id": item.get("id"), "output_index": index, **fields}
+        yield "output_item.done", {"output_index": index, "item": item}
+    yield body["status"], {"response": body}
+
+
+def _item_steps(item: JSONObject, fragment: Fragmenter) -> Iterator[_Step]:
+    if item["type"] == "function_call":
+        for piece in fragment(content.as_text(item["arguments"])):
+            yield "function_call_arguments.delta", {"delta": piece}
+        yield "function_call_arguments.done", {key: item[key] for key in ("name", "arguments")}
+    for index, part in enumerate(item["content"] if item["type"] == "message" else ()):
+        where = {"content_index": index}
+        yield "content_part.added", {**where, "part": _output_text("")}
+        for piece in fragment(part.get("text", "")):
+            yield "output_text.delta", {**where, "delta": piece, "logprobs": []}
+        yield "output_text.done", {**where, "text": part.get("text", ""), "logprobs": []}
+        yield "content_part.done", {**where, "part": part}
