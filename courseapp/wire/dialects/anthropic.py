@@ -11,6 +11,7 @@ from courseapp.wire.dialects.shared.fields import Fields
 from courseapp.wire.dialects.shared.fragments import Fragmenter, keep_broken_arguments
 from courseapp.wire.dialects.shared.sse import SSEDialect, typed_event
 from courseapp.wire.findings import DecodeError, Refusal
+from courseapp.wire.profiles.anthropic import ANTHROPIC
 from courseapp.wire.transcript import (
     Call,
     JSONObject,
@@ -56,6 +57,8 @@ class Anthropic(SSEDialect):
     short_label = "Anthropic"
     call_id_prefix = "toolu_"
     history_key = "messages"
+    stop_path = ("stop_reason",)
+    profile = ANTHROPIC
     string_arguments = False
     required_fields = ("model", "max_tokens")
     settings = {"stop": ("stop_sequences",)}

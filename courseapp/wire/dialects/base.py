@@ -31,6 +31,9 @@ class Dialect(ABC):
     call_id_prefix: ClassVar[str]
     # Key of the conversation in a request body.
     history_key: ClassVar[str]
+    # Where a reply says why it stopped, and where a request keeps its tool choice.
+    stop_path: ClassVar[Path]
+    tool_choice_path: ClassVar[Path] = ("tool_choice",)
     # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
     string_arguments: ClassVar[bool]
     # What the rules need to know of the provider.

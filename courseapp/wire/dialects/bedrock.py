@@ -12,6 +12,7 @@ from courseapp.wire.dialects.shared.codec import Codec, present
 from courseapp.wire.dialects.shared.fields import Fields
 from courseapp.wire.dialects.shared.fragments import Fragmenter, keep_broken_arguments
 from courseapp.wire.findings import DecodeError, Refusal
+from courseapp.wire.profiles.bedrock import BEDROCK
 from courseapp.wire.transcript import (
     Call,
     JSONObject,
@@ -57,6 +58,9 @@ class Bedrock(Dialect):
     short_label = "Bedrock"
     call_id_prefix = "tooluse_"
     history_key = "messages"
+    stop_path = ("stopReason",)
+    tool_choice_path = ("toolConfig", "toolChoice")
+    profile = BEDROCK
     string_arguments = False
     stream_content_type = eventstream.CONTENT_TYPE
     settings = {

@@ -13,6 +13,7 @@ from courseapp.wire.dialects.shared.fragments import Fragmenter
 from courseapp.wire.dialects.shared.openapi import to_json_schema
 from courseapp.wire.dialects.shared.sse import SSEDialect
 from courseapp.wire.findings import DecodeError, Refusal
+from courseapp.wire.profiles.gemini import GEMINI
 from courseapp.wire.transcript import (
     Call,
     JSONObject,
@@ -62,6 +63,9 @@ class Gemini(SSEDialect):
     short_label = "Gemini"
     call_id_prefix = ""
     history_key = "contents"
+    stop_path = ("candidates", 0, "finishReason")
+    tool_choice_path = ("toolConfig", "functionCallingConfig")
+    profile = GEMINI
     string_arguments = False
     settings = {
         "temperature": ("generationConfig", "temperature"),

@@ -43,6 +43,7 @@ class OpenAIChat(openai.OpenAIDialect):
     label = "OpenAI Chat Completions"
     short_label = "Chat"
     history_key = "messages"
+    stop_path = ("choices", 0, "finish_reason")
     profile = CHAT
     settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
 

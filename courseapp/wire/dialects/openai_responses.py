@@ -12,6 +12,7 @@ from courseapp.wire.dialects.shared.fragments import Fragmenter
 from courseapp.wire.dialects.shared.sse import typed_event
 from courseapp.wire.dialects.shared.turns import effort
 from courseapp.wire.findings import DecodeError
+from courseapp.wire.profiles.openai import RESPONSES
 from courseapp.wire.transcript import (
     Call,
     JSONObject,
@@ -42,6 +43,8 @@ class OpenAIResponses(openai.OpenAIDialect):
     label = "OpenAI Responses"
     short_label = "Responses"
     history_key = "input"
+    stop_path = ("status",)
+    profile = RESPONSES
     keeps_history = True
     settings = {"temperature": ("temperature",), "top_p": ("top_p",)}
 
