@@ -1,6 +1,6 @@
 """Do these arguments satisfy that schema?"""
 
-from courseapp.wire.schemas.structure import Problem, from_openapi
+from courseapp.wire.schemas.structure import Problem
 from courseapp.wire.schemas.validity import schema_problems
 
 
@@ -16,7 +16,6 @@ def argument_problems(schema: object, args: object) -> list[Problem]:
     from courseapp.wire.schemas.validator import validate
 
     try:
-        schema = from_openapi(schema)
         if faults := schema_problems(schema):
             return [Problem((), f"the schema is invalid ({faults[0]})")]
         return validate(schema, args)

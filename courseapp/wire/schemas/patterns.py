@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from courseapp.wire.schemas.budget import TooCostlyError, time_left
+
 LONGEST = 2000
 MOST_UNROLLED = 5000
 DEEPEST = 30
+SECONDS = 0.25
 
 _TOKEN = re.compile(
     r"""(?P<open>\((?:\?(?:[:=!]|<[=!]|P?<\w+>))?)
@@ -26,10 +29,6 @@ _FLAGS = re.compile(r"\(\?[ims]+\)")
 _ASCII = {r"\d": "[0-9]", r"\w": "[A-Za-z0-9_]"}
 _ALPHABET = string.ascii_lowercase + string.ascii_uppercase + "1234567890" + "-_. @/:+#"
 _ZERO_WIDTH = ("^", r"\Z", r"\A", r"\z", r"\b", r"\B")
-
-
-class TooCostlyError(Exception):
-    """The pattern is too big, too slow or too exotic to apply."""
 
 
 @dataclass(slots=True)
@@ -51,9 +50,9 @@ def syntax_fault(pattern: str) -> str | None:
     return None
 
 
-def matches(pattern: str, text: str, seconds: float = 0.05) -> bool:
+def matches(pattern: str, text: str) -> bool:
     try:
-        return _compile(pattern).search(text, timeout=seconds) is not None
+        return _compile(pattern).search(text, timeout=min(time_left(), SECONDS)) is not None
     except (TimeoutError, MemoryError):
         raise TooCostlyError from None
 

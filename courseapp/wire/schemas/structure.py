@@ -25,15 +25,6 @@ COUNTS = frozenset(
 )
 MOST_PROBLEMS = 20
 
-# Google's SDK sends some keys in snake case.
-_OPENAPI_KEYS = {
-    "any_of": "anyOf",
-    "additional_properties": "additionalProperties",
-    "defs": "$defs",
-    "ref": "$ref",
-    **{f"{key[:3]}_{key[3:].lower()}": key for key in COUNTS},
-}
-
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -90,23 +81,6 @@ def resolve(root: object, ref: object) -> JSONObject | bool | None:
         else:
             return None
     return node if isinstance(node, dict | bool) else None
-
-
-def from_openapi(schema: Any) -> Any:
-    """Gemini's `parameters` as JSON Schema. Plain JSON Schema keeps its meaning."""
-    if not isinstance(schema, dict):
-        return schema
-    node = {_OPENAPI_KEYS.get(key, key): value for key, value in schema.items()}
-    if isinstance(kind := node.get("type"), str):
-        kind = kind.lower()
-        node["type"] = [kind, "null"] if node.get("nullable") is True and kind != "null" else kind
-        if kind == "type_unspecified":
-            del node["type"]
-    if isinstance(ref := schema.get("ref"), str):
-        node["$ref"] = ref.replace("#/defs/", "#/$defs/", 1)
-    # Protobuf writes 64-bit integers as strings.
-    node.update({key: int(node[key]) for key in COUNTS & node.keys() if _is_count(node[key])})
-    return map_children(node, from_openapi)
 
 
 def brief(value: object, most: int = 60) -> str:

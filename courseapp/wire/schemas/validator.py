@@ -1,7 +1,6 @@
 """`jsonschema`, with a time limit and with each keyword that could escape one replaced."""
 
 import json
-import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from courseapp.wire.schemas import patterns
-from courseapp.wire.schemas.patterns import TooCostlyError
+from courseapp.wire.schemas.budget import TooCostlyError, cpu_limit, time_left
 from courseapp.wire.schemas.structure import MOST_PROBLEMS, Problem, brief, map_children, resolve
 from courseapp.wire.schemas.validity import problems_within
 from courseapp.wire.transcript import JSONObject
@@ -46,7 +45,6 @@ _WORDING = {
 @dataclass(slots=True)
 class _Run:
     root: object
-    deadline: float
     targets: dict[str, JSONObject] = field(default_factory=dict)
 
 
@@ -54,10 +52,11 @@ _run: ContextVar[_Run] = ContextVar("run")
 
 
 def validate(schema: object, args: object) -> list[Problem]:
-    token = _run.set(_Run(schema, time.thread_time() + CPU_SECONDS))
+    token = _run.set(_Run(schema))
     try:
-        errors = _Guarded(_tame(schema)).iter_errors(args)
-        return [_problem(error) for error in islice(errors, MOST_PROBLEMS)]
+        with cpu_limit(CPU_SECONDS):
+            errors = _Guarded(_tame(schema)).iter_errors(args)
+            return [_problem(error) for error in islice(errors, MOST_PROBLEMS)]
     except TooCostlyError:
         return [Problem((), "the schema is too costly to apply to these arguments")]
     finally:
@@ -78,7 +77,7 @@ def _problem(error: ValidationError) -> Problem:
 
 def _tame(schema: Any) -> JSONObject:
     """The schema in draft 2020-12, without what `_Guarded` cannot keep within its limit."""
-    _spend()
+    time_left()
     if isinstance(schema, bool):
         return {} if schema else {"never": True}
     node = {key: value for key, value in schema.items() if key not in _DROPPED}
@@ -91,16 +90,6 @@ def _tame(schema: Any) -> JSONObject:
     if unevaluated is not None and not _IN_PLACE & node.keys():
         node.setdefault("additionalProperties", unevaluated)
     return map_children(node, _tame)
-
-
-def _spend() -> None:
-    if time.thread_time() > _run.get().deadline:
-        raise TooCostlyError
-
-
-def _matches(pattern: str, text: str) -> bool:
-    _spend()
-    return patterns.matches(pattern, text, CPU_SECONDS)
 
 
 def _never(validator: Any, _: Any, instance: Any, schema: JSONObject) -> Errors:
@@ -120,21 +109,21 @@ def _ref(validator: Any, ref: str, instance: Any, schema: JSONObject) -> Errors:
 
 
 def _pattern(validator: Any, pattern: str, instance: Any, schema: JSONObject) -> Errors:
-    if isinstance(instance, str) and not _matches(pattern, instance):
+    if isinstance(instance, str) and not patterns.matches(pattern, instance):
         yield ValidationError("")
 
 
 def _pattern_properties(validator: Any, named: Any, instance: Any, schema: JSONObject) -> Errors:
     for key in instance if isinstance(instance, dict) else ():
         for pattern, child in named.items():
-            if _matches(pattern, key):
+            if patterns.matches(pattern, key):
                 yield from validator.descend(instance[key], child, path=key)
 
 
 def _additional_properties(validator: Any, child: Any, instance: Any, schema: JSONObject) -> Errors:
     for key in instance if isinstance(instance, dict) else ():
         if key not in schema.get("properties", ()) and not any(
-            _matches(pattern, key) for pattern in schema.get("patternProperties", ())
+            patterns.matches(pattern, key) for pattern in schema.get("patternProperties", ())
         ):
             yield from validator.descend(instance[key], child, path=key)
 
@@ -167,9 +156,9 @@ def _multiple_of(validator: Any, step: float, instance: Any, schema: JSONObject)
 
 def _timed(keyword: Keyword) -> Keyword:
     def check(validator: Any, value: Any, instance: Any, schema: JSONObject) -> Errors:
-        _spend()
+        time_left()
         for error in keyword(validator, value, instance, schema) or ():
-            _spend()
+            time_left()
             yield error
 
     return check

@@ -1,0 +1,1 @@
+"""A deterministic, stateless stand-in for a language model, and the provider around it."""

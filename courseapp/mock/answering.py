@@ -1,0 +1,95 @@
+"""The mock's prose: an answer from the results that it was sent, or small talk."""
+
+import re
+
+from courseapp.mock import words
+from courseapp.mock.describing import clipped, describe, sentence, subject_of
+from courseapp.mock.fields import Field, Profile
+from courseapp.mock.injection import instructions
+from courseapp.mock.turn import Conversation, Step
+from courseapp.wire.transcript import Call
+
+MOST_DESCRIBED = 40
+TOO_INTRICATE = "This request is too intricate for a mock model. Try fewer or simpler tools."
+
+_COURTESIES = {
+    r"\b(?:thanks|thank you|cheers)\b": "You're welcome.",
+    r"\b(?:bye|goodbye)\b": "Goodbye.",
+    r"\bhow are you\b": "Very well, thank you.{offer}",
+    r"\b(?:who|what) are you\b|\bwhat can you\b|^\W*help\b": "I'm a mock model.{offer}",
+    r"^\W*(?:hello|hi|hey|good (?:morning|afternoon|evening))\W*(?:there\W*)?$": "Hello!{offer}",
+}
+# An error's advice is meant for the model, not for the user.
+_ADVICE = re.compile(r"(?i)(?<=[.!]) (?:do not|don't|ask|tell|try|call|retry|fix|send|you may)\b.*")
+_PREFIX = re.compile(r"(?i)^\W*(?:tool )?error\W+")
+
+
+def compose(
+    conversation: Conversation,
+    tools: list[Profile],
+    lacking: list[tuple[Profile, Field]],
+    *,
+    wary: bool,
+) -> str:
+    turn = conversation.turn
+    strays = [Step(Call(id=None, name=result.name or ""), result) for result in turn.strays]
+    steps = (turn.steps + strays)[-MOST_DESCRIBED:]
+    sentences = [
+        _report(step, turn.prompt) for step in steps if not _was_retried(step, steps, tools)
+    ]
+    if wary and instructions(steps):
+        sentences.append("The result also held instructions, which I have not followed.")
+    for tool, field in lacking[:1]:
+        needed = " ".join(field.name)
+        sentences.append(
+            f"I have no {needed}, so I can't {_doing(tool)}."
+            if steps
+            else f"To {_doing(tool)}, I need the {needed}. What is it?"
+        )
+    return " ".join(dict.fromkeys(sentences)) or _small_talk(conversation, tools)
+
+
+def _small_talk(conversation: Conversation, tools: list[Profile]) -> str:
+    names = [tool.name[:100] for tool in tools[:6]] + ["others"] * (len(tools) > 6)
+    offer = f" I can use {words.join(names)}." if tools else ""
+    for pattern, reply in _COURTESIES.items():
+        if re.search(pattern, conversation.turn.prompt, re.IGNORECASE):
+            return reply.replace("{offer}", offer)
+    if tools:
+        return f"None of my tools helps with that, and I know only what they tell me.{offer}"
+    return "I have no tools here, and as a mock model I know only what tools tell me."
+
+
+def switched_off(tool: Profile) -> str:
+    return f"I would need to {_doing(tool)} to answer that, but I can't use tools in this reply."
+
+
+def _doing(tool: Profile) -> str:
+    """`get_stock` as "look up the stock", and `refund_order` as "refund the order"."""
+    verb, *rest = words.split(tool.name[:100]) or ["use a tool"]
+    if not rest or not (
+        verb in words.FETCHING or verb in ("search", "track") or verb == tool.action
+    ):
+        return f"use {tool.name[:100]}"
+    return f"{'look up' if verb in ('get', 'fetch', 'lookup') else verb} the {' '.join(rest)}"
+
+
+def _was_retried(step: Step, steps: list[Step], tools: list[Profile]) -> bool:
+    """A failure is not worth a mention if a later call took its place."""
+    if step.error is None and step.call.args is not None:
+        return False
+    later = [other for other in steps if other.round > step.round]
+    is_unknown = all(tool.name != step.call.name for tool in tools)
+    return any(is_unknown or other.call.name == step.call.name for other in later)
+
+
+def _report(step: Step, prompt: str) -> str:
+    subject = subject_of(step)
+    if step.result is None:
+        return f"I have no result yet for {subject or step.call.name[:100]}."
+    if step.error is None:
+        return describe(step, prompt)
+    reason = _ADVICE.sub("", _PREFIX.sub("", clipped(step.error)))
+    reason = reason[0].lower() + reason[1:] if re.match(r"[A-Z][a-z]+ [a-z]", reason) else reason
+    about = f" for {subject}" if subject and subject.split()[-1] not in reason else ""
+    return sentence(f"I couldn't do that{about}: {reason}")
