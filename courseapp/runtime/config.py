@@ -26,6 +26,8 @@ class ToolConfig:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Config:
     model: str = "mock"
+    # Send to the operator's endpoint, where `model` is, in place of the mock.
+    real: bool = False
     system: str = ""
     tools: tuple[ToolConfig, ...] = ()
     tool_choice: Choice = "auto"

@@ -212,6 +212,10 @@ Event = (
 )
 
 
+def clip(text: str, limit: int = 600) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}… ({len(text):,} characters)"
+
+
 def dump(event: Event) -> str:
     """ASCII JSON, which any database can hold whatever the text inside."""
     return json.dumps(event, default=_stored_fields, separators=(",", ":"))

@@ -1,0 +1,134 @@
+"""What stands between a model's reply and a tool: route, parse, validate, authorize."""
+
+import json
+from collections.abc import Collection, Iterator
+
+from langchain_core.messages import AIMessage
+from langchain_core.messages.tool import invalid_tool_call, tool_call
+from pydantic import ValidationError
+
+from courseapp.runtime import shop
+from courseapp.runtime.config import Config, ToolConfig
+from courseapp.runtime.events import Checked, Event, Gate, ResultAdded, Stopped, clip
+from courseapp.runtime.toolbox import shop_tool
+from courseapp.tool_calling import has_tool_calling, parse_tool_calling
+from courseapp.wire import jsontext
+from courseapp.wire.findings import format_path
+from courseapp.wire.schemas import argument_problems
+from courseapp.wire.transcript import Call, JSONObject, Reply
+
+
+def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iterator[Event]:
+    """Every gate that the reply meets, with an error result for each call that fails one."""
+    calls = [call for call in reply.message.calls if call.id in open_ids]
+    message = _as_ai_message(reply.message.text, calls)
+    route = _route(message)
+    yield route
+    if not calls:
+        yield Stopped(reason="answered")
+    elif reply.stop == "length":
+        returned = "Cut off by the token limit. No call is run, even one that parses."
+        yield _checked("finish", None, "stop reason", "length", returned, passed=False)
+        yield Stopped(reason="truncated")
+    else:
+        parsed = _pair_with_ids(message) if route.passed else {}
+        for call in calls:
+            yield from _check_call(call, parsed.get(call.id), config)
+
+
+def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[Checked]:
+    """Validate, then authorize. The list ends at the first gate that fails."""
+    given = f"{name}({json.dumps(args, ensure_ascii=False)})"
+    tool = config.offered.get(name)
+    if tool is None:
+        known = ", ".join(config.offered) or "none"
+        problem = f"unknown tool {name}. The available tools are: {known}."
+        return [_checked("validate", call_id, "tool lookup", given, problem, passed=False)]
+    helper = "pydantic" if shop_tool(tool) else "jsonschema"
+    if problems := _argument_problems(tool, args):
+        problem = f"invalid arguments for {name}: {'; '.join(problems)}. Correct them and retry."
+        return [_checked("validate", call_id, helper, given, problem, passed=False)]
+    reason = shop.forbidden(config.user, args) if shop_tool(tool) else None
+    verdict = f"not allowed: {reason}" if reason else "allowed"
+    return [
+        _checked("validate", call_id, helper, given, "valid", passed=True),
+        _checked("authorize", call_id, "shop policy", f"{config.user}: {given}", verdict, passed=not reason),
+    ]
+
+
+def _as_ai_message(text: str, calls: list[Call]) -> AIMessage:
+    """The reply as a LangChain chat model would hand it over."""
+    message = AIMessage(content=text)
+    for call in calls:
+        if (args := _read_arguments(call)) is not None:
+            message.tool_calls.append(tool_call(name=call.name, args=args, id=call.id))
+        else:
+            message.invalid_tool_calls.append(
+                invalid_tool_call(name=call.name, args=call.arguments, id=call.id)
+            )
+    return message
+
+
+def _read_arguments(call: Call) -> JSONObject | None:
+    try:
+        args = jsontext.load(call.arguments)
+    except ValueError:
+        return None
+    return args if isinstance(args, dict) else None
+
+
+def _route(message: AIMessage) -> Checked:
+    fields = [f"tool_calls={[call['name'] for call in message.tool_calls]}"]
+    if message.invalid_tool_calls:
+        fields += [f"invalid_tool_calls={[call['name'] for call in message.invalid_tool_calls]}"]
+    found = has_tool_calling(message)
+    given = f"AIMessage({', '.join(fields)})"
+    return _checked("route", None, "has_tool_calling", given, str(found), passed=found)
+
+
+def _pair_with_ids(message: AIMessage) -> dict[str | None, tuple[str, JSONObject]]:
+    # The helper gives names and arguments in the message's order, and leaves the ids to us.
+    ids = [call["id"] for call in message.tool_calls]
+    return dict(zip(ids, parse_tool_calling(message), strict=True))
+
+
+def _check_call(
+    call: Call, parsed: tuple[str, JSONObject] | None, config: Config
+) -> Iterator[Event]:
+    call_id = call.id or ""
+    if parsed is None:
+        returned = f"the arguments for {call.name} are not valid JSON. Send one JSON object and retry."
+    else:
+        returned = repr(parsed)
+    helper = "parse_tool_calling" if parsed else "JSON parser"
+    gates = [_checked("parse", call_id, helper, call.arguments, returned, passed=bool(parsed))]
+    if parsed and not config.manual:
+        gates += admit(call_id, *parsed, config)
+    yield from gates
+    if not (gates[-1].passed or config.manual):
+        text = f"Error: {gates[-1].returned}"
+        yield ResultAdded(call_id=call_id, name=call.name, text=text, is_error=True)
+
+
+def _argument_problems(tool: ToolConfig, args: JSONObject) -> list[str]:
+    built_in = shop_tool(tool)
+    if built_in is None:
+        return [str(problem) for problem in argument_problems(json.loads(tool.parameters), args)]
+    try:
+        built_in.arguments.model_validate(args)
+    except ValidationError as error:
+        return [f"{format_path(item['loc'][:1])}: {item['msg']}" for item in error.errors()]
+    return []
+
+
+def _checked(
+    gate: Gate, call_id: str | None, helper: str, given: str, returned: str, *, passed: bool
+) -> Checked:
+    return Checked(
+        gate=gate,
+        call_id=call_id,
+        helper=helper,
+        given=clip(given),
+        returned=clip(returned),
+        passed=passed,
+    )
