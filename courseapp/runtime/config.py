@@ -9,6 +9,9 @@ Choice = Literal["auto", "required", "none"]
 ReviewPolicy = Literal["always", "large", "never"]
 User = Literal["customer", "guest", "staff"]
 
+# In pounds: the most that the `large` policy refunds without asking.
+SMALL_REFUND = 25
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ToolConfig:

@@ -113,6 +113,14 @@ class ReviewDecided:
     # The new arguments as JSON text, the response, or the reason for a rejection.
     detail: str = ""
 
+    @property
+    def resume_value(self) -> dict[str, object]:
+        """What LangGraph is resumed with."""
+        if self.decision == "accept" or not self.detail:
+            return {"type": self.decision}
+        args = json.loads(self.detail) if self.decision == "edit" else self.detail
+        return {"type": self.decision, "args": args}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:

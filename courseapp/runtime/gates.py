@@ -60,21 +60,13 @@ def _as_ai_message(text: str, calls: list[Call]) -> AIMessage:
     """The reply as a LangChain chat model would hand it over."""
     message = AIMessage(content=text)
     for call in calls:
-        if (args := _read_arguments(call)) is not None:
+        if isinstance(args := jsontext.structure(call.arguments), dict):
             message.tool_calls.append(tool_call(name=call.name, args=args, id=call.id))
         else:
             message.invalid_tool_calls.append(
                 invalid_tool_call(name=call.name, args=call.arguments, id=call.id)
             )
     return message
-
-
-def _read_arguments(call: Call) -> JSONObject | None:
-    try:
-        args = jsontext.load(call.arguments)
-    except ValueError:
-        return None
-    return args if isinstance(args, dict) else None
 
 
 def _route(message: AIMessage) -> Checked:

@@ -21,6 +21,8 @@ Phase = Literal[
     "budget",
 ]
 AUTOMATIC: tuple[Phase, ...] = ("send", "check", "execute")
+CAN_SEND: tuple[Phase, ...] = ("send", "refused", "truncated")
+CAN_SPEAK: tuple[Phase, ...] = ("idle", "refused", "truncated", "budget")
 
 
 @dataclass

@@ -51,7 +51,7 @@ def apply(event: Tampered, messages: list[Message]) -> list[Message]:
 
 
 def wrong_id(call_id: str) -> str:
-    return call_id[:-4] + ("0000" if call_id.endswith("oops") else "oops")
+    return call_id[:-1] + ("y" if call_id.endswith("x") else "x")
 
 
 def _requote(messages: list[Message], ids: Mapping[str, str | None]) -> list[Message]:

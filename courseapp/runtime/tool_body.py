@@ -28,7 +28,7 @@ class ToolBody:
     ms: int = 0
     change: Change | None = None
 
-    def __call__(self, **args: Any) -> str:
+    def run(self, **args: Any) -> str:
         built_in = shop_tool(self.tool)
         limit_ms = built_in.timeout_ms if built_in else _OWN_TIMEOUT_MS
         hangs = self.tool.fault == "timeout"

@@ -1,0 +1,36 @@
+"""The far side of the wire, as the loop sees it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+
+from courseapp.mock import provider
+from courseapp.runtime.events import Failed, Refused, Replied
+from courseapp.wire import jsontext
+from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.transcript import Reply, Request
+
+Answer = Replied | Refused | Failed
+# Takes the request, its dialect, its number in the run, and how many tries failed before it.
+Provider = Callable[[Request, Dialect, int, int], Answer]
+
+
+def received(request: Request, dialect: Dialect) -> Request:
+    """The request as the provider reads it: whatever the dialect cannot say is gone."""
+    body = json.loads(jsontext.dump_bytes(dialect.encode_request(request)))
+    # Some dialects put these two in the URL.
+    return replace(dialect.decode_request(body), model=request.model, stream=request.stream)
+
+
+def ask_mock(request: Request, dialect: Dialect, number: int, setbacks: int) -> Answer:
+    request = received(request, dialect)
+    answer = provider.answer(request, dialect)
+    if not isinstance(answer, Reply):
+        return Refused(refusal=answer.refusal, findings=tuple(answer.findings))
+    if request.stream:
+        frames = dialect.frame(dialect.stream(answer, request, seed=number))
+        reply = dialect.accumulate(dialect.unframe(frames))
+    else:
+        reply = dialect.decode_reply(dialect.encode_reply(answer, request))
+    # The envelope can be rebuilt, and in one dialect it repeats every tool.
+    return Replied(reply=replace(reply, id=answer.id, model=answer.model, native={}))
