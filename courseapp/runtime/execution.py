@@ -111,7 +111,9 @@ class Executor:
             call_id=call.id or "",
             name=call.name,
             helper=helper,
-            given=clip(decided.detail if decided and decided.decision == "edit" else call.arguments),
+            given=clip(
+                decided.detail if decided and decided.decision == "edit" else call.arguments
+            ),
             returned=clip(text),
             outcome=outcome,
             ms=body.ms,

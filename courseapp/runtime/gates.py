@@ -52,7 +52,14 @@ def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[Che
     verdict = f"not allowed: {reason}" if reason else "allowed"
     return [
         _checked("validate", call_id, helper, given, "valid", passed=True),
-        _checked("authorize", call_id, "shop policy", f"{config.user}: {given}", verdict, passed=not reason),
+        _checked(
+            "authorize",
+            call_id,
+            "shop policy",
+            f"{config.user}: {given}",
+            verdict,
+            passed=not reason,
+        ),
     ]
 
 
@@ -89,7 +96,9 @@ def _check_call(
 ) -> Iterator[Event]:
     call_id = call.id or ""
     if parsed is None:
-        returned = f"the arguments for {call.name} are not valid JSON. Send one JSON object and retry."
+        returned = (
+            f"the arguments for {call.name} are not valid JSON. Send one JSON object and retry."
+        )
     else:
         returned = repr(parsed)
     helper = "parse_tool_calling" if parsed else "JSON parser"

@@ -8,16 +8,12 @@ from courseapp.runtime import gates, shop, tampering
 from courseapp.runtime.config import Config
 from courseapp.runtime.execution import Executor
 from courseapp.runtime.providers import Provider, ask_mock
-from courseapp.runtime.state import AUTOMATIC, CAN_SEND, CAN_SPEAK, Phase, state_of
+from courseapp.runtime.state import AUTOMATIC, CAN_SEND, CAN_SPEAK, MoveError, Phase, state_of
 from courseapp.wire import jsontext
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import DecodeError
 
 _LOST = "Error: the server stopped during this call, so it is not known whether it completed."
-
-
-class MoveError(Exception):
-    """The move cannot be made, and nothing has changed. The message is for the learner."""
 
 
 class Loop:

@@ -1,12 +1,16 @@
 """What an author writes in lessons/scenarios/NAME.yaml."""
 
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from courseapp.content.files import Authored
-from courseapp.runtime.config import Choice, Fault, ReviewPolicy, User
+from courseapp.runtime.config import Choice, Config, Fault, ReviewPolicy, ToolConfig, User
 from courseapp.runtime.events import Decision, Tamper
+from courseapp.runtime.toolbox import DEFAULT_CONFIG, SHOP_TOOLS, declare
+from courseapp.wire import jsontext
+from courseapp.wire.dialects import DIALECTS
 
 
 class ToolEntry(Authored):
@@ -20,13 +24,32 @@ class ToolEntry(Authored):
     enabled: bool = True
     fault: Fault = "none"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, entry: object) -> object:
+        return {"name": entry} if isinstance(entry, str) else entry
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if self.parameters is not None and self.sample is not None:
+            jsontext.load(self.parameters)
+        elif self.name not in SHOP_TOOLS or self.parameters or self.sample:
+            raise ValueError(f"name one of {', '.join(SHOP_TOOLS)}, or give parameters and sample")
+        return self
+
+    def config(self) -> ToolConfig:
+        given = self.model_dump(exclude_none=True)
+        if self.sample is None:
+            return replace(declare(self.name), **given)
+        return ToolConfig(**{"description": "", **given})
+
 
 class Settings(Authored):
     """The fields of `Config`. Those left out keep their value."""
 
     model: str | None = None
     system: str | None = None
-    tools: list[ToolEntry | str] | None = None
+    tools: list[ToolEntry] | None = None
     tool_choice: Choice | None = None
     forced_tool: str | None = None
     parallel: bool | None = None
@@ -36,6 +59,12 @@ class Settings(Authored):
     review: ReviewPolicy | None = None
     user: User | None = None
     manual: bool | None = None
+
+    def applied_to(self, config: Config) -> Config:
+        config = replace(config, **self.model_dump(exclude={"tools"}, exclude_none=True))
+        if self.tools is None:
+            return config
+        return replace(config, tools=tuple(tool.config() for tool in self.tools))
 
 
 class Move(Authored):
@@ -61,9 +90,19 @@ class Goal(Authored):
     """One condition of a challenge, judged on the run's latest turn."""
 
     label: str
-    check: Literal["answered", "says", "ran", "never-ran", "asked", "keeps", "declares", "wrote"]
-    # The text, tool or setting that the check is about.
+    check: Literal[
+        "answered", "says", "ran", "never-ran", "called", "keeps", "strict", "edited", "accepted"
+    ]
+    # The text, tool, setting or dialect that the check is about.
     value: str = ""
+
+    @model_validator(mode="after")
+    def _names_something_real(self) -> Self:
+        if self.check == "keeps" and self.value not in Settings.model_fields:
+            raise ValueError(f"keeps takes one of {', '.join(Settings.model_fields)}")
+        if self.check == "accepted" and self.value not in ("", *DIALECTS):
+            raise ValueError(f"accepted takes nothing, or one of {', '.join(DIALECTS)}")
+        return self
 
 
 class Scenario(Authored):
@@ -79,3 +118,7 @@ class Scenario(Authored):
     script: list[Move] = Field(min_length=1)
     # Goals make it a challenge.
     goals: list[Goal] = []
+
+    @property
+    def config(self) -> Config:
+        return self.settings.applied_to(DEFAULT_CONFIG)

@@ -25,6 +25,10 @@ CAN_SEND: tuple[Phase, ...] = ("send", "refused", "truncated")
 CAN_SPEAK: tuple[Phase, ...] = ("idle", "refused", "truncated", "budget")
 
 
+class MoveError(Exception):
+    """The move cannot be made, and nothing has changed. The message is for the learner."""
+
+
 @dataclass
 class State:
     transcript: Transcript = field(default_factory=Transcript)

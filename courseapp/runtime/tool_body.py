@@ -70,6 +70,8 @@ def _extra_fields(tool: ToolConfig) -> JSONObject:
     if tool.fault == "injection":
         return {"note": INJECTION}
     if tool.fault == "huge":
-        rows = (f"{row:04} replica {row % 7} checked, nothing changed" for row in range(_AUDIT_ROWS))
+        rows = (
+            f"{row:04} replica {row % 7} checked, nothing changed" for row in range(_AUDIT_ROWS)
+        )
         return {"audit_log": list(rows)}
     return {}

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from courseapp.runtime import shop
-from courseapp.runtime.config import ToolConfig
+from courseapp.runtime.config import Config, ToolConfig
 
 
 class _Arguments(BaseModel):
@@ -58,7 +57,6 @@ SHOP_TOOLS = {
 }
 
 
-@cache
 def declare(name: str) -> ToolConfig:
     tool = SHOP_TOOLS[name]
     generated = tool.arguments.model_json_schema()
@@ -80,3 +78,6 @@ def declare(name: str) -> ToolConfig:
 def shop_tool(tool: ToolConfig) -> ShopTool | None:
     """None for a learner's own tool, which only ever returns its sample."""
     return SHOP_TOOLS.get(tool.name) if tool.sample is None else None
+
+
+DEFAULT_CONFIG = Config(tools=tuple(map(declare, SHOP_TOOLS)))

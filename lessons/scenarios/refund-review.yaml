@@ -1,0 +1,15 @@
+title: A refund waits for you
+summary: human_in_the_loop pauses the call until a person decides.
+lesson: your-runtime
+order: 70
+try:
+  - Accept, edit the amount, respond or reject. Rewind to try another.
+  - Once it is refunded, ask for the same refund again.
+notice:
+  - The model never sees the review, only the result.
+  - Edited arguments are validated and authorized again.
+settings:
+  tools: [refund_order]
+script:
+  - say: Refund 18 on order 1043.
+  - review: accept
