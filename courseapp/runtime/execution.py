@@ -70,7 +70,9 @@ class Executor:
             ended = [events for queue in pool.map(self._run_in_turn, queues) for events in queue]
         # By the scripted clock, never by the scheduler, so that a run is repeatable.
         ended.sort(key=lambda events: events[0].ms if isinstance(events[0], Executed) else 0)
-        return [event for events in ended for event in events]
+        stages = (Executed, ResultAdded, ReviewAsked)
+        events = (event for events in ended for event in events)
+        return sorted(events, key=lambda event: stages.index(type(event)))
 
     def resume(self, call: Call, decided: ReviewDecided) -> list[Event]:
         # On a thread of its own, because the caller's may already have an event loop.

@@ -28,38 +28,36 @@ def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iter
         yield Stopped(reason="answered")
     elif reply.stop == "length":
         returned = "Cut off by the token limit. No call is run, even one that parses."
-        yield _checked("finish", None, "stop reason", "length", returned, passed=False)
+        yield _checked("finish", None, "is_whole", "stop='length'", returned, passed=False)
         yield Stopped(reason="truncated")
     else:
         parsed = _pair_with_ids(message) if route.passed else {}
-        for call in calls:
-            yield from _check_call(call, parsed.get(call.id), config)
+        checks = [_check_call(call, parsed.get(call.id), route.given, config) for call in calls]
+        for gates in checks:
+            yield from gates
+        for call, gates in zip(calls, checks, strict=True):
+            if not (gates[-1].passed or config.manual):
+                text = f"Error: {gates[-1].returned}"
+                yield ResultAdded(call_id=call.id or "", name=call.name, text=text, is_error=True)
 
 
 def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[Checked]:
     """Validate, then authorize. The list ends at the first gate that fails."""
-    given = f"{name}({json.dumps(args, ensure_ascii=False)})"
     tool = config.offered.get(name)
     if tool is None:
         known = ", ".join(config.offered) or "none"
         problem = f"unknown tool {name}. The available tools are: {known}."
-        return [_checked("validate", call_id, "tool lookup", given, problem, passed=False)]
-    helper = "pydantic" if shop_tool(tool) else "jsonschema"
+        return [_checked("validate", call_id, "tools.get", repr(name), problem, passed=False)]
+    helper = "model_validate" if shop_tool(tool) else "jsonschema.validate"
     if problems := _argument_problems(tool, args):
         problem = f"invalid arguments for {name}: {'; '.join(problems)}. Correct them and retry."
-        return [_checked("validate", call_id, helper, given, problem, passed=False)]
+        return [_checked("validate", call_id, helper, repr(args), problem, passed=False)]
     reason = shop.forbidden(config.user, args) if shop_tool(tool) else None
+    given = f"{config.user!r}, {name!r}, {args!r}"
     verdict = f"not allowed: {reason}" if reason else "allowed"
     return [
-        _checked("validate", call_id, helper, given, "valid", passed=True),
-        _checked(
-            "authorize",
-            call_id,
-            "shop policy",
-            f"{config.user}: {given}",
-            verdict,
-            passed=not reason,
-        ),
+        _checked("validate", call_id, helper, repr(args), "valid", passed=True),
+        _checked("authorize", call_id, "authorize", given, verdict, passed=not reason),
     ]
 
 
@@ -92,23 +90,14 @@ def _pair_with_ids(message: AIMessage) -> dict[str | None, tuple[str, JSONObject
 
 
 def _check_call(
-    call: Call, parsed: tuple[str, JSONObject] | None, config: Config
-) -> Iterator[Event]:
-    call_id = call.id or ""
+    call: Call, parsed: tuple[str, JSONObject] | None, message: str, config: Config
+) -> list[Checked]:
     if parsed is None:
-        returned = (
-            f"the arguments for {call.name} are not valid JSON. Send one JSON object and retry."
-        )
-    else:
-        returned = repr(parsed)
-    helper = "parse_tool_calling" if parsed else "JSON parser"
-    gates = [_checked("parse", call_id, helper, call.arguments, returned, passed=bool(parsed))]
-    if parsed and not config.manual:
-        gates += admit(call_id, *parsed, config)
-    yield from gates
-    if not (gates[-1].passed or config.manual):
-        text = f"Error: {gates[-1].returned}"
-        yield ResultAdded(call_id=call_id, name=call.name, text=text, is_error=True)
+        given = repr(call.arguments)
+        problem = f"the arguments for {call.name} are not valid JSON. Send one object and retry."
+        return [_checked("parse", call.id, "json.loads", given, problem, passed=False)]
+    parse = _checked("parse", call.id, "parse_tool_calling", message, repr(parsed), passed=True)
+    return [parse] if config.manual else [parse, *admit(call.id or "", *parsed, config)]
 
 
 def _argument_problems(tool: ToolConfig, args: JSONObject) -> list[str]:
