@@ -50,6 +50,8 @@ class _Turn:
         return any(call.name == name for reply in self.replies for call in reply.message.calls)
 
     def keeps(self, setting: str) -> bool:
+        # Tools that are switched off, and the order of the rest, change nothing.
+        setting = "offered" if setting == "tools" else setting
         wanted = getattr(self.original, setting)
         return all(getattr(config, setting) == wanted for config in self.configs)
 

@@ -129,6 +129,13 @@ def end_of_step(events: Sequence[ev.Event], position: int) -> int:
     return len(events)
 
 
+def cut_at(events: Sequence[ev.Event], position: int) -> int:
+    """Like `end_of_step`, but a request is left unsent so that it can be changed."""
+    if isinstance(events[position], ev.RequestSent):
+        return position
+    return end_of_step(events, position)
+
+
 def _begins_step(event: ev.Event) -> bool:
     match event:
         case ev.Checked():
