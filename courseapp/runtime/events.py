@@ -22,7 +22,7 @@ Gate = Literal["route", "finish", "parse", "validate", "authorize"]
 Outcome = Literal["ok", "error", "timeout", "declined", "lost"]
 Decision = Literal["accept", "edit", "response", "reject"]
 Tamper = Literal["drop-result", "change-id", "swap-ids", "trim", "insert-message", "interrupt"]
-StopReason = Literal["answered", "budget", "truncated"]
+StopReason = Literal["answered", "budget", "truncated", "bad-call"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,7 +74,7 @@ class Failed:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Checked:
-    """One gate. `route` (any calls?) and `finish` (cut off?) judge a whole reply."""
+    """One gate. `route` (any calls?) and `finish` (safe to use?) judge a whole reply."""
 
     kind: Literal["gate"] = "gate"
     gate: Gate
@@ -194,7 +194,11 @@ class Edited:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stopped:
-    """The loop ended. After `truncated`, the cut-off reply is left out of the transcript."""
+    """The loop ended, or threw the last reply away.
+
+    A `truncated` reply waits for a higher limit. After a `bad-call`, which the provider itself
+    marked as unusable, the request is sent again.
+    """
 
     kind: Literal["stopped"] = "stopped"
     reason: StopReason

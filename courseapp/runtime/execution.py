@@ -96,32 +96,29 @@ class Executor:
         # A learner's own tool ignores its arguments, whose names could clash with LangChain's.
         args = (call.args or {}) if shop_tool(body.tool) else {}
         start = tool_call(name=call.name, args=args, id=call.id)
-        outcome: Outcome = "ok"
+        decision = decided.decision if decided else None
+        outcome: Outcome = "declined" if decision in ("response", "reject") else "ok"
         try:
             state = _invoke(tool, start, decided, is_async=helper == "human_in_the_loop_async")
         except (TimeoutError, ConnectionError, shop.ShopError) as error:
-            text = f"Error: {error}"
-            outcome = "timeout" if isinstance(error, TimeoutError) else "error"
+            text, outcome = str(error), "timeout" if isinstance(error, TimeoutError) else "error"
         else:
             if interrupts := state.get("__interrupt__"):
                 return [_review(call, helper, interrupts[0].value)]
-            text = state["result"].text
-        if decided and decided.decision in ("response", "reject"):
-            outcome = "declined"
-        is_response = decided is not None and decided.decision == "response"
+            text = str(state["result"].text)
+        # Two dialects have no error flag, so the text has to say it.
+        is_error = outcome != "ok" and decision != "response"
+        text = f"Error: {text}" if is_error else text
         executed = Executed(
             call_id=call.id or "",
             name=call.name,
             helper=helper,
-            given=clip(
-                decided.detail if decided and decided.decision == "edit" else call.arguments
-            ),
+            given=clip(decided.detail if decided and decision == "edit" else call.arguments),
             returned=clip(text),
             outcome=outcome,
             ms=body.ms,
             change=body.change,
         )
-        is_error = outcome != "ok" and not is_response
         result = ResultAdded(call_id=executed.call_id, name=call.name, text=text, is_error=is_error)
         return [executed, result]
 

@@ -9,13 +9,18 @@ from pydantic import ValidationError
 
 from courseapp.runtime import shop
 from courseapp.runtime.config import Config, ToolConfig
-from courseapp.runtime.events import Checked, Event, Gate, ResultAdded, Stopped, clip
+from courseapp.runtime.events import Checked, Event, Gate, ResultAdded, Stopped, StopReason, clip
 from courseapp.runtime.toolbox import shop_tool
 from courseapp.tool_calling import has_tool_calling, parse_tool_calling
 from courseapp.wire import jsontext
 from courseapp.wire.findings import format_path
 from courseapp.wire.schemas import argument_problems
-from courseapp.wire.transcript import Call, JSONObject, Reply
+from courseapp.wire.transcript import Call, JSONObject, Reply, Stop
+
+_UNUSABLE: dict[Stop, tuple[StopReason, str]] = {
+    "length": ("truncated", "cut off by the token limit: run nothing, even a call that parses"),
+    "bad-call": ("bad-call", "the provider could not finish a call: discard the reply and resend"),
+}
 
 
 def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iterator[Event]:
@@ -24,12 +29,12 @@ def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iter
     message = _as_ai_message(reply.message.text, calls)
     route = _route(message)
     yield route
-    if not calls:
+    if reply.stop in _UNUSABLE:
+        reason, verdict = _UNUSABLE[reply.stop]
+        yield _checked("finish", None, "check_stop_reason", repr(reply.stop), verdict, passed=False)
+        yield Stopped(reason=reason)
+    elif not calls:
         yield Stopped(reason="answered")
-    elif reply.stop == "length":
-        returned = "Cut off by the token limit. No call is run, even one that parses."
-        yield _checked("finish", None, "is_whole", "stop='length'", returned, passed=False)
-        yield Stopped(reason="truncated")
     else:
         parsed = _pair_with_ids(message) if route.passed else {}
         checks = [_check_call(call, parsed.get(call.id), route.given, config) for call in calls]

@@ -93,7 +93,10 @@ class Transcript:
                 system = list(takewhile(lambda message: message.role == "system", request.messages))
                 self.messages = request.messages[len(system) :]
                 self._edited = replace(request, messages=system)
-            case ev.Stopped(reason="truncated"):
+            # An empty message is no use to the model, and most providers refuse one.
+            case ev.Stopped(reason=reason) if reason != "budget" and (
+                reason != "answered" or not self.messages[-1].parts
+            ):
                 self.messages.pop()
 
     def request(self) -> Request:

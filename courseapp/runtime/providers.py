@@ -24,7 +24,7 @@ def received(request: Request, dialect: Dialect) -> Request:
 
 def ask_mock(request: Request, dialect: Dialect, number: int, setbacks: int) -> Answer:
     request = received(request, dialect)
-    answer = provider.answer(request, dialect)
+    answer = provider.answer(request, dialect, attempt=setbacks)
     if not isinstance(answer, Reply):
         return Refused(refusal=answer.refusal, findings=tuple(answer.findings))
     if request.stream:

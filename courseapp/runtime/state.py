@@ -23,6 +23,12 @@ Phase = Literal[
 AUTOMATIC: tuple[Phase, ...] = ("send", "check", "execute")
 CAN_SEND: tuple[Phase, ...] = ("send", "refused", "truncated")
 CAN_SPEAK: tuple[Phase, ...] = ("idle", "refused", "truncated", "budget")
+_AFTER_STOP: dict[ev.StopReason, Phase] = {
+    "answered": "idle",
+    "budget": "budget",
+    "truncated": "truncated",
+    "bad-call": "send",
+}
 
 
 class MoveError(Exception):
@@ -36,7 +42,7 @@ class State:
     requests: int = 0
     # Since the user last spoke.
     replies: int = 0
-    # Requests in a row that got no reply.
+    # Requests in a row that got no usable reply.
     setbacks: int = 0
     reply: Reply | None = None
     # Calls of the latest reply that have no result yet, by id.
@@ -57,12 +63,14 @@ class State:
     def _track_requests(self, event: ev.Event) -> None:
         match event:
             case ev.UserSaid():
-                self.replies = 0
+                self.replies = self.setbacks = 0
+            case ev.ResultAdded() | ev.ResultsWritten():
+                self.setbacks = 0
             case ev.RequestSent():
                 self.requests = event.number
             case ev.Replied():
-                self.reply, self.replies, self.setbacks = event.reply, self.replies + 1, 0
-            case ev.Refused() | ev.Failed():
+                self.reply, self.replies = event.reply, self.replies + 1
+            case ev.Refused() | ev.Failed() | ev.Stopped(reason="truncated" | "bad-call"):
                 self.setbacks += 1
 
     def _track_calls(self, event: ev.Event) -> None:
@@ -92,7 +100,7 @@ class State:
             case ev.Refused() | ev.Failed():
                 return "refused"
             case ev.Stopped():
-                return "idle" if event.reason == "answered" else event.reason
+                return _AFTER_STOP[event.reason]
         if self.running:
             return "running"
         if self.reviews:

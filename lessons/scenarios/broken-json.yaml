@@ -4,7 +4,7 @@ lesson: your-runtime
 order: 10
 try:
   - On OpenAI Chat, select the step where has_tool_calling runs.
-  - Switch to a dialect whose arguments are an object.
+  - Switch to Anthropic, where arguments are an object and the provider reports the failure itself.
 notice:
   - has_tool_calling is false for a call that did not parse, yet that call still needs a result.
 settings:

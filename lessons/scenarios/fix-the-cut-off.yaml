@@ -1,4 +1,4 @@
-title: The agent that stops mid-sentence
+title: The agent that never finishes
 summary: Since a round of cost cutting, this agent has not finished one job.
 lesson: reading-the-reply
 order: 50

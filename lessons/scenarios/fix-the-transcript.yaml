@@ -1,5 +1,5 @@
 title: The conversation that always fails
-summary: This saved conversation is refused on every request. Repair it by hand.
+summary: This saved conversation fails on every request. Repair it by hand.
 lesson: the-loop-in-production
 order: 60
 try:

@@ -1,5 +1,5 @@
 title: A tool that hangs
-summary: The warehouse never answers, so the runtime stops waiting and says so.
+summary: The warehouse never answers. The runtime stops waiting and says so, and the model tries once more.
 lesson: your-runtime
 order: 40
 try:
