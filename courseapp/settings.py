@@ -1,5 +1,6 @@
 """Django settings. Everything an operator may change comes from the environment."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import platformdirs
@@ -38,7 +39,13 @@ INSTALLED_APPS = [
     "courseapp.inspector",
     "courseapp.labs",
     "courseapp.mock_api",
+    "courseapp.accounts",
+    "axes",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
     "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
     "template_partials",
@@ -46,16 +53,21 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "courseapp.hosting.middleware.health_check",
+    "courseapp.hosting.proxies.client_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "courseapp.hosting.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "courseapp.learners.identity.learner_cookie",
     "courseapp.ui.dialect_choice.remember_dialect",
+    "axes.middleware.AxesMiddleware",
 ]
 if DEBUG:
     MIDDLEWARE.append("courseapp.hosting.middleware.reload_content")
@@ -77,6 +89,42 @@ TEMPLATES = [
 DATABASES = {"default": env.database(env.text("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+AUTH_USER_MODEL = "accounts.Account"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "courseapp.accounts.signing_in.Backend",
+]
+_validation = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_validation}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_validation}.UserAttributeSimilarityValidator"},
+    {"NAME": f"{_validation}.CommonPasswordValidator"},
+]
+LOGIN_URL = "accounts:sign_in"
+PASSWORD_RESET_TIMEOUT = 60 * 60
+# Cookies ignore ports, and a developer's other projects on localhost use Django's usual name.
+SESSION_COOKIE_NAME = "course_session"
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+# By name and address together, so that nobody can lock out a classroom or a distant stranger.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
+AXES_CLIENT_IP_CALLABLE = "courseapp.hosting.proxies.visitor_network"
+AXES_USERNAME_CALLABLE = "courseapp.accounts.signing_in.throttled_name"
+AXES_LOCKOUT_CALLABLE = "courseapp.accounts.signing_in.locked_out"
+
+SMTP_URL = env.text("COURSEAPP_SMTP_URL")
+if _smtp := env.smtp(SMTP_URL):
+    EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+    EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp.implicit_tls, _smtp.starttls
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("COURSEAPP_EMAIL_FROM", f"course@{_public_host or 'localhost'}")
+
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [paths.STATIC]
@@ -85,9 +133,19 @@ STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
-    "root": {"handlers": ["stderr"]},
-}
+CSRF_FAILURE_VIEW = "courseapp.hosting.errors.csrf_failed"
+
+# In development Django's own logging applies, with exception messages and full URLs.
+if not DEBUG:
+    LOGGING = {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"private": {"()": "courseapp.hosting.logs.Formatter"}},
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+        "root": {"handlers": ["stderr"], "level": "ERROR"},
+        "loggers": {
+            "courseapp": {"level": "WARNING"},
+            "django": {"handlers": [], "level": "ERROR"},
+            "django.security.csrf": {"level": "WARNING"},
+        },
+    }

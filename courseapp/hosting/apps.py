@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.core.checks import register
+from django.db.models.signals import pre_migrate
 
+from courseapp.hosting.backups import before_migrating
 from courseapp.hosting.checks import check_settings
 
 
@@ -9,3 +11,4 @@ class HostingConfig(AppConfig):
 
     def ready(self) -> None:
         register(check_settings, "hosting")
+        pre_migrate.connect(before_migrating, sender=self)

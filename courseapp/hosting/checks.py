@@ -1,6 +1,7 @@
 """Mistakes in the environment, reported by `courseapp check` and at every start."""
 
 from collections.abc import Iterator
+from email.utils import parseaddr
 from ipaddress import ip_network
 from typing import Any
 
@@ -8,9 +9,11 @@ from django.conf import settings
 from django.core import checks
 from django.core.checks import CheckMessage
 
+from courseapp.hosting import environment
+
 
 def check_settings(**kwargs: Any) -> list[CheckMessage]:
-    return [*_public_url(), *_secret_key(), *_proxies()]
+    return [*_public_url(), *_secret_key(), *_proxies(), *_email()]
 
 
 def _public_url() -> Iterator[CheckMessage]:
@@ -55,3 +58,26 @@ def _proxies() -> Iterator[CheckMessage]:
                 hint="Separate entries with commas, such as 127.0.0.1,10.0.0.0/8.",
                 id="hosting.E004",
             )
+
+
+def _email() -> Iterator[CheckMessage]:
+    if not settings.SMTP_URL:
+        return
+    if not environment.smtp(settings.SMTP_URL):
+        yield checks.Error(
+            "COURSEAPP_SMTP_URL is not the address of a mail server.",
+            hint="Use smtp://USER:PASSWORD@HOST:587 or smtps://…, percent-encoding the password.",
+            id="hosting.E005",
+        )
+    if "@" not in parseaddr(settings.DEFAULT_FROM_EMAIL)[1]:
+        yield checks.Error(
+            "COURSEAPP_EMAIL_FROM is not an e-mail address.",
+            hint="Use course@example.org, or Course <course@example.org>.",
+            id="hosting.E006",
+        )
+    if "*" in settings.ALLOWED_HOSTS:
+        yield checks.Error(
+            "The site answers to any host name, so a visitor could choose where reset links lead.",
+            hint="Set COURSEAPP_PUBLIC_URL, and keep * out of COURSEAPP_ALLOWED_HOSTS.",
+            id="hosting.E007",
+        )

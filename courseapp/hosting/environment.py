@@ -3,8 +3,8 @@
 import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -42,6 +42,26 @@ def host_and_origin(url: str) -> tuple[str, str] | None:
     usual_port = 443 if parts.scheme == "https" else 80
     port = "" if parts.port in (None, usual_port) else f":{parts.port}"
     return host, f"{parts.scheme}://{host}{port}"
+
+
+class SMTP(NamedTuple):
+    host: str
+    port: int
+    user: str
+    password: str
+    implicit_tls: bool
+    starttls: bool
+
+
+def smtp(url: str) -> SMTP | None:
+    if not (parts := split_url(url, "smtp", "smtps")):
+        return None
+    host, implicit_tls = str(parts.hostname), parts.scheme == "smtps"
+    local = host in ("localhost", "127.0.0.1", "::1")
+    port = parts.port or (465 if implicit_tls else 25 if local else 587)
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    # A reset link is as good as a password, so it never crosses a network in the clear.
+    return SMTP(host, port, user, password, implicit_tls, starttls=not (implicit_tls or local))
 
 
 def database(url: str, data_dir: Path) -> dict[str, Any]:

@@ -35,9 +35,9 @@ def default_workers() -> int:
 def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
     """Serve until interrupted, calling `on_ready` once a request has been answered."""
 
-    class Server(Granian):
+    class Server(Granian):  # type: ignore[misc, valid-type]
         def startup(self, *args: Any, **kwargs: Any) -> None:
-            super().startup(*args, **kwargs)  # type: ignore[no-untyped-call]
+            super().startup(*args, **kwargs)
             # Only now, because forking a process that has threads is unsafe.
             _in_background(lambda: _when_answering(address, on_ready))
 

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -8,6 +9,10 @@ class Learner(models.Model):
     # A hash of the cookie, so that a copy of the database signs nobody in.
     key = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Once this is set, the cookie no longer opens the learner.
+    account = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="learner"
+    )
 
     def __str__(self) -> str:
         return f"learner {self.pk}"

@@ -1,0 +1,1 @@
+"""Optional accounts, and what a learner may do with their own data."""

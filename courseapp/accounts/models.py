@@ -1,0 +1,46 @@
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.db import models
+
+
+def folded(text: str) -> str:
+    """Equal for two spellings that differ only in letter case, spacing or Unicode form.
+
+    SQLite's own case-insensitive comparison knows only ASCII.
+    """
+    normal = unicodedata.normalize("NFKC", " ".join(text.split()))
+    return unicodedata.normalize("NFKC", normal.casefold())
+
+
+class AccountManager(UserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        """By name or by e-mail address. A name cannot hold an @, so the two never clash."""
+        key = folded(username or "")
+        return self.get(email_key=key) if "@" in key else self.get(name_key=key)
+
+
+class Account(AbstractUser):
+    """A way back to one `Learner` from any browser."""
+
+    first_name = last_name = None  # type: ignore[assignment]
+    username = models.CharField("name", max_length=60, unique=True)
+    name_key = models.TextField(unique=True, editable=False)
+    # Null where there is no address, which any number of accounts may share.
+    email_key = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
+
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    REQUIRED_FIELDS = []
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = folded(self.username)
+        self.email_key = folded(self.email) or None
+        super().save(*args, **kwargs)
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    def get_short_name(self) -> str:
+        return self.username

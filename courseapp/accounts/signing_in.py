@@ -1,0 +1,38 @@
+"""The hooks that Django's auth and django-axes call."""
+
+from typing import Any
+
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest, HttpResponse
+
+from courseapp.accounts.models import Account, folded
+from courseapp.hosting.errors import Failure, reply
+
+
+class Backend(ModelBackend):
+    def get_user(self, user_id: int) -> Account | None:
+        # Nearly every page wants the learner too, and this saves it a query.
+        try:
+            return Account.objects.select_related("learner").get(pk=user_id, is_active=True)
+        except Account.DoesNotExist:
+            return None
+
+
+def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Failures count against one name, however it is capitalised."""
+    return folded((credentials or {}).get("username") or "")
+
+
+def clear_failures(account: Account) -> None:
+    AccessAttempt.objects.filter(username__in=[account.name_key, account.email_key]).delete()
+
+
+def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    message = (
+        "There were too many wrong passwords for that name from your network. "
+        f"Try again in {seconds // 60} minutes."
+    )
+    return reply(request, Failure(429, "Signing in is paused", message, retry_after=seconds))

@@ -1,0 +1,46 @@
+from functools import cache
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from courseapp.learners.identity import has_session
+from courseapp.ui.icons import icon
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def account_link(context: Context) -> SafeString:
+    request: Any = context.get("request")
+    # An error page must not read the database, which may be what failed.
+    signed_in = request and "failure" not in context and has_session(request)
+    if signed_in and request.user.is_authenticated:
+        name = request.user.get_username()
+        return format_html(
+            '<a class="button quiet square account-link" href="{}" title="{}" aria-label="{}">'
+            '<span aria-hidden="true">{}</span></a>',
+            _address(),
+            f"Signed in as {name}",
+            f"Account of {name}",
+            next(filter(str.isalnum, name), "?").upper(),
+        )
+    return _anonymous_link()
+
+
+@cache
+def _address() -> str:
+    return reverse("accounts:home")
+
+
+@cache
+def _anonymous_link() -> SafeString:
+    return format_html(
+        '<a class="button quiet square" href="{0}" title="{1}" aria-label="{1}">{2}</a>',
+        _address(),
+        "Account and data",
+        icon("person"),
+    )

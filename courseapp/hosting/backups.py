@@ -1,0 +1,111 @@
+"""Copies of a SQLite database, made and put back while the site is running."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection, connections
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def live_file() -> Path:
+    if connection.vendor != "sqlite":
+        raise CommandError("This command is for SQLite. For PostgreSQL use pg_dump and pg_restore.")
+    return Path(connection.settings_dict["NAME"])
+
+
+def dated_file(label: str, folder: Path | None = None) -> Path:
+    moment = timezone.now().strftime("%Y-%m-%dT%H%M%S.%fZ")
+    return Path(folder or settings.DATA_DIR / "backups") / f"{label}-{moment}.sqlite3"
+
+
+def back_up(target: Path) -> Path:
+    source = live_file()
+    if not source.exists():
+        raise CommandError(f"There is no database at {source}. Is COURSEAPP_DATA_DIR right?")
+    if target.exists():
+        raise CommandError(f"{target} already exists. Choose another name.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Made aside and then renamed, so that a backup cut short is never taken for a whole one.
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch) / "partial"
+            draft.touch(mode=0o600)
+            with _open(source) as live, _open(draft) as copy:
+                live.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")  # One file, with no log beside it.
+                _check_integrity(copy)
+            draft.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(f"Could not back up to {target}: {error}") from error
+    return target
+
+
+def restore(backup: Path) -> Path | None:
+    """Replace the live database's contents. Returns where the old contents were kept."""
+    live = live_file()
+    if not backup.is_file():
+        raise CommandError(f"{backup} is not a file.")
+    if live.exists() and backup.samefile(live):
+        raise CommandError(f"{backup} is the live database, not a backup.")
+    try:
+        with _open(backup) as source:
+            _check_restorable(source)
+            kept = _set_aside(live) if live.exists() else None
+            with _open(live) as destination:
+                source.backup(destination)
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(f"Nothing was restored from {backup}: {error}") from None
+    return kept
+
+
+def before_migrating(*, plan: list[Any], using: str, **kwargs: Any) -> None:
+    """Receives `pre_migrate`. If the backup fails, the migration does not start."""
+    database: Any = connections[using]
+    if not plan or database.vendor != "sqlite":
+        return
+    if not database.is_in_memory_db() and MigrationRecorder(database).applied_migrations():
+        print(f"Backed up before migrating: {back_up(dated_file('before-migration'))}", flush=True)
+
+
+def _open(file: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(file, timeout=60))
+
+
+def _check_integrity(database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        error = sqlite3.DatabaseError("the database is damaged")
+        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise error
+
+
+def _check_restorable(backup: sqlite3.Connection) -> None:
+    _check_integrity(backup)
+    tables = {name for (name,) in backup.execute("SELECT name FROM sqlite_master")}
+    if not {"django_migrations", "learners_learner"} <= tables:
+        raise sqlite3.DatabaseError("it is not a backup of this course")
+    applied = set(backup.execute("SELECT app, name FROM django_migrations"))
+    if applied - MigrationLoader(None).disk_migrations.keys():
+        raise sqlite3.DatabaseError("it was made by a newer release; upgrade first")
+
+
+def _set_aside(live: Path) -> Path:
+    kept = dated_file("before-restore")
+    try:
+        return back_up(kept)
+    except CommandError as error:
+        if getattr(error.__cause__, "sqlite_errorcode", None) not in _DAMAGED:
+            raise
+    # SQLite can neither copy a damaged database nor restore over it, so the files are moved.
+    for suffix in ("", "-wal", "-shm"):
+        if (part := Path(f"{live}{suffix}")).exists():
+            part.replace(f"{kept}{suffix}")
+    return kept

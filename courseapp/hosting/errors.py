@@ -1,0 +1,114 @@
+"""Error replies: a page for a browser, a sentence for htmx, an envelope for a provider's SDK.
+
+None of them reads the database, which may be what failed.
+"""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation, TooManyFieldsSent
+from django.db import connections
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+
+from courseapp.hosting.outages import is_outage
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    title: str
+    message: str
+    # Whether sending the same form again may work.
+    passing: bool = False
+    retry_after: int | None = None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if is_outage(exception):
+        return _unavailable(request)
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        return reply(
+            request, Failure(413, "That is too much at once", "That is too large to send.")
+        )
+    message = "The server could not read that request, or does not answer to this address."
+    return reply(request, Failure(400, "That request made no sense here", message))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "You do not have access to that. If you have an account, are you signed in?"
+    return reply(request, Failure(403, "That is not yours to open", message))
+
+
+def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = (
+        "The form was out of date, so nothing was changed. That happens after signing in or out "
+        "in another tab, or when cookies are blocked. Copy what you typed, then reload the page."
+    )
+    return reply(request, Failure(403, "That form has expired", message))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "That is not here. The link may be mistyped, withdrawn, or private to someone else."
+    return reply(request, Failure(404, "No page at this address", message))
+
+
+def too_many_requests(request: HttpRequest, retry_after: int) -> HttpResponse:
+    minutes = -(-retry_after // 60)
+    wait = "a minute" if minutes == 1 else f"{minutes} minutes"
+    message = f"That was too many requests in a short time. Try again in {wait}."
+    return reply(request, Failure(429, "Not so fast", message, True, retry_after))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if is_outage(sys.exception()):
+        return _unavailable(request)
+    message = "The fault is in the course, not in anything you did. It has been logged."
+    return reply(request, Failure(500, "Something broke", message, passing=True))
+
+
+def _unavailable(request: HttpRequest) -> HttpResponse:
+    # A connection that was opened on a read-only disk stays read-only, so start afresh.
+    for connection in connections.all(initialized_only=True):
+        if not connection.in_atomic_block:
+            connection.close()
+    message = (
+        "The server cannot use its database or its disk just now, so nothing was saved. "
+        "Try again in a moment."
+    )
+    return reply(request, Failure(503, "Saving is paused", message, True, retry_after=5))
+
+
+def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        response = HttpResponse(failure.message, "text/plain; charset=utf-8", failure.status)
+        response["HX-Reswap"] = "none"
+    else:
+        response = HttpResponse(_page(request, failure), status=failure.status)
+    if failure.retry_after:
+        response["Retry-After"] = failure.retry_after
+    add_never_cache_headers(response)
+    return response
+
+
+def _page(request: HttpRequest, failure: Failure) -> str:
+    context = {"request": request, "failure": failure, "phrase": HTTPStatus(failure.status).phrase}
+    if failure.passing and (fields := _resendable_fields(request)):
+        context |= {"fields": fields, "csrf_token": get_token(request)}
+    return render_to_string("hosting/error.html", context)
+
+
+def _resendable_fields(request: HttpRequest) -> list[tuple[str, str]]:
+    """What was typed, so that it is still on screen without JavaScript too."""
+    # Offering to resend a form that has not passed the CSRF check would get it past.
+    if not getattr(request, "csrf_processing_done", False):
+        return []
+    with suppress(SuspiciousOperation):
+        if not request.FILES and not any("password" in name for name in request.POST):
+            posted = ((name, value) for name, values in request.POST.lists() for value in values)
+            return [field for field in posted if field[0] != "csrfmiddlewaretoken"]
+    return []

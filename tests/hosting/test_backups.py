@@ -1,0 +1,109 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.live import courseapp
+
+
+def execute(file, *statements):
+    with closing(sqlite3.connect(file)) as database, database:
+        return [database.execute(statement).fetchall() for statement in statements][-1]
+
+
+def add_learner(key):
+    return f"INSERT INTO learners_learner (key, created_at) VALUES ('{key}', '2024-01-01')"
+
+
+def learners(file):
+    return [key for (key,) in execute(file, "SELECT key FROM learners_learner ORDER BY id")]
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    assert courseapp(folder, "migrate", "--skip-checks").returncode == 0
+    assert not (folder / "backups").exists()
+    execute(folder / "course.sqlite3", add_learner("first"))
+    return (folder / "course.sqlite3").read_bytes()
+
+
+@pytest.fixture
+def live(tmp_path, migrated):
+    file = tmp_path / "course.sqlite3"
+    file.write_bytes(migrated)
+    return file
+
+
+@pytest.fixture
+def backup(tmp_path, migrated):
+    file = tmp_path / "backup.sqlite3"
+    file.write_bytes(migrated)
+    return file
+
+
+def test_backup_and_restore_work_under_an_open_connection(tmp_path, live):
+    with closing(sqlite3.connect(live, isolation_level=None)) as site:
+        site.execute(add_learner("only in the log"))
+        site.execute("BEGIN IMMEDIATE")
+        site.execute(add_learner("committed later"))
+        backup = Path(courseapp(tmp_path, "backup").stdout.strip())
+        site.execute("COMMIT")
+
+        assert list(backup.parent.iterdir()) == [backup]
+        assert courseapp(tmp_path, "restore", backup).returncode == 0
+
+        keys = site.execute("SELECT key FROM learners_learner ORDER BY id").fetchall()
+    assert keys == [("first",), ("only in the log",)]
+    [replaced] = backup.parent.glob("before-restore-*")
+    assert learners(replaced) == ["first", "only in the log", "committed later"]
+
+
+def test_a_backup_never_overwrites_a_file(tmp_path, live, backup):
+    assert "already exists" in courseapp(tmp_path, "backup", backup).stderr
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda file: file.write_text("notes" * 100), "file is not a database"),
+        (lambda file: file.write_bytes(file.read_bytes()[:50_000]), "malformed"),
+        (lambda file: file.write_bytes(b""), "not a backup of this course"),
+        (
+            lambda file: execute(
+                file, "INSERT INTO django_migrations VALUES (999, 'learners', '9999_later', '')"
+            ),
+            "newer release",
+        ),
+    ],
+)
+def test_a_bad_backup_restores_nothing(tmp_path, live, backup, migrated, spoil, reason):
+    spoil(backup)
+
+    result = courseapp(tmp_path, "restore", backup)
+
+    assert result.returncode == 1
+    assert reason in result.stderr
+    assert live.read_bytes() == migrated
+
+
+def test_a_ruined_database_can_be_restored_over(tmp_path, live, backup):
+    live.write_text("ruined" * 100)
+
+    assert courseapp(tmp_path, "restore", backup).returncode == 0
+
+    assert learners(live) == ["first"]
+    [kept] = (tmp_path / "backups").iterdir()
+    assert kept.read_text() == "ruined" * 100
+
+
+def test_a_migration_is_preceded_by_a_backup(tmp_path, live):
+    courseapp(tmp_path, "migrate", "--skip-checks")
+    assert not (tmp_path / "backups").exists()
+
+    courseapp(tmp_path, "migrate", "hosting", "zero", "--skip-checks")
+
+    [backup] = (tmp_path / "backups").iterdir()
+    assert execute(backup, "SELECT count(*) FROM hosting_tally") == [(0,)]
+    assert learners(backup) == ["first"]
