@@ -1,0 +1,88 @@
+"""From an HTTP request to a neutral one, or to the reason why that cannot be done."""
+
+from django.http import HttpRequest, UnreadablePostError
+
+from courseapp.wire import jsontext
+from courseapp.wire.dialects import DIALECTS
+from courseapp.wire.dialects.base import Dialect, Route
+from courseapp.wire.findings import DecodeError, Refusal, format_path
+from courseapp.wire.transcript import JSONObject, Request
+
+MAX_BODY_BYTES = 4 * 1024 * 1024
+MAX_MODEL_LENGTH = 2048
+
+
+class Unreadable(Exception):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.message)
+        self.refusal = refusal
+
+
+def find_route(http_request: HttpRequest, path: str) -> tuple[Dialect, Route]:
+    for dialect in DIALECTS.values():
+        if route := dialect.route(path):
+            if http_request.method != "POST":
+                raise Unreadable(Refusal(status=405, message="This path takes only POST."))
+            return dialect, route
+    if meant := nearest_route(path)[1]:
+        advice = f"Did you mean {meant:.200}? Only OpenAI's SDKs want /v1 in the base URL."
+    else:
+        paths = ", ".join(dialect.url_path("MODEL") for dialect in DIALECTS.values())
+        advice = f"The paths below this base URL are {paths}."
+    message = f"There is nothing at {path:.200}. {advice}"
+    raise Unreadable(Refusal(status=404, message=message, code="unknown_url"))
+
+
+def nearest_route(path: str) -> tuple[Dialect, str | None]:
+    """The API and the path that were probably meant, allowing for a base URL that is a bit off."""
+    tidy = "/" + path.strip("/")
+    for guess in (path, tidy, f"/v1{tidy}", tidy.removeprefix("/v1")):
+        for dialect in DIALECTS.values():
+            if dialect.route(guess):
+                return dialect, guess
+    return next(iter(DIALECTS.values())), None
+
+
+def read_request(http_request: HttpRequest, dialect: Dialect, route: Route) -> Request:
+    try:
+        body = jsontext.load(_read_body(http_request))
+        request = dialect.decode_request(body)
+        request.model = route.model or request.model
+        request.stream |= route.stream
+        _check_complete(request, body, dialect)
+    except jsontext.JSONTextError as error:
+        message = f"The request body could not be read as JSON: {error}."
+        raise Unreadable(Refusal(status=400, message=message)) from None
+    except DecodeError as error:
+        param = format_path(error.path) or None
+        message = f"Invalid request: {error}."
+        raise Unreadable(Refusal(status=400, message=message, param=param)) from None
+    return request
+
+
+def _read_body(http_request: HttpRequest) -> bytes:
+    # Django reads a body of undeclared length as empty, so that one comes from the server.
+    chunked = "chunked" in http_request.META.get("HTTP_TRANSFER_ENCODING", "")
+    source = http_request.META["wsgi.input"] if chunked else http_request
+    try:
+        body: bytes = source.read(MAX_BODY_BYTES + 1)
+    except (UnreadablePostError, OSError):
+        raise Unreadable(Refusal(status=400, message="The request body was cut off.")) from None
+    if len(body) > MAX_BODY_BYTES:
+        message = f"The request body is larger than {MAX_BODY_BYTES // 1024**2} MB."
+        raise Unreadable(Refusal(status=413, message=message, code="request_too_large"))
+    return body
+
+
+def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> None:
+    """What a provider insists on, though the decoders let a pasted fragment do without it."""
+    for key in dialect.required_fields:
+        if body.get(key) in (None, ""):
+            raise DecodeError((key,), "this field is required")
+    continues = request.previous_response_id or request.conversation
+    if not continues and not body.get(dialect.history_key):
+        raise DecodeError((dialect.history_key,), "there must be at least one message")
+    if request.max_tokens is not None and request.max_tokens < 1:
+        raise DecodeError((), "the token limit must be at least 1")
+    if len(request.model or "") > MAX_MODEL_LENGTH:
+        raise DecodeError(("model",), f"the name is longer than {MAX_MODEL_LENGTH} characters")
