@@ -104,8 +104,8 @@ class Anthropic(SSEDialect):
 
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         body = _write_reply(reply)
-        usage = body.get("usage") or {}
-        empty = {"stop_reason": None, "content": [], "usage": {**usage, "output_tokens": 1}}
+        usage = (body.get("usage") or {}) | {"output_tokens": 1}
+        empty: JSONObject = {"stop_reason": None, "content": [], "usage": usage}
         yield typed_event("message_start", message=body | empty)
         yield typed_event("ping")
         fragment = Fragmenter(seed)

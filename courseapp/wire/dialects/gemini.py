@@ -21,6 +21,7 @@ from courseapp.wire.transcript import (
     Mode,
     Opaque,
     Part,
+    Path,
     Reasoning,
     Reply,
     Request,
@@ -111,11 +112,13 @@ class Gemini(SSEDialect):
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         """Each chunk is a whole response object. Only text is broken up; a call comes whole."""
         body, fragment = _write_reply(reply), Fragmenter(seed)
-        about = {key: body[key] for key in ("modelVersion", "responseId") if key in body}
+        about: JSONObject = {
+            key: body[key] for key in ("modelVersion", "responseId") if key in body
+        }
         for part in _write_parts(reply.message):
-            *pieces, last = fragment(part.get("text", "")) or [None]
+            *pieces, last = fragment(part.get("text", "")) or [""]
             chunks = [present(text=piece, thought=part.get("thought")) for piece in pieces]
-            for chunk in (*chunks, part | present(text=last)):
+            for chunk in (*chunks, part | present(text=last or None)):
                 candidate = {"index": 0, "content": {"role": "model", "parts": [chunk]}}
                 yield StreamEvent(None, {"candidates": [candidate], **about})
         ending = body["candidates"][0] | {"content": {"role": "model", "parts": [{"text": ""}]}}
@@ -304,7 +307,7 @@ def _read_result(at: Fields) -> Result:
     if isinstance(response, dict):
         is_error = response.get("error") not in (None, False)
         wrapper = "error" if is_error else "output"
-        payload = response[wrapper] if response.keys() == {wrapper} else dict(response.items())
+        payload = response[wrapper] if response.keys() == {wrapper} else response
         text = Text(text=content.as_text(payload), path=at.path_to("response"))
         result = Result(call_id=at.get("id", str), content=[text], is_error=is_error)
     else:
@@ -333,16 +336,19 @@ def _read_group(at: Fields) -> Iterator[Tool | Opaque]:
 
 
 def _write_groups(request: Request) -> list[JSONObject]:
-    grouped, alone = [], []
+    """Decoded tools return to the groups that they came in. The rest share one."""
+    groups: dict[Path, JSONObject] = {}
     for tool in _codec.writable(request.tools):
+        path = tool.path if isinstance(tool, Opaque) or _codec.decoded(tool) else ()
+        key = next((key for key in tools.GROUPS if key in path), None)
+        group = groups.setdefault(path[: path.index(key)] if key else path, {})
         if isinstance(tool, Opaque):
-            alone.append(tool.value)
-        elif tool.misshapen:
-            was_grouped = any(str(key).startswith("function") for key in tool.path)
-            (grouped if was_grouped else alone).append(tools.write_misshapen(_codec, tool))
+            group |= tool.value
+        elif tool.misshapen and path and not key:
+            group |= tools.write_misshapen(_codec, tool)
         else:
-            grouped.append(_write_tool(tool))
-    return [{"functionDeclarations": grouped}, *alone] if grouped else alone
+            group.setdefault(key or "functionDeclarations", []).append(_write_tool(tool))
+    return list(groups.values())
 
 
 def _read_tool(at: Fields) -> Tool:

@@ -120,6 +120,8 @@ class OpenAIChat(openai.OpenAIDialect):
 
 def _read_request(at: Fields) -> Request:
     at.check(openai.OTHER_FIELDS)
+    if "stop" in at.raw and not isinstance(at.raw["stop"], str):
+        at.check({"stop": list})
     old_limit, limit = at.get("max_tokens", int), at.get("max_completion_tokens", int)
     request = Request(
         model=at.get("model", str),

@@ -33,6 +33,7 @@ _codec = Codec("openai-responses")
 _INCOMPLETE: dict[Stop, str] = {"length": "max_output_tokens", "refusal": "content_filter"}
 _STOPS = {reason: stop for stop, reason in _INCOMPLETE.items()}
 _ITEM_TYPES = ("function_call", "function_call_output", "reasoning", "item_reference")
+_UNFILLED = present(arguments="", content=[], status="in_progress") | {"encrypted_content": None}
 
 # An event before it is numbered: its type without the leading `response.`, and its fields.
 _Step = tuple[str, JSONObject]
@@ -316,13 +317,12 @@ def _output_text(text: str) -> JSONObject:
 
 
 def _steps(body: JSONObject, fragment: Fragmenter) -> Iterator[_Step]:
-    begun = body | {"status": "in_progress", "output": [], "usage": None}
+    begun: JSONObject = body | {"status": "in_progress", "output": [], "usage": None}
     begun.pop("incomplete_details", None)
     yield "created", {"response": begun}
     yield "in_progress", {"response": begun}
     for index, item in enumerate(body["output"]):
-        blank = {"arguments": "", "content": [], "status": "in_progress", "encrypted_content": None}
-        opening = {key: blank.get(key, value) for key, value in item.items()}
+        opening = {key: _UNFILLED.get(key, value) for key, value in item.items()}
         yield "output_item.added", {"output_index": index, "item": opening}
         for kind, fields in _item_steps(item, fragment):
             yield kind, {"item_id": item.get("id"), "output_index": index, **fields}

@@ -89,9 +89,11 @@ class Fields:
 
     def check(self, kinds: Mapping[str, type]) -> None:
         """Check the types of fields that the neutral form has no place for."""
-        for key, value in self.raw.items():
-            if key in kinds and value is not None and not _is_kind(value, kinds[key]):
-                raise wrong_type((*self.path, key), _KINDS[kinds[key]], value)
+        for key, kind in kinds.items():
+            if (spelled := self.spelling(key)) not in self.raw:
+                continue
+            if (value := self.raw[spelled]) is not None and not _is_kind(value, kind):
+                raise wrong_type(self.path_to(key), _KINDS[kind], value)
 
     def mark(self, node: N) -> N:
         """Record that the node was decoded from this object."""

@@ -26,6 +26,9 @@ OTHER_FIELDS: dict[str, type] = {
     "response_format": dict,
     "text": dict,
     "include": list,
+    "logit_bias": dict,
+    "frequency_penalty": float,
+    "presence_penalty": float,
 }
 _MODES: dict[str, Mode] = {"auto": "auto", "required": "required", "none": "none"}
 

@@ -7,7 +7,7 @@ from courseapp.wire.dialects.shared.fields import Fields
 from courseapp.wire.transcript import JSONObject, Tool
 
 _WRAPPERS = ("function", "toolSpec")
-_GROUPS = ("functionDeclarations", "function_declarations")
+GROUPS = ("functionDeclarations", "function_declarations")
 _SCHEMA_KEYS = (
     "parameters",
     "input_schema",
@@ -32,13 +32,13 @@ def has_other_shape(at: Fields, *own_keys: str) -> bool:
     """Whether it has one of the keys that give a declaration its shape, and none of our own."""
     if any(at.spelling(key) in at.raw for key in own_keys):
         return False
-    return any(key in at.raw for key in (*_WRAPPERS, *_GROUPS, *_SCHEMA_KEYS))
+    return any(key in at.raw for key in (*_WRAPPERS, *GROUPS, *_SCHEMA_KEYS))
 
 
 def read_misshapen(at: Fields) -> Tool:
     """Whatever can be made out. A group of several tools is no one tool, so it has no name."""
     inner = next((at.child(key) for key in _WRAPPERS if key in at.raw), at)
-    group = [member for key in _GROUPS for member in at.each(key)]
+    group = [member for key in GROUPS for member in at.each(key)]
     if len(group) == 1:
         inner = group[0]
     if inner.value("name") is None:
