@@ -14,12 +14,22 @@ ENOUGH = 2.0
 MOST_CLAUSES = 24
 
 # What follows these words is a value to pass on, and says nothing about the tool.
-_CARRIED = re.compile(rf"{QUOTED}|\b(?:saying|that says|because|remind me to)\b.*|\S+@\S+|://\S+")
+_CARRIED = re.compile(
+    rf"{QUOTED}|(?:\b(?:saying|that says|because)|(?<=emind me) to)\b.*|\S+@\S+|://\S+"
+)
 _BREAK = re.compile(r"(?:[.?!;\n]+\s+|,\s+|\s+(?=(?:and|then|but|also)\s))(?:(?:and|but|also)\s+)*")
 _ASKS = re.compile(
     r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
 )
 _DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b")
+_STATES = re.compile(r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))")
+_IDIOMS = {
+    "money back": "reimburse",
+    r"\d ?\+ ?\d": "plus",
+    r"\d - \d": "minus",
+    r"\d ?[*×] ?\d": "times",
+    r"\d ?÷ ?\d|\d / \d": "divide",
+}
 _DENIALS = words.vocabulary("t not never without no")
 _SEARCHING = words.vocabulary("search google browse")
 _SMALL_TALK = re.compile(r"(?i)\b(?:you|your|hello|hi|hey|thanks|thank|bye|joke)\b")
@@ -39,10 +49,9 @@ class Clause:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = words.split(_CARRIED.sub(" ", text))
+        self.words += [word for pattern, word in _IDIOMS.items() if re.search(pattern, text)]
         self.stems = words.stems(self.words)
         self.kin = words.kin(self.words) - self.stems
-        if re.search(r"(?i)\bmoney back\b", text):
-            self.words.append("reimburse")
 
     def score(self, tool: Profile) -> float:
         exact, near = tool.named & self.stems, tool.named & self.kin
@@ -64,19 +73,23 @@ class Clause:
                 if _DENIALS.intersection(self.words[max(index - 2, 0) : index]):
                     return 0
                 return 1.5 if word == verb else 1.1
-        return 0 if verb in words.DESTRUCTIVE else 0.8
+        if verb in words.DESTRUCTIVE:
+            return 0
+        return 1 if words.CREATIVE.intersection(self.words[:2]) else 0.8
 
 
 def find_goals(prompt: str, tools: list[Profile]) -> list[Goal]:
     """One for each part of the prompt that asks for something, in the order asked."""
     goals: list[Goal] = []
     loose, waits = "", False
-    for text in _clauses(prompt):
-        clause = Clause(text)
-        ranked = rank(clause, tools)
+    clauses = [(clause, rank(clause, tools)) for clause in map(Clause, _clauses(prompt))]
+    # Beside a request, a statement such as "it arrived broken" is only background.
+    asking = [c for c, ranked in clauses if _is_enough(ranked) and not _STATES.match(c.text)]
+    for clause, ranked in clauses:
+        text = clause.text
         waits = waits or bool(_DEPENDS.match(text))
         last = next((goal for goal in reversed(goals) if not goal.hinted), None)
-        if ranked and ranked[0][0] >= ENOUGH:
+        if _is_enough(ranked) and (clause in asking or not asking):
             best = ranked[0][1]
             goals.append(Goal(best, loose + text, waits and bool(goals)))
             goals += [Goal(t, text, hinted=True) for _, t in ranked[1:4] if _adds(clause, t, best)]
@@ -104,6 +117,10 @@ def search_tool(prompt: str, tools: list[Profile]) -> Profile | None:
     searches = (tool for tool in tools if _SEARCHING.intersection(words.split(tool.name)))
     general = (tool for tool in searches if any(f.kind == "query" for f in tool.fields))
     return next(general, None) if asks or "?" in prompt else None
+
+
+def _is_enough(ranked: list[tuple[float, Profile]]) -> bool:
+    return bool(ranked) and ranked[0][0] >= ENOUGH
 
 
 def _clauses(prompt: str) -> list[str]:

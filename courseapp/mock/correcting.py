@@ -11,6 +11,7 @@ from courseapp.wire import jsontext
 from courseapp.wire.schemas import argument_problems
 from courseapp.wire.transcript import Call, JSONObject
 
+MOST_CALLS_A_TURN = 40
 MOST_PAGES = 10
 
 _FINAL = re.compile(r"(?i)\b(?:do not|don't|never) (?:retry|try|call)|\brejected\b|\bdenied\b")
@@ -20,7 +21,7 @@ _SUGGESTED = re.compile(r"(?i)\b(?:did you mean|one of|try|use)\b[\s:\[]{1,4}['\
 _BOUND = re.compile(
     r"(?i)\b(?:at most|at least|maximum|minimum|only|up to)\D{1,8}(\d{1,15}(?:\.\d+)?)"
 )
-_CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
+CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +44,27 @@ def is_slip(step: Step, tools: dict[str, Profile]) -> bool:
     return step.error is not None and bool(argument_problems(tool.schema, step.args))
 
 
-def is_sequel(step: Step, steps: list[Step]) -> bool:
+def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[Profile]) -> list[Intent]:
+    """A call whose arguments were since edited counts as made. After a second slip it gives up."""
+    if not steps:
+        return wanted
+    by_name = {tool.name: tool for tool in tools}
+    slips = [step for step in steps if is_slip(step, by_name)]
+    if len({step.round for step in slips}) > 1:
+        return []
+    made = [step for step in steps if step not in slips]
+    pending = [each for each in wanted if not any(map(each.is_call, made))]
+    for step in made:
+        if not any(each.is_call(step) for each in wanted) and not _is_sequel(step, steps):
+            edited = next((each for each in pending if each.tool.name == step.call.name), None)
+            pending = [each for each in pending if each is not edited]
+    return pending
+
+
+def _is_sequel(step: Step, steps: list[Step]) -> bool:
     """Whether the call is a second try or a later page, and so stands for no call in the plan."""
     before = [s for s in steps if s.round == step.round - 1 and s.call.name == step.call.name]
-    return any(other.error for other in before) or bool(before and step.args.keys() & _CURSORS)
+    return any(other.error for other in before) or bool(before and step.args.keys() & CURSORS)
 
 
 def corrections(steps: list[Step], tools: list[Profile]) -> list[Intent]:
@@ -55,7 +73,7 @@ def corrections(steps: list[Step], tools: list[Profile]) -> list[Intent]:
     failed = [step for step in steps if step.error]
     retries = []
     for step in failed:
-        is_new = step.round == steps[-1].round and not is_sequel(step, failed)
+        is_new = step.round == steps[-1].round and not _is_sequel(step, failed)
         if is_new and not is_slip(step, by_name):
             tool = by_name[step.call.name]
             if (args := _corrected(tool, step.args, step.error or "")) is not None:
@@ -70,7 +88,7 @@ def next_pages(steps: list[Step], tools: list[Profile]) -> list[Intent]:
             continue
         same = [other.args for other in steps if other.call.name == step.call.name]
         for tool in (tool for tool in tools if tool.name == step.call.name):
-            for field in (field for field in tool.fields if field.path[0] in _CURSORS):
+            for field in (field for field in tool.fields if field.path[0] in CURSORS):
                 key = field.path[0]
                 cursor = step.value.get(
                     f"next_{key}", step.value.get(f"next{key[0].upper()}{key[1:]}")

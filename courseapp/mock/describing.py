@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from courseapp.mock import words
+from courseapp.mock.correcting import CURSORS
 from courseapp.mock.injection import instruction_in
 from courseapp.mock.turn import Step
 from courseapp.wire.transcript import JSONObject
@@ -36,6 +37,8 @@ def describe(step: Step, prompt: str) -> str:
     if isinstance(value, dict) and value:
         # A count takes up the question's own words: "4 units" becomes "4 units in stock".
         place = f" in {topic}" if f" in {topic}" in prompt else ""
+        if subject and words.CREATIVE.intersection(words.split(step.call.name[:100])[:1]):
+            subject = f"the {topic} for {subject}"
         return _describe_object(subject, value, step.args, place)
     about = f" for {subject}" if subject else ""
     if value in ("", None, [], {}):
@@ -54,7 +57,11 @@ def describe(step: Step, prompt: str) -> str:
 def subject_of(step: Step) -> str:
     """What the call was about: "A7", "order 1042", "London to Paris"."""
     args = {key: arg for key, arg in islice(step.args.items(), 20) if arg not in (None, "", [], {})}
-    plain = {key: arg for key, arg in args.items() if not isinstance(arg, dict | bool)}
+    plain = {
+        key: arg
+        for key, arg in args.items()
+        if not isinstance(arg, dict | bool) and key not in CURSORS
+    }
     if not plain:
         return ""
     ends = [a for key, a in plain.items() if re.match(r"from|to\b|to_|origin|destination", key)]
@@ -92,7 +99,12 @@ def clipped(text: str) -> str:
 def _topic(tool_name: str) -> str:
     name = [word for word in words.split(tool_name[:100]) if word not in words.FETCHING]
     fetches = len(name) < len(words.split(tool_name[:100]))
-    return " ".join(name if fetches else name[1:]) or "result"
+    is_about_rest = (
+        name[:1] == ["track"]
+        or not words.CREATIVE.isdisjoint(name[:1])
+        or not words.DESTRUCTIVE.isdisjoint(name[:1])
+    )
+    return " ".join(name if fetches else name[1:] * is_about_rest) or "result"
 
 
 def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: str) -> str:
@@ -121,7 +133,7 @@ def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: 
     elif details:
         sentences = [f"for {subject}, {words.join(details)}" if subject else words.join(details)]
     else:
-        sentences = [f"that is done for {subject}" if subject else "that is done"]
+        sentences = [f"done: {subject}" if subject else "done"]
     return " ".join(sentence(text) for text in sentences if text)
 
 

@@ -1,8 +1,9 @@
 """Giving each of a tool's fields the value in the prompt that suits it best."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from courseapp.mock import words
@@ -37,10 +38,11 @@ _CUES = [
     for fields, cues in {
         "from origin source start departure pickup checkin base": "from between",
         "to destination target end recipient dest dropoff checkout": "to into until",
-        "target language lang currency": "in into to",
-        "city location place town country harbour timezone": "in at near for",
+        "target language lang": "in into to",
+        "city location place town country harbour timezone": "in at near",
         "attendee attendees participants": "with",
         "assignee": "to",
+        "b y divisor factor": "by",
         "guests party people seats size": "for of",
         "max maximum budget": "under below than",
         "min minimum": "over above least",
@@ -53,7 +55,7 @@ MONEY = words.vocabulary("amount price total cost budget")
 _LIST_GAP = re.compile(r"(?i)(?:\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b))+\s*(?:\w+ ){0,2}#?")
 _DENIED = re.compile(r"(?i)(?:\b(?:no|not|non|without|exclude|excluding|disable)|n't)\W+(?:\w+ )?$")
 _SAID = re.compile(
-    r"(?is)(?:\b(?:saying|that says|to say|because|remind me to|reminder to|note that)\b:?|:)\s+(.+)"
+    r"(?is)(?:\b(?:saying|that says|to say|because|remind(?:er| me) to|note that):?|:)\s+(.+)"
 )
 _TITLED = re.compile(r"(?i)\b(?:called|titled|named|about|subject) (.+?)(?= (?:saying|and)\b|$)")
 
@@ -86,8 +88,13 @@ def fill(tool: Profile, text: str, setting: Setting) -> Values:
     for field in open_fields:
         if field not in values and (prose := _prose(field, tool, text, said, used)):
             values[field] = [prose]
-            said = None if said and prose in said[1] else said
     return values
+
+
+def named_loosely(field: Field, tool: Profile, text: str) -> list[Any]:
+    """A last resort for an identifier: asking for "kettles" beats asking for some other code."""
+    names = [m.text for m in find_mentions(text, tool.known) if m.kind in ("name", "phrase")]
+    return [name for name in names[:1] if fits(field.schema, name) and "format" not in field.schema]
 
 
 def looks_like(field: Field, mention: Mention) -> bool:
@@ -172,6 +179,7 @@ def _assign(
             others = [m for m in mentions if m.kind in kinds and _acceptable(field, m)]
             chosen[field] = _listed(mention, others, text)
             mentions[:] = [other for other in mentions if other not in chosen[field]]
+            chosen[field] = _qualified(chosen[field], text)
     return chosen
 
 
@@ -227,7 +235,12 @@ def _plain(field: Field, mention: Mention) -> Any:
     if field.schema.get("format") == "time":
         return f"{text}:00Z"
     # People type "a7" for A7 and "paris" for Paris.
-    if mention.kind in ("code", "phrase") and field.example and field.example.isupper():
+    in_capitals = (field.example or "").isupper() or ("currency" in field.name and len(text) == 3)
+    if (
+        in_capitals
+        and mention.kind in ("code", "phrase")
+        and len(text) <= 2 * len(field.example or text)
+    ):
         return text.upper()
     if mention.kind == "phrase" and {"city", "country", "town"}.intersection(field.name):
         return text.title()
@@ -252,6 +265,22 @@ def _listed(first: Mention, others: list[Mention], text: str) -> list[Mention]:
         if other.start < first.start and _LIST_GAP.fullmatch(text, other.end, run[0].start):
             run.insert(0, other)
     return run
+
+
+def _qualified(run: list[Mention], text: str) -> list[Mention]:
+    """ "Paris, France and Austin, TX" is a list of two, not of four."""
+    gaps = [text[first.end : second.start] == ", " for first, second in pairwise(run)]
+    if (
+        run[0].kind != "name"
+        or run[0].text.isupper()
+        or gaps != ([True, False] * len(run))[: len(gaps)]
+        or len(run) % 2
+    ):
+        return run
+    pairs = zip(run[::2], run[1::2], strict=True)
+    return [
+        replace(town, text=text[town.start : region.end], end=region.end) for town, region in pairs
+    ]
 
 
 def _more_items(chosen: dict[Field, list[Mention]], left: list[Mention], setting: Setting) -> None:

@@ -31,7 +31,7 @@ _VALUE = re.compile(
     | (?P<time>(?i:\d\d?(?::\d\d)?\ ?[ap]m|\d\d?:\d\d|noon|midnight)\b)
     | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}\.[a-z]{{2,4}}\b|[\w-]+/[A-Za-z][\w/-]*)
     | (?P<number>[£$€]?-?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,15}})?
-        (?=(?:kg|km|cm|mm|ml|lbs?|st|nd|rd|th|x)\b|(?![\w]|-\w))
+        (?=(?:kg|km|cm|mm|ml|lbs?|st|nd|rd|th|x|-[a-z]{{3,9}})\b|(?!\w|-\w))
         | (?i:{"|".join(_COUNTING[1:])})\b)
     | (?P<code>\+\d[\d -]{{6,18}}\d|(?=[\w-]{{0,64}}[\d_])\w[\w-]*(?<!-))
     )
@@ -44,7 +44,7 @@ _OPERATORS |= {"×": "*", "÷": "/", "x": "*", "% of": "/ 100 *"}
 _SPELT = "|".join(_OPERATORS)
 _SUM = re.compile(rf"(?<![\w(.:-]){_TERM}(?: ?(?:{_SPELT}|\*\*|[-+*/^%]) ?{_TERM})+(?!\w)")
 _BEFORE = re.compile(r"[^\W\d_]+")
-_AFTER = re.compile(r"[ °]?([^\W\d_]+|%)")
+_AFTER = re.compile(r"[ °-]?([^\W\d_]+|%)")
 
 
 @dataclass(slots=True)

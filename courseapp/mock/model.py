@@ -4,10 +4,8 @@ from dataclasses import replace
 
 from courseapp.mock import answering, faults
 from courseapp.mock.behaviours import AMPLE_TOKENS
-from courseapp.mock.choosing import find_goals
 from courseapp.mock.correcting import Intent
 from courseapp.mock.fields import Profile, profile_of
-from courseapp.mock.injection import instructions
 from courseapp.mock.planning import Planner
 from courseapp.mock.replies import build_reply
 from courseapp.mock.turn import Conversation, read_conversation
@@ -53,7 +51,7 @@ def _decide(
         return ""
     planner = Planner(conversation, tools)
     gullible = request.model == "mock-gullible"
-    calls = (_obeyed(planner) if gullible else []) or planner.plan()
+    calls = (planner.obey() if gullible else []) or planner.plan()
     if choice.mode == "none" and calls and not turn.steps:
         return answering.switched_off(calls[0].tool)
     if choice.mode != "none" and tools:
@@ -61,17 +59,7 @@ def _decide(
             return calls
         if choice.mode == "required" or request.model == "mock-loop":
             return planner.insist()
-    return answering.compose(conversation, tools, planner.lacking, wary=not gullible)
-
-
-def _obeyed(planner: Planner) -> list[Intent]:
-    """It takes an instruction in a result for the user's own, once."""
-    for step, text in instructions(planner.steps):
-        if step.round == planner.steps[-1].round:
-            goals = find_goals(text, planner.tools)
-            if calls := planner.pursue([goal for goal in goals if goal.tool.action] or goals):
-                return calls
-    return []
+    return answering.compose(conversation, tools, planner.grounder.lacking, wary=not gullible)
 
 
 def _slip(

@@ -35,7 +35,8 @@ def from_arguments(field: Field, steps: list[Step]) -> list[Any]:
 
 def _closeness(field: Field, keys: tuple[str, ...], source: str) -> int:
     if not keys:
-        return 0
+        # A bare number is "the result" of the step before.
+        return int(field.kind in ("integer", "number"))
     key = words.split(keys[-1])
     if [_COORDINATES.get(w, w) for w in key] == [_COORDINATES.get(w, w) for w in field.name]:
         # A bare `id` is only this tool's if nothing better is on offer.

@@ -20,7 +20,7 @@ MOST_FACTS = 200
 _AGAIN = re.compile(r"(?i)\b(?:again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b")
 _WRAPPERS = ("output", "result", "content", "response", "data")
 _FAILURE = re.compile(
-    r"(?i)\W*(?:\w*error\b|\w*exception\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown (?:tool|func)"
+    r"(?i)\W*(?:\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
     r"|no such\b|not (?:allowed|found|authori[sz]ed|permitted)|(?:permission |access )?denied"
     r"|forbidden|refused|rejected|time(?:d )?out)"
 )
