@@ -64,7 +64,7 @@ class Draft(models.Model):
     """What stands in the fields of one checkpoint, exam sitting or review, not yet graded."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="drafts", db_index=False)
-    sheet = models.CharField(max_length=100)
+    sheet = models.CharField(max_length=200)
     # A JSON object from question id to an answer, shaped like `Attempt.answer`.
     answers = models.TextField()
     # How many attempts the sheet had when this was typed. Any later attempt supersedes it.

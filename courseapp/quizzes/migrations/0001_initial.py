@@ -98,7 +98,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("sheet", models.CharField(max_length=100)),
+                ("sheet", models.CharField(max_length=200)),
                 ("answers", models.TextField()),
                 ("turn", models.PositiveIntegerField()),
                 ("revision", models.BigIntegerField()),

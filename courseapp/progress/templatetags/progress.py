@@ -1,0 +1,21 @@
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from courseapp.course.lessons import Lesson
+from courseapp.progress.standing import LessonStanding
+from courseapp.quizzes.kinds.base import phrase
+from courseapp.quizzes.record import record_of
+
+register = template.Library()
+register.filter("inline_markdown", phrase)
+
+
+@register.inclusion_tag("progress/lesson_end.html", takes_context=True)
+def lesson_progress(context: Context, lesson: Lesson) -> dict[str, Any]:
+    """The lesson's score, and the form that records reading. It adds no query to the page's."""
+    return {
+        "standing": LessonStanding(lesson, record_of(context["request"])),
+        "sections": " ".join(section.anchor for section in lesson.sections),
+    }

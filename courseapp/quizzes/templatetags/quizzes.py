@@ -1,0 +1,21 @@
+from django import template
+from django.template import Context
+from django.utils.safestring import SafeString
+
+from courseapp.course.lessons import Lesson
+from courseapp.quizzes.catalogue import catalogue
+from courseapp.quizzes.display import render_saved
+from courseapp.quizzes.record import record_of
+from courseapp.quizzes.sheets import checkpoint_sheet
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def checkpoint(context: Context, lesson: Lesson, id: str) -> SafeString:
+    found = catalogue().checkpoints[lesson.slug].get(id)
+    if found is None:
+        # `courseapp check` reports it, and an author can read a lesson that has no quiz yet.
+        return SafeString("")
+    request = context["request"]
+    return render_saved(request, checkpoint_sheet(found), record_of(request))
