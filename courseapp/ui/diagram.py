@@ -4,20 +4,19 @@ Across, the SVG is measured in percent; down, in pixels. So it fits any width, a
 never shrinks.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from courseapp.ui.chips import chip, printable
+from courseapp.ui.player import Frame, Payload, render_player
 from courseapp.ui.tiles import tiles_over_time
 from courseapp.wire.transcript import Message
 
 Lane = Literal["model", "app", "tool", "human"]
-Payload = Callable[[], SafeString]
 # The app sits between model and tool, because those two never touch.
 LANES: dict[Lane, str] = {"model": "Model", "app": "Your app", "tool": "Tool", "human": "Human"}
 _ROW = 54
@@ -48,15 +47,14 @@ def render_diagram(
     if not steps:
         return SafeString("")
     current %= len(steps)
-    context = {
-        "id": id,
-        "label": label,
-        "current": current,
-        "steps": steps,
-        "chart": render_chart(steps, label=label, current=current),
-        "tiles": tiles_over_time([step.transcript for step in steps]),
-    }
-    return SafeString(render_to_string("ui/diagram.html", context))
+    return render_player(
+        render_chart(steps, label=label, current=current),
+        [Frame(step.source, step.caption, step.payload) for step in steps],
+        id=id,
+        label=label,
+        current=current,
+        tiles=tiles_over_time([step.transcript for step in steps]),
+    )
 
 
 def render_chart(
@@ -87,7 +85,7 @@ def render_chart(
         for lane in lanes
     )
     return format_html(
-        '<div class="seq-chart" role="group" aria-label="{}, chart" tabindex="0">'
+        '<div class="seq-chart seq-stage" role="group" aria-label="{}, chart" tabindex="0">'
         '<div class="seq-lanes">{}</div><svg width="100%" height="{}">{}</svg></div>',
         label,
         SafeString("".join(heads)),

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from courseapp.ui import tiles
-from courseapp.ui.diagram import Payload, Step
+from courseapp.ui.diagram import Step
 from courseapp.ui.payload import render_payload
+from courseapp.ui.player import Payload
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.transcript import Message, Request
 

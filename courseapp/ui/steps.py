@@ -7,17 +7,24 @@ from functools import partial
 from itertools import takewhile
 from typing import TypeVar
 
+from django.utils.safestring import SafeString
+
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
 from courseapp.ui import tiles
 from courseapp.ui.code import render_code
-from courseapp.ui.diagram import Lane, Payload, Step
+from courseapp.ui.diagram import Lane, Step
 from courseapp.ui.payload import render_payload
+from courseapp.ui.player import Payload
 from courseapp.ui.request_steps import message_label, message_payload
 from courseapp.wire.dialects.base import Dialect
 
 Kind = TypeVar("Kind", bound=ev.Event)
 
+_UNUSABLE = {
+    "length": ("Cut off", "The reply hit the token limit. Nothing in it is safe to run."),
+    "bad-call": ("Unusable call", "The stop reason says that the model’s call came out wrong."),
+}
 _DECISIONS = {
     "accept": ("Accept", "The reviewer accepts the call as it stands."),
     "edit": ("Edit", "The reviewer changes the arguments, which are validated again."),
@@ -99,41 +106,36 @@ class _Narrator:
         )
 
     def _choice(self) -> Step:
-        exchange = self.exchanges[0]
         return _work(
             "model",
             "Decide",
             "The model chooses between prose and a call. Here it chooses a call.",
-            payload=lambda: render_payload(
-                exchange.response_json, title="200 OK", focus=[self.dialect.stop_path]
-            ),
+            payload=partial(_response, self.exchanges[0]),
         )
 
     def _reply(self, event: ev.Replied) -> Step:
         exchange = self.exchanges[self.sent - 1]
-        message, cut_off = event.reply.message, event.reply.stop == "length"
-        whole = cut_off or not message.calls
-        if cut_off:
-            caption = "The reply hit the token limit. Nothing in it is safe to run."
+        message, unusable = event.reply.message, _UNUSABLE.get(event.reply.stop)
+        label = message_label(message)
+        if unusable:
+            label, caption = unusable
         elif message.calls:
             names = ", ".join(dict.fromkeys(call.name for call in message.calls))
             caption = f"The model asks for {names}. Nothing has run yet."
-        else:
+        elif message.text:
             caption = f"The model answers: “{_clip(message.text)}”"
+        else:
+            label, caption = "Empty reply", "The request is accepted, and the reply holds nothing."
         return Step(
             source="model",
             target="app",
-            label="Cut off" if cut_off else message_label(message),
+            label=label,
             caption=caption,
             call_ids=tiles.call_ids(message),
-            failed=cut_off,
-            payload=(
-                lambda: render_payload(
-                    exchange.response_json, title="200 OK", focus=[self.dialect.stop_path]
-                )
-            )
-            if whole
-            else message_payload([message], self.dialect, "The model’s message"),
+            failed=bool(unusable),
+            payload=message_payload([message], self.dialect, "The model’s message")
+            if message.calls and not unusable
+            else partial(_response, exchange),
         )
 
     def _refusal(self) -> Step:
@@ -149,8 +151,7 @@ class _Narrator:
             label=label,
             caption=caption,
             failed=True,
-            payload=exchange.refusal
-            and (lambda: render_payload(exchange.response_json, title=label)),
+            payload=partial(_response, exchange) if exchange.refusal else None,
         )
 
     def _gates(self, position: int) -> Step:
@@ -209,6 +210,13 @@ class _Narrator:
         return [event for event in run if isinstance(event, kind)]
 
 
+def _response(exchange: history.Exchange) -> SafeString:
+    if exchange.refusal:
+        return render_payload(exchange.response_json, title=f"HTTP {exchange.refusal.status}")
+    focus = [exchange.dialect.stop_path]
+    return render_payload(exchange.response_json, title="HTTP 200", focus=focus)
+
+
 def _review(event: ev.ReviewAsked | ev.ReviewDecided) -> Step:
     if isinstance(event, ev.ReviewAsked):
         return Step(
@@ -220,16 +228,13 @@ def _review(event: ev.ReviewAsked | ev.ReviewDecided) -> Step:
             payload=lambda: render_payload(json.loads(event.returned), title="interrupt(…)"),
         )
     label, caption = _DECISIONS[event.decision]
-    resume: dict[str, object] = {"type": event.decision}
-    if event.detail:
-        resume["args"] = json.loads(event.detail) if event.decision == "edit" else event.detail
     return Step(
         source="human",
         target="app",
         label=label,
         caption=caption,
         call_ids=(event.call_id,),
-        payload=partial(render_payload, resume, title="Command(resume=…)"),
+        payload=partial(render_payload, event.resume_value, title="Command(resume=…)"),
     )
 
 
@@ -244,6 +249,9 @@ def _aside(event: ev.Event) -> Step | None:
         case ev.ResultsWritten():
             payload = partial(render_payload, json.loads(event.messages), title="What you wrote")
             return _work("app", "Your results", "You append the results.", payload=payload)
+        case ev.Stopped(reason="truncated" | "bad-call"):
+            caption = "Your app runs nothing, and leaves that reply out of the transcript."
+            return _work("app", "Discard the reply", caption)
         case ev.Stopped(reason="budget"):
             caption = "The model has used up its step budget, so your loop stops asking."
             return _work("app", "Budget spent", caption, failed=True)

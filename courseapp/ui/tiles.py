@@ -53,6 +53,7 @@ def tiles_over_time(transcripts: Sequence[Sequence[Message]]) -> list[Tile]:
     tiles: list[Tile] = []
     for step, messages in enumerate(transcripts):
         alive = {id(tile.message): at for at, tile in enumerate(tiles) if tile.until == step - 1}
+        # Backwards, so that an insertion never moves a tile that is still to be found.
         position = len(tiles)
         for message in reversed(messages):
             if id(message) in alive:

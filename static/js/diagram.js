@@ -1,4 +1,4 @@
-// The sequence diagram's player. The server draws every step; this only chooses which is current.
+// The player of sequence diagrams and other stepped figures. The server draws every step; this only chooses which is current.
 import { revealChange } from "./listing.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
@@ -38,12 +38,12 @@ function show(seq, wanted, { animate = true } = {}) {
   const rows = seq.querySelectorAll(".seq-row");
   select(steps, index);
   select(rows, index);
-  for (const tile of seq.querySelectorAll(".tile")) {
-    const { since, until } = tile.dataset;
-    tile.classList.toggle("absent", index < +since || index > +until);
-    tile.classList.toggle("arriving", animate && index === +since);
+  for (const piece of seq.querySelectorAll("[data-since]")) {
+    const { since, until } = piece.dataset;
+    piece.classList.toggle("absent", index < +since || index > +until);
+    piece.classList.toggle("now", index === +since);
   }
-  const ids = [...rows[index].querySelectorAll(".chip")].map((chip) => chip.dataset.call);
+  const ids = [...(rows[index]?.querySelectorAll(".chip") ?? [])].map((chip) => chip.dataset.call);
   for (const chip of seq.querySelectorAll(".chip")) {
     chip.classList.toggle("paired", ids.includes(chip.dataset.call));
   }
@@ -52,7 +52,7 @@ function show(seq, wanted, { animate = true } = {}) {
   input.setAttribute("aria-valuetext", `Step ${index + 1} of ${steps.length}`);
   if (animate) seq.querySelector("[role=status]").textContent = steps[index].firstElementChild.innerText;
   revealChange(steps[index]);
-  presentRow(seq.querySelector(".seq-chart"), { animate });
+  presentRow(seq.querySelector(".seq-stage"), { animate });
 }
 
 function setPlaying(seq, playing) {
@@ -113,7 +113,7 @@ document.addEventListener("keydown", (event) => {
 
 /** Hold the transcript at its fullest height, so that it grows without moving the page. */
 function reserveTranscript(seq) {
-  const list = seq.querySelector(".tiles");
+  const list = seq.querySelector(".seq-transcript .tiles");
   if (!list) return;
   for (const tile of list.children) tile.classList.remove("absent");
   list.style.minHeight = `${list.offsetHeight}px`;

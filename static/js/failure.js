@@ -3,9 +3,11 @@
 const notice = document.getElementById("failure");
 let failed = null;
 
+const isPlain = (xhr) => xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+
 function reason(xhr) {
   if (!xhr.status) return "The server cannot be reached.";
-  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
+  if (isPlain(xhr)) return xhr.responseText;
   if (xhr.status === 403) return "The server did not accept this page’s form. Are cookies blocked?";
   if (xhr.status === 404) return "That is no longer here.";
   if (xhr.status === 429) return "That was too many requests. Wait a moment.";
@@ -39,6 +41,10 @@ for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
   document.addEventListener(name, show);
 }
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // Plain text is the server's own refusal, not a form with errors: it must not replace one.
+  if (detail.xhr.status >= 400 && isPlain(detail.xhr)) {
+    Object.assign(detail, { isError: true, shouldSwap: false });
+  }
   if (!detail.isError && detail.requestConfig.elt === failed?.elt) hide();
 });
 notice.querySelector("[data-retry]").addEventListener("click", retry);

@@ -1,0 +1,85 @@
+"""Figures of how tools are offered."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from courseapp.figures.spec import FigureSpec
+from courseapp.mock.model import respond
+from courseapp.ui.payload import render_payload
+from courseapp.wire.dialects import DIALECTS
+from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.transcript import JSONObject, Message, Path, Request, Text, Tool, ToolChoice
+
+SMALL_TALK = "Thanks, that is all."
+
+
+def morph(spec: FigureSpec, dialect: Dialect) -> SafeString:
+    """One declaration in every dialect, with the three things that never change lit up."""
+    tools = spec.exchanges(dialect, options=["tool"])[0].request.functions
+    wanted = spec.options.get("tool")
+    tool = next((each for each in tools if wanted in (None, each.name)), None)
+    if tool is None:
+        raise spec.needs(f"the tool '{wanted}'" if wanted else "a tool")
+    tabs = [
+        {"label": each.short_label, "open": each is dialect, "html": _declaration(tool, each)}
+        for each in DIALECTS.values()
+    ]
+    return spec.render("morph", tabs=tabs, legend="Show the declaration for")
+
+
+def choice(spec: FigureSpec, dialect: Dialect) -> SafeString:
+    """A question that needs a tool and a remark that needs none, under each tool choice."""
+    request = spec.exchanges(dialect)[0].request
+    if not request.functions:
+        raise spec.needs("a tool")
+    forced = request.functions[-1].name
+    settings = {
+        "Model decides": ToolChoice(mode="auto"),
+        "Must call": ToolChoice(mode="required"),
+        "Named tool": ToolChoice(mode="required", names=[forced]),
+        "No calls": ToolChoice(mode="none"),
+    }
+    tabs = [
+        {"label": label, "open": setting.mode == "auto"}
+        | _outcomes(replace(request, tool_choice=setting), dialect)
+        for label, setting in settings.items()
+    ]
+    return spec.render("choice", tabs=tabs, legend="Tool choice", dialect=dialect)
+
+
+def _declaration(tool: Tool, dialect: Dialect) -> SafeString:
+    body = dialect.encode_request(Request(tools=[tool]))
+    [decoded] = dialect.decode_request(body).functions
+    key = decoded.path[0]
+    owner = _owner_of_name(body, tool.name, ())
+    shared = [(*owner, "name"), (*owner, "description"), decoded.schema_path]
+    return render_payload({key: body[str(key)]}, title=dialect.label, focus=shared)
+
+
+def _owner_of_name(value: Any, name: str, path: Path) -> Path:
+    if isinstance(value, dict) and value.get("name") == name:
+        return path
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    nested = ((key, each) for key, each in members if isinstance(each, dict | list))
+    return next(
+        filter(None, (_owner_of_name(each, name, (*path, key)) for key, each in nested)), ()
+    )
+
+
+def _outcomes(request: Request, dialect: Dialect) -> dict[str, object]:
+    body = dialect.encode_request(request)
+    if dialect.decode_request(body).tool_choice != request.tool_choice:
+        return {"unsupported": True}
+    remark = Message(role="user", parts=[Text(text=SMALL_TALK)])
+    turns = [request, replace(request, messages=[*request.messages[:-1], remark])]
+    return {
+        "setting": render_payload(_only(body, dialect.tool_choice_path), title="In the request"),
+        "turns": [(turn.messages[-1].text, respond(turn, dialect).message) for turn in turns],
+    }
+
+
+def _only(body: JSONObject, path: Path) -> JSONObject:
+    key = str(path[0])
+    return {key: _only(body[key], path[1:]) if path[1:] else body[key]}
