@@ -21,6 +21,7 @@ ALLOWED_HOSTS = [_public_host] if _public_host else ["127.0.0.1", "localhost", "
 ALLOWED_HOSTS += env.items("COURSEAPP_ALLOWED_HOSTS")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
 TRUSTED_PROXIES = env.items("COURSEAPP_TRUSTED_PROXIES", "127.0.0.1,::1")
+ADDRESS_LIMIT_FACTOR = env.whole_number("COURSEAPP_ADDRESS_LIMIT_FACTOR", 1)
 if PUBLIC_ORIGIN.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
@@ -54,6 +55,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "courseapp.hosting.middleware.health_check",
     "courseapp.hosting.proxies.client_address",
+    "courseapp.hosting.limits.limit_mock",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -67,6 +69,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "courseapp.learners.identity.learner_cookie",
     "courseapp.ui.dialect_choice.remember_dialect",
+    "courseapp.hosting.limits.LimitViews",
     "axes.middleware.AxesMiddleware",
 ]
 if DEBUG:

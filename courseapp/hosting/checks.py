@@ -13,7 +13,7 @@ from courseapp.hosting import environment
 
 
 def check_settings(**kwargs: Any) -> list[CheckMessage]:
-    return [*_public_url(), *_secret_key(), *_proxies(), *_email()]
+    return [*_public_url(), *_secret_key(), *_proxies(), *_limits(), *_email()]
 
 
 def _public_url() -> Iterator[CheckMessage]:
@@ -58,6 +58,15 @@ def _proxies() -> Iterator[CheckMessage]:
                 hint="Separate entries with commas, such as 127.0.0.1,10.0.0.0/8.",
                 id="hosting.E004",
             )
+
+
+def _limits() -> Iterator[CheckMessage]:
+    if settings.ADDRESS_LIMIT_FACTOR < 1:
+        yield checks.Error(
+            "COURSEAPP_ADDRESS_LIMIT_FACTOR is not a whole number from 1 to 99999.",
+            hint="Use 5 to let five times as many requests come from one address.",
+            id="hosting.E008",
+        )
 
 
 def _email() -> Iterator[CheckMessage]:

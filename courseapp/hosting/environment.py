@@ -21,6 +21,12 @@ def items(name: str, default: str = "") -> list[str]:
     return text(name, default).replace(",", " ").split()
 
 
+def whole_number(name: str, default: int) -> int:
+    """0 if it is anything else, for a system check to report."""
+    value = text(name, str(default))
+    return int(value) if value.isdecimal() and len(value) < 6 else 0
+
+
 def split_url(url: str, *schemes: str) -> SplitResult | None:
     """None unless the URL has one of these schemes, a host and a usable port."""
     try:

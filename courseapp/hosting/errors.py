@@ -9,13 +9,16 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation, TooManyFieldsSent
-from django.db import connections
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
-from courseapp.hosting.outages import is_outage
+from courseapp.hosting.outages import is_outage, reconnect
+from courseapp.mock_api.http import refuse
+from courseapp.wire.findings import Refusal
+
+MOCK_PREFIX = "/mock/"
 
 
 @dataclass(frozen=True)
@@ -72,10 +75,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:
-    # A connection that was opened on a read-only disk stays read-only, so start afresh.
-    for connection in connections.all(initialized_only=True):
-        if not connection.in_atomic_block:
-            connection.close()
+    reconnect()
     message = (
         "The server cannot use its database or its disk just now, so nothing was saved. "
         "Try again in a moment."
@@ -84,7 +84,10 @@ def _unavailable(request: HttpRequest) -> HttpResponse:
 
 
 def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
-    if "HX-Request" in request.headers:
+    if api_path := _provider_path(request):
+        status, message, wait = failure.status, failure.message, failure.retry_after
+        response = refuse(api_path, Refusal(status=status, message=message, retry_after=wait))
+    elif "HX-Request" in request.headers:
         response = HttpResponse(failure.message, "text/plain; charset=utf-8", failure.status)
         response["HX-Reswap"] = "none"
     else:
@@ -93,6 +96,16 @@ def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
         response["Retry-After"] = failure.retry_after
     add_never_cache_headers(response)
     return response
+
+
+def _provider_path(request: HttpRequest) -> str | None:
+    """The part of the path below an SDK's base URL, if this is a request from one."""
+    match = request.resolver_match
+    if match and match.view_name == "labs:api":
+        return f"/{match.kwargs.get('path', '')}"
+    if request.method == "POST" and request.path.startswith(MOCK_PREFIX):
+        return f"/{request.path.removeprefix(MOCK_PREFIX)}"
+    return None
 
 
 def _page(request: HttpRequest, failure: Failure) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 
+from django.db import connections
 from django.db.utils import InterfaceError, InternalError, OperationalError
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EROFS, errno.EDQUOT, errno.EIO)
@@ -17,3 +18,10 @@ def is_outage(error: BaseException | None) -> bool:
         return True
     # Django's sessions answer a failed save with an error of their own.
     return error is not None and is_outage(error.__context__)
+
+
+def reconnect() -> None:
+    """A connection that was opened on a read-only disk stays read-only, so start afresh."""
+    for connection in connections.all(initialized_only=True):
+        if not connection.in_atomic_block:
+            connection.close()

@@ -1,7 +1,6 @@
 """Finding the visitor's address behind a reverse proxy."""
 
 import logging
-from collections.abc import Callable
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -9,7 +8,8 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase
 
-View = Callable[[HttpRequest], HttpResponseBase]
+from courseapp.hosting.middleware import View
+
 logger = logging.getLogger(__name__)
 
 

@@ -66,6 +66,10 @@ def _start_worker(module: str) -> WSGIApplication:
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     application: WSGIApplication = import_module(module).application
     _in_background(_exit_with_parent)
+    # Imported late, because a spawned worker has no Django until the application is loaded.
+    from courseapp.hosting.warming import warm
+
+    _in_background(lambda: warm(application))
     return application
 
 

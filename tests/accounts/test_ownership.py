@@ -22,7 +22,7 @@ from tests.accounts.people import (
 )
 
 # Rows that belong to no learner. `prune` removes them when they expire.
-NOBODYS = {"hosting.Tally"}
+NOBODYS = {"hosting.Tally", "mock_api.StoredResponse"}
 
 
 def our_models():

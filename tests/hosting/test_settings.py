@@ -69,6 +69,7 @@ MAIL = {"SMTP_URL": "smtp://localhost"}
         ({"SMTP_URL": "mail.example"}, "E005"),
         ({**MAIL, "DEFAULT_FROM_EMAIL": "Course"}, "E006"),
         ({**MAIL, "ALLOWED_HOSTS": ["*"]}, "E007"),
+        ({"ADDRESS_LIMIT_FACTOR": 0}, "E008"),
     ],
 )
 def test_each_bad_setting_has_a_check_with_a_hint(settings, values, expected):

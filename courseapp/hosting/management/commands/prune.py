@@ -1,0 +1,23 @@
+from typing import Any
+
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management import BaseCommand
+from django.utils import timezone
+
+from courseapp.hosting import tallies
+from courseapp.mock_api import stored
+
+
+class Command(BaseCommand):
+    help = "Delete what has expired. It never touches a learner's progress or saved runs."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        now = timezone.now()
+        Session.objects.filter(expire_date__lt=now).delete()
+        AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
+        tallies.delete_expired()
+        stored.sweep()
+        self.stdout.write("Expired sessions, counters and mock responses have been deleted.")
