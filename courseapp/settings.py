@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "courseapp.hosting.proxies.client_address",
     "courseapp.hosting.limits.limit_mock",
     "django.middleware.security.SecurityMiddleware",
+    "courseapp.mock_api.middleware.shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "courseapp.hosting.middleware.content_security_policy",

@@ -28,10 +28,12 @@ def serve(
     """Answer a request to `path`, which is what follows the base URL, with its leading slash.
 
     `answer` gets the request complete: with what its URL says, and with any stored history.
-    `on_unreadable` hears of each request that was refused before it got that far.
+    `on_unreadable` hears of a wrong path, and of a body that was refused before that point.
     """
     try:
-        dialect, route = find_route(http_request, path)
+        dialect, route = find_route(path)
+        if http_request.method != "POST":
+            return wrong_method(path, allowed="POST")
         sent = read_request(http_request, dialect, route)
         request = _with_history(sent, dialect) if sent.previous_response_id else sent
     except Unreadable as unreadable:
@@ -52,9 +54,13 @@ def serve(
 def refuse(path: str, refusal: Refusal) -> HttpResponse:
     """An error, in the envelope of the API that the path belongs to or comes nearest to."""
     envelope, headers = nearest_route(path)[0].encode_refusal(refusal)
-    if refusal.status == 405:
-        headers = {**headers, "Allow": "POST"}
     return json_response(envelope, refusal.status, headers)
+
+
+def wrong_method(path: str, *, allowed: str) -> HttpResponse:
+    response = refuse(path, Refusal(status=405, message=f"This path takes only {allowed}."))
+    response["Allow"] = allowed
+    return response
 
 
 def json_response(

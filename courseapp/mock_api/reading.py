@@ -1,6 +1,6 @@
 """From an HTTP request to a neutral one, or to the reason why that cannot be done."""
 
-from django.http import HttpRequest, UnreadablePostError
+from django.http import HttpRequest
 
 from courseapp.wire import jsontext
 from courseapp.wire.dialects import DIALECTS
@@ -18,11 +18,9 @@ class Unreadable(Exception):
         self.refusal = refusal
 
 
-def find_route(http_request: HttpRequest, path: str) -> tuple[Dialect, Route]:
+def find_route(path: str) -> tuple[Dialect, Route]:
     for dialect in DIALECTS.values():
         if route := dialect.route(path):
-            if http_request.method != "POST":
-                raise Unreadable(Refusal(status=405, message="This path takes only POST."))
             return dialect, route
     if meant := nearest_route(path)[1]:
         advice = f"Did you mean {meant:.200}? Only OpenAI's SDKs want /v1 in the base URL."
@@ -66,7 +64,7 @@ def _read_body(http_request: HttpRequest) -> bytes:
     source = http_request.META["wsgi.input"] if chunked else http_request
     try:
         body: bytes = source.read(MAX_BODY_BYTES + 1)
-    except (UnreadablePostError, OSError):
+    except OSError:
         raise Unreadable(Refusal(status=400, message="The request body was cut off.")) from None
     if len(body) > MAX_BODY_BYTES:
         message = f"The request body is larger than {MAX_BODY_BYTES // 1024**2} MB."

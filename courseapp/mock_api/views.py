@@ -1,0 +1,67 @@
+import re
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+
+from courseapp.mock import provider
+from courseapp.mock.behaviours import MODELS
+from courseapp.mock_api import http
+from courseapp.wire.dialects import DIALECTS
+from courseapp.wire.dialects.shared.openai import CREATED
+
+_SAFE_METHODS = ("GET", "HEAD")
+_EXAMPLE = """\
+curl BASE/v1/chat/completions --json '{
+  "model": "mock",
+  "messages": [{"role": "user", "content": "When is high tide in Falmouth?"}],
+  "tools": [{"type": "function", "function": {
+    "name": "get_tide",
+    "parameters": {"type": "object", "required": ["harbour"],
+                   "properties": {"harbour": {"type": "string"}}}}}]
+}'"""
+_ENVIRONMENT = """\
+export OPENAI_BASE_URL=BASE/v1
+export ANTHROPIC_BASE_URL=BASE
+export GOOGLE_GEMINI_BASE_URL=BASE
+export AWS_ENDPOINT_URL_BEDROCK_RUNTIME=BASE"""
+
+
+@csrf_exempt
+def home(request: HttpRequest) -> HttpResponse:
+    if request.method not in _SAFE_METHODS:
+        return endpoint(request, "")
+    base_url = request.build_absolute_uri(request.path).removesuffix("/")
+    context = {
+        "base_url": base_url,
+        "example": _EXAMPLE.replace("BASE", base_url),
+        "environment": _ENVIRONMENT.replace("BASE", base_url),
+        "paths": {dialect.label: dialect.url_path("MODEL") for dialect in DIALECTS.values()},
+        "models": MODELS,
+        "rule_header": http.RULE_HEADER,
+    }
+    return render(request, "mock_api/home.html", context)
+
+
+@csrf_exempt
+def models(request: HttpRequest) -> HttpResponse:
+    if request.method not in _SAFE_METHODS:
+        return http.wrong_method("/v1/models", allowed="GET")
+    about = {"object": "model", "created": CREATED, "owned_by": "mock"}
+    listed = [{"id": name, **about, "description": text} for name, text in MODELS.items()]
+    return http.json_response({"object": "list", "data": listed})
+
+
+@csrf_exempt
+def endpoint(request: HttpRequest, path: str) -> HttpResponse:
+    return http.serve(request, f"/{path}", partial(provider.answer, attempt=_retries(request)))
+
+
+def _retries(request: HttpRequest) -> int:
+    """How often the client has sent this before, which a stateless model cannot know."""
+    # OpenAI's and Anthropic's SDKs count retries; Amazon's counts attempts.
+    if count := re.match("[0-9]{1,3}", request.META.get("HTTP_X_STAINLESS_RETRY_COUNT", "")):
+        return int(count[0])
+    attempt = re.search("attempt=([1-9][0-9]{0,2})", request.META.get("HTTP_AMZ_SDK_REQUEST", ""))
+    return int(attempt[1]) - 1 if attempt else 0
