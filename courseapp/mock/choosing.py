@@ -22,7 +22,10 @@ _ASKS = re.compile(
     r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
 )
 _DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b")
-_STATES = re.compile(r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))")
+_STATES = re.compile(
+    r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
+    r".*\b(?:is|was|are|were|has|have|had|came|\w+ed|\w+n['’]t)\b"
+)
 _IDIOMS = {
     "money back": "reimburse",
     r"\d ?\+ ?\d": "plus",

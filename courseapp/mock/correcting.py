@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from courseapp.mock.fields import Field, Profile
-from courseapp.mock.inventing import fits
 from courseapp.mock.turn import Step
+from courseapp.mock.values import fits
 from courseapp.wire import jsontext
 from courseapp.wire.schemas import argument_problems
 from courseapp.wire.transcript import Call, JSONObject

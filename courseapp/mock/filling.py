@@ -8,8 +8,8 @@ from typing import Any
 
 from courseapp.mock import words
 from courseapp.mock.fields import EACH, Field, Profile
-from courseapp.mock.inventing import fits
 from courseapp.mock.mentions import Mention, find_mentions, find_sums, place
+from courseapp.mock.values import fits
 from courseapp.wire.schemas.budget import time_left
 
 # Several values for one field mean several calls, or several items if it is in an array.
@@ -22,7 +22,8 @@ _SUITS: dict[str, dict[str, float]] = {
     "email": {"email": 5},
     "id": {"code": 4, "number": 3, "quoted": 2, "name": 0.9},
     "integer": {"number": 3},
-    "name": {"name": 3, "quoted": 3, "code": 2, "phrase": 1.5, "email": 1.5, "opener": 0.5},
+    "name": {"name": 3, "quoted": 3, "code": 2, "phrase": 1.5, "opener": 0.5}
+    | dict.fromkeys(("address", "email", "path"), 1.6),
     "number": {"number": 3},
     "path": {"path": 5, "quoted": 3, "phrase": 0.5},
     "query": {"quoted": 4},

@@ -1,59 +1,23 @@
 """Arguments that satisfy a schema: the values given, and plausible ones for all the rest."""
 
-import math
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
-from courseapp.mock import words
-from courseapp.mock.fields import EACH, Profile, example_in, kind_of
-from courseapp.mock.mentions import TODAY
+from courseapp.mock.fields import EACH, Profile
 from courseapp.mock.shapes import fold
-from courseapp.wire.schemas import argument_problems, patterns
-from courseapp.wire.schemas.budget import TooCostlyError, time_left
+from courseapp.mock.values import MOST_CHARACTERS, fits, plain_value, rotated
+from courseapp.wire.schemas import argument_problems
+from courseapp.wire.schemas.budget import time_left
 from courseapp.wire.transcript import JSONObject
 
 MOST_VALUES = 2000
-MOST_CHARACTERS = 100_000
 DEEPEST = 24
 # Below this depth, recursion is ended wherever the schema allows.
 SHALLOW = 5
 VARIANTS = 12
 
 _ABSENT: Any = object()
-_BY_FORMAT = {
-    "duration": "PT1H",
-    "hostname": "example.com",
-    "ipv4": "192.0.2.1",
-    "ipv6": "2001:db8::1",
-    "time": "09:00:00Z",
-    "uuid": "3f2b8c1e-5d4a-4e6f-9a7b-1c2d3e4f5a6b",
-}
-_BY_KIND = {
-    "date": str(TODAY),
-    "datetime": f"{TODAY}T09:00:00Z",
-    "email": "sam@example.com",
-    "id": "A1",
-    "path": "notes.txt",
-    "sum": "1 + 1",
-    "text": "As the user asked.",
-    "time": "09:00",
-    "title": "New request",
-    "url": "https://example.com/",
-}
-_BY_WORD: dict[str, Any] = {
-    **dict.fromkeys(("city", "location", "origin", "place"), "London"),
-    **{"address": "1 High Street", "country": "United Kingdom", "currency": "GBP"},
-    **{"destination": "Paris", "language": "English", "name": "Sam Taylor", "timezone": "UTC"},
-    **{"age": 30, "amount": 10, "lat": 51.5, "latitude": 51.5, "limit": 10, "year": TODAY.year},
-    **dict.fromkeys(("lng", "lon", "longitude"), -0.12),
-}
-_LIMITS = frozenset(
-    {"exclusiveMaximum", "exclusiveMinimum", "maximum", "minimum", "multipleOf", "not"}
-)
 
 
 def complete(tool: Profile, given: JSONObject) -> JSONObject:
@@ -67,31 +31,6 @@ def complete(tool: Profile, given: JSONObject) -> JSONObject:
             if not argument_problems(tool.schema, args):
                 return args
     return first
-
-
-def fits(node: JSONObject, value: object) -> bool:
-    """Whether a folded schema allows this plain value. The usual cases need no validator."""
-    if "const" in node or "enum" in node:
-        options = [node["const"]] if "const" in node else node["enum"]
-        if not any(value == option and type(value) is type(option) for option in options):
-            return False
-        if node["type"] == "string" and not isinstance(value, str):
-            return True
-    if isinstance(value, str):
-        if node["type"] != "string":
-            return False
-        if not node.get("minLength", 0) <= len(value) <= node.get("maxLength", math.inf):
-            return False
-        with suppress(TooCostlyError):
-            return "pattern" not in node or patterns.matches(node["pattern"], value)
-        return False
-    allowed = {bool: ("boolean",), int: ("integer", "number"), float: ("number",)}
-    if node["type"] not in allowed.get(type(value), ()):
-        return False
-    limits = {key: node[key] for key in _LIMITS & node.keys()}
-    if limits.keys() <= {"minimum", "maximum"}:
-        return bool(limits.get("minimum", -math.inf) <= value <= limits.get("maximum", math.inf))
-    return not argument_problems(limits, value)
 
 
 @dataclass(slots=True)
@@ -114,7 +53,7 @@ class _Builder:
         if given is _ABSENT and node.get("nullable") and depth:
             return None
         if "const" in node or node.get("enum"):
-            options = [node["const"]] if "const" in node else _rotated(node["enum"][:100], variant)
+            options = [node["const"]] if "const" in node else rotated(node["enum"][:100], variant)
             preferred = [given, node.get("default", _ABSENT) if not variant else _ABSENT, *options]
             return self.spent(next((v for v in preferred if fits(node, v)), options[0]))
         if node["type"] == "object":
@@ -123,7 +62,7 @@ class _Builder:
             return self.array(node, given if isinstance(given, list) else [], name, depth, variant)
         if node["type"] == "null":
             return None
-        return self.spent(given if fits(node, given) else _plain_value(node, name, variant))
+        return self.spent(given if fits(node, given) else plain_value(node, name, variant))
 
     def spent(self, value: Any) -> Any:
         self.characters_left -= len(str(value))
@@ -165,8 +104,9 @@ class _Builder:
             value = given[index] if index < len(given) else _ABSENT
             item = self.build(schema, value, name, depth + 1, variant)
             for retry in range(1, index + 2) if node.get("uniqueItems") else ():
-                if item in items:
-                    item = self.build(schema, _ABSENT, name, depth + 1, variant + retry)
+                if self.values_left <= 0 or item not in items:
+                    break
+                item = self.build(schema, _ABSENT, name, depth + 1, variant + retry)
             items.append(item)
         return items
 
@@ -193,67 +133,3 @@ def _put(target: JSONObject, path: tuple[str, ...], value: Any) -> Any:
     for key in path[:-1]:
         target = target.setdefault(key, {})
     return target.setdefault(path[-1], value)
-
-
-def _rotated(options: list[Any], variant: int) -> list[Any]:
-    return options[variant % len(options) :] + options[: variant % len(options)]
-
-
-def _plain_value(node: JSONObject, name: str, variant: int) -> Any:
-    name_words = words.split(name[:100])
-    usual = (
-        [] if variant else [node.get("default"), example_in(node), *node.get("examples", ())[:1]]
-    )
-    if node["type"] == "boolean":
-        return next((value for value in usual if isinstance(value, bool)), bool(variant % 2))
-    by_word = [_BY_WORD[word] for word in name_words if word in _BY_WORD]
-    if node["type"] == "string":
-        known = [_BY_FORMAT.get(node.get("format", "")), _BY_KIND.get(kind_of(name_words, node))]
-        text = next(v for v in (*known, *by_word, "example") if isinstance(v, str))
-        made: Iterator[Any] = _strings(node, f"{text}{variant + 1}" if variant else text, variant)
-    else:
-        usual += [] if variant else [*by_word, 1]
-        made = _numbers(node, variant)
-    fallback: Any = "" if node["type"] == "string" else 0
-    for value in (*usual, *islice(made, 1)):
-        if fits(node, value):
-            return value
-    with suppress(TooCostlyError, OverflowError):
-        return next((value for value in made if fits(node, value)), fallback)
-    return fallback
-
-
-def _strings(node: JSONObject, text: str, variant: int) -> Iterator[str]:
-    least = int(min(node.get("minLength", 0), MOST_CHARACTERS))
-    most = int(min(node.get("maxLength", MOST_CHARACTERS), MOST_CHARACTERS))
-    yield text.ljust(least, "x")[-most:] if variant and most else text.ljust(least, "x")[:most]
-    if pattern := node.get("pattern"):
-        for choice in (*range(variant, variant + 4), 26, 52):
-            shortest = patterns.example(pattern, 0, choice)
-            missing = max(least - len(shortest), 0)
-            for stretch in dict.fromkeys((max(missing, 2), missing, 0, missing // 2 + 1, 8)):
-                yield patterns.example(pattern, stretch, choice)
-            yield shortest.ljust(least, "x")
-            yield shortest.rjust(least, "x")
-        # Look-aheads usually ask for a mixture of kinds of character.
-        yield "Aa1!".ljust(max(least, 12), "x")
-
-
-def _numbers(node: JSONObject, variant: int) -> Iterator[int | float]:
-    def bounds(*keys: str) -> list[Fraction]:
-        return [Fraction(str(node[key])) for key in keys if type(node.get(key)) in (int, float)]
-
-    yield variant + 1
-    low = max(bounds("minimum", "exclusiveMinimum"), default=None)
-    high = min(bounds("maximum", "exclusiveMaximum"), default=None)
-    step = next(iter(bounds("multipleOf")), Fraction(1))
-    step = Fraction(step.numerator) if node["type"] == "integer" else step
-    if low is not None:
-        steps = count(math.ceil(low / step))
-    else:
-        steps = count(1) if high is None else count(math.floor(high / step), -1)
-    candidates = _rotated([n * step for n in islice(steps, variant + 3)], variant)
-    if low is not None and high is not None:
-        candidates.append((low + high) / 2)
-    for number in candidates:
-        yield int(number) if number.denominator == 1 else float(number)

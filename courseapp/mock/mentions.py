@@ -29,6 +29,7 @@ _VALUE = re.compile(
         | (?:{_DAY}\ (?:of\ )?(?:{_MONTH})|(?:{_MONTH})\ {_DAY})(?:,?\ \d{{4}})?\b
         | (?:{"|".join([*_RELATIVE, *_DAYS])})\b))
     | (?P<time>(?i:\d\d?(?::\d\d)?\ ?[ap]m|\d\d?:\d\d|noon|midnight)\b)
+    | (?P<address>\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b)
     | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}\.[a-z]{{2,4}}\b|[\w-]+/[A-Za-z][\w/-]*)
     | (?P<number>[£$€]?-?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,15}})?
         (?=(?:kg|km|cm|mm|ml|lbs?|st|nd|rd|th|x|-[a-z]{{3,9}})\b|(?!\w|-\w))

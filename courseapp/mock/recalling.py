@@ -6,8 +6,8 @@ from typing import Any
 from courseapp.mock import words
 from courseapp.mock.fields import Field
 from courseapp.mock.filling import MONEY
-from courseapp.mock.inventing import fits
 from courseapp.mock.turn import Step
+from courseapp.mock.values import fits
 from courseapp.wire.schemas.budget import time_left
 
 _COORDINATES = {"latitude": "lat", "longitude": "lon", "lng": "lon"}

@@ -103,7 +103,7 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
 
 
 def _parsed(value: Any) -> Any:
-    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
+    if not isinstance(value, str) or not re.match(r'\s*[{\["\d-]', value):
         return value
     try:
         return jsontext.load(value)

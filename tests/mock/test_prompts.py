@@ -3,7 +3,21 @@
 import pytest
 
 from courseapp.wire.transcript import Tool
-from tests.mock.toolbox import FLAG, INT, SHOP, N, S, ask, called, many, obj, one_of, send, text, tool
+from tests.mock.toolbox import (
+    FLAG,
+    INT,
+    SHOP,
+    N,
+    S,
+    ask,
+    called,
+    many,
+    obj,
+    one_of,
+    send,
+    text,
+    tool,
+)
 
 DATE = {"type": "string", "format": "date"}
 WEATHER = tool("get_weather", "Current weather.", city=S, unit_=one_of("celsius", "fahrenheit"))

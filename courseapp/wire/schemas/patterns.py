@@ -96,7 +96,7 @@ def _options(source: str) -> str:
     import regex
 
     try:
-        return "".join(regex.findall(source, _ALPHABET)) or source.rstrip("]")[-1:] or "]"
+        return "".join(regex.findall(source, _ALPHABET)) or source.removesuffix("]")[-1:] or "]"
     except regex.error:
         # A back-reference means nothing away from its group.
         return "a"

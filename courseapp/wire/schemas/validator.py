@@ -13,7 +13,6 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from courseapp.wire.schemas import patterns
 from courseapp.wire.schemas.budget import TooCostlyError, cpu_limit, time_left
 from courseapp.wire.schemas.structure import MOST_PROBLEMS, Problem, brief, map_children, resolve
-from courseapp.wire.schemas.validity import problems_within
 from courseapp.wire.transcript import JSONObject
 
 CPU_SECONDS = 0.25
@@ -68,9 +67,9 @@ def _problem(error: ValidationError) -> Problem:
     message = error.message if len(error.message) < 200 else f"…{error.message[-200:]}"
     if wording := _WORDING.get(keyword):
         wanted = error.validator_value
-        shown = "" if keyword.endswith("Of") and keyword != "multipleOf" else brief(wanted, 200)
-        if keyword == "type":
-            shown = " or ".join(wanted) if isinstance(wanted, list) else str(wanted)
+        shown = brief(wanted, 200) if "{}" in wording else ""
+        if keyword in ("type", "pattern"):
+            shown = " or ".join(wanted) if isinstance(wanted, list) else str(wanted)[:200]
         message = f"{wording.format(shown)}, not {brief(error.instance)}"
     return Problem(tuple(error.absolute_path), message, keyword)
 
@@ -99,12 +98,7 @@ def _never(validator: Any, _: Any, instance: Any, schema: JSONObject) -> Errors:
 def _ref(validator: Any, ref: str, instance: Any, schema: JSONObject) -> Errors:
     run = _run.get()
     if ref not in run.targets:
-        # A pointer can lead anywhere, such as into a `default`, which nothing has checked.
-        target = resolve(run.root, ref)
-        if any(problems_within(target, run.root)):
-            yield ValidationError(f"{brief(ref)} is not a valid schema")
-            return
-        run.targets[ref] = _tame(target)
+        run.targets[ref] = _tame(resolve(run.root, ref))
     yield from validator.descend(instance, run.targets[ref])
 
 

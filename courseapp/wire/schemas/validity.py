@@ -21,7 +21,7 @@ from courseapp.wire.schemas.structure import (
     resolve,
     subschemas,
 )
-from courseapp.wire.transcript import JSONObject
+from courseapp.wire.transcript import JSONObject, Path
 
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 Shape = tuple[Callable[[Any], bool], str]
@@ -31,21 +31,34 @@ def schema_problems(schema: object) -> list[Problem]:
     """Why this is not a usable JSON Schema; empty if it is one. Paths end at the keyword."""
     if not _is_schema(schema):
         return [Problem((), f"a schema must be an object, not {brief(schema)}")]
-    return list(islice(problems_within(schema, schema), MOST_PROBLEMS))
+    return list(islice(_problems(schema), MOST_PROBLEMS))
 
 
-def problems_within(schema: object, root: object) -> Iterator[Problem]:
+def _problems(root: object) -> Iterator[Problem]:
     draft = root.get("$schema") if isinstance(root, dict) else None
     shapes = _OLD_SHAPES if isinstance(draft, str) and "/draft-0" in draft[:60] else _SHAPES
-    for path, node in subschemas(schema):
-        for keyword, value in node.items():
-            if (shape := shapes.get(keyword)) is None:
-                continue
-            if not shape[0](value):
-                message = f"must be {shape[1]}, not {brief(value)}"
-                yield Problem((*path, keyword), message, keyword)
-            elif keyword in _READ_FURTHER and (fault := _fault(node, keyword, root)):
-                yield Problem((*path, keyword), fault, keyword)
+    # A pointer can lead anywhere, such as into a `default`, so each target is checked too.
+    targets: list[tuple[Path, object]] = [((), root)]
+    seen: set[int] = set()
+    for start, target in targets:
+        for path, node in subschemas(target) if id(target) not in seen else ():
+            if id(node) not in seen:
+                seen.add(id(node))
+                yield from _keyword_problems(node, (*start, *path), shapes, root)
+                if "$ref" in node:
+                    targets.append((start or (*path, "$ref"), resolve(root, node["$ref"])))
+
+
+def _keyword_problems(
+    node: JSONObject, path: Path, shapes: dict[str, Shape], root: object
+) -> Iterator[Problem]:
+    for keyword, value in node.items():
+        if (shape := shapes.get(keyword)) is None:
+            continue
+        if not shape[0](value):
+            yield Problem((*path, keyword), f"must be {shape[1]}, not {brief(value)}", keyword)
+        elif keyword in _READ_FURTHER and (fault := _fault(node, keyword, root)):
+            yield Problem((*path, keyword), fault, keyword)
 
 
 def _fault(node: JSONObject, keyword: str, root: object) -> str | None:
