@@ -134,6 +134,13 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [paths.STATIC]
 STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
 
+# An optional OpenAI-compatible model for the playground. A system check judges the values.
+MODEL_URL = env.text("COURSEAPP_MODEL_URL")
+MODEL_NAME = env.text("COURSEAPP_MODEL_NAME")
+MODEL_KEY = env.text("COURSEAPP_MODEL_KEY")
+MODEL_TIMEOUT = env.text("COURSEAPP_MODEL_TIMEOUT", "30")
+MODEL_DAILY_CALLS = env.text("COURSEAPP_MODEL_DAILY_CALLS", "50")
+
 USE_I18N = False
 TIME_ZONE = "UTC"
 
