@@ -1,10 +1,10 @@
 """Figures of how tools are offered."""
 
 from dataclasses import replace
-from typing import Any
 
 from django.utils.safestring import SafeString
 
+from courseapp.figures.locate import paths_to
 from courseapp.figures.spec import FigureSpec
 from courseapp.mock.model import respond
 from courseapp.ui.payload import render_payload
@@ -53,19 +53,9 @@ def _declaration(tool: Tool, dialect: Dialect) -> SafeString:
     body = dialect.encode_request(Request(tools=[tool]))
     [decoded] = dialect.decode_request(body).functions
     key = decoded.path[0]
-    owner = _owner_of_name(body, tool.name, ())
+    owner = next(paths_to(tool.name, body))[:-1]
     shared = [(*owner, "name"), (*owner, "description"), decoded.schema_path]
     return render_payload({key: body[str(key)]}, title=dialect.label, focus=shared)
-
-
-def _owner_of_name(value: Any, name: str, path: Path) -> Path:
-    if isinstance(value, dict) and value.get("name") == name:
-        return path
-    members = value.items() if isinstance(value, dict) else enumerate(value)
-    nested = ((key, each) for key, each in members if isinstance(each, dict | list))
-    return next(
-        filter(None, (_owner_of_name(each, name, (*path, key)) for key, each in nested)), ()
-    )
 
 
 def _outcomes(request: Request, dialect: Dialect) -> dict[str, object]:

@@ -5,11 +5,12 @@ from functools import partial
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from courseapp.figures.locate import paths_to
 from courseapp.figures.spec import FigureSpec
 from courseapp.ui.payload import render_payload
 from courseapp.ui.player import Frame, render_player
 from courseapp.wire.dialects.base import Dialect
-from courseapp.wire.transcript import Call
+from courseapp.wire.transcript import Call, Path
 
 
 class _Buffer:
@@ -46,19 +47,24 @@ def fragments(spec: FigureSpec, dialect: Dialect) -> SafeString:
     for step, event in enumerate(events):
         reply = dialect.accumulate(events[: step + 1])
         caption: str = "This event adds nothing to any call’s arguments."
+        focus: list[Path] = []
         if step == 0:
             caption = "The stream opens. There is no call yet."
         if reply.stop != "other" and not stopped:
             stopped = True
+            focus = [dialect.stop_path] if dialect.stop_path[0] in event.data else []
             caption = "The reply ends normally. Now parse each buffer, once, and run the calls."
         for index, call in enumerate(reply.message.calls):
             if index == len(buffers):
                 buffers.append(_Buffer(finished[index], step))
                 caption = f"Call {index + 1} opens with its id and name. Its buffer is empty."
+                focus = list(paths_to(call.id, event.data))
             if piece := buffers[index].take(call.arguments, step):
                 caption = _arrival(index + 1, piece, buffers[index])
+                focus = list(paths_to(piece, event.data)) or focus
         title = f"event: {event.name}" if event.name else "data:"
-        frames.append(Frame("model", caption, partial(render_payload, event.data, title=title)))
+        payload = partial(render_payload, event.data, title=title, focus=focus)
+        frames.append(Frame("model", caption, payload))
     return render_player(
         spec.render("fragments", buffers=buffers),
         frames,

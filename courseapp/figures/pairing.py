@@ -23,9 +23,7 @@ from courseapp.wire.transcript import Request
 def swap(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """The same results under the right ids and under swapped ones, with the answer to each."""
     events = spec.events(dialect)
-    at = next((i for i, e in enumerate(events) if isinstance(e, ev.Tampered)), None)
-    if at is None:
-        raise spec.needs("a swap of ids")
+    at = _position_of("swap-ids", events, spec)
     sound, swapped = (history.transcript(events[:end]).request() for end in (at, at + 1))
     calls = next(message.calls for message in reversed(sound.messages) if message.calls)
     ids = [call.id for call in calls]
@@ -92,9 +90,7 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
 def trim(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """Every place where a history could be cut, and what the provider says to each."""
     events = spec.events(dialect)
-    at = next((i for i, e in enumerate(events) if isinstance(e, ev.Tampered)), None)
-    if at is None:
-        raise spec.needs("a trim")
+    at = _position_of("trim", events, spec)
     whole = history.transcript(events[:at]).request()
     system = [message for message in whole.messages if message.role == "system"]
     messages = whole.messages[len(system) :]
@@ -110,6 +106,13 @@ def trim(spec: FigureSpec, dialect: Dialect) -> SafeString:
         label="Trimming a history from the front",
         variant="short",
     )
+
+
+def _position_of(action: ev.Tamper, events: list[ev.Event], spec: FigureSpec) -> int:
+    for position, event in enumerate(events):
+        if isinstance(event, ev.Tampered) and event.action == action:
+            return position
+    raise spec.needs(f"a {action} move")
 
 
 def _results_only(request: Request, dialect: Dialect) -> dict[str, object]:

@@ -17,7 +17,7 @@ __all__ = ["lines", "render_payload"]
 
 _DECLARATIONS = (("tools",), ("toolConfig",))
 _FOLD_OVER = 32
-_NEW_BADGE = SafeString('<span class="badge good">new lines marked</span>')
+_NEW_BADGE = SafeString('<span class="badge good" title="Marked lines are new">new</span>')
 
 
 def render_payload(

@@ -87,7 +87,9 @@ class _Narrator:
     def _request(self) -> Step:
         exchange = self.exchanges[self.sent - 1]
         earlier = self.exchanges[self.sent - 2] if self.sent > 1 else None
-        count = len(exchange.request.messages)
+        messages = exchange.request.messages
+        count = len(messages)
+        carried = list(takewhile(lambda message: message.results, reversed(messages)))[::-1]
         return Step(
             source="app",
             target="model",
@@ -97,6 +99,7 @@ class _Narrator:
                 if earlier
                 else "Your app sends the conversation and the tools on offer."
             ),
+            call_ids=tuple(each for message in carried for each in tiles.call_ids(message)),
             payload=lambda: render_payload(
                 exchange.request_json,
                 title=f"POST {exchange.url_path}",

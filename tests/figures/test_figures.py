@@ -1,0 +1,99 @@
+import re
+from html import unescape
+
+import pytest
+
+from courseapp.figures import FIGURES, FigureSpec
+from courseapp.figures.billing import bill
+from courseapp.runtime import history
+from courseapp.runtime.scenarios import play
+from courseapp.wire.dialects import DIALECTS
+
+CHAT = DIALECTS["openai-chat"]
+every_dialect = pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+
+
+def draw(name, scenario, dialect=CHAT, **spec):
+    return FIGURES[name](FigureSpec("f", scenario, **spec), dialect)
+
+
+def text_of(html):
+    return unescape(re.sub(r"<[^>]*>", "", html))
+
+
+def test_the_bill_matches_the_worked_example():
+    assert bill(2000, 500, 10) == (42_500, 11_725)
+    assert "42,500" in draw("cost", "long-loop")
+
+
+@every_dialect
+def test_growth_adds_up_to_the_usage_that_the_replies_report(dialect):
+    exchanges = history.exchanges(play("long-loop", dialect), dialect)
+    billed = sum(exchange.reply.usage.input_tokens for exchange in exchanges)
+    assert f"You have paid for {billed:,}," in draw("growth", "long-loop", dialect)
+
+
+@every_dialect
+def test_swapping_two_ids_crosses_two_lines_and_changes_the_answer(dialect):
+    html = draw("swap", "swapped-ids", dialect)
+    right, wrong = re.findall(r"the answer is \w+</b>(.*?)</p>", html)
+    assert right != wrong
+    assert html.count('<path class="wrong"') == 2
+
+
+def test_morph_shows_each_dialects_schema_key():
+    shown = text_of(draw("morph", "round-trip", options={"tool": "get_stock"}))
+    for key in ("parameters", "input_schema", "parametersJsonSchema", "inputSchema"):
+        assert f'"{key}"' in shown
+
+
+@every_dialect
+def test_only_a_forced_choice_calls_a_tool_for_small_talk(dialect):
+    html = draw("choice", "round-trip", dialect)
+    replies = re.findall(r"Model, (with a call|in prose)", html)
+    assert replies[:6] == ["with a call", "in prose"] + ["with a call"] * 4
+    assert replies[6:] == ([] if dialect.id == "bedrock" else ["in prose"] * 2)
+    assert ("has no such setting" in html) == (dialect.id == "bedrock")
+
+
+@every_dialect
+def test_the_race_is_not_won_in_call_order(dialect):
+    places = re.findall(r"Finished (\w+)", draw("race", "parallel-calls", dialect))
+    assert places != sorted(places) == ["1st", "2nd", "3rd"]
+
+
+@every_dialect
+def test_the_fragments_drawn_join_up_to_each_calls_arguments(dialect):
+    buffers = re.findall(
+        r'<p class="buffer">(.*?)</p>', draw("fragments", "streamed-call", dialect)
+    )
+    reply = history.exchanges(play("streamed-call", dialect), dialect)[0].reply
+    assert [text_of(each) for each in buffers] == [call.arguments for call in reply.message.calls]
+
+
+@every_dialect
+def test_a_trim_is_refused_where_it_starts_on_a_result(dialect):
+    html = draw("trim", "orphaning-trim", dialect)
+    refused = re.findall(r"Drop the first (\d) messages. <b>Refused", html)
+    assert {"2", "6"} <= set(refused)
+    assert "Drop the first 4 messages. This cut is safe" in html
+
+
+@pytest.mark.parametrize(
+    ("name", "scenario", "spec", "problem"),
+    [
+        ("sequence", "nonesuch", {}, "no scenario 'nonesuch'"),
+        ("sequence", "round-trip", {"captions": ["One."]}, "1 captions for 8 steps"),
+        ("cost", "round-trip", {"options": {"tol": "x"}}, "no option 'tol'"),
+        ("morph", "round-trip", {"options": {"tool": "x"}}, "needs the tool 'x'"),
+        ("growth", "orphaning-trim", {}, "only grows"),
+        ("swap", "round-trip", {}, "needs a swap"),
+        ("swap", "dropped-result", {}, "needs a swap"),
+        ("race", "round-trip", {}, "needs parallel calls"),
+        ("fragments", "round-trip", {}, "needs a streamed call"),
+        ("trim", "round-trip", {}, "needs a trim"),
+    ],
+)
+def test_a_figure_says_what_its_directive_lacks(name, scenario, spec, problem):
+    with pytest.raises(ValueError, match=problem):
+        draw(name, scenario, **spec)
