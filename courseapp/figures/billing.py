@@ -29,7 +29,8 @@ class Segment:
 
 def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """A bar for each request, made of the messages that it carries."""
-    requests = [exchange.request for exchange in spec.exchanges(dialect)]
+    # As the provider reads them, so that the sizes are the ones that its replies report.
+    requests = [dialect.decode_request(each.request_json) for each in spec.exchanges(dialect)]
     sizes = [tokens.request_tokens(request) for request in requests]
     if len(sizes) < 2 or sizes != sorted(sizes):
         raise spec.needs("a transcript that only grows")
