@@ -110,18 +110,21 @@ class Gemini(SSEDialect):
         return {"error": error}, refusal.headers
 
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
-        """Each chunk is a whole response object. Only text is broken up; a call comes whole."""
+        """Each chunk is a whole response object, and only the answer's text is broken up.
+
+        Google's SDK replays every chunk as a turn of its own, so calls and thoughts stay together.
+        """
         body, fragment = _write_reply(reply), Fragmenter(seed)
-        about: JSONObject = {
-            key: body[key] for key in ("modelVersion", "responseId") if key in body
-        }
+        chunks: list[list[JSONObject]] = [[]]
         for part in _write_parts(reply.message):
-            *pieces, last = fragment(part.get("text", "")) or [""]
-            chunks = [present(text=piece, thought=part.get("thought")) for piece in pieces]
-            for chunk in (*chunks, part | present(text=last or None)):
-                candidate = {"index": 0, "content": {"role": "model", "parts": [chunk]}}
-                yield StreamEvent(None, {"candidates": [candidate], **about})
-        ending = body["candidates"][0] | {"content": {"role": "model", "parts": [{"text": ""}]}}
+            pieces = [] if part.get("thought") else fragment(part.get("text", ""))
+            chunks[-1].append(part | {"text": pieces[0]} if pieces else part)
+            chunks += ([{"text": piece}] for piece in pieces[1:])
+        about: JSONObject = {k: body[k] for k in ("modelVersion", "responseId") if k in body}
+        for parts in chunks[:-1]:
+            candidate = {"index": 0, "content": {"role": "model", "parts": parts}}
+            yield StreamEvent(None, {"candidates": [candidate], **about})
+        ending = body["candidates"][0] | {"content": {"role": "model", "parts": chunks[-1]}}
         yield StreamEvent(None, body | {"candidates": [ending]})
 
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
@@ -140,9 +143,9 @@ class Gemini(SSEDialect):
 
 def _append_part(parts: list[JSONObject], at: Fields) -> None:
     last, text = parts[-1] if parts else {}, at.get("text", str)
-    is_open = "text" in last and _SIGNATURE not in last
+    is_open = "text" in last and _SIGNATURE not in last.keys() & at.raw.keys()
     if text is not None and is_open and last.get("thought") == at.value("thought"):
-        parts[-1] = at.raw | {"text": last["text"] + text}
+        parts[-1] = last | at.raw | {"text": last["text"] + text}
     elif at.raw != {"text": ""}:
         parts.append(at.raw)
 
