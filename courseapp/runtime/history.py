@@ -80,12 +80,8 @@ class Transcript:
             case ev.Replied():
                 self.messages.append(event.reply.message)
                 self._edited = None
-            case ev.ResultAdded():
-                self.messages.append(result_message(event))
-            case ev.ResultsWritten():
-                dialect = dialects.DIALECTS[event.dialect]
-                body = {dialect.history_key: json.loads(event.messages)}
-                self.messages += dialect.decode_request(body).messages
+            case ev.ResultAdded() | ev.ResultsWritten():
+                self.messages += results_in(event)
             case ev.Tampered():
                 self.messages = tampering.apply(event, self.messages)
             case ev.Edited():
@@ -132,6 +128,14 @@ def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
                 found[-1].failure = event.problem
         memory.apply(event)
     return found
+
+
+def results_in(event: ev.Event) -> list[Message]:
+    """The messages that answer calls, whether the runtime or the learner wrote them."""
+    if isinstance(event, ev.ResultsWritten):
+        dialect = dialects.DIALECTS[event.dialect]
+        return dialect.decode_request({dialect.history_key: json.loads(event.messages)}).messages
+    return [result_message(event)] if isinstance(event, ev.ResultAdded) else []
 
 
 def result_message(event: ev.ResultAdded) -> Message:

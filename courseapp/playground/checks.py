@@ -1,0 +1,37 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.checks import CheckMessage, Error
+
+
+def check_real_model(**kwargs: Any) -> list[CheckMessage]:
+    if not (settings.MODEL_URL or settings.MODEL_NAME):
+        return []
+    wanted = {
+        "URL": (_is_address(settings.MODEL_URL), "an address such as http://127.0.0.1:11434/v1"),
+        "NAME": (bool(settings.MODEL_NAME), "the model's name at that address"),
+        "KEY": (
+            settings.MODEL_KEY.isascii() and settings.MODEL_KEY.isprintable(),
+            "one line of ASCII",
+        ),
+        "TIMEOUT": (_is_count(settings.MODEL_TIMEOUT), "a whole number of seconds"),
+        "DAILY_CALLS": (_is_count(settings.MODEL_DAILY_CALLS), "a whole number above zero"),
+    }
+    return [
+        Error(f"COURSEAPP_MODEL_{name} is not usable.", f"Set it to {hint}.", id="playground.E001")
+        for name, (is_usable, hint) in wanted.items()
+        if not is_usable
+    ]
+
+
+def _is_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        return False
+    return parts.scheme in ("http", "https") and bool(parts.hostname)
+
+
+def _is_count(text: str) -> bool:
+    return text.isdecimal() and int(text) > 0

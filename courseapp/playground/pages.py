@@ -1,0 +1,88 @@
+"""Rendering the workbench, as a whole page or as htmx's fragment."""
+
+import secrets
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+
+from courseapp.playground import exports, limits
+from courseapp.playground.bench import Bench
+from courseapp.playground.catalogue import lesson_for
+from courseapp.playground.detail import next_request
+from courseapp.playground.dock import Dock
+from courseapp.playground.forms import SettingsForm
+from courseapp.playground.panes import Panes
+from courseapp.runtime import shop
+from courseapp.runtime.challenges import judge
+
+TABS = {"run": "Run", "settings": "Settings and tools", "share": "Share and export"}
+
+
+def is_fragment(request: HttpRequest) -> bool:
+    return request.headers.get("HX-Request") == "true" and "HX-Target" in request.headers
+
+
+def mock_url(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/mock")
+
+
+def render_bench(
+    request: HttpRequest,
+    bench: Bench,
+    *,
+    tab: str = "",
+    status: int = 200,
+    error: str = "",
+    draft: QueryDict | None = None,
+    settings: SettingsForm | None = None,
+    known_events: int | None = None,
+) -> HttpResponse:
+    scenario = bench.scenario
+    goals = judge(scenario, bench.events) if scenario else []
+    tabs = {name: TABS[name] for name in TABS if (name, bench.kind) != ("settings", "shared")}
+    tab = tab or request.GET.get("tab", "")
+    context: dict[str, Any] = {
+        "bench": bench,
+        "tabs": tabs,
+        "tab": tab if tab in tabs else "run",
+        "error": error,
+        "nonce": secrets.token_urlsafe(8),
+        "lesson": scenario and lesson_for(scenario.lesson),
+        "goals": goals,
+        "is_solved": bool(goals) and all(is_met for _, is_met in goals),
+        "limits": limits,
+    }
+    if context["tab"] == "settings":
+        context["form"] = settings or SettingsForm(None, bench.config)
+    elif context["tab"] == "share":
+        context |= _share_context(request, bench)
+    else:
+        draft = draft or QueryDict()
+        is_editing = "edit" in request.GET or (draft.get("move") == "edit" and bool(error))
+        context |= {
+            "dock": Dock(bench, draft, is_editing and bench.breaking_point is not None),
+            "panes": Panes(bench, request.GET.get("step", ""), known_events=known_events),
+            "orders": shop.orders_after(bench.events),
+            "first_request": None if bench.exchanges else next_request(bench, len(bench.events)),
+        }
+    fragment = "#bench" if is_fragment(request) else ""
+    response = render(request, f"playground/bench.html{fragment}", context, status=status)
+    response["Vary"] = "HX-Request"
+    return response
+
+
+def _share_context(request: HttpRequest, bench: Bench) -> dict[str, Any]:
+    numbered = {str(exchange.number): exchange for exchange in bench.exchanges}
+    exchange = numbered.get(request.GET.get("request", "")) or next(
+        reversed(numbered.values()), None
+    )
+    token = bench.run.share_token if bench.run and bench.kind == "own" else None
+    return {
+        "exchange": exchange,
+        "curl": exchange and exports.curl_command(exchange, mock_url(request)),
+        "script": exports.python_script(bench, mock_url(request)),
+        "share_url": token
+        and request.build_absolute_uri(reverse("playground:shared", args=[token])),
+    }

@@ -1,0 +1,143 @@
+// The workbench: selecting steps, showing new ones arrive, and keeping the learner's place.
+import { presentRow } from "./diagram.js";
+import { revealChange } from "./listing.js";
+
+const still = matchMedia("(prefers-reduced-motion: reduce)");
+const $ = (selector) => document.querySelector(selector);
+const SCROLLERS = [".pg-talk ol", ".pg-chart .seq-chart"];
+let before = null;
+let wanted = null;
+
+function select(step) {
+  const panes = $("#panes");
+  wanted = step;
+  htmx.ajax("get", `${panes.dataset.url}?step=${step}&dialect=${panes.dataset.dialect}`, {
+    source: "#selector",
+    target: "#panes",
+    select: "#panes",
+    swap: "outerHTML show:none",
+  });
+}
+
+function centre(list) {
+  const item = list?.querySelector("[aria-current]")?.parentElement;
+  if (!item) return;
+  const top = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;
+  list.scrollTo({ top, left: item.offsetLeft - list.clientWidth / 2 });
+}
+
+/** New steps appear one after another, in the diagram and the conversation together. */
+function revealFrom(first) {
+  const count = document.querySelectorAll(".seq-row").length - first + 1;
+  const gap = Math.min(160, 1300 / count);
+  for (const link of document.querySelectorAll(".pg-talk [data-step], .pg-chart [data-step]")) {
+    if (link.dataset.step < first) continue;
+    link.classList.add("pg-fresh");
+    link.style.animationDelay = `${(link.dataset.step - first) * gap}ms`;
+  }
+}
+
+let replaying;
+function replayStream() {
+  const stream = $(".pg-stream");
+  if (!stream) return;
+  const list = stream.querySelector("ol");
+  const rows = [...list.children];
+  let index = 0;
+  clearInterval(replaying);
+  replaying = setInterval(() => {
+    rows[index - 1]?.classList.remove("arrived");
+    const row = rows[index++];
+    if (!row?.isConnected) return clearInterval(replaying);
+    row.classList.add("arrived");
+    list.scrollTop = list.scrollHeight;
+    stream.querySelector("pre").textContent = row.dataset.assembled;
+  }, Math.min(350, 7000 / rows.length));
+  for (const row of rows) row.classList.remove("arrived");
+}
+
+function present({ firstNew, animate }) {
+  if (!$("#panes")) return;
+  wanted = null;
+  centre($(".pg-talk ol"));
+  centre($(".pg-meter ol"));
+  const chart = $(".pg-chart .seq-chart");
+  if (chart) presentRow(chart, { animate });
+  revealChange($("#panes"));
+  if (still.matches) return;
+  if (firstNew) revealFrom(Number(firstNew));
+  if (animate) replayStream();
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-replay]")) replayStream();
+  const link = event.target.closest("#panes [data-step]");
+  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  event.preventDefault();
+  select(Number(link.dataset.step));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.target.id === "editor") {
+    event.target.form.querySelector(".primary").click();
+  }
+  if (!event.target.closest(".pg-chart") || event.altKey) return;
+  const count = document.querySelectorAll(".seq-row").length;
+  // From the step last asked for, so that a quick run of presses loses none.
+  const from = wanted ?? Number($("#panes").dataset.current);
+  const moves = { ArrowUp: from - 1, ArrowLeft: from - 1, ArrowDown: from + 1, ArrowRight: from + 1 };
+  const step = { ...moves, Home: 1, End: count }[event.key];
+  if (step === undefined) return;
+  event.preventDefault();
+  if (step < 1 || step > count) return;
+  $(`#step-${step}`).focus({ preventScroll: true });
+  select(step);
+});
+
+// A change of dialect keeps the tab and the step.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (!detail.elt.closest(".dialect-switch")) return;
+  const tab = $(".pg-tabs [aria-current]").id.replace("tab-", "");
+  detail.path += tab === "run" ? `&step=${$("#panes").dataset.current}` : `&tab=${tab}`;
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
+  const isMove = detail.requestConfig.verb === "post";
+  const keepsTyping = !isMove && detail.target.id === "bench";
+  const fields = document.querySelectorAll("#prompt, .pg-settings [id]:is(input, select, textarea)");
+  before = {
+    isMove,
+    tops: SCROLLERS.map((selector) => $(selector)?.scrollTop ?? 0),
+    typed: keepsTyping ? [...fields].map(({ id, value, checked }) => [id, { value, checked }]) : [],
+  };
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (!before) return;
+  const { isMove, tops, typed } = before;
+  before = null;
+  SCROLLERS.forEach((selector, index) => $(selector)?.scrollTo({ top: tops[index] }));
+  for (const [id, state] of typed) Object.assign(document.getElementById(id) ?? {}, state);
+  present({ firstNew: $("#panes")?.dataset.firstNew, animate: true });
+  const isSelection = target.id === "panes";
+  const news = isSelection ? ".pg-caption" : "[data-announce], .pg-talk li:last-child";
+  if (isMove || isSelection) {
+    $("#announcer").textContent = [...document.querySelectorAll(news)].map((each) => each.textContent).join(" ");
+  }
+  if ($("#problem") && !isSelection) ($("[aria-invalid]") ?? $("#problem")).focus();
+  else if (document.activeElement === document.body) focusNext(isMove);
+});
+
+/** The control that was pressed has gone, so go to whatever comes next. */
+function focusNext(isMove) {
+  const next = $("[data-focus]") ?? $(".pg-tabs [aria-current]");
+  // Focusing a text box would raise a phone's keyboard over the run.
+  const raisesKeyboard = isMove && next.id === "prompt" && matchMedia("(pointer: coarse)").matches;
+  (raisesKeyboard ? $("#tab-run") : next).focus();
+}
+
+const isNew = location.hash === "#new";
+if (isNew) history.replaceState(history.state, "", location.pathname);
+present({ firstNew: isNew && 1, animate: isNew });
+if (isNew) $("#step")?.focus();
