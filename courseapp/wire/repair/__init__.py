@@ -1,0 +1,72 @@
+"""Mends the faults of a request that can be mended without guessing, and nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.findings import Finding
+from courseapp.wire.repair import declarations, duplicates, ids, slots, values
+from courseapp.wire.repair.draft import Change, Draft, Mender
+from courseapp.wire.repair.reasons import why_left
+from courseapp.wire.transcript import JSONObject
+
+__all__ = ["Change", "Repair", "repair", "why_left"]
+
+# Ids come before slots, because a result can be placed only once its call is certain.
+_MENDERS: tuple[Mender, ...] = (
+    declarations.reshape_tools,
+    declarations.drop_repeated_tools,
+    declarations.rename_tools,
+    declarations.mend_schemas,
+    declarations.meet_strict_terms,
+    values.retype_values,
+    ids.supply_ids,
+    duplicates.separate_calls,
+    duplicates.drop_repeated_results,
+    ids.respell_ids,
+    slots.fill_slots,
+    slots.drop_orphans,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    body: JSONObject
+    changes: list[Change]
+    # The findings of the repaired body.
+    left: list[Finding]
+
+
+def repair(
+    body: JSONObject, dialect: Dialect, *, declarations: bool = True, model: str | None = None
+) -> Repair:
+    """`model` is for a body whose model travels in the URL. The given body is not changed."""
+    draft = Draft(body, dialect, declarations, model)
+    changes: list[Change] = []
+    while True:
+        # One fault can hide another, so all the menders get a chance together before any is
+        # blamed for a new finding.
+        draft, made = _attempt(draft, _MENDERS)
+        if not made:
+            for mender in _MENDERS:
+                draft, alone = _attempt(draft, [mender])
+                made += alone
+        if not made:
+            return Repair(draft.body, changes, draft.findings())
+        changes += made
+
+
+def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change]]:
+    """The mended draft, unless it has a fault that was not there before, or no fewer of them."""
+    before = Counter(fault.rule for fault in draft.faults)
+    mended, changes = draft, []
+    for mender in menders:
+        if made := list(mender(mended)):
+            changes += made
+            mended = mended.reread(mended.encode())
+    if not changes:
+        return draft, []
+    if Counter(fault.rule for fault in mended.faults) < before:
+        return mended, changes
+    return draft.reread(draft.body), []

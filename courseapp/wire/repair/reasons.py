@@ -1,0 +1,28 @@
+"""Why a fault was left as it was."""
+
+_WHOSE_RESULT = "A result with another id may be this call's, and only you can tell."
+_REASONS = {
+    "unanswered-call": _WHOSE_RESULT,
+    "orphan-result": "It may answer a call that is still waiting, or be all that is left to send.",
+    "result-count-mismatch": "Nothing shows which response belongs to which call.",
+    "call-out-of-turn": "What came before the call is not in the request.",
+    "duplicate-call-id": "The calls or their results differ, and nothing shows which go together.",
+    "duplicate-result": "The results differ, and only you know which is right.",
+    "missing-reasoning": "Only the provider can write reasoning state.",
+    "missing-call-id": "It could belong to more than one call, or to none.",
+    "malformed-arguments": "What the model meant to write is not in the request.",
+    "arguments-wrong-type": "The value does not hold an object of arguments.",
+    "result-wrong-type": "There is no output to send, and none will be invented.",
+    "wrong-tool-shape": "It is not a declaration of one named tool.",
+    "invalid-tool-name": "No legal name follows plainly from this one.",
+    "duplicate-tool-name": "The tools differ, so one needs a new name.",
+    "invalid-schema": "Mending it would change what the tool accepts.",
+    "strict-schema": "Mending it would change what the tool accepts.",
+    "tool-choice-undeclared": "Nothing shows which tool was meant.",
+    "forced-choice-unsupported": "Changing the choice or the model is your decision.",
+    "missing-tools": "The declarations are not in the request.",
+}
+
+
+def why_left(rule: str) -> str:
+    return _REASONS.get(rule, "Mending it would take a guess, or cause another fault.")
