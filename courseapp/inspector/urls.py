@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from courseapp.inspector import views
 
 app_name = "inspector"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.home, name="home")]

@@ -12,7 +12,7 @@ export function revealChange(root) {
   for (const [code, top] of moves) code.scrollTop = top;
 }
 
-function textOf(code) {
+export function textOf(code) {
   const lines = [...code.querySelectorAll(".l")];
   return lines.length ? lines.map((line) => line.textContent).join("\n") : code.textContent;
 }
