@@ -1,5 +1,7 @@
 """From an HTTP request to a neutral one, or to the reason why that cannot be done."""
 
+from typing import Any
+
 from django.http import HttpRequest
 
 from courseapp.wire import jsontext
@@ -9,7 +11,10 @@ from courseapp.wire.findings import DecodeError, Refusal, format_path
 from courseapp.wire.transcript import JSONObject, Request
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
+# Work grows with these and not with bytes: 4 MB has room for over a million empty messages.
+MAX_CONTAINERS = 100_000
 MAX_MODEL_LENGTH = 2048
+_MOST_PIECES_DISCARDED = 16
 
 
 class Unreadable(Exception):
@@ -43,7 +48,7 @@ def nearest_route(path: str) -> tuple[Dialect, str | None]:
 
 def read_request(http_request: HttpRequest, dialect: Dialect, route: Route) -> Request:
     try:
-        body = jsontext.load(_read_body(http_request))
+        body = _load(_read_body(http_request))
         request = dialect.decode_request(body)
         request.model = route.model or request.model
         request.stream |= route.stream
@@ -64,12 +69,26 @@ def _read_body(http_request: HttpRequest) -> bytes:
     source = http_request.META["wsgi.input"] if chunked else http_request
     try:
         body: bytes = source.read(MAX_BODY_BYTES + 1)
+        # A client that is cut off while it is still sending sees a broken pipe, not our answer.
+        for _ in range(_MOST_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
+            source.read(MAX_BODY_BYTES)
     except OSError:
         raise Unreadable(Refusal(status=400, message="The request body was cut off.")) from None
     if len(body) > MAX_BODY_BYTES:
-        message = f"The request body is larger than {MAX_BODY_BYTES // 1024**2} MB."
-        raise Unreadable(Refusal(status=413, message=message, code="request_too_large"))
+        raise _too_large(f"is larger than {MAX_BODY_BYTES // 1024**2} MB")
     return body
+
+
+def _load(text: bytes) -> Any:
+    body = jsontext.load(text)
+    if len(text) > MAX_CONTAINERS and sum(jsontext.container_levels(body)) > MAX_CONTAINERS:
+        raise _too_large(f"has more than {MAX_CONTAINERS:,} objects and arrays")
+    return body
+
+
+def _too_large(how: str) -> Unreadable:
+    message = f"The request body {how}."
+    return Unreadable(Refusal(status=413, message=message, code="request_too_large"))
 
 
 def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> None:

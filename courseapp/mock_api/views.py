@@ -13,7 +13,7 @@ from courseapp.wire.dialects.shared.openai import CREATED
 
 _SAFE_METHODS = ("GET", "HEAD")
 _EXAMPLE = """\
-curl BASE/v1/chat/completions --json '{
+curl <base>/v1/chat/completions --json '{
   "model": "mock",
   "messages": [{"role": "user", "content": "When is high tide in Falmouth?"}],
   "tools": [{"type": "function", "function": {
@@ -22,10 +22,10 @@ curl BASE/v1/chat/completions --json '{
                    "properties": {"harbour": {"type": "string"}}}}}]
 }'"""
 _ENVIRONMENT = """\
-export OPENAI_BASE_URL=BASE/v1
-export ANTHROPIC_BASE_URL=BASE
-export GOOGLE_GEMINI_BASE_URL=BASE
-export AWS_ENDPOINT_URL_BEDROCK_RUNTIME=BASE"""
+export OPENAI_BASE_URL=<base>/v1
+export ANTHROPIC_BASE_URL=<base>
+export GOOGLE_GEMINI_BASE_URL=<base>
+export AWS_ENDPOINT_URL_BEDROCK_RUNTIME=<base>"""
 
 
 @csrf_exempt
@@ -35,8 +35,8 @@ def home(request: HttpRequest) -> HttpResponse:
     base_url = request.build_absolute_uri(request.path).removesuffix("/")
     context = {
         "base_url": base_url,
-        "example": _EXAMPLE.replace("BASE", base_url),
-        "environment": _ENVIRONMENT.replace("BASE", base_url),
+        "example": _EXAMPLE.replace("<base>", base_url),
+        "environment": _ENVIRONMENT.replace("<base>", base_url),
         "paths": {dialect.label: dialect.url_path("MODEL") for dialect in DIALECTS.values()},
         "models": MODELS,
         "rule_header": http.RULE_HEADER,

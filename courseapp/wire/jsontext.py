@@ -3,10 +3,10 @@
 import json
 import math
 import re
+import sys
 from typing import Any, NoReturn
 
 MAX_DEPTH = 64
-MAX_DIGITS = 4000
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|-?Infinity|NaN|-?\d[\d.eE+-]*+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -33,9 +33,12 @@ def load(source: str | bytes) -> Any:
     except json.JSONDecodeError as error:
         raise JSONTextError(error.msg.removesuffix(" at"), text, error.pos) from None
     except (ValueError, RecursionError):
-        raise _first_excess(text) or JSONTextError("Unreadable JSON", text, 0) from None
-    if (_may_hold_surrogate(text) or _too_deep(value, text)) and (excess := _first_excess(text)):
-        raise excess
+        raise _first_excess(text) from None
+    # Counting brackets spares a small document the walk.
+    brackets = text.count("{") + text.count("[")
+    too_deep = brackets > MAX_DEPTH and len(container_levels(value)) > MAX_DEPTH
+    if too_deep or (_may_hold_surrogate(text) and _SURROGATE.search(dump(value))):
+        raise _first_excess(text)
     return value
 
 
@@ -60,6 +63,21 @@ def dump_bytes(value: object) -> bytes:
     return _ASCII_ENCODER.encode(value).encode()
 
 
+def container_levels(value: object) -> list[int]:
+    """How many objects and arrays there are at each depth."""
+    counts = []
+    level = [value] if isinstance(value, _CONTAINERS) else []
+    while level:
+        counts.append(len(level))
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, _CONTAINERS)
+        ]
+    return counts
+
+
 def _decode_utf8(source: bytes) -> str:
     try:
         return source.decode()
@@ -72,22 +90,8 @@ def _may_hold_surrogate(text: str) -> bool:
     return bool(_ESCAPED_SURROGATE.search(text) or (not text.isascii() and _SURROGATE.search(text)))
 
 
-def _too_deep(value: object, text: str) -> bool:
-    if text.count("{") + text.count("[") <= MAX_DEPTH:
-        return False
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, _CONTAINERS)
-        ]
-    return bool(level)
-
-
-def _first_excess(text: str) -> JSONTextError | None:
-    """Find what the parser gave no position for. This is slow, so it runs only on suspicion."""
+def _first_excess(text: str) -> JSONTextError:
+    """Find what the parser gave no position for. This is slow, so it runs only on failure."""
     depth = 0
     for match in _TOKEN.finditer(text):
         token = match[0]
@@ -100,10 +104,12 @@ def _first_excess(text: str) -> JSONTextError | None:
             problem = _scalar_problem(token)
         if problem:
             return JSONTextError(problem, text, match.start())
-    return None
+    return JSONTextError("Unreadable JSON", text, 0)
 
 
 def _scalar_problem(token: str) -> str | None:
+    if token.lstrip("-").isdigit():
+        return "Number out of range" if 0 < sys.get_int_max_str_digits() < len(token) else None
     if token[0] == '"' and not _may_hold_surrogate(token):
         return None
     try:
@@ -126,15 +132,7 @@ def _finite_float(token: str) -> float:
     return value
 
 
-def _bounded_int(token: str) -> int:
-    if len(token) > MAX_DIGITS:
-        raise ValueError("Number out of range")
-    return int(token)
-
-
 _CONTAINERS = (dict, list)
-_DECODER = json.JSONDecoder(
-    parse_constant=_refuse_constant, parse_float=_finite_float, parse_int=_bounded_int
-)
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite_float)
 _ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
 _ASCII_ENCODER = json.JSONEncoder(separators=(",", ":"))

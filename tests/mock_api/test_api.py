@@ -71,8 +71,9 @@ def test_a_call_needs_no_cookie_and_no_database(client, dialect, django_assert_n
         (b"[" * 65 + b"]" * 65, 400, "64 levels"),
         (b"[" * 1_000_000, 400, "64 levels"),
         (b" " * (MAX_BODY_BYTES + 1), 413, "4 MB"),
+        (b"[" + b"{}," * 100_000 + b"{}]", 413, "100,000 objects"),
     ],
-    ids=["empty", "nan", "surrogate", "bytes", "array", "deep", "bottomless", "large"],
+    ids=["empty", "nan", "surrogate", "bytes", "array", "deep", "bottomless", "large", "crowded"],
 )
 def test_an_unreadable_body_is_refused_in_the_envelope(client, dialect, body, status, words):
     response = post_body(client, dialect, body)
@@ -175,10 +176,11 @@ def test_the_front_page_has_an_example_that_works(client):
     reply = CHAT.decode_reply(client.post(url, body, content_type="application/json").json())
 
     assert reply.message.calls[0].args == {"harbour": "Falmouth"}
+    assert "export OPENAI_BASE_URL=http://testserver/mock/v1\n" in page.context["environment"]
     assert "mock-gullible" in page.text
 
 
-@pytest.mark.parametrize(("padding", "status"), [(0, 200), (MAX_BODY_BYTES, 413)])
+@pytest.mark.parametrize(("padding", "status"), [(0, 200), (8 * MAX_BODY_BYTES, 413)])
 @pytest.mark.parametrize("chunked", [False, True])
 def test_a_real_socket_may_send_its_body_whole_or_in_chunks(server, chunked, padding, status):
     body = json.dumps(CHAT.encode_request(asking())).encode() + b" " * padding
