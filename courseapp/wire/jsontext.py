@@ -7,6 +7,8 @@ import sys
 from typing import Any, NoReturn
 
 MAX_DEPTH = 64
+# Python converts no longer integer.
+MAX_DIGITS = sys.int_info.default_max_str_digits
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|-?Infinity|NaN|-?\d[\d.eE+-]*+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -109,7 +111,7 @@ def _first_excess(text: str) -> JSONTextError:
 
 def _scalar_problem(token: str) -> str | None:
     if token.lstrip("-").isdigit():
-        return "Number out of range" if 0 < sys.get_int_max_str_digits() < len(token) else None
+        return "Number out of range" if len(token.lstrip("-")) > MAX_DIGITS else None
     if token[0] == '"' and not _may_hold_surrogate(token):
         return None
     try:
