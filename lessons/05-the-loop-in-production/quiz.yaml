@@ -108,7 +108,7 @@ checkpoints:
         dialect: openai-chat
         rule: orphan-result
         prompt: This history was shortened to fit a budget, and the request is refused. Point at the part that should have gone too.
-        hint: Follow each id, and see whether it occurs twice.
+        hint: Which message makes no sense without one that came before it?
         explanation: The cut took a call and left its result. They have to be kept or dropped together.
       - id: ported-trim
         kind: single
