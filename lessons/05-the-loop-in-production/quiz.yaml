@@ -55,7 +55,7 @@ checkpoints:
         unit: tokens
         mistakes:
           - {id: doubled, value: 85000, why: "That doubles the total, but each of the second ten requests is larger than any of the first."}
-          - {id: quadrupled, value: 170000, why: Only the history grows with the square. The fixed 2,000 a request grows in a straight line.}
+          - {id: quadrupled, value: 170000, why: "Only the history grows with the square. The fixed part, 2,000 a request, merely doubles."}
           - {id: last-only, value: 11500, why: That is the twentieth request alone.}
           - {id: off-by-one, value: 145000, why: "Nearly. The first request has no history, so the last has 19 steps in it."}
         hint: Work out the fixed part and the history separately.

@@ -10,5 +10,5 @@ settings:
   tools: [get_stock, get_order]
 script:
   - say: What is the status of order 1042?
-  - tamper: trim
   - say: Is A7 in stock?
+  - {tamper: trim, before_request: 3}
