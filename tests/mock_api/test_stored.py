@@ -93,3 +93,10 @@ def test_the_oldest_make_way_when_the_store_is_full(client, monkeypatch):
 def test_an_overlong_history_is_answered_but_not_kept(client, monkeypatch):
     monkeypatch.setattr(stored, "MAX_HISTORY_BYTES", 10)
     assert_forgotten(client, following(reply_to(client, RESPONSES, asking())))
+
+
+def test_escapes_inside_a_result_do_not_spoil_the_stored_history(client):
+    first = reply_to(client, RESPONSES, asking())
+    odd = answered(first.message.calls[0].id, '{"time": "\\ud800 \\u0000", "height": 1e999}')
+    second = reply_to(client, RESPONSES, following(first, odd))
+    assert reply_to(client, RESPONSES, following(second, said("user", "Thanks"))).stop == "end"
