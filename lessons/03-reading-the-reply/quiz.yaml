@@ -102,7 +102,7 @@ checkpoints:
           - {id: open, text: "Note the id and the name, and open a buffer for that position"}
           - {id: append, text: Append each fragment to its buffer, why: A fragment has only a position. Something must already be filed under it.}
           - {id: stop, text: Check that the stop reason shows a normal finish, why: The stop reason comes after the last fragment.}
-          - {id: parse, text: Parse the buffer and trust it to be complete, why: "A buffer that parses may still have been cut off, if the parser is forgiving."}
+          - {id: parse, text: Parse the buffer as the call's final arguments, why: "A buffer that parses may still have been cut off, if the parser is forgiving."}
           - {id: run, text: "Validate, authorize and run the call", why: There are no arguments to validate until the text has been parsed.}
         hint: At what point do you first know that no more text is coming, and that none is missing?
         explanation: Collect, confirm that the model finished, and only then read what it wrote.
