@@ -5,34 +5,38 @@ checkpoints:
       - id: call-arrives-process-dies
         kind: single
         passage: contract
-        prompt: >
-          A reply arrives with a call to `refund_order`. Your process is killed before it reads the reply.
-          What has happened to the customer's money?
+        prompt: >-
+          A reply arrives with a call to `refund_order`. Your process is killed before it reads the reply. What has
+          happened to the customer's money?
         options:
-          - id: nothing
-            text: Nothing, and nothing will until your code acts on a call
-            right: true
-            why: A call is a written request. With no runtime to act on it, it has no effect at all.
           - id: refunded
             text: It was refunded while the reply was being generated
             why: The provider has your tool's declaration and nothing else. What would it have run?
           - id: queued
             text: The refund is queued, and the provider will retry it when you reconnect
             why: The provider's part ended when it sent the reply. It keeps no list of work to be done.
+          - id: nothing
+            text: Nothing at all
+            right: true
+            why: A call is a written request. With no runtime to act on it, it has no effect at all.
           - id: depends
             text: It depends on the stop reason
             why: The stop reason says why the model stopped writing. It reports nothing about your systems.
+
       - id: what-the-model-can-know
         kind: multiple
         passage: contract
-        prompt: >
-          You want the model to know that `get_stock` counts only the Exeter warehouse.
-          Where could you put that so that it reaches the model?
+        prompt: >-
+          You want the model to know that `get_stock` counts only the Exeter warehouse. Where could you put that so
+          that it reaches the model?
         options:
           - id: description
             text: In the tool's description
             right: true
             why: The description is sent with the request, so the model knows before it calls.
+          - id: log
+            text: In a warning that the tool logs
+            why: Your logs are for you. The model reads only what is in the request.
           - id: result
             text: In what the tool returns
             right: true
@@ -40,9 +44,6 @@ checkpoints:
           - id: comment
             text: In a comment inside the function
             why: The function's body never leaves your machine.
-          - id: log
-            text: In a warning that the tool logs
-            why: Your logs are for you. The model reads only what is in the request.
 
   - id: steps
     title: Between the two requests
@@ -52,28 +53,42 @@ checkpoints:
         passage: eight-steps
         prompt: Put one round trip in order.
         items:
-          - {id: declare, text: The question is sent with the declarations}
-          - {id: call, text: "The model writes a name, arguments and an id", why: The model can only call a tool that it has been told about.}
-          - {id: check, text: "The runtime parses, validates and authorizes", why: There is nothing to check until a call has arrived.}
-          - {id: run, text: The tool runs, why: "Once the tool has run, it is too late to refuse."}
-          - {id: resend, text: The conversation is sent with two more messages, why: One of those two messages holds what the tool returned.}
-          - {id: answer, text: The model writes its answer, why: The model learns the outcome only from a new request.}
+          - id: declare
+            text: The question is sent with the declarations
+          - id: call
+            text: The model writes a name, arguments and an id
+            why: The model can only call a tool that it has been told about.
+          - id: check
+            text: The runtime parses, validates and authorizes
+            why: There is nothing to check until a call has arrived.
+          - id: run
+            text: The tool runs
+            why: Once the tool has run, it is too late to refuse.
+          - id: resend
+            text: The conversation is sent with two more messages
+            why: One of those two messages holds what the tool returned.
+          - id: answer
+            text: The model writes its answer
+            why: The model learns the outcome only from a new request.
         hint: Ask of each step what it needs from the one before.
         explanation: There are two HTTP requests, and everything between them happens in your code.
+
       - id: tool-raises
         kind: single
         passage: three-jobs
-        prompt: >
-          The model asks for product `A77`, and `get_stock` raises `KeyError`. You would like the model to
-          notice and ask the customer to check the code. What does the runtime do?
+        prompt: >-
+          The model asks for product `A77`, and `get_stock` raises `KeyError`. You would like the model to notice and
+          ask the customer to check the code. What does the runtime do?
         options:
           - id: error-result
-            text: Appends a result under the call's id, saying that there is no such product
+            text: Appends a result under the call's id, saying in plain words that there is no such product
             right: true
             why: The conversation is the only channel to the model, and the call still needs its one result.
           - id: propagate
             text: Lets the exception propagate, so that the SDK reports it to the provider
-            why: The HTTP request finished before the tool ran. An exception goes up your stack, and the model is not on it.
+            why: >-
+              The HTTP request finished before the tool ran. An exception goes up your stack, and the model is not on
+              it.
           - id: user-message
             text: Leaves out the result, and appends a user message explaining that the tool failed
             why: The explanation is readable, but the call is still unanswered, and most providers refuse that.
@@ -93,20 +108,17 @@ checkpoints:
         missing: results
         prompt: The tool has run. Write the message that your runtime appends.
         hint: It needs a role, the id of the call that it answers, and the output as a string.
-        explanation: >
-          The role marks it as a result, `tool_call_id` says which call it answers, and `content` is text,
-          so an object has to be serialised first.
+        explanation: >-
+          The role marks it as a result, `tool_call_id` says which call it answers, and `content` is text, so an
+          object has to be serialised first.
+
       - id: result-without-its-call
         kind: single
         passage: by-hand
-        prompt: >
-          To save tokens, a colleague sends request 2 with the question and the result, correct id included,
-          and leaves out the model's own message. What happens?
+        prompt: >-
+          To save tokens, a colleague sends request 2 with the question and the result, correct id included, and
+          leaves out the model's own message. What happens?
         options:
-          - id: refused
-            text: "It is refused: the id matches no call in the request"
-            right: true
-            why: An id pairs two messages within one request. With the call gone, the result answers nothing.
           - id: looked-up
             text: "It works: the provider finds the call by its id"
             why: The id looks like a database key, but these requests are not looked up anywhere.
@@ -116,6 +128,10 @@ checkpoints:
           - id: vaguer
             text: It works, though the answer is vaguer for lack of the arguments
             why: A missing call is more than missing context. Think about what the result's id now refers to.
+          - id: refused
+            text: "It is refused: the id matches no call in the request"
+            right: true
+            why: An id pairs two messages within one request. With the call gone, the result answers nothing.
 
   - id: two-surprises
     title: The two surprises
@@ -123,19 +139,28 @@ checkpoints:
       - id: four-requests-billed
         kind: number
         passage: stateless
-        prompt: >
-          An agent's first request is 800 tokens. It makes three calls, one after another, and then answers.
-          Each call with its result adds 300 tokens. How many input tokens are billed in all?
+        prompt: >-
+          An agent's first request is 800 tokens. It makes three calls, one after another, and then answers. Each call
+          with its result adds 300 tokens. How many input tokens are billed in all?
         answer: 5000
         unit: tokens
         mistakes:
-          - {id: last-only, value: 1700, why: "That is the last request alone, and would be the total if the provider remembered the rest. The earlier ones were billed too."}
-          - {id: three-requests, value: 3300, why: That covers the requests that produced the three calls. One more is needed to get the answer.}
-          - {id: no-carry, value: 4100, why: "That sends each result once. A result stays in the transcript, and goes again in every later request."}
+          - id: last-only
+            value: 1700
+            why: >-
+              That is the last request alone, and would be the total if the provider remembered the rest. The earlier
+              ones were billed too.
+          - id: three-requests
+            value: 3300
+            why: That covers the requests that produced the three calls. One more is needed to get the answer.
+          - id: no-carry
+            value: 4100
+            why: That sends each result once. A result stays in the transcript, and goes again in every later request.
         hint: Count the requests, write down the size of each, then add.
-        explanation: >
-          Three calls and an answer take four requests: 800 + 1,100 + 1,400 + 1,700. The API is stateless,
-          so each one carries all that came before.
+        explanation: >-
+          Three calls and an answer take four requests: 800 + 1,100 + 1,400 + 1,700. The API is stateless, so each one
+          carries all that came before.
+
       - id: swapped-results
         kind: match
         passage: call-id
@@ -144,6 +169,6 @@ checkpoints:
         request: 2
         prompt: The provider accepted this request. Which call will the model take each result to answer?
         hint: The model has no idea what is really in the warehouse, or which tool finished first.
-        explanation: >
-          Only the id counts. Each call has one result, so nothing is refused, and the model faithfully reports
-          one product's stock as another's.
+        explanation: >-
+          Only the id counts. Each call has one result, so nothing is refused, and the model faithfully reports one
+          product's stock as another's.

@@ -9,45 +9,52 @@ checkpoints:
         dialect: anthropic
         request: 1
         rule: invalid-tool-name
-        prompt: >
-          These tools worked on Gemini. Since the move to Anthropic, every request is refused.
-          Point at the cause.
+        prompt: >-
+          These tools worked on Gemini. Since the move to Anthropic, every request is refused. Point at the cause.
         hint: The conversation is too short to be at fault. What does Gemini allow that the others do not?
-        explanation: >
-          Gemini allows a colon in a name, and the other four do not. The tool is never called here, but
-          declarations are checked on every request.
+        explanation: >-
+          Gemini allows a colon in a name, and the other four do not. The tool is never called here, but declarations
+          are checked on every request.
+
       - id: wrong-tool-picked
         kind: single
         passage: prompt-text
-        prompt: >
+        prompt: >-
           Asked "where is my parcel?", the model keeps calling `order_info` ("Gets order info") when you wanted
           `ship_info` ("Gets shipping info"). The arguments are always valid. What do you change first?
         options:
-          - id: descriptions
-            text: Say in each description what comes back and when to use it
-            right: true
-            why: The model chooses by reading, and at present nothing that it can read separates the two.
           - id: strict
             text: Turn on strict mode for both tools
             why: Strict mode constrains the arguments once a tool is chosen, and these were valid already.
+          - id: descriptions
+            text: Say in each tool's description what comes back, and when to use the other
+            right: true
+            why: The model chooses by reading, and at present nothing that it can read separates the two.
           - id: force
             text: Set the tool choice to `ship_info` in the agent's shared options
             why: Then every question gets that tool, on every request, whether or not it is about a parcel.
           - id: comments
             text: Document the difference in the body of each function
             why: That helps your colleagues. The model never sees the code.
+
       - id: unused-tools-bill
         kind: number
         passage: prompt-text
-        prompt: >
-          An agent declares 25 tools of 120 tokens each. One task takes 6 requests and uses only 2 of the tools.
-          How many input tokens do the declarations account for, without caching?
+        prompt: >-
+          An agent declares 25 tools of 120 tokens each. One task takes 6 requests and uses only 2 of the tools. How
+          many input tokens do the declarations account for, without caching?
         answer: 18000
         unit: tokens
         mistakes:
-          - {id: once, value: 3000, why: That is one request's worth. Declarations are not registered once and remembered.}
-          - {id: used-only, value: 1440, why: That counts only the tools that were called. The model has to read them all in order to choose.}
-          - {id: used-once, value: 240, why: You pay for a declaration when it is sent. Whether it is called makes no difference.}
+          - id: once
+            value: 3000
+            why: That is one request's worth. Declarations are not registered once and remembered.
+          - id: used-only
+            value: 1440
+            why: That counts only the tools that were called. The model has to read them all in order to choose.
+          - id: used-once
+            value: 240
+            why: You pay for a declaration when it is sent. Whether it is called makes no difference.
         hint: Which tools are sent, and how often?
         explanation: 25 × 120 × 6. Every declaration is input on every request.
 
@@ -57,13 +64,8 @@ checkpoints:
       - id: optional-under-strict
         kind: single
         passage: optional-fields
-        prompt: >
-          A strict OpenAI tool has a `coupon` string, and most customers have no coupon. How do you declare it?
+        prompt: A strict OpenAI tool has a `coupon` string, and most customers have no coupon. How do you declare it?
         options:
-          - id: nullable
-            text: List it in `required`, and let its type be a string or null
-            right: true
-            why: The key is always there, which satisfies strict mode, and null lets the model say that there is none.
           - id: not-required
             text: Leave it out of `required`
             why: That is ordinary JSON Schema, and Anthropic accepts it. OpenAI's strict mode refuses the request.
@@ -73,6 +75,11 @@ checkpoints:
           - id: additional
             text: Leave it out of `properties`, and allow additional properties
             why: Strict mode needs every object closed, and the model would not know that the field existed.
+          - id: nullable
+            text: List it in `required`, and let its type be a string or null
+            right: true
+            why: The key is always there, which satisfies strict mode, and null lets the model say that there is none.
+
       - id: strict-still-possible
         kind: multiple
         passage: strict-limits
@@ -92,6 +99,7 @@ checkpoints:
           - id: wrong-type
             text: A finished call whose amount is the word "twenty"
             why: A value of the wrong type is exactly what constrained decoding prevents.
+
       - id: write-anthropic-declaration
         kind: write
         passage: five-wires
@@ -100,11 +108,11 @@ checkpoints:
         request: 1
         missing: tool
         tool: get_stock
-        prompt: >
-          Declare `get_stock` for Anthropic. It takes one required string, `sku`, and is not strict.
-          The description is yours to write.
+        prompt: >-
+          Declare `get_stock` for Anthropic. It takes one required string, `sku`, and is not strict. The description
+          is yours to write.
         hint: Anthropic's declaration is flat, and its key for the schema is not `parameters`.
-        explanation: >
+        explanation: >-
           The same three things as everywhere: `name`, `description`, and the schema, here under `input_schema`.
 
   - id: choice
@@ -113,29 +121,30 @@ checkpoints:
       - id: left-forced
         kind: single
         passage: forced-loop
-        prompt: >
-          Every request in your loop requires a call. The first result fully answers the customer's question.
-          What does the second reply contain?
+        prompt: >-
+          Every request in your loop requires a call. The first result fully answers the customer's question. What
+          does the second reply contain?
         options:
-          - id: another-call
-            text: Another call
-            right: true
-            why: Prose alone is forbidden on this request too, so the model calls again, and will until you stop it.
           - id: answer
             text: The answer, since the requirement has been met
             why: The provider does not keep score across requests. Each one is judged by its own tool choice.
           - id: refusal
             text: A 400, because the call would be a duplicate
             why: Calling the same tool twice is legal. Each call gets a fresh id, and the request is valid.
+          - id: another-call
+            text: Another call
+            right: true
+            why: Prose alone is forbidden on this request too, so the model calls again, and will until you stop it.
           - id: empty
             text: An empty message
             why: An empty message has no call in it, and this request demands one.
+
       - id: forced-without-facts
         kind: single
         passage: tool-choice
-        prompt: >
-          You force `get_order` on the first request of every conversation. A customer opens with
-          "Hi, I have a question about my order." What should you expect?
+        prompt: >-
+          You force `get_order` on the first request of every conversation. A customer opens with "Hi, I have a
+          question about my order." What should you expect?
         options:
           - id: invents
             text: A call with an order number that the model made up
@@ -146,7 +155,9 @@ checkpoints:
             why: That is what a model would do if it were free to choose. On this request it is not.
           - id: refused
             text: A 400 for a missing required argument
-            why: The provider checks the form of your request. It does not judge whether the conversation has enough facts.
+            why: >-
+              The provider checks the form of your request. It does not judge whether the conversation has enough
+              facts.
           - id: other-tool
             text: A call to whichever other tool fits better
             why: A named choice leaves the model no say in which tool it calls.
@@ -159,12 +170,21 @@ checkpoints:
         passage: mcp
         prompt: Your agent uses a tool from an MCP server. Put the traffic in order.
         items:
-          - {id: list, text: Your application sends `tools/list` to the server}
-          - {id: declare, text: Your application sends declarations to the provider, why: The declarations are made from what the server listed.}
-          - {id: call, text: The provider returns a tool call, why: The model cannot see the server. It knows only what you declared.}
-          - {id: forward, text: Your application sends `tools/call` to the server, why: The name and arguments for this come from the model.}
-          - {id: result, text: Your application sends a result to the provider, why: The result is made from the server's response.}
+          - id: list
+            text: Your application sends `tools/list` to the server
+          - id: declare
+            text: Your application sends declarations to the provider
+            why: The declarations are made from what the server listed.
+          - id: call
+            text: The provider returns a tool call
+            why: The model cannot see the server. It knows only what you declared.
+          - id: forward
+            text: Your application sends `tools/call` to the server
+            why: The name and arguments for this come from the model.
+          - id: result
+            text: Your application sends a result to the provider
+            why: The result is made from the server's response.
         hint: The model and the server never talk to each other.
-        explanation: >
-          Your application is in the middle of both conversations, which is why renaming, checking and
-          authorizing are still its jobs.
+        explanation: >-
+          Your application is in the middle of both conversations, which is why renaming, checking and authorizing are
+          still its jobs.

@@ -7,58 +7,62 @@ checkpoints:
         passage: find-calls
         prompt: Your loop has to work on all five dialects. When should it run tools?
         options:
-          - id: content-and-stop
-            text: When the content holds calls and the stop reason shows a normal finish
-            right: true
-            why: The content says whether there are calls, and the stop reason says whether the model finished writing them.
           - id: stop-only
             text: When the stop reason is the dialect's value for a tool call
             why: Gemini and Responses have no such value. They report a call just as they report an answer.
+          - id: content-and-stop
+            text: When the content holds calls and the stop reason shows a normal finish
+            right: true
+            why: >-
+              The content says whether there are calls, and the stop reason says whether the model finished writing
+              them.
           - id: content-only
             text: When the content holds calls, whatever the stop reason
             why: That finds every call, including one that was cut off or that the provider marked as unusable.
           - id: no-text
             text: When the reply has no prose in it
             why: A model often says "let me check" and calls in the same reply.
+
       - id: parsed-in-place
         kind: single
         passage: arguments
-        prompt: >
+        prompt: >-
           On OpenAI Chat, your code sets `call["function"]["arguments"] = json.loads(...)` on the reply, runs the
           tool, and appends the reply and the result. What happens?
         options:
+          - id: fine
+            text: All is well, since both forms hold the same JSON
+            why: They mean the same to you. The provider checks the type of each field that you send.
           - id: next-refused
             text: The tool runs, and the next request is refused
             right: true
             why: The echoed call now has an object where Chat requires a string. Parse into a variable of your own.
-          - id: fine
-            text: All is well, since both forms hold the same JSON
-            why: They mean the same to you. The provider checks the type of each field that you send.
           - id: tool-fails
             text: The tool fails, because it was expecting a string
             why: The tool wants parsed values and gets them. Look at what else that assignment changed.
           - id: repeats
             text: The model does not recognise its call, and repeats it
             why: The request has to get past the provider's validator before any model reads it.
+
       - id: helper-says-false
         kind: multiple
         passage: helpers
         prompt: "`has_tool_calling(message)` is `False`. What might the message be?"
         options:
+          - id: prose-and-call
+            text: Some prose followed by a good call
+            why: The helper looks for calls. Prose beside one makes no difference.
           - id: answer
             text: A final answer in prose
             right: true
             why: This is the usual case, and the one that every loop handles.
+          - id: unknown-tool
+            text: A well-formed call to a tool that you never declared
+            why: The helper does not know your tools. Any call whose arguments parsed counts.
           - id: unparsed
             text: A call whose arguments were not valid JSON
             right: true
             why: It is in `invalid_tool_calls`, which the helper does not count. It is still owed a result.
-          - id: prose-and-call
-            text: Some prose followed by a good call
-            why: The helper looks for calls. Prose beside one makes no difference.
-          - id: unknown-tool
-            text: A well-formed call to a tool that you never declared
-            why: The helper does not know your tools. Any call whose arguments parsed counts.
 
   - id: parallel
     title: Several at once
@@ -70,13 +74,14 @@ checkpoints:
         dialect: bedrock
         request: 2
         ids: hidden
-        prompt: >
-          The results were appended as the tools finished, and their ids are blanked here. Which call's id must
-          each one carry?
+        prompt: >-
+          The results were appended as the tools finished, and their ids are blanked here. Which call's id must each
+          one carry?
         hint: Position is no guide. Read what each result says.
-        explanation: >
-          You could work it out because these tools return different things. Three results from one tool
-          would look alike, which is why the id is attached when the tool runs.
+        explanation: >-
+          You could work it out because these tools return different things. Three results from one tool would look
+          alike, which is why the id is attached when the tool runs.
+
       - id: write-parallel-results
         kind: write
         passage: parallel
@@ -87,9 +92,9 @@ checkpoints:
         starter: '{"role": "user", "content": [{"type": "tool_result", '
         prompt: All three tools have run. Write what your runtime appends for Anthropic.
         hint: Each block needs a `type`, a `tool_use_id`, and the output as a string in `content`.
-        explanation: >
-          One `user` message holds a `tool_result` block for each call. Their order is free, because each
-          carries its id.
+        explanation: >-
+          One `user` message holds a `tool_result` block for each call. Their order is free, because each carries its
+          id.
 
   - id: streams
     title: Streams and cut-off calls
@@ -99,24 +104,30 @@ checkpoints:
         passage: streams
         prompt: A call is arriving in a stream. Put your runtime's work in order.
         items:
-          - {id: open, text: "Note the id and the name, and open a buffer for that position"}
-          - {id: append, text: Append each fragment to its buffer, why: A fragment has only a position. Something must already be filed under it.}
-          - {id: stop, text: Check that the stop reason shows a normal finish, why: The stop reason comes after the last fragment.}
-          - {id: parse, text: Parse the buffer as the call's final arguments, why: "A buffer that parses may still have been cut off, if the parser is forgiving."}
-          - {id: run, text: "Validate, authorize and run the call", why: There are no arguments to validate until the text has been parsed.}
+          - id: open
+            text: Note the id and the name, and open a buffer for that position
+          - id: append
+            text: Append each fragment to its buffer
+            why: A fragment has only a position. Something must already be filed under it.
+          - id: stop
+            text: Check that the stop reason shows a normal finish
+            why: The stop reason comes after the last fragment.
+          - id: parse
+            text: Parse the buffer as the call's final arguments
+            why: A buffer that parses may still have been cut off, if the parser is forgiving.
+          - id: run
+            text: Validate, authorize and run the call
+            why: There are no arguments to validate until the text has been parsed.
         hint: At what point do you first know that no more text is coming, and that none is missing?
         explanation: Collect, confirm that the model finished, and only then read what it wrote.
+
       - id: tidy-truncated-call
         kind: single
         passage: truncation
-        prompt: >
+        prompt: >-
           Your SDK's stream helper hands you `refund_order` with `{"order_id": "1042", "amount": 6}`. It passes
           validation. The stop reason is `max_tokens`. What do you do?
         options:
-          - id: retry-higher
-            text: Drop the reply and ask again with a higher limit
-            right: true
-            why: The 6 may be the start of 64. The helper closed the brace, and the model never did.
           - id: run
             text: Run it, since arguments that validate must be complete
             why: A forgiving parser turns half a number into a whole, valid, different number.
@@ -126,6 +137,10 @@ checkpoints:
           - id: resend
             text: Send the same request again
             why: You are right not to run it, but the same limit is likely to cut the same call in the same place.
+          - id: retry-higher
+            text: Run nothing, drop the reply, and ask again with a higher limit
+            right: true
+            why: The 6 may be the start of 64. The helper closed the brace, and the model never did.
 
   - id: reasoning
     title: Echoing the turn
@@ -133,7 +148,7 @@ checkpoints:
       - id: rebuilt-turn
         kind: single
         passage: reasoning
-        prompt: >
+        prompt: >-
           You store each call as a name, arguments and an id, and rebuild the model's turn from those. It worked on
           OpenAI Chat. On Gemini 3, request 1 succeeds and request 2 is refused. Why?
         options:
