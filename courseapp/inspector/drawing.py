@@ -22,7 +22,7 @@ from courseapp.wire.transcript import (
 
 # The gutter's units: the height of a row, and its own width.
 _ROW, _GUTTER = 56, 44
-_LANES = (28, 20, 12, 4)
+_LANES = (22, 15, 8, 1)
 _MOST_ROWS = 60
 _LONGEST_TEXT = 160
 _SPEAKERS = {"system": ("app", "System"), "assistant": ("model", "Model")}
@@ -136,7 +136,7 @@ def _lines(joins: list[tuple[int, int]], rows: list[Row]) -> Iterator[Line]:
         tone = min(tones, default="")
         top, bottom = (row * _ROW + _ROW // 2 for row in (start, end))
         if start == end:
-            yield Line(f"M{_GUTTER} {top}h-10m-9 -4l8 8m0 -8l-8 8", tone)
+            yield Line(f"M{_GUTTER} {top}h-6m-10 -4l8 8m0 -8l-8 8", tone)
             continue
         x = next((lane for lane, row in busy_until.items() if row < start), _LANES[-1])
         busy_until[x] = end

@@ -91,7 +91,8 @@ class Report:
         return render_code("\n".join(lines[:_MOST_DIFF_LINES]), "diff", title=title)
 
     def repaired(self) -> SafeString:
-        return self._whole(self.inspection.as_given(self.repair.body), "Repaired request")
+        given = self.inspection.as_given
+        return self._whole(given(self.repair.body), "Repaired request", given(self.inspection.body))
 
     @cached_property
     def conversion(self) -> Conversion | None:
@@ -105,9 +106,9 @@ class Report:
         assert self.target is not None
         return self._whole(self.conversion.body, self.target.label)
 
-    def _whole(self, value: Any, title: str) -> SafeString:
+    def _whole(self, value: Any, title: str, previous: Any = None) -> SafeString:
         if not self.is_long:
-            return render_payload(value, title=title, fold=False)
+            return render_payload(value, title=title, previous=previous, fold=False)
         return listing(format_html('<pre class="code" tabindex="0">{}</pre>', pretty(value)), title)
 
     def _excerpt_at(self, path: Path) -> Path | None:

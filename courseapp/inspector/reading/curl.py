@@ -7,7 +7,7 @@ from courseapp.inspector.reading.strings import unescape
 _COMMAND = re.compile(r"(?:^|[\s`$>])curl(?:\.exe)?\s")
 _DATA = re.compile(r"\s(?:-d|--data(?:-raw|-binary|-ascii)?|--json)(?:=|(?:\s|\\\n)*+)(?=[\"'$@{])")
 _PIECE = re.compile(
-    r"""\$'(?P<ansi>(?:[^'\\]++|\\.)*+)'|'(?P<single>[^']*+)'"""
+    r"""\$'(?P<ansi>(?:[^'\\]++|\\.)*+)'|'(?P<single>[^']*+)'?"""
     r"""|"(?P<double>(?:[^"\\]++|\\.)*+)"|\\(?P<escaped>[^\n])|(?P<bare>[^\s'"\\;|&`])""",
     re.S,
 )

@@ -12,6 +12,8 @@ from courseapp.wire.jsontext import MAX_DEPTH, MAX_DIGITS
 
 # The key under which a LangChain message keeps the name of its class.
 CLASS_KEY = "__class__"
+TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+UNCLOSED = "it ends before its brackets close"
 
 _GAP = re.compile(r"(?:[\s\u200b\ufeff]++|(?://|#).*+|/\*(?s:.*?)(?:\*/|\Z))*+")
 _STRING = re.compile(
@@ -103,8 +105,6 @@ class _Parser:
         if name[0] in _CONSTANTS:
             self.at = name.end()
             return _CONSTANTS[name[0]]
-        if name.end() == len(self.text):
-            self.at = name.end()
         raise self._unexpected("a value")
 
     def _constructed(self, kind: str, depth: int) -> Any:
@@ -145,7 +145,7 @@ class _Parser:
 
     def _open(self, depth: int) -> None:
         if depth >= MAX_DEPTH:
-            raise LiteralError(f"it is nested more than {MAX_DEPTH} levels deep", self.at)
+            raise LiteralError(TOO_DEEP, self.at)
         self.at += 1
 
     def _closes(self, closer: str) -> bool:
@@ -171,8 +171,8 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> LiteralError:
         rest = self.text[self.at : self.at + 24]
-        if rest in ("", "-") or rest.startswith(("```", "~~~")):
-            return LiteralError("it ends before its brackets close", self.at, cut_off=True)
+        if not rest or rest.startswith(("```", "~~~")):
+            return LiteralError(UNCLOSED, self.at, cut_off=True)
         if _ELISION.match(self.text, self.at):
             return LiteralError("the logger left part of it out", self.at, cut_off=True)
         if rest.lstrip("b").startswith(('"', "'")) and not _STRING.match(self.text, self.at):

@@ -30,20 +30,35 @@ def read(text: str) -> Paste:
         raise Unreadable("The input is empty. Give it a request, or an error message.")
     if text.strip() == "[]":
         return Paste([Found("history", [])], [])
-    commands = curl.bodies(text)
-    scanned = scan("\n".join(commands)) if commands else None
-    if scanned and scanned.found and not scanned.breaks:
-        scanned.around = [text]
-    else:
-        scanned = scan(text)
-    if scanned.breaks and (plain := _without_line_prefixes(text, scanned.breaks[0].start)):
-        retried = scan(plain)
-        scanned = scanned if retried.breaks else retried
-    if not scanned.found and not scanned.breaks and any(c.startswith("@") for c in commands):
-        raise Unreadable("This curl command reads its body from a file. Inspect that file instead.")
+    scanned = _scan_curl(text) or _scan_log(text)
     paths = _URL_PATH.findall(" ".join(scanned.around))[: -_MOST_PATHS - 1 : -1]
     skipped = next((each.message for each in scanned.breaks if each.body_like), None)
     return Paste(_requests(scanned), paths, skipped)
+
+
+def _scan_curl(text: str) -> Scan | None:
+    if not (bodies := curl.bodies(text)):
+        return None
+    scanned = scan("\n".join(bodies))
+    scanned.around = [text]
+    if scanned.found and not scanned.breaks:
+        return scanned
+    # A here-document, or JSON that was put between quotes without escaping its own.
+    unquoted = scan(text)
+    if unquoted.found and not unquoted.breaks:
+        return unquoted
+    if not unquoted.breaks and any(body.startswith("@") for body in bodies):
+        raise Unreadable("This curl command reads its body from a file. Inspect that file instead.")
+    return scanned if scanned.breaks else unquoted
+
+
+def _scan_log(text: str) -> Scan:
+    scanned = scan(text)
+    if scanned.breaks and (plain := _without_line_prefixes(text, scanned.breaks[0].start)):
+        retried = scan(plain)
+        if not retried.breaks or retried.breaks[0].body_like > scanned.breaks[0].body_like:
+            return retried
+    return scanned
 
 
 def _requests(scanned: Scan) -> list[Found]:
@@ -54,7 +69,11 @@ def _requests(scanned: Scan) -> list[Found]:
     if bodies and not any(each.body_like and each.cut_off for each in scanned.breaks):
         return bodies
     for each in scanned.breaks:
-        if each.body_like or (not histories and (each.message_like or messages)):
+        if (
+            each.body_like
+            or scanned.headless
+            or (not histories and (each.message_like or messages))
+        ):
             raise Unreadable(each.message)
     if scanned.headless:
         raise Unreadable(

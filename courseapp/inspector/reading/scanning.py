@@ -5,21 +5,21 @@ import re
 from dataclasses import dataclass, field
 
 from courseapp.inspector.reading.errors import Unreadable
-from courseapp.inspector.reading.literals import LiteralError, parse_at
+from courseapp.inspector.reading.literals import TOO_DEEP, UNCLOSED, LiteralError, parse_at
 from courseapp.inspector.reading.shapes import HISTORY_KEYS, Found, find_within
 from courseapp.inspector.reading.strings import unescape
 from courseapp.wire import jsontext
 
 _MOST_LAYERS = 4
 _START = re.compile(
-    r"(?P<escaped>[\[{]++\\++\")|[\[{]"
+    r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|[\[{]"
     r"|(?<![\w.])[A-Za-z_][\w.]*+\((?=\s*+\w++=)"
     r"|(?P<quoted>(?<![\\\w])b?[\"'](?=(?:\\++[\"nt]|\s)*+[\[{]))"
 )
 _KEYS = "|".join(HISTORY_KEYS)
 _BODY_LIKE = re.compile(rf"""\b(?:{_KEYS}|model|modelId)\\*+["'”]?\s*+[:=]\s*+[\[\\"'“]""")
 _MESSAGE_LIKE = re.compile(r"""\b(?:role|call_id|content|parts)\\*+["'”]?\s*+[:=]""")
-_OBJECT = re.compile(r"""[\s\[]*+(?:\{\s*+(?:["'\\]|\Z)|\w*Message\(|\Z)""")
+_OBJECT = re.compile(r"""[\[{] *+\n|[\s\[]*+(?:\{\s*+(?:["'\\]|\Z)|\w*Message\(|\Z)""")
 # What follows a value that was never the outermost one.
 _STILL_INSIDE = re.compile(r"""\s*+(?:,?\s*+[\]}]|,\s*+["'][\w$]++["']\s*+:)""")
 
@@ -74,6 +74,7 @@ def _collect(value: object, layer: int, result: Scan) -> list[Found]:
 class _Scanner:
     def __init__(self, text: str, layer: int, result: Scan) -> None:
         self.text, self.layer, self.result = text, layer, result
+        self.last_closer = max(map(text.rfind, "]})"))
 
     def run(self) -> None:
         at = 0
@@ -112,14 +113,17 @@ class _Scanner:
         end = max(error.position, start + 1)
         read = self.text[start : end + 1]
         body_like, message_like = bool(_BODY_LIKE.search(read)), bool(_MESSAGE_LIKE.search(read))
-        if body_like or message_like or _OBJECT.match(read) or "nested" in str(error):
+        too_deep = str(error) == TOO_DEEP
+        if body_like or message_like or too_deep or _OBJECT.match(read):
             # Counting lines is linear, so it is done only for the first few.
             where = self._where(error.position) if len(self.result.breaks) < 20 else ""
-            if error.cut_off:
-                message = f"The input is cut off{where}: {error}. Copy all of it, in one piece."
+            cut_off = error.cut_off or (error.position > self.last_closer and not too_deep)
+            if cut_off:
+                how = error if error.cut_off else UNCLOSED
+                message = f"The input is cut off{where}: {how}. Copy all of it, in one piece."
             else:
                 message = f"The input cannot be read{where}: {error}."
-            self.result.breaks.append(Break(start, message, error.cut_off, body_like, message_like))
+            self.result.breaks.append(Break(start, message, cut_off, body_like, message_like))
         return end
 
     def _where(self, position: int) -> str:

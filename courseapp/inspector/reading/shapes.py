@@ -52,7 +52,7 @@ def _holds_history(body: dict[str, Any], key: str) -> bool:
     if isinstance(history, list) and any(map(_is_message, history)):
         return True
     # A trace's `input` holds the request, and a batch's `messages` holds lists of them.
-    inner = history[0] if isinstance(history, list) and history else history
+    inner = next(iter(history), None) if isinstance(history, list) else history
     if isinstance(inner, list) or (isinstance(inner, dict) and _is_wrapper(inner)):
         return False
     return not _BODY_KEYS.isdisjoint(body) or len(body) == 1

@@ -14,3 +14,8 @@ register.filter(format_path)
 def prose(text: object) -> SafeString:
     """The engine writes for a terminal too, so it marks code with backticks."""
     return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def mid_sentence(title: str) -> str:
+    return title[:1].lower() + title[1:]

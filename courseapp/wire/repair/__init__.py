@@ -13,7 +13,7 @@ from courseapp.wire.transcript import JSONObject
 
 __all__ = ["Change", "Repair", "repair", "why_left"]
 
-# Ids come before slots, because a result can be placed only once its call is certain.
+# Missing ids come before slots, because a result can be placed only once its call is certain.
 _MENDERS: tuple[Mender, ...] = (
     declarations.reshape_tools,
     declarations.drop_repeated_tools,
@@ -24,9 +24,9 @@ _MENDERS: tuple[Mender, ...] = (
     ids.supply_ids,
     duplicates.separate_calls,
     duplicates.drop_repeated_results,
-    ids.respell_ids,
     slots.fill_slots,
     slots.drop_orphans,
+    ids.respell_ids,
 )
 
 
@@ -59,7 +59,6 @@ def repair(
 
 def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change]]:
     """The mended draft, unless it has a fault that was not there before, or no fewer of them."""
-    before = Counter(fault.rule for fault in draft.faults)
     mended, changes = draft, []
     for mender in menders:
         if made := list(mender(mended)):
@@ -67,6 +66,10 @@ def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Chang
             mended = mended.reread(mended.encode())
     if not changes:
         return draft, []
-    if Counter(fault.rule for fault in mended.faults) < before:
+    if _tally(mended) < _tally(draft):
         return mended, changes
     return draft.reread(draft.body), []
+
+
+def _tally(draft: Draft) -> Counter[tuple[str, str | None]]:
+    return Counter((fault.rule, fault.call_id) for fault in draft.faults)

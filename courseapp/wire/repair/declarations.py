@@ -56,6 +56,8 @@ def mend_schemas(draft: Draft) -> Iterator[Change]:
         yield Change("invalid-schema", None, f"Gave {tool.name} a schema with no parameters.")
     for tool in draft.faulty(Tool, *(f"invalid-schema/{v}" for v in _OUTSIDE_OPENAPI)).values():
         _declare_afresh(tool, draft.dialect.json_schema(tool))
+        # An encoder rewrites only what compares as changed. Gemini never sends this flag.
+        tool.strict = False
         said = f"Moved the schema of {tool.name} to the field that takes plain JSON Schema."
         yield Change("invalid-schema", None, said)
 

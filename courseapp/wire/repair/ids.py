@@ -36,7 +36,9 @@ def supply_ids(draft: Draft) -> Iterator[Change]:
 
 def respell_ids(draft: Draft) -> Iterator[Change]:
     invalid = [call.id for call in draft.faulty(Call, "invalid-call-id").values() if call.id]
-    legal = {old: draft.new_id(old) for old in dict.fromkeys(invalid)}
+    # An id with another fault keeps its spelling, so that the fault can be found in the source.
+    unsettled = {fault.call_id for fault in draft.faults if fault.rule != "invalid-call-id"}
+    legal = {old: draft.new_id(old) for old in dict.fromkeys(invalid) if old not in unsettled}
     for pair in draft.pairing.pairs if legal else ():
         if pair.call.id in legal:
             set_id(pair, legal[pair.call.id])

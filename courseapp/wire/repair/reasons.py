@@ -1,8 +1,7 @@
 """Why a fault was left as it was."""
 
-_WHOSE_RESULT = "A result with another id may be this call's, and only you can tell."
 _REASONS = {
-    "unanswered-call": _WHOSE_RESULT,
+    "unanswered-call": "A result with another id may be this call's, and only you can tell.",
     "orphan-result": "It may answer a call that is still waiting, or be all that is left to send.",
     "result-count-mismatch": "Nothing shows which response belongs to which call.",
     "call-out-of-turn": "What came before the call is not in the request.",
@@ -10,6 +9,7 @@ _REASONS = {
     "duplicate-result": "The results differ, and only you know which is right.",
     "missing-reasoning": "Only the provider can write reasoning state.",
     "missing-call-id": "It could belong to more than one call, or to none.",
+    "invalid-call-id": "This id has another fault, which has to be settled first.",
     "malformed-arguments": "What the model meant to write is not in the request.",
     "arguments-wrong-type": "The value does not hold an object of arguments.",
     "result-wrong-type": "There is no output to send, and none will be invented.",

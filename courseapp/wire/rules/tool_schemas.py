@@ -83,8 +83,12 @@ def _root_flaws(schema: object) -> Iterator[Flaw]:
         yield "invalid-schema/root-union", (union,), {"keyword": union}
 
 
-def _openapi_flaws(schema: object) -> Iterator[Flaw]:
-    for path, node in subschemas(schema):
+def _openapi_flaws(schema: object, root: Path = ()) -> Iterator[Flaw]:
+    for below, node in subschemas(schema):
+        path = (*root, *below)
+        if isinstance(options := node.get("any_of"), list):
+            for index, option in enumerate(options):
+                yield from _openapi_flaws(option, (*path, "any_of", index))
         for keyword in node:
             plain = keyword.replace("_", "").lower()
             if plain not in _OPENAPI_KEYWORDS:
