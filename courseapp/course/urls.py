@@ -1,11 +1,11 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from courseapp.course import views
 
 app_name = "course"
-_page = TemplateView.as_view(template_name="base.html")
 urlpatterns = [
-    path("lessons/<slug:slug>/", _page, name="lesson"),
-    path("glossary/", _page, name="glossary"),
-    path("reference/", _page, name="reference"),
-    path("search/", _page, name="search"),
+    path("lessons/<slug:slug>/", views.lesson, name="lesson"),
+    path("glossary/", views.glossary, name="glossary"),
+    path("reference/", views.reference, name="reference"),
+    path("search/", views.search_page, name="search"),
 ]

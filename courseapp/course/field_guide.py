@@ -1,0 +1,61 @@
+"""Each rule with the error messages that it explains."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from courseapp.course.lessons import Lesson, find_lesson
+from courseapp.wire.dialects import DIALECTS
+from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.findings import Severity
+from courseapp.wire.rules.rule import Rule, Template
+
+
+@dataclass(frozen=True)
+class Wording:
+    template: Template
+    dialects: list[Dialect]
+
+    @property
+    def html(self) -> SafeString:
+        return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", escape(self.template.text)))
+
+
+@dataclass(frozen=True)
+class Entry:
+    rule: Rule
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return find_lesson(self.rule.lesson)
+
+    @property
+    def severities(self) -> list[tuple[Dialect, Severity | None]]:
+        return [(dialect, self.rule.severity(dialect)) for dialect in DIALECTS.values()]
+
+    @property
+    def wordings(self) -> list[Wording]:
+        """Each message once, with the dialects that give it; providers' own words first."""
+        givers: dict[Template, list[Dialect]] = {}
+        for dialect in DIALECTS.values():
+            for template in self.rule.templates(dialect):
+                givers.setdefault(template, []).append(dialect)
+        wordings = (Wording(template, dialects) for template, dialects in givers.items())
+        return sorted(wordings, key=lambda wording: not wording.template.verbatim)
+
+    @property
+    def verbatim(self) -> list[Wording]:
+        return [wording for wording in self.wordings if wording.template.verbatim]
+
+
+def render_field_guide(rules: Iterable[Rule], dialect: Dialect) -> SafeString:
+    """Each entry leads with the message that this dialect gives, where one is known."""
+    entries = [
+        (rule, sorted(Entry(rule).verbatim, key=lambda wording: dialect not in wording.dialects))
+        for rule in rules
+    ]
+    return SafeString(render_to_string("course/field_guide.html", {"entries": entries}))

@@ -1,0 +1,85 @@
+from collections.abc import Callable
+from functools import wraps
+from itertools import zip_longest
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from courseapp.content.files import ContentError
+from courseapp.course.lessons import find_lesson
+from courseapp.course.pages import lesson_body, lesson_frame
+from courseapp.course.reference import glossary_body, reference_body
+from courseapp.course.search import search
+from courseapp.course.splicing import splice
+from courseapp.ui.chips import printable
+from courseapp.ui.dialect_choice import current_dialect
+
+View = Callable[..., HttpResponse]
+# A provider's message is at the end of a traceback, so that is the end to keep.
+LONGEST_QUERY = 20_000
+
+
+def shows_mistakes(view: View) -> View:
+    """In development, a mistake in the content is a page that names its file and line."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: str) -> HttpResponse:
+        try:
+            return view(request, **kwargs)
+        except ContentError as error:
+            if not settings.DEBUG:
+                raise
+            return render(request, "course/mistakes.html", {"problems": error.problems}, status=500)
+
+    return wrapper
+
+
+@require_safe
+@shows_mistakes
+@vary_on_headers("HX-Boosted", "Cookie")
+def lesson(request: HttpRequest, slug: str) -> HttpResponse:
+    found = find_lesson(slug)
+    if found is None:
+        raise Http404
+    body, frame = lesson_body(found, current_dialect(request)), lesson_frame(found)
+    if body.renderer.problems:
+        raise ContentError(*body.renderer.problems)
+    context = {"lesson": found, "passages": list(zip_longest(body.passages, found.checkpoints))}
+    if request.headers.get("HX-Boosted"):
+        html = render_to_string("course/dialect_change.html", context, request)
+        return splice(request, html, body.passages)
+    html = render_to_string("course/lesson.html", context, request)
+    return splice(request, html, [frame.opening, *body.passages, frame.key_terms, frame.onward])
+
+
+@require_safe
+@shows_mistakes
+def glossary(request: HttpRequest) -> HttpResponse:
+    return splice(request, render_to_string("course/glossary.html", {}, request), [glossary_body()])
+
+
+@require_safe
+@shows_mistakes
+def reference(request: HttpRequest) -> HttpResponse:
+    html = render_to_string("course/reference.html", {}, request)
+    return splice(request, html, [reference_body()])
+
+
+# A search changes nothing. It may be a POST because a traceback can outgrow a URL, and may hold
+# things that should stay out of logs.
+@csrf_exempt
+@require_http_methods(["GET", "HEAD", "POST"])
+@shows_mistakes
+@vary_on_headers("HX-Target")
+def search_page(request: HttpRequest) -> HttpResponse:
+    query = request.POST.get("q") or request.GET.get("q", "")
+    query = printable(query.strip()[-LONGEST_QUERY:].replace("\0", ""))
+    parts = {"suggestions": "#suggestions", "results": "#results"}
+    part = parts.get(request.headers.get("HX-Target", ""), "")
+    results = search(query, limit=5 if part == "#suggestions" else 20)
+    return render(request, f"course/search.html{part}", {"query": query, "results": results})

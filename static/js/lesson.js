@@ -1,0 +1,67 @@
+// Keeps the reader's place, and their figures' settings, while the dialect changes around them.
+import "./contents.js";
+
+const dialectSwitch = document.querySelector("#switch");
+const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only)")];
+const controls = () => [...document.querySelectorAll(".passage input")];
+// The eye rests a little below the top of the window.
+const eyeLine = () => innerHeight / 4;
+let place;
+let settings;
+
+/** The blocks from the reader's eye upwards: the first may not exist in the next dialect. */
+function notePlace() {
+  return blocks()
+    .map((block) => ({ line: block.dataset.line, box: block.getBoundingClientRect() }))
+    .filter(({ box }) => box.top <= eyeLine())
+    .reverse();
+}
+
+function restorePlace() {
+  const byLine = new Map(blocks().map((block) => [block.dataset.line, block]));
+  const { line, box } = place.find((each) => byLine.has(each.line)) ?? {};
+  if (!line) return;
+  const now = byLine.get(line).getBoundingClientRect();
+  // Hold still whichever edge of the block the reader can see, or else the same share of it.
+  const share = box.top > 0 ? 0 : Math.min(1, (eyeLine() - box.top) / box.height);
+  scrollBy(0, now.top + share * now.height - (box.top + share * box.height));
+}
+
+const keyOf = (input) => `${input.closest("figure").id} ${input.name} ${input.type === "radio" && input.value}`;
+const stateOf = (input) => (input.type === "range" ? "value" : "checked");
+
+function restoreSettings() {
+  for (const input of controls().filter((each) => each.name && settings.has(keyOf(each)))) {
+    if (input[stateOf(input)] === settings.get(keyOf(input))) continue;
+    input[stateOf(input)] = settings.get(keyOf(input));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+function announce() {
+  const { title } = dialectSwitch.querySelector("[aria-current]");
+  document.querySelector("#switch-status").textContent = `Payloads are now in ${title}.`;
+  // A dialect left in the address would undo this choice on reload.
+  const url = new URL(location);
+  url.searchParams.delete("dialect");
+  history.replaceState(history.state, "", url);
+}
+
+dialectSwitch.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
+  place = notePlace();
+  settings = new Map(controls().map((input) => [keyOf(input), input[stateOf(input)]]));
+  document.body.classList.add("changing-dialect");
+});
+
+dialectSwitch.addEventListener("htmx:afterSwap", () => {
+  restoreSettings();
+  restorePlace();
+  announce();
+});
+
+// Diagrams take their final height once they have loaded.
+dialectSwitch.addEventListener("htmx:afterSettle", () => {
+  restorePlace();
+  document.body.classList.remove("changing-dialect");
+});

@@ -1,0 +1,39 @@
+// The header's search: "/" to reach it, arrow keys through its results, Escape to leave.
+
+const form = document.querySelector(".site-search");
+const input = form.elements.q;
+const suggestions = document.querySelector("#suggestions");
+// A pasted traceback can outgrow a URL.
+const LONGEST_IN_URL = 500;
+
+form.addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    suggestions.hidden = false;
+    const stops = [input, ...suggestions.querySelectorAll("a, button")];
+    stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
+  } else if (event.key === "Escape" && !suggestions.hidden) {
+    event.preventDefault();
+    input.focus();
+    suggestions.hidden = true;
+  }
+});
+
+for (const type of ["input", "focus"]) input.addEventListener(type, () => (suggestions.hidden = false));
+form.addEventListener("submit", () => (form.method = input.value.length > LONGEST_IN_URL ? "post" : "get"));
+
+for (const type of ["click", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    // Safari moves focus to the page when a link is pressed, which must not hide that link.
+    const left = !form.contains(target) && (type === "click" || !target.contains(form));
+    if (left || (type === "click" && target.closest("a"))) suggestions.hidden = true;
+  });
+}
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input, textarea, select");
+  if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || !input.offsetParent) return;
+  event.preventDefault();
+  input.focus();
+});
