@@ -1,4 +1,4 @@
-"""The helpers' signatures and docstrings, read from their source so that LangChain stays unloaded."""
+"""The helpers' signatures and docstrings, read from source so that LangChain stays unloaded."""
 
 import ast
 from dataclasses import dataclass

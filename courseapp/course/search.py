@@ -17,33 +17,8 @@ _WORD = re.compile(r"\w+")
 _MOST_WORDS = 40
 _TITLE_WEIGHT = 6
 _SNIPPET = 190
-_FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "be",
-        "can",
-        "do",
-        "does",
-        "for",
-        "how",
-        "i",
-        "in",
-        "is",
-        "it",
-        "my",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "what",
-        "when",
-        "why",
-        "with",
-    ]
+_FILLER = re.compile(
+    "a|an|and|are|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|why|with"
 )
 
 
@@ -79,7 +54,7 @@ def _wanted(query: str) -> list[set[str]]:
     """For each word of the query, the indexed words that satisfy it."""
     words = list(dict.fromkeys(map(_stem, _WORD.findall(query))))
     # A traceback keeps its meaning at the end.
-    words = ([word for word in words if word not in _FILLER] or words)[-_MOST_WORDS:]
+    words = ([word for word in words if not _FILLER.fullmatch(word)] or words)[-_MOST_WORDS:]
     index = _index()
     wanted = [{word} for word in words]
     # The last word may be half typed.
@@ -131,7 +106,7 @@ def _forms(word: str) -> set[str]:
 
 def _stem(word: str) -> str:
     word = word.casefold()
-    if word in _FILLER:
+    if _FILLER.fullmatch(word):
         return word
     return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$", "", word).replace("authoris", "authoriz")
 

@@ -1,6 +1,8 @@
 // What every page does: copy buttons, call chips, the theme switch and the failure notice.
 import "./failure.js";
 import { revealChange } from "./listing.js";
+import "./search.js";
+import "./terms.js";
 
 function toggleTheme() {
   const root = document.documentElement;
