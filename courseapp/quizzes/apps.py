@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.core.checks import register
 
+from courseapp.content.checking import on_request
+
 
 class QuizzesConfig(AppConfig):
     name = "courseapp.quizzes"
@@ -8,4 +10,4 @@ class QuizzesConfig(AppConfig):
     def ready(self) -> None:
         from courseapp.quizzes.checks import check_questions
 
-        register(check_questions, "content")
+        register(on_request(check_questions), "content")
