@@ -1,0 +1,43 @@
+title: Streamed calls, one cut off
+summary: Put parallel calls together from a stream, and leave alone the one that never finished.
+task: |
+  Write a loop that streams every reply, and runs until the model answers in prose. Offer two tools:
+
+  | Tool | Takes | Returns |
+  | --- | --- | --- |
+  | `get_stock` | `sku` | the sum of the digits in the SKU |
+  | `reorder` | `sku`, and an integer `quantity` | the quantity ordered |
+
+  First the model makes three calls at once. Its next reply hits the token limit part-way through a
+  call, which must not run. Answer that call with an error, or leave it out of the transcript, or
+  discard the whole reply and ask again. An error is a result with the dialect's error flag, or one
+  whose text starts with `Error`.
+checks:
+  - id: stream
+    label: The request asks for a stream, with both tools
+    advice: Turn streaming on and leave parallel calls enabled.
+  - id: assemble
+    label: Three calls are put together from their fragments
+    advice: Fragments break anywhere. Keep one buffer for each index, append to it, and parse only at the end.
+    rules: [arguments-wrong-type, duplicate-call-id]
+  - id: pair
+    label: Each result goes back under its own call's id
+    advice: Every call needs a result, all in the next request. Carry the id along with the work, and do not rely on order.
+    rules: [unanswered-call, orphan-result, result-count-mismatch, result-not-adjacent, duplicate-result]
+  - id: truncated
+    label: The cut-off call is not run
+    advice: Look at the stop reason before you run anything. A cut-off number can still parse, as 12 does for 120.
+  - id: finish
+    label: The loop carries on, and runs the call when it comes whole
+    advice: A cut-off reply is not the end of the turn. Ask again, and treat the next reply like any other.
+hints:
+  - Print the raw events first. Only a call's first fragment has its id and name, so what do the others have?
+  - Keep a dictionary from `index` to the call so far. The stop reason comes in an event of its own, near the end.
+  - |
+    When `finish_reason` is `"length"`, the simplest safe move is to append nothing and send the same
+    messages again. With a real model you would raise the token limit too.
+notes:
+  openai-responses: Join fragments by `output_index`. A cut-off stream ends with `response.incomplete`.
+  anthropic: The SDK turns cut-off arguments into a tidy object. Only `stop_reason` gives them away.
+  gemini: Calls arrive whole, so there are no fragments to join, and the cut-off call never arrives at all.
+  bedrock: The stream is in binary frames, which botocore's `converse_stream` reads. Join by `contentBlockIndex`.

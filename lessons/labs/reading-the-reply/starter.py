@@ -1,0 +1,72 @@
+"""Lab 3: streamed calls. It runs, and fails the first check. The TODOs are yours.
+
+It needs only Python, and speaks OpenAI Chat Completions.
+"""
+
+import json
+import os
+import sys
+import urllib.error
+import urllib.request
+
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+
+
+def chunks(**body):
+    """Send one request, and yield the first choice of each server-sent event."""
+    request = urllib.request.Request(
+        f"{BASE_URL}/v1/chat/completions",
+        data=json.dumps({"model": "mock", **body}).encode(),
+        headers={"Content-Type": "application/json"},
+    )
+    try:
+        with urllib.request.urlopen(request, timeout=30) as response:
+            for line in response:
+                if line.startswith(b"data: {"):
+                    yield from json.loads(line.removeprefix(b"data: "))["choices"][:1]
+    except urllib.error.HTTPError as error:
+        sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
+
+
+def declare(name, description, **properties):
+    parameters = {"type": "object", "properties": properties, "required": list(properties)}
+    function = {"name": name, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def get_stock(sku):
+    return {"units": sum(int(character) for character in sku if character.isdigit())}
+
+
+def reorder(sku, quantity):
+    return {"ordered": quantity}
+
+
+FUNCTIONS = {"get_stock": get_stock, "reorder": reorder}
+TOOLS = [
+    declare("get_stock", "Units of one product on hand.", sku={"type": "string"}),
+    declare("reorder", "Order more units.", sku={"type": "string"}, quantity={"type": "integer"}),
+]
+
+
+def read_reply(messages):
+    """Return the model's message, and the reason why it stopped."""
+    # TODO: ask for a stream, and put the message together from its fragments.
+    for choice in chunks(messages=messages, tools=TOOLS, stream=False):
+        print(choice)
+    sys.exit("The reply has not been put together yet.")
+
+
+messages = [{"role": "user", "content": "Check the stock, and reorder what we need."}]
+while True:
+    message, finish_reason = read_reply(messages)
+    # TODO: are these calls safe to run?
+    messages.append(message)
+    if not message.get("tool_calls"):
+        break
+    for call in message["tool_calls"]:
+        function = call["function"]
+        output = FUNCTIONS[function["name"]](**json.loads(function["arguments"]))
+        messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(output)})
+
+print(message["content"])

@@ -1,0 +1,57 @@
+"""Lab 1: one round trip. One way to pass.
+
+It needs only Python, and speaks OpenAI Chat Completions.
+"""
+
+import json
+import os
+import sys
+import urllib.error
+import urllib.request
+
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+
+
+def complete(**body):
+    """Send one request, and return the model's message."""
+    request = urllib.request.Request(
+        f"{BASE_URL}/v1/chat/completions",
+        data=json.dumps({"model": "mock", **body}).encode(),
+        headers={"Content-Type": "application/json"},
+    )
+    try:
+        with urllib.request.urlopen(request, timeout=30) as response:
+            return json.load(response)["choices"][0]["message"]
+    except urllib.error.HTTPError as error:
+        sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
+
+
+def get_stock(sku):
+    return {"units": sum(int(character) for character in sku if character.isdigit())}
+
+
+TOOLS = [
+    {
+        "type": "function",
+        "function": {
+            "name": "get_stock",
+            "description": "Units of one product on hand.",
+            "parameters": {
+                "type": "object",
+                "properties": {"sku": {"type": "string"}},
+                "required": ["sku"],
+            },
+        },
+    }
+]
+
+messages = [{"role": "user", "content": "Is the kettle in stock?"}]
+message = complete(messages=messages, tools=TOOLS)
+
+# The API remembers nothing, so the model's own message goes back too.
+messages.append(message)
+for call in message["tool_calls"]:
+    output = get_stock(**json.loads(call["function"]["arguments"]))
+    messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(output)})
+
+print(complete(messages=messages, tools=TOOLS)["content"])

@@ -1,0 +1,133 @@
+"""Real programs against a real server, read off the page as a learner would."""
+
+import os
+import re
+import subprocess
+import sys
+
+import httpx
+import openai
+import pytest
+
+from courseapp.labs.content import load_labs
+from courseapp.wire.dialects import DIALECTS
+from tests.labs.programs import PROGRAMS, Program, RefusedError, stock
+from tests.mock.toolbox import S, obj
+
+LABS = load_labs()
+CHECKS = [(lab.slug, check.id) for lab in LABS.values() for check in lab.checks]
+every_lab = pytest.mark.parametrize("slug", LABS)
+
+
+class Visitor:
+    def __init__(self, client, slug):
+        self.client, self.slug, self.page = client, slug, f"/labs/{slug}/"
+        client.get(self.page)
+        client.post(f"{self.page}start/", headers={"X-CSRFToken": client.cookies["csrftoken"]})
+        self.base_url = re.search(r'id="base-url" value="(.+?)/v1"', client.get(self.page).text)[1]
+
+    def states(self):
+        found = re.findall(r'<li class="check (\w+)"', self.client.get(self.page).text)
+        return dict(zip((check.id for check in LABS[self.slug].checks), found, strict=True))
+
+    def failed(self):
+        return [check for check, state in self.states().items() if state == "failed"]
+
+    def has_passed(self):
+        is_recorded = "Passed</span>" in self.client.get("/labs/").text
+        return is_recorded and set(self.states().values()) <= {"passed", "skipped"}
+
+    def run_download(self, name, folder):
+        file = folder / f"{name}.py"
+        file.write_bytes(self.client.get(f"{self.page}{name}.py").content)
+        env = {key: value for key, value in os.environ.items() if key != "LAB_URL"}
+        # Without site-packages, to prove that it needs only Python.
+        return subprocess.run([sys.executable, "-S", file], capture_output=True, text=True, env=env)
+
+    def run(self, dialect, flaw=None):
+        return PROGRAMS[self.slug](Program(self.base_url, DIALECTS[dialect], flaw))
+
+
+@pytest.fixture
+def visit(server):
+    with httpx.Client(base_url=server.url, timeout=60) as client:
+        yield lambda slug: Visitor(client, slug)
+
+
+@every_lab
+def test_the_solution_passes(visit, slug, tmp_path):
+    visitor = visit(slug)
+    run = visitor.run_download("solution", tmp_path)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "You have passed" in run.stdout
+    assert visitor.has_passed()
+
+
+@every_lab
+def test_the_starter_runs_and_fails_the_first_check(visit, slug, tmp_path):
+    visitor = visit(slug)
+    run = visitor.run_download("starter", tmp_path)
+    assert run.stderr.startswith("HTTP 400: ")
+    assert visitor.failed() == [LABS[slug].checks[0].id]
+
+
+@every_lab
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_it_can_be_passed_in_every_dialect(visit, slug, dialect):
+    visitor = visit(slug)
+    assert "You have passed" in visitor.run(dialect).message.text
+    assert visitor.has_passed()
+
+
+def applies(check, dialect):
+    """Gemini has no strict mode or cut-off calls; it and Bedrock withhold a malformed one."""
+    lacking = {"strict": ["gemini"], "truncated": ["gemini"], "parse": ["gemini", "bedrock"]}
+    return dialect not in lacking.get(check, [])
+
+
+@pytest.mark.parametrize(
+    ("slug", "check", "dialect"),
+    [
+        (slug, check, dialect)
+        for slug, check in CHECKS
+        for dialect in DIALECTS
+        # This one sits through the 429 first, so once is enough.
+        if applies(check, dialect) and (check != "budget" or dialect == "openai-chat")
+    ],
+)
+def test_a_typical_mistake_fails_at_its_check(visit, slug, check, dialect):
+    visitor = visit(slug)
+    with pytest.raises(RefusedError):
+        visitor.run(dialect, flaw=check)
+    assert visitor.failed() == [check]
+    assert not visitor.has_passed()
+
+
+def test_a_providers_own_refusal_is_passed_on_and_fails_the_check_that_it_concerns(visit):
+    visitor = visit("declaring-tools")
+    with pytest.raises(RefusedError, match="'required' is required to be supplied"):
+        visitor.run("openai-chat", flaw="optional")
+    assert list(visitor.states().values())[:4] == ["passed", "passed", "failed", "pending"]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_discarding_a_cut_off_reply_passes_too(visit, dialect):
+    visitor = visit("reading-the-reply")
+    visitor.run(dialect, flaw="discards")
+    assert visitor.has_passed()
+
+
+def test_an_official_sdk_can_pass_with_history_held_by_the_server(visit):
+    visitor = visit("round-trip")
+    tools = [{"type": "function", "name": "get_stock", "parameters": obj(sku=S), "strict": False}]
+    with openai.OpenAI(base_url=f"{visitor.base_url}/v1", api_key="dummy") as client:
+        first = client.responses.create(model="gpt-5-mini", input="In stock?", tools=tools)
+        call = first.output[-1]
+        output = {"call_id": call.call_id, "output": str(stock(call.arguments))}
+        client.responses.create(
+            model="gpt-5-mini",
+            previous_response_id=first.id,
+            input=[{"type": "function_call_output", **output}],
+            tools=tools,
+        )
+    assert visitor.has_passed()
