@@ -52,7 +52,9 @@ def round_trip(program):
     (call,) = message.calls
     program.messages += [] if flaw == "history" else [message]
     answered = replace(call, id="call_1") if flaw == "id" else call
-    program.messages.append(result(answered, {"units": 99} if flaw == "result" else stock(**call.args)))
+    program.messages.append(
+        result(answered, {"units": 99} if flaw == "result" else stock(**call.args))
+    )
     return program.send()
 
 
@@ -62,11 +64,15 @@ def declaring_tools(program):
     # OpenAI's strict mode has no optional properties, and the others need no trick.
     is_listed = program.dialect.id.startswith("openai")
     note = {"note": {"type": ["string", "null"]}} if is_listed else {"note_": S}
-    schema = obj(order_id=S, reason=reason, quantity=INT, **({"note_": S} if flaw == "optional" else note))
+    schema = obj(
+        order_id=S, reason=reason, quantity=INT, **({"note_": S} if flaw == "optional" else note)
+    )
     schema |= {} if flaw == "strict" else {"additionalProperties": False}
     description = None if flaw == "description" else "Books a return."
     request.tools = [Tool(name="book_return", description=description, schema=schema, strict=True)]
-    request.tool_choice = ToolChoice(mode="required", names=[] if flaw == "force" else ["book_return"])
+    request.tool_choice = ToolChoice(
+        mode="required", names=[] if flaw == "force" else ["book_return"]
+    )
     message = program.send().message
     (call,) = message.calls
     fee = 3 if flaw == "result" else 3 * call.args["quantity"]
@@ -77,7 +83,10 @@ def declaring_tools(program):
 
 def reading_the_reply(program):
     flaw, request = program.flaw, program.request
-    request.tools = [tool("get_stock", "Stock.", sku=S), tool("reorder", "More.", sku=S, quantity=INT)]
+    request.tools = [
+        tool("get_stock", "Stock.", sku=S),
+        tool("reorder", "More.", sku=S, quantity=INT),
+    ]
     request.stream = flaw != "stream"
     was_cut = False
     while calls := (reply := program.send()).message.calls:
