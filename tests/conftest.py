@@ -4,7 +4,10 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from courseapp import paths
+from courseapp.content.cache import forget
 from tests.live import Server
+from tests.quizzes.course import write_sample
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
@@ -34,3 +37,14 @@ def stranger(db):
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
+
+
+@pytest.fixture
+def sample_course(tmp_path, monkeypatch):
+    """Two short lessons with every kind of question, in a folder that the test may edit."""
+    folder = tmp_path / "lessons"
+    write_sample(folder)
+    monkeypatch.setattr(paths, "LESSONS", folder)
+    forget()
+    yield folder
+    forget()

@@ -22,7 +22,8 @@ def percent_read(lesson: Lesson, reading: Reading) -> int:
 @transaction.atomic
 def note_reading(learner: Learner, lesson: Lesson, place: str, *, finished: bool) -> None:
     """Going back moves the place, but loses nothing that was reached."""
-    reading, _ = learner.readings.select_for_update().get_or_create(lesson=lesson.slug)
+    locked = Reading.objects.select_for_update()
+    reading, _ = locked.get_or_create(learner=learner, lesson=lesson.slug)
     if section_number(lesson, place) >= section_number(lesson, reading.furthest):
         reading.furthest = place
         reading.imported = reading.imported and reading.finished and not finished

@@ -26,6 +26,12 @@ class NextStep:
 
 
 @dataclass(frozen=True)
+class Visit:
+    when: datetime
+    step: NextStep
+
+
+@dataclass(frozen=True)
 class LessonStanding:
     lesson: Lesson
     record: Record
@@ -48,17 +54,27 @@ class LessonStanding:
     def started(self) -> bool:
         return bool(self.reading or self.score.answered)
 
-    def visits(self) -> Iterator[tuple[datetime, NextStep]]:
-        """Places in the lesson where the learner has been, and when."""
+    @property
+    def gone_through(self) -> bool:
+        return self.percent_read == 100 or self.score.best == self.score.total
+
+    @cached_property
+    def last_visit(self) -> Visit | None:
+        return max(self._visits(), key=lambda visit: visit.when, default=None)
+
+    def resume(self) -> NextStep:
+        return self.last_visit.step if self.last_visit and not self.gone_through else self.to_pass()
+
+    def _visits(self) -> Iterator[Visit]:
         if self.reading:
             place = next((s for s in self.lesson.sections if s.anchor == self.reading.place), None)
             url = f"{self.lesson.url}#{place.anchor}" if place else self.lesson.url
-            yield self.reading.updated_at, self._step(url, place.title if place else "")
+            yield Visit(self.reading.updated_at, self._step(url, place.title if place else ""))
         for checkpoint, _ in self.checkpoints:
             for question in checkpoint.questions:
                 for each in self.record.tries[question.id]:
                     if each.source == Attempt.Source.CHECKPOINT:
-                        yield each.created_at, self._step(checkpoint.url, checkpoint.title)
+                        yield Visit(each.created_at, self._step(checkpoint.url, checkpoint.title))
 
     def to_pass(self) -> NextStep:
         if self.started:
@@ -129,23 +145,25 @@ class Standing:
     @cached_property
     def next_step(self) -> NextStep | None:
         """None for someone who has not begun."""
-        visits = [(when, step, each) for each in self.lessons for when, step in each.visits()]
-        latest = max(visits, key=lambda visit: visit[0], default=None)
-        if (sitting := self.open_exam) and (not latest or sitting.started_at > latest[0]):
+        visited = [
+            (each.last_visit.when, index)
+            for index, each in enumerate(self.lessons)
+            if each.last_visit
+        ]
+        when, index = max(visited, default=(None, 0))
+        if (sitting := self.open_exam) and (not when or sitting.started_at > when):
             url = reverse("quizzes:sitting", args=[sitting.token])
             return NextStep(url, "Continue where you left off", "The final exam")
-        if not latest:
+        if not when:
             return self._after_lesson(0) if self.record.sittings else None
-        _, step, last = latest
-        through = last.percent_read == 100 or last.score.best == last.score.total
-        if through or self.earns_certificate:
-            return self._after_lesson(self.lessons.index(last))
-        return step
+        if self.lessons[index].gone_through or self.earns_certificate:
+            return self._after_lesson(index)
+        return self.lessons[index].resume()
 
     def _after_lesson(self, index: int) -> NextStep:
         for each in self.lessons[index:] + self.lessons[:index]:
             if not each.score.passed:
-                return each.to_pass()
+                return each.resume()
         if not (self.best_exam and self.best_exam.passed):
             return NextStep(
                 reverse("quizzes:exam"), "Take the final exam", "Every lesson is passed"

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from courseapp.course.lessons import Lesson, find_lesson, load_lessons
 from courseapp.learners.identity import ensure_learner
 from courseapp.progress.certificates import NameForm, issue, own_certificate
+from courseapp.progress.lesson_end import score_notice
 from courseapp.progress.models import Certificate
 from courseapp.progress.reading import note_reading, section_number
 from courseapp.progress.showcase import round_trip
-from courseapp.progress.standing import LessonStanding, Standing
+from courseapp.progress.standing import Standing
 from courseapp.quizzes.exam import exam_length
 from courseapp.quizzes.record import record_of
 from courseapp.ui.dialect_choice import current_dialect
@@ -34,8 +35,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def lesson_score(request: HttpRequest, slug: str) -> HttpResponse:
-    context = {"standing": LessonStanding(_lesson(slug), record_of(request))}
-    return render(request, "progress/lesson_end.html#score", context)
+    return HttpResponse(score_notice(_lesson(slug), record_of(request)))
 
 
 @require_POST

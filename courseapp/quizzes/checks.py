@@ -9,6 +9,7 @@ from courseapp.content.files import ContentError, Problem
 from courseapp.course.lessons import Lesson, find_lesson, load_lessons
 from courseapp.course.markup import MarkupError
 from courseapp.quizzes.catalogue import Catalogue
+from courseapp.quizzes.exhibits import exhibit
 from courseapp.quizzes.kinds.base import Location, Question, Unreadable, paragraphs, plain
 
 
@@ -59,6 +60,10 @@ def _markup(question: Question) -> Iterator[tuple[Location, str]]:
             paragraphs(text)
         except ValueError as error:
             yield location, str(error)
+    try:
+        exhibit(question)
+    except (ValueError, ContentError) as error:
+        yield ("show",), str(error)
 
 
 def _answer(question: Question) -> Iterator[tuple[Location, str]]:
@@ -67,8 +72,9 @@ def _answer(question: Question) -> Iterator[tuple[Location, str]]:
         question.controls(question.arrange(""), ())
         verdict = question.grade(question.read(question.posted(question.solution())))
     except MarkupError:
+        # `_markup` has reported it, with a better line.
         return
-    except (ValueError, Unreadable) as error:
+    except (ValueError, Unreadable, ContentError) as error:
         yield (), str(error)
     else:
         if not verdict.correct:

@@ -1,25 +1,24 @@
 """A sheet as HTML."""
 
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
-from django.conf import settings
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from courseapp.learners.identity import learner_seed
 from courseapp.quizzes.drafts import current_draft
-from courseapp.quizzes.exhibits import passage_title
+from courseapp.quizzes.exhibits import exhibit, passage_title
+from courseapp.quizzes.frames import SLOT, csrf_field, fill, shared
 from courseapp.quizzes.kinds.base import Answer, Note, Unreadable, digest, paragraphs
+from courseapp.quizzes.models import Attempt
 from courseapp.quizzes.record import Record
 from courseapp.quizzes.sheets import Entry, Sheet, entries
 
 # The query parameter that names the sheet just submitted without JavaScript.
 SUBMITTED = "checked"
-_LONGEST_CACHED_ANSWER = 600
+_LONGEST_SHARED_ANSWER = 2000
 
 
 def render_saved(request: HttpRequest, sheet: Sheet, record: Record) -> SafeString:
@@ -41,38 +40,49 @@ def render_sheet(
 ) -> SafeString:
     seed = learner_seed(request)
     shown = entries(sheet, record, in_fields, submitted=submitted)
-    context = {
-        "sheet": sheet,
-        "questions": SafeString(
-            "".join(
-                _question(entry, number, len(shown), seed) for number, entry in enumerate(shown, 1)
-            )
-        ),
-        "csrf_token": get_token(request),
-        "turn": sheet.turn(record),
-        "revision": revision,
-        # Keeps one learner's unsent typing from the next person at that browser.
-        "owner": digest(seed, "drafts")[:12],
-        **_tally(shown),
-    }
-    return SafeString(render_to_string("quizzes/sheet.html", context))
+    questions = (_question(each, number, len(shown), seed) for number, each in enumerate(shown, 1))
+    tally = _Tally.of(shown)
+    # Only a checkpoint is the same sheet for everyone.
+    common = sheet.source == Attempt.Source.CHECKPOINT
+    frame = shared(_frame, sheet, tally) if common else _frame(sheet, tally)
+    # The owner keeps one learner's unsent typing from the next person at that browser.
+    hidden = (
+        f'{csrf_field(request)}<input type="hidden" name="turn" value="{sheet.turn(record):d}">'
+        f'<input type="hidden" name="revision" data-saved="{revision:d}"'
+        f' data-owner="{digest(seed, "drafts")[:12]}">'
+    )
+    return fill(frame, "".join(questions), hidden)
 
 
-def _tally(shown: list[Entry]) -> dict[str, Any]:
-    return {
-        "total": len(shown),
-        "right": sum(entry.correct for entry in shown),
-        "first_try": sum(entry.correct and entry.tries == 1 for entry in shown),
-        "tried": any(entry.tries for entry in shown),
-        "gaps": sum(bool(entry.problem) for entry in shown),
-        "done": all(entry.locked for entry in shown),
-    }
+class _Tally(NamedTuple):
+    total: int
+    right: int
+    first_try: int
+    tried: bool
+    gaps: int
+    done: bool
+
+    @classmethod
+    def of(cls, shown: list[Entry]) -> "_Tally":
+        return cls(
+            total=len(shown),
+            right=sum(entry.correct for entry in shown),
+            first_try=sum(entry.correct and entry.tries == 1 for entry in shown),
+            tried=any(entry.tries for entry in shown),
+            gaps=sum(bool(entry.problem) for entry in shown),
+            done=all(entry.locked for entry in shown),
+        )
+
+
+def _frame(sheet: Sheet, tally: _Tally) -> str:
+    return render_to_string("quizzes/sheet.html", {"sheet": sheet, "slot": SLOT, **tally._asdict()})
 
 
 def _question(entry: Entry, number: int, total: int, seed: str) -> str:
+    """A question has few orders and few likely answers, so learners share most renderings."""
+    arguments = (entry, entry.question.arrange(seed), number, total)
     typed = sum(map(len, (*entry.answer, *(entry.graded or ()))))
-    render = _render if settings.DEBUG or typed > _LONGEST_CACHED_ANSWER else _render_cached
-    return render(entry, entry.question.arrange(seed), number, total)
+    return _render(*arguments) if typed > _LONGEST_SHARED_ANSWER else shared(_render, *arguments)
 
 
 def _render(entry: Entry, arrangement: tuple[str, ...], number: int, total: int) -> str:
@@ -85,16 +95,13 @@ def _render(entry: Entry, arrangement: tuple[str, ...], number: int, total: int)
         "number": number,
         "total": total,
         "prompt": paragraphs(question.prompt),
+        "exhibit": exhibit(question),
         "notes": _notes(entry),
         "passage": passage_title(question),
         "closing": paragraphs(closing),
         **question.controls(arrangement, entry.answer),
     }
     return render_to_string("quizzes/question.html", context)
-
-
-# A question has few orders and few likely answers, so learners share most renderings.
-_render_cached = lru_cache(maxsize=4096)(_render)
 
 
 def _notes(entry: Entry) -> tuple[Note, ...]:

@@ -2,8 +2,21 @@
 
 from django.utils.safestring import SafeString
 
+from courseapp.content.cache import built_once
+from courseapp.course.excerpts import pick
 from courseapp.course.lessons import load_lessons
 from courseapp.quizzes.kinds.base import Question, phrase
+from courseapp.wire.dialects import DIALECTS
+
+
+@built_once
+def exhibit(question: Question) -> SafeString:
+    """The payload that its `show` picks. Raises `ValueError` if that is nothing."""
+    if not question.show:
+        return SafeString("")
+    if question.show.get("dialect") not in DIALECTS:
+        raise ValueError(f"`show` needs a dialect: one of {', '.join(DIALECTS)}")
+    return pick(question.show, DIALECTS[question.show["dialect"]]).render()
 
 
 def passage_title(question: Question) -> SafeString:

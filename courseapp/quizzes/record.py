@@ -2,10 +2,11 @@
 
 import json
 from collections import defaultdict
-from datetime import datetime
-from functools import cached_property
-from typing import NamedTuple
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
+from django.db import connection
 from django.http import HttpRequest
 
 from courseapp.learners.identity import current_learner
@@ -53,18 +54,15 @@ class Record:
     def tries(self) -> defaultdict[str, list[Try]]:
         """By question id, oldest first."""
         by_question: defaultdict[str, list[Try]] = defaultdict(list)
-        if self.learner:
-            rows = Attempt.objects.filter(learner=self.learner).order_by("created_at", "pk")
-            for row in rows.values_list(*Try._fields):
-                by_question[row[0]].append(Try(*row))
+        for *fields, when, imported in self._rows(Attempt, Try._fields, "created_at"):
+            # SQLite keeps no time zone.
+            each = Try._make((*fields, when if when.tzinfo else when.replace(tzinfo=UTC), imported))
+            by_question[each.question].append(each)
         return by_question
 
     @cached_property
     def drafts(self) -> dict[str, Unsent]:
-        if not self.learner:
-            return {}
-        rows = Draft.objects.filter(learner=self.learner).values_list(*Unsent._fields)
-        return {row[0]: Unsent(*row) for row in rows}
+        return {row[0]: Unsent(*row) for row in self._rows(Draft, Unsent._fields, "sheet")}
 
     @cached_property
     def sittings(self) -> list[Sitting]:
@@ -79,6 +77,20 @@ class Record:
         Attempt.objects.bulk_create(attempts, ignore_conflicts=True)
         for each in attempts:
             tries[each.question].append(Try(*(getattr(each, name) for name in Try._fields)))
+
+    def _rows(self, model: type[Attempt | Draft], fields: tuple[str, ...], order: str) -> list[Any]:
+        if not self.learner:
+            return []
+        with connection.cursor() as cursor:
+            cursor.execute(_select_by_learner(model, fields, order), [self.learner.pk])
+            return list(cursor.fetchall())
+
+
+@cache
+def _select_by_learner(model: type[Attempt | Draft], fields: tuple[str, ...], order: str) -> str:
+    """Every lesson page runs these, and building a query takes longer than running it."""
+    rows = model.objects.filter(learner_id=0).order_by(order, "pk").values_list(*fields)
+    return rows.query.sql_with_params()[0]
 
 
 def record_of(request: HttpRequest) -> Record:

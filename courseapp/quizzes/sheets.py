@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils import timezone
@@ -15,7 +16,7 @@ from courseapp.quizzes.record import Record, Try
 from courseapp.quizzes.review import ROUND, review_url
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     # Names it in URLs and drafts.
     key: str
@@ -62,8 +63,7 @@ class Sheet:
         return sum(len(self.history(record, question)) for question in self.questions)
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """How one question stands on a sheet."""
 
     question: Question

@@ -6,7 +6,7 @@ const RETRY_MS = 5000;
 const timers = new Map();
 const restored = new WeakSet();
 
-const storageKey = (form) => `draft:${form.dataset.owner}:${form.dataset.draft}`;
+const storageKey = (form) => `draft:${form.elements.revision.dataset.owner}:${form.dataset.draft}`;
 
 // Storage can be blocked or full, and then the server's copy is the only one.
 function withStorage(use) {

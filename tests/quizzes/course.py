@@ -7,6 +7,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from courseapp import paths
+from courseapp.content.cache import forget
 from courseapp.quizzes.catalogue import catalogue
 from courseapp.quizzes.models import Sitting
 
@@ -15,9 +16,8 @@ PAIR, TRIO, WIRE = "lesson.basics.pair", "lesson.basics.trio", "lesson.payloads.
 
 
 def write_sample(folder):
-    shutil.copytree(Path(__file__).parent / "sample", folder)
-    shutil.copytree(paths.LESSONS / "scenarios", folder / "scenarios")
-    shutil.copy(paths.LESSONS / "dialects.yaml", folder)
+    shutil.copytree(paths.LESSONS, folder, ignore=shutil.ignore_patterns("0*", "glossary.yaml"))
+    shutil.copytree(Path(__file__).parent / "sample", folder, dirs_exist_ok=True)
     pool = [
         {
             "id": f"{lesson}-{number}",
@@ -33,6 +33,14 @@ def write_sample(folder):
         for number in range(1, count + 1)
     ]
     (folder / "exam.yaml").write_text(json.dumps({"questions": pool}, indent=1))
+
+
+def edit(file, old, new):
+    """As an author would, between two requests."""
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new, 1))
+    forget()
 
 
 def question(id):

@@ -1,10 +1,11 @@
-from typing import Any
-
 from django import template
 from django.template import Context
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from courseapp.course.lessons import Lesson
-from courseapp.progress.standing import LessonStanding
+from courseapp.progress.lesson_end import score_notice
+from courseapp.quizzes.frames import SLOT, csrf_field, fill, shared
 from courseapp.quizzes.kinds.base import phrase
 from courseapp.quizzes.record import record_of
 
@@ -12,10 +13,16 @@ register = template.Library()
 register.filter("inline_markdown", phrase)
 
 
-@register.inclusion_tag("progress/lesson_end.html", takes_context=True)
-def lesson_progress(context: Context, lesson: Lesson) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def lesson_progress(context: Context, lesson: Lesson) -> SafeString:
     """The lesson's score, and the form that records reading. It adds no query to the page's."""
-    return {
-        "standing": LessonStanding(lesson, record_of(context["request"])),
-        "sections": " ".join(section.anchor for section in lesson.sections),
-    }
+    request = context["request"]
+    return fill(
+        shared(_frame, lesson), score_notice(lesson, record_of(request)), csrf_field(request)
+    )
+
+
+def _frame(lesson: Lesson) -> str:
+    anchors = [section.anchor for section in lesson.sections]
+    context = {"lesson": lesson, "anchors": anchors, "slot": SLOT}
+    return render_to_string("progress/lesson_end.html", context)

@@ -80,7 +80,7 @@ class Multiple(_Choice):
     instruction = "Choose all that apply."
 
     def grade(self, answer: Answer) -> Verdict:
-        chosen = self.chosen(answer)
+        chosen = sorted(self.chosen(answer), key=lambda option: option.right)
         if not chosen:
             raise Unreadable("Choose at least one option.")
         notes = [Note(phrase(each.why), phrase(each.text), each.right) for each in chosen]

@@ -50,3 +50,4 @@ checkpoints:
         unit: dollars
         hint: Multiply.
         explanation: Tokens times price.
+        show: {scenario: round-trip, show: usage, dialect: anthropic}

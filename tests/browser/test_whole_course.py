@@ -1,0 +1,69 @@
+from playwright.sync_api import expect
+
+from courseapp.quizzes.catalogue import catalogue
+from tests.browser.accessibility import assert_accessible
+from tests.browser.answering import enter, solve, wrong_answer
+
+
+def take_lessons(page):
+    for checkpoints in catalogue().checkpoints.values():
+        page.goto("/")
+        page.locator(".next-step").click()
+        page.wait_for_url("**/lessons/**")
+        for checkpoint in checkpoints.values():
+            solve(page, checkpoint)
+        expect(page.locator(".lesson-score")).to_contain_text("Lesson passed")
+    assert_accessible(page)
+
+
+def take_exam(page):
+    page.get_by_role("button", name="Start the exam").click()
+    expect(page.locator(".question")).to_have_count(12)
+    missed, *rest = (each for each in catalogue().pool if page.locator(f"#{each.field}").count())
+    for question in rest:
+        enter(page, question, question.solution())
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.locator(".question-problem")).to_be_focused()
+    assert_accessible(page)
+    enter(page, missed, wrong_answer(missed))
+    page.get_by_role("button", name="Hand in", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Passed: 11 of 12")
+    assert_accessible(page)
+    return missed
+
+
+def test_a_learner_finishes_the_course_and_a_stranger_verifies_the_certificate(page, new_page):
+    take_lessons(page)
+    page.goto("/")
+    page.get_by_role("link", name="Take the final exam").click()
+    missed = take_exam(page)
+
+    page.get_by_role("link", name="Go to the certificate").click()
+    page.get_by_label("Your name").fill("Zoë <b>Ōtsuka</b>")
+    assert_accessible(page)
+    page.get_by_role("button", name="Get the certificate").click()
+    expect(page.locator(".certificate-name")).to_have_text("Zoë <b>Ōtsuka</b>")
+    assert_accessible(page)
+    assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
+
+    stranger = new_page()
+    stranger.goto(page.locator("#verification-link").inner_text())
+    expect(stranger.locator(".certificate")).to_contain_text("11 of 12")
+    assert_accessible(stranger)
+
+    for url in ("/", "/progress/", "/exam/", "/review/"):
+        page.goto(url)
+        assert_accessible(page)
+    page.get_by_role("link", name=missed.summary).click()
+    enter(page, missed, missed.solution())
+    page.get_by_role("button", name="Check answer").click()
+    expect(page.locator(".feedback.good")).to_be_focused()
+    assert_accessible(page)
+
+
+def test_a_newcomers_pages_are_accessible_and_fit_a_phone(new_page):
+    page = new_page(viewport={"width": 360, "height": 740})
+    for url in ("/", "/progress/", "/exam/", "/review/", "/progress/certificate/"):
+        page.goto(url)
+        assert_accessible(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
