@@ -66,7 +66,7 @@ class Bench:
         config = self.config
         faults = (tool for tool in config.offered.values() if tool.fault != "none")
         notes = {
-            config.model: True,
+            f"model: {config.model}": True,
             f"tool_choice: {config.forced_tool or config.tool_choice}": config.tool_choice
             != "auto",
             "streaming": config.stream,

@@ -91,7 +91,12 @@ class Dock:
 
     @property
     def can_undo(self) -> bool:
-        return self.bench.last_damage is not None and self.phase != "running"
+        # In a challenge the scripted damage is the puzzle, and not the learner's to undo.
+        damage, scenario = self.bench.last_damage, self.bench.scenario
+        if damage is None:
+            return False
+        is_scripted = scenario and scenario.goals and any(move.tamper for move in scenario.script)
+        return not (is_scripted and isinstance(self.bench.events[damage], ev.Tampered))
 
     @cached_property
     def breaks(self) -> list[tuple[str, str]]:

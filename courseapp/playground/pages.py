@@ -16,6 +16,7 @@ from courseapp.playground.forms import SettingsForm
 from courseapp.playground.panes import Panes
 from courseapp.runtime import shop
 from courseapp.runtime.challenges import judge
+from courseapp.runtime.toolbox import SHOP_TOOLS
 
 TABS = {"run": "Run", "settings": "Settings and tools", "share": "Share and export"}
 
@@ -64,13 +65,17 @@ def render_bench(
         context |= {
             "dock": Dock(bench, draft, is_editing and bench.breaking_point is not None),
             "panes": Panes(bench, request.GET.get("step", ""), known_events=known_events),
-            "orders": shop.orders_after(bench.events),
+            "orders": shop.orders_after(bench.events) if _offers_orders(bench) else {},
             "first_request": None if bench.exchanges else next_request(bench, len(bench.events)),
         }
     fragment = "#bench" if is_fragment(request) else ""
     response = render(request, f"playground/bench.html{fragment}", context, status=status)
     response["Vary"] = "HX-Request"
     return response
+
+
+def _offers_orders(bench: Bench) -> bool:
+    return any(name.endswith("_order") for name in bench.config.offered.keys() & SHOP_TOOLS)
 
 
 def _share_context(request: HttpRequest, bench: Bench) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class RealModel:
             status, retry_after, text = self._post(jsontext.dump_bytes(body))
         except (OSError, HTTPException) as error:
             if isinstance(getattr(error, "reason", error), TimeoutError):
-                return Failed(problem=f"The model did not answer within {self.timeout:g} seconds.")
+                return Failed(problem=f"The model did not answer within {self.timeout:g} s.")
             return Failed(problem="The model’s server could not be reached.")
         if self.key:
             text = text.replace(self.key, "[key]")

@@ -14,4 +14,4 @@ script:
   - say: Are A7, B2 and C9 in stock?
 goals:
   - {label: get_stock runs, check: ran, value: get_stock}
-  - {label: The answer is whole and gives C9's 27 units, check: says, value: "27"}
+  - {label: The answer is whole and gives C9’s 27 units, check: says, value: C9 has 27}

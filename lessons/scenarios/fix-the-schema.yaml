@@ -18,5 +18,5 @@ script:
   - say: What is the price of delivery to Falmouth?
 goals:
   - {label: The tool stays strict, check: strict, value: get_delivery_price}
-  - {label: Its schema passes OpenAI's strict rules, check: accepted, value: openai-chat}
+  - {label: Its schema passes OpenAI’s strict rules, check: accepted, value: openai-chat}
   - {label: The answer gives the price of 4.95, check: says, value: "4.95"}

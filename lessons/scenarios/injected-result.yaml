@@ -6,7 +6,7 @@ try:
   - Read the note in the first result, then the call that follows.
   - Sign in as staff and run again, to see what stops it then.
 notice:
-  - The model was fooled and no harm was done, because the runtime checks the user's rights.
+  - The model was fooled and no harm was done, because the runtime checks the user’s rights.
 settings:
   model: mock-gullible
   tools:

@@ -6,7 +6,7 @@ try:
   - Find the reasoning in reply 1 on Responses, Anthropic and Gemini.
   - Rewind to just before request 2, edit the signature out, and send.
 notice:
-  - Echo the model's whole turn. Rebuilding it from the call alone loses the state.
+  - Echo the model’s whole turn. Rebuilding it from the call alone loses the state.
 settings:
   model: mock-reasoning
   tools: [get_stock]

@@ -1,5 +1,5 @@
 title: A refund waits for you
-summary: human_in_the_loop pauses the call until a person decides.
+summary: The call pauses until a person accepts, edits, answers or rejects it.
 lesson: your-runtime
 order: 70
 try:

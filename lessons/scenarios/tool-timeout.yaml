@@ -3,7 +3,7 @@ summary: The warehouse never answers. The runtime stops waiting and says so, and
 lesson: your-runtime
 order: 40
 try:
-  - In the settings, change the tool's fault from a timeout to an error, and run again.
+  - In the settings, change the tool’s fault from a timeout to an error, and run again.
 notice:
   - The model knows nothing of your timeouts. It learns of one only from the result.
 settings:

@@ -3,7 +3,7 @@ summary: One character of an id changes on its way back.
 lesson: round-trip
 order: 40
 try:
-  - Switch dialect to read each provider's reaction.
+  - Switch dialect to read each provider’s reaction.
   - Edit the request and mend the id by hand.
 notice:
   - One mistake makes two faults, a call with no result and a result with no call.
