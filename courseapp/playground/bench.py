@@ -33,12 +33,16 @@ class Bench:
     kind: Literal["own", "shared", "scenario"]
     url: str
     title: str
-    # In the dialect being viewed.
-    events: list[ev.Event]
+    stored: list[ev.Event]
+    # The one being viewed.
     dialect: Dialect
     scenario_name: str = ""
     run: Run | None = None
     size: int = 0
+
+    @cached_property
+    def events(self) -> list[ev.Event]:
+        return in_dialect(self.stored, self.dialect)
 
     @cached_property
     def state(self) -> State:
@@ -85,14 +89,14 @@ class Bench:
 
     @property
     def speaks(self) -> Dialect:
-        """A mock run goes on in whichever dialect is being viewed; a real model has only one."""
-        return real_model.DIALECT if self.config.real else self.dialect
+        return self.dialect_for(self.config)
 
-    @cached_property
-    def spoken_events(self) -> list[ev.Event]:
-        if self.speaks is self.dialect or self.run is None:
-            return self.events
-        return in_dialect([ev.load(text) for text in _stored(self.run)], self.speaks)
+    def dialect_for(self, config: Config) -> Dialect:
+        """A mock run goes on in whichever dialect is being viewed; a real model has only one."""
+        return real_model.DIALECT if config.real else self.dialect
+
+    def events_in(self, dialect: Dialect) -> list[ev.Event]:
+        return self.events if dialect is self.dialect else in_dialect(self.stored, dialect)
 
     @property
     def is_full(self) -> bool:
@@ -145,21 +149,17 @@ def own_runs(request: HttpRequest) -> QuerySet[Run]:
 
 
 def run_bench(run: Run, dialect: Dialect, *, shared_at: str = "") -> Bench:
-    texts = _stored(run)
+    texts = list(run.events.order_by("position").values_list("data", flat=True))
     return Bench(
         kind="shared" if shared_at else "own",
         url=shared_at or run.get_absolute_url(),
         title=run.title,
-        events=in_dialect([ev.load(text) for text in texts], dialect),
+        stored=[ev.load(text) for text in texts],
         dialect=dialect,
         scenario_name=run.scenario,
         run=run,
         size=sum(map(len, texts)),
     )
-
-
-def _stored(run: Run) -> list[str]:
-    return list(run.events.order_by("position").values_list("data", flat=True))
 
 
 def _scenario_bench(name: str, dialect: Dialect) -> Bench:
@@ -172,7 +172,7 @@ def _scenario_bench(name: str, dialect: Dialect) -> Bench:
         kind="scenario",
         url=reverse("playground:scenario", args=[name]),
         title=load_scenarios()[name].title,
-        events=events[: end_of_step(events, next(asked, len(events)))],
+        stored=events[: end_of_step(events, next(asked, len(events)))],
         dialect=dialect,
         scenario_name=name,
     )

@@ -14,7 +14,7 @@ from courseapp.playground.forms import indented
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
 from courseapp.runtime.providers import received
-from courseapp.runtime.state import CAN_SPEAK
+from courseapp.runtime.state import CAN_SPEAK, state_of
 from courseapp.ui.request_steps import appended
 from courseapp.wire import rules
 from courseapp.wire.findings import Finding, Refusal
@@ -117,13 +117,16 @@ class Dock:
     def request_text(self) -> str:
         if self.draft.get("move") == "edit":
             return str(self.draft.get("text", ""))
-        memory = history.transcript(self.bench.spoken_events[: self.bench.breaking_point])
+        memory = history.transcript(self._spoken[: self.bench.breaking_point])
         return indented(self.bench.speaks.encode_request(memory.request()))
 
     @property
     def open_calls(self) -> list[Call]:
-        spoken = history.transcript(self.bench.spoken_events)
-        return spoken.messages[-1].calls
+        return list(state_of(self._spoken).open_calls.values())
+
+    @cached_property
+    def _spoken(self) -> list[ev.Event]:
+        return self.bench.events_in(self.bench.speaks)
 
     @property
     def results_text(self) -> str:

@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 def start(session: Session) -> None:
     config = session.new_config() if "model" in session.post else session.bench.config
     session.title = session.post.get("example") or session.post.get("prompt", "")
-    loop = session.open(0)
-    loop.configure(config)
+    loop = session.open(0, config=config)
     _say(session, loop, "example" if "example" in session.post else "prompt")
 
 
@@ -93,17 +92,12 @@ def _cut(session: Session) -> int:
 
 
 def apply_settings(session: Session) -> None:
-    config = session.new_config()
-    loop = session.open()
-    loop.configure(config)
-    loop.run()
+    session.open(config=session.new_config()).run()
 
 
 def run_again(session: Session) -> None:
     """The first prompt under new settings, as a run of its own."""
-    config = session.new_config()
-    loop = session.open(0, as_new=True)
-    loop.configure(config)
+    loop = session.open(0, config=session.new_config(), as_new=True)
     loop.say(session.bench.prompts[0])
     loop.run()
 

@@ -70,17 +70,22 @@ class Session:
         run = self.journal.run if self.journal else self.bench.run
         return get_object_or_404(Run, pk=run and run.pk)
 
-    def open(self, keep: int | None = None, *, as_new: bool = False) -> "Loop":
-        """The loop, with all the run's events or only the first `keep`."""
+    def open(
+        self, keep: int | None = None, *, config: Config | None = None, as_new: bool = False
+    ) -> "Loop":
+        """The loop, with all the run's events or only the first `keep`, and any new settings."""
         # LangGraph is slow to import, and only a POST needs it.
         from courseapp.runtime.loop import Loop
 
         if keep is None and self.bench.is_full:
             raise MoveError(_FULL)
-        events = self.bench.spoken_events[:keep]
+        dialect = self.bench.dialect_for(config or self.bench.config)
+        events = self.bench.events_in(dialect)[:keep]
         self._is_new |= as_new
         self.known_events = len(events)
-        self._loop = Loop(events, self.bench.speaks, provider=self._ask, claim=self._save)
+        self._loop = Loop(events, dialect, provider=self._ask, claim=self._save)
+        if config:
+            self._loop.configure(config)
         return self._loop
 
     def text(self, name: str, limit: int, *, missing: str = "") -> str:

@@ -32,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return _home_page(request)
     events: list[ev.Event] = [ev.Configured(config=DEFAULT_CONFIG)]
     blank = Bench(
-        kind="scenario", url="", title="", events=events, dialect=current_dialect(request)
+        kind="scenario", url="", title="", stored=events, dialect=current_dialect(request)
     )
     session = Session(request, blank)
     try:

@@ -99,7 +99,10 @@ def _check_call(
 ) -> list[Checked]:
     if parsed is None:
         given = repr(call.arguments)
-        problem = f"the arguments for {call.name} are not valid JSON. Send one object and retry."
+        problem = (
+            f"the arguments for {call.name} are not valid JSON: {clip(call.arguments, 200)} "
+            "Send one object and retry."
+        )
         return [_checked("parse", call.id, "json.loads", given, problem, passed=False)]
     parse = _checked("parse", call.id, "parse_tool_calling", message, repr(parsed), passed=True)
     return [parse] if config.manual else [parse, *admit(call.id or "", *parsed, config)]

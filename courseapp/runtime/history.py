@@ -13,6 +13,7 @@ from courseapp.wire import dialects
 from courseapp.wire.dialects.base import Dialect, StreamEvent
 from courseapp.wire.findings import Finding, Refusal
 from courseapp.wire.transcript import (
+    Call,
     JSONObject,
     Message,
     Reply,
@@ -82,6 +83,10 @@ class Transcript:
                 self._edited = None
             case ev.ResultAdded() | ev.ResultsWritten():
                 self.messages += results_in(event)
+            case ev.Checked(gate="parse", passed=False):
+                self.messages = [
+                    _with_empty_arguments(each, event.call_id) for each in self.messages
+                ]
             case ev.Tampered():
                 self.messages = tampering.apply(event, self.messages)
             case ev.Edited():
@@ -146,6 +151,15 @@ def result_message(event: ev.ResultAdded) -> Message:
         is_error=event.is_error,
     )
     return Message(role="tool", parts=[result])
+
+
+def _with_empty_arguments(message: Message, call_id: str | None) -> Message:
+    """Broken JSON is not echoed: strict servers refuse it, and the error result quotes it."""
+    parts = [
+        replace(part, arguments="{}") if isinstance(part, Call) and part.id == call_id else part
+        for part in message.parts
+    ]
+    return replace(message, parts=parts)
 
 
 def _empty_request(config: Config) -> Request:

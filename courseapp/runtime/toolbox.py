@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
@@ -29,8 +29,8 @@ class _Parcel(_Arguments):
 
 
 class _Refund(_Order):
-    amount: float | SkipJsonSchema[None] = Field(
-        None, ge=0.01, description="In pounds. Leave out to refund in full"
+    amount: Annotated[float, Field(ge=0.01)] | SkipJsonSchema[None] = Field(
+        None, description="In pounds. Leave out to refund in full"
     )
 
 

@@ -7,6 +7,7 @@ try:
   - Switch to Anthropic, where arguments are an object and the provider reports the failure itself.
 notice:
   - has_tool_calling is false for a call that did not parse, yet that call still needs a result.
+  - The runtime echoes the call with empty arguments, because some servers refuse broken JSON.
 settings:
   model: mock-broken-json
   tools: [get_stock]

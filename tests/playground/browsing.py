@@ -1,6 +1,7 @@
 """Using the playground through Django's test client, as a browser without JavaScript would."""
 
 import json
+import re
 from html.parser import HTMLParser
 
 from courseapp.playground.models import Run
@@ -31,7 +32,7 @@ class _Fields(HTMLParser):
 
     def handle_data(self, data):
         if self._textarea:
-            self.values[self._textarea] = data.removeprefix("\n").replace("\n", "\r\n")
+            self.values[self._textarea] = re.sub(r"\r?\n", "\r\n", data.removeprefix("\n"))
             self._textarea = None
 
 

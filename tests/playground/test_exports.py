@@ -22,7 +22,7 @@ def hostile_bench(dialect):
     loop = ask(HOSTILE, dialect, system=HOSTILE, model="mock-reasoning", max_tokens=900)
     loop.say("Track the shipment for order 1042.")
     loop.run()
-    return Bench(kind="scenario", url="/", title="", events=loop.events, dialect=dialect)
+    return Bench(kind="scenario", url="/", title="", stored=loop.events, dialect=dialect)
 
 
 @each_dialect

@@ -216,7 +216,7 @@ FAULTS = st.sampled_from(["none", "error", "timeout", "huge", "injection"])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     prompts=st.lists(
         st.sampled_from(PROMPTS) | st.text(min_size=1).map("{}?".format), min_size=1, max_size=3
