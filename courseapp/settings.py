@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "courseapp.inspector",
     "courseapp.labs",
     "courseapp.mock_api",
+    "courseapp.classes",
     "courseapp.accounts",
     "axes",
     "django.contrib.auth",

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("courseapp.quizzes.urls")),
     path("", include("courseapp.hosting.urls")),
     path("account/", include("courseapp.accounts.urls")),
+    path("classes/", include("courseapp.classes.urls")),
     path("playground/", include("courseapp.playground.urls")),
     path("inspector/", include("courseapp.inspector.urls")),
     path("labs/", include("courseapp.labs.urls")),

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from courseapp import paths
 from courseapp.content.cache import forget
+from tests.classes.cohort import become_instructor
 from tests.live import Server
 from tests.quizzes.course import write_sample
 
@@ -31,6 +32,12 @@ def learner(db):
 def stranger(db):
     """Somebody else's browser."""
     return Client()
+
+
+@pytest.fixture
+def instructor(db):
+    """The browser of someone who may make classes."""
+    return become_instructor(Client())
 
 
 @pytest.fixture(scope="session")

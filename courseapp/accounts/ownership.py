@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import models, transaction
 
+from courseapp.classes.models import Classroom, Membership
 from courseapp.course.lessons import load_lessons
 from courseapp.learners.models import Achievement, Learner
 from courseapp.progress.models import Certificate, Reading
@@ -73,6 +74,14 @@ RULES: dict[type[models.Model], Rule] = {
         losers=_keep_highest(_achievement_rank),
         exported_as="achievements",
         survives_reset=False,
+    ),
+    # A class exists on one site, and joining it is a consent that no file can give.
+    Classroom: Rule(exported_as=None, survives_reset=True),
+    Membership: Rule(
+        twins_by=("classroom_id",),
+        losers=_keep_highest(lambda membership: membership.joined_at),
+        exported_as=None,
+        survives_reset=True,
     ),
     # A certificate's link may be on a CV, and only the site that issued it can vouch for it.
     Certificate: Rule(exported_as=None, survives_reset=True),

@@ -62,6 +62,7 @@ LIMITS = {
     "labs": Limit(MINUTE, per_address=600, per_person=30),
     "inspector": Limit(MINUTE, per_address=600, per_person=40),
     "playground": Limit(MINUTE, per_address=3000, per_person=180),
+    "classes:join": Limit(HOUR, per_address=600, per_person=30),
     "accounts:sign_up": Limit(HOUR, per_address=300, per_person=30),
     "accounts:sign_in": Limit(15 * MINUTE, per_address=600),
     "accounts:forgotten": Limit(HOUR, per_address=60, per_person=3, person=_recipient),

@@ -58,6 +58,7 @@ def give_one_of_everything(learner):
     learner.drafts.create(sheet="lesson.round-trip.one", answers="{}", turn=0, revision=1)
     learner.readings.create(lesson="round-trip", place="here", furthest="there")
     learner.achievements.create(kind="lab", slug="round-trip")
+    learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")
     learner.certificates.create(name="Ada", exam_right=12, exam_total=12)
     return learner
 

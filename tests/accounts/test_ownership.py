@@ -125,7 +125,8 @@ def test_a_reset_clears_progress_and_nothing_else(learner, ada, other):
     assert counts(ada) == before
     learner.post("/account/reset/")
 
-    assert {name for name, count in counts(ada).items() if count} == {"Certificate"}
+    kept = {name for name, count in counts(ada).items() if count}
+    assert kept == {"Certificate", "Classroom", "Membership"}
     assert counts(other) == before
     assert signed_in_as(learner) == "Ada"
 
