@@ -68,7 +68,7 @@ def _stages() -> Iterator[Stage]:
         yield Stage(group, "Began reading", lesson.url)
         for checkpoint in catalogue().checkpoints[lesson.slug].values():
             yield Stage(group, checkpoint.title, checkpoint.url)
-    yield Stage("Final exam", "Began the exam")
+    yield Stage("Final exam", "Tried the exam")
     yield Stage("Final exam", "Passed the exam")
 
 
