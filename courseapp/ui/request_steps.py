@@ -42,7 +42,7 @@ def message_label(message: Message) -> str:
     calls = message.calls
     if not calls:
         return tiles.kind_of(message).capitalize()
-    return f"Call {calls[0].name}" if len(calls) == 1 else f"{len(calls)} calls"
+    return f"Call {calls[0].name}" if len(calls) == 1 else f"Make {len(calls)} calls"
 
 
 def appended(messages: Sequence[Message], dialect: Dialect) -> Any:
