@@ -7,7 +7,7 @@ tables:
     rows:
       - {id: endpoint, label: POST to}
       - {id: history, label: The conversation}
-      - {id: model-role, label: The model's role}
+      - {id: model-role, label: The model’s role}
       - {id: max-tokens, label: Output limit}
       - id: server-history
         label: History on the server

@@ -19,7 +19,7 @@ from courseapp.course.links import link_fault
 from courseapp.course.markup import MarkupError, render_inline
 from courseapp.course.pages import lesson_body, lesson_frame
 from courseapp.course.reference import reference_body, taught_in
-from courseapp.runtime.scenarios import load_scenarios
+from courseapp.runtime.scenarios import load_scenarios, play
 from courseapp.wire.dialects import DIALECTS
 
 
@@ -32,7 +32,7 @@ def content_problems() -> list[Problem]:
     return (
         _gather(_loads(load_lessons), _loads(partial(find_term, "")), _loads(load_facts))
         or _gather(_loads(load_scenarios), _glossary, _facts)
-        or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_lessons()))
+        or _gather(_scenarios, _reference, *(partial(_lesson, lesson) for lesson in load_lessons()))
     )
 
 
@@ -53,6 +53,12 @@ def _loads(load: Callable[[], object]) -> Callable[[], list[Problem]]:
         return []
 
     return source
+
+
+def _scenarios() -> list[Problem]:
+    """A script that cannot be followed shows only when it is played."""
+    runs = (partial(play, name, each) for name in load_scenarios() for each in DIALECTS.values())
+    return _gather(*map(_loads, runs))
 
 
 def _lesson(lesson: Lesson) -> Iterator[Problem]:

@@ -1,11 +1,13 @@
 """Markdown as authors write it: glossary terms, dialect facts, curly quotes and no raw HTML."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from html import unescape
 from xml.etree.ElementTree import Element
 
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown import Markdown
 from markdown.inlinepatterns import InlineProcessor
@@ -16,6 +18,7 @@ from courseapp.course.names import look_up
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 
+Draw = Callable[[re.Match[str]], Element | str]
 FACT = r"\{\{\s*([^{}@\s]+)(?:@([^{}\s]+))?\s*\}\}"
 _TERM = r"\[\[([^]|]+)(?:\|([^]]+))?\]\]"
 # The Content-Security-Policy forbids the `style` attribute that a column's alignment becomes.
@@ -23,20 +26,25 @@ _ALIGNMENT = re.compile(r'<(t[dh]) style="text-align: (\w+);">')
 
 
 class MarkupError(ValueError):
-    """`written` is the text at fault, by which a caller can find its line."""
+    """`faults` maps each piece of text at fault, by which its line can be found, to a message."""
 
-    def __init__(self, written: str, message: str) -> None:
-        super().__init__(message)
-        self.written = written
+    def __init__(self, faults: dict[str, str]) -> None:
+        super().__init__("; ".join(faults.values()))
+        self.faults = faults
 
 
 def render_markdown(text: str, dialect: Dialect | None = None) -> SafeString:
     """Raises `MarkupError` for an unknown term or fact, or a fact that has no dialect to follow."""
     markdown = _markdown()
+    faults: dict[str, str] = {}
+    term = _Reference(_TERM, partial(_term, markdown), faults)
+    fact = _Reference(FACT, partial(_fact, markdown, dialect), faults)
     # Below backticks, so that code is left alone, and above links.
-    markdown.inlinePatterns.register(_Term(_TERM, markdown), "term", 175)
-    markdown.inlinePatterns.register(_Fact(markdown, dialect), "fact", 176)
+    markdown.inlinePatterns.register(term, "term", 175)
+    markdown.inlinePatterns.register(fact, "fact", 176)
     html = _ALIGNMENT.sub(r'<\1 class="align-\2">', markdown.convert(text))
+    if faults:
+        raise MarkupError(faults)
     html = html.replace("<table>", '<div class="scroll-x" tabindex="0"><table>')
     return SafeString(html.replace("</table>", "</table></div>"))
 
@@ -59,36 +67,43 @@ def _markdown() -> Markdown:
     return markdown
 
 
-class _Term(InlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
-        term = find_term(m[1])
-        if term is None:
-            raise MarkupError(f"[[{m[1]}", f"'{m[1]}' is not in glossary.yaml")
-        link = Element("a", {"class": "term", "href": f"{reverse('course:glossary')}#{term.id}"})
-        link.text = m[2] or m[1]
-        # Terms inside a definition become plain words, since they may lead back to this one.
-        definition = re.sub(_TERM, lambda inner: inner[2] or inner[1], term.definition)
-        html = re.sub("</?code>", "`", _markdown().convert(definition))
-        link.set("data-term", term.term)
-        # Stashed, or the later patterns would read it as Markdown.
-        link.set("data-definition", self.md.htmlStash.store(format_html("{}", plain_text(html))))
-        return link, m.start(), m.end()
+class _Reference(InlineProcessor):
+    """Markup that names something, which may not exist."""
 
+    def __init__(self, pattern: str, draw: Draw, faults: dict[str, str]) -> None:
+        super().__init__(pattern)
+        self.draw, self.faults = draw, faults
 
-class _Fact(InlineProcessor):
-    def __init__(self, markdown: Markdown, dialect: Dialect | None) -> None:
-        super().__init__(FACT, markdown)
-        self.dialect = dialect
-
-    def handleMatch(self, m: re.Match[str], data: str) -> tuple[str, int, int]:  # type: ignore[override]
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element | str, int, int]:  # type: ignore[override]
         try:
-            fact = look_up(m[1], load_facts().by_id, "dialect fact")
-            dialect = look_up(m[2], DIALECTS, "dialect") if m[2] else self.dialect
+            return self.draw(m), m.start(), m.end()
         except ValueError as error:
-            raise MarkupError(m[0], str(error)) from None
-        if dialect is None:
-            raise MarkupError(m[0], f"name a dialect here, as in {{{{{m[1]}@anthropic}}}}")
-        html = render_inline(fact.values[dialect.id])
-        if not m[2]:
-            html = format_html('<span class="fact" title="In {}">{}</span>', dialect.label, html)
-        return self.md.htmlStash.store(html), m.start(), m.end()
+            self.faults[m[0].partition("|")[0]] = str(error)
+            return "", m.start(), m.end()
+
+
+def _term(markdown: Markdown, written: re.Match[str]) -> Element:
+    term = find_term(written[1])
+    if term is None:
+        raise ValueError(f"'{written[1]}' is not in glossary.yaml")
+    link = Element("a", {"class": "term", "href": f"{reverse('course:glossary')}#{term.id}"})
+    link.text = written[2] or written[1]
+    # Terms inside a definition become plain words, since they may lead back to this one.
+    definition = re.sub(_TERM, lambda inner: inner[2] or inner[1], term.definition)
+    text = plain_text(re.sub("</?code>", "`", _markdown().convert(definition)))
+    link.set("data-term", term.term)
+    # Stashed, or the later patterns would read it as Markdown.
+    link.set("data-definition", markdown.htmlStash.store(escape(text)))
+    return link
+
+
+def _fact(markdown: Markdown, readers: Dialect | None, written: re.Match[str]) -> str:
+    name, fixed = written.groups()
+    fact = look_up(name, load_facts().by_id, "dialect fact")
+    dialect = look_up(fixed, DIALECTS, "dialect") if fixed else readers
+    if dialect is None:
+        raise ValueError(f"name a dialect here, as in {{{{{name}@anthropic}}}}")
+    html = render_inline(fact.values[dialect.id])
+    if not fixed:
+        html = format_html('<span class="fact" title="In {}">{}</span>', dialect.label, html)
+    return markdown.htmlStash.store(html)

@@ -41,7 +41,8 @@ class Renderer:
         try:
             html = render_markdown(prose.text, self.dialect)
         except MarkupError as error:
-            self.problems.append(Problem(self.file, _line_of(error.written, prose), str(error)))
+            for written, message in error.faults.items():
+                self.problems.append(Problem(self.file, _line_of(written, prose), message))
             return SafeString("")
         hrefs = re.findall(r'<a href="([^"]*)"', html)
         self.links += [(_line_of(f"({href}", prose), href) for href in hrefs]

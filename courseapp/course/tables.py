@@ -11,7 +11,9 @@ from courseapp.course.markup import render_inline
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 
-_JOINT = re.compile(r"(?<=\w)(?=[./\[])|(?<=[]}])(?=[.:/])|(?<=\w_)|(?<=[a-z]{4})(?=[A-Z])")
+_PATH_JOINT = re.compile(r"(?<=\w)(?=[./\[])|(?<=[]}])(?=[.:/])")
+_NAME_JOINT = re.compile(r"(?<=_)|(?<=[a-z])(?=[A-Z])")
+_WIDER_THAN_A_CELL = re.compile(r"\w{21,}")
 
 
 def render_table(title: str, facts: Iterable[Fact], current: Dialect | None = None) -> SafeString:
@@ -24,6 +26,8 @@ def render_table(title: str, facts: Iterable[Fact], current: Dialect | None = No
 
 
 def _breakable(value: str) -> SafeString:
-    """Lets a long path wrap at its joints."""
-    html = render_inline(value)
-    return SafeString(re.sub(r"(?<=<code>)[^<]+", lambda code: _JOINT.sub("<wbr>", code[0]), html))
+    """Lets a path wrap between its names, and inside a name only if it cannot fit."""
+    html = re.sub(
+        r"(?<=<code>)[^<]+", lambda code: _PATH_JOINT.sub("<wbr>", code[0]), render_inline(value)
+    )
+    return SafeString(_WIDER_THAN_A_CELL.sub(lambda name: _NAME_JOINT.sub("<wbr>", name[0]), html))
