@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.core.checks import register
 
+from courseapp.content.checking import on_request
+
 
 class LabsConfig(AppConfig):
     name = "courseapp.labs"
@@ -8,4 +10,4 @@ class LabsConfig(AppConfig):
     def ready(self) -> None:
         from courseapp.labs.checks import check_labs
 
-        register(check_labs, "content")
+        register(on_request(check_labs), "content")
