@@ -109,6 +109,8 @@ def _judge(found: Found, named: Dialect | None, routes: dict[Dialect, str | None
         raise Ambiguous([reading.dialect for reading in readings])
     if others := ", ".join(reading.dialect.label for reading in readings[1:]):
         readings[0].notes.append(f"It also fits {others}, with the same findings.")
+    if not named and any(finding.rule == "wrong-tool-shape" for finding in readings[0].findings):
+        readings[0].notes.append("If this goes to a gateway with another API, name that dialect.")
     return readings[0]
 
 

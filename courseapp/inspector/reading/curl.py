@@ -22,7 +22,8 @@ def bodies(text: str) -> list[str]:
         text = re.sub(r"\^(.)", r"\1", text.replace("^\n", ""))
     words, at = [], 0
     while option := _DATA.search(text, at):
-        pieces, at = [], option.end()
+        # The lines before it are kept, empty, so that an error can give the right line number.
+        pieces, at = ["\n" * text.count("\n", at, option.end())], option.end()
         while piece := _PIECE.match(text, at):
             pieces.append(_unquoted(piece))
             at = piece.end()

@@ -39,7 +39,7 @@ def read(text: str) -> Paste:
 def _scan_curl(text: str) -> Scan | None:
     if not (bodies := curl.bodies(text)):
         return None
-    scanned = scan("\n".join(bodies))
+    scanned = scan(" ".join(bodies))
     scanned.around = [text]
     if scanned.found and not scanned.breaks:
         return scanned
@@ -47,7 +47,7 @@ def _scan_curl(text: str) -> Scan | None:
     unquoted = scan(text)
     if unquoted.found and not unquoted.breaks:
         return unquoted
-    if not unquoted.breaks and any(body.startswith("@") for body in bodies):
+    if not unquoted.breaks and any(body.lstrip().startswith("@") for body in bodies):
         raise Unreadable("This curl command reads its body from a file. Inspect that file instead.")
     return scanned if scanned.breaks else unquoted
 

@@ -11,8 +11,10 @@ from courseapp.inspector.reading.strings import unescape
 from courseapp.wire import jsontext
 
 _MOST_LAYERS = 4
+_MOST_FALSE_STARTS = 50_000
+# Where a value may begin. A tag such as `[INFO]` is passed over.
 _START = re.compile(
-    r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|[\[{]"
+    r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|\{|\[(?![\w ,:.+-]{1,80}+\])"
     r"|(?<![\w.])[A-Za-z_][\w.]*+\((?=\s*+\w++=)"
     r"|(?P<quoted>(?<![\\\w])b?[\"'](?=(?:\\++[\"nt]|\s)*+[\[{]))"
 )
@@ -77,8 +79,11 @@ class _Scanner:
         self.last_closer = max(map(text.rfind, "]})"))
 
     def run(self) -> None:
-        at = 0
+        at = starts = 0
         while start := _START.search(self.text, at):
+            starts += 1
+            if starts - len(self.result.found) > _MOST_FALSE_STARTS:
+                raise Unreadable("The input is mostly something else. Cut it down to the request.")
             self.result.around.append(self.text[at : start.start()])
             at = self._escaped(start) if start["escaped"] else self._literal(start)
         self.result.around.append(self.text[at:])

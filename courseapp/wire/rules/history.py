@@ -1,7 +1,7 @@
 """Checks on how calls and results are paired, and on where they stand."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from courseapp.wire.dialects.base import Dialect
@@ -9,7 +9,7 @@ from courseapp.wire.rules.catalogue import RULES
 from courseapp.wire.rules.faults import LONGEST_QUOTE, Fault
 from courseapp.wire.rules.pairing import Answer, Pair, Pairing, Turn
 from courseapp.wire.rules.placement import Placement
-from courseapp.wire.transcript import Call, Node, Opaque, Request
+from courseapp.wire.transcript import Call, Node, Opaque, Part, Request
 
 
 def history_faults(request: Request, pairing: Pairing, dialect: Dialect) -> Iterator[Fault]:
@@ -21,7 +21,7 @@ def held_by_server(request: Request) -> bool:
     return bool(request.previous_response_id or request.conversation)
 
 
-def referenced_items(parts: Iterator[object], prefix: str) -> bool:
+def referenced_items(parts: Iterable[Part], prefix: str) -> bool:
     """Whether an item of some kind is included by its id alone, as Responses allows."""
     values = (part.value for part in parts if isinstance(part, Opaque))
     return any(

@@ -16,7 +16,7 @@ from courseapp.wire.rules.catalogue import RULES
 from courseapp.wire.rules.rule import Rule
 
 _PLACEHOLDER = re.compile(r"\{[a-z]+\}")
-_ESCAPE = re.compile(r"\\+(?:u00[0-9a-f]{2}|[nrt])|&#?\w{2,6};")
+_ESCAPE = re.compile(r"\\(?:u00[0-9a-f]{2}|[nrt])|&#?\w{2,6};")
 _WORD = re.compile("[a-z]+")
 # Enough of a message to be sure of it, and enough runs to be worth suggesting.
 _MOSTLY = 0.75

@@ -6,7 +6,7 @@ from itertools import takewhile
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.rules.faults import Fault
 from courseapp.wire.rules.history import held_by_server, referenced_items
-from courseapp.wire.transcript import Call, Message, Reasoning, Request
+from courseapp.wire.transcript import Call, Message, Part, Reasoning, Request
 
 
 def expects_reasoning(request: Request, dialect: Dialect) -> bool:
@@ -32,16 +32,23 @@ def _unsigned_step(turn: list[Message]) -> Call | None:
     for message in turn:
         for before, part in zip([None, *message.parts], message.parts, strict=False):
             if isinstance(part, Call):
-                if not (isinstance(before, Reasoning) and before.signature):
+                if not _signs_next(before):
                     return part
                 break
     return None
 
 
+def _signs_next(part: Part | None) -> bool:
+    """A thought that carried the signature itself signs nothing after it."""
+    if not isinstance(part, Reasoning) or not part.signature:
+        return False
+    return not any(part.signature in raw.values() for raw in part.native.values())
+
+
 def _item_without_reasoning(turn: list[Message]) -> Call | None:
     """Responses: an item id ties a call to the reasoning item that came before it."""
     for part in (part for message in turn for part in message.parts):
-        if isinstance(part, Reasoning) or referenced_items(iter([part]), "rs_"):
+        if isinstance(part, Reasoning) or referenced_items([part], "rs_"):
             return None
         if isinstance(part, Call) and (part.item_id or "").startswith("fc_"):
             return part

@@ -156,6 +156,13 @@ def test_gemini_wants_a_signature_on_each_steps_first_call_and_names_the_first_w
     assert named(found) == {("missing-reasoning", "c")}
 
 
+def test_a_signature_on_a_thought_does_not_stand_for_one_on_the_call():
+    body = body_of(GEMINI, user(), *step("a"), model="gemini-3-pro")
+    thought = {"text": "Hm.", "thought": True, "thoughtSignature": "c2lnbmVk"}
+    body["contents"][1]["parts"].insert(0, thought)
+    assert named(findings_in(GEMINI, body)) == {("missing-reasoning", "a")}
+
+
 def test_anthropic_and_responses_ask_only_that_the_turn_began_with_reasoning():
     steps = [*step("a", THOUGHT, item_id="fc_1"), *step("b", item_id="fc_2")]
     assert not findings(ANTHROPIC, user(), *steps, reasoning="enabled")
