@@ -11,8 +11,11 @@ from django.db import models, transaction
 
 from courseapp.classes.models import Classroom, Membership
 from courseapp.course.lessons import load_lessons
+from courseapp.labs.models import Bench
 from courseapp.learners.models import Achievement, Learner
+from courseapp.playground.models import RealModelCall, Run
 from courseapp.progress.models import Certificate, Reading
+from courseapp.progress.reading import section_number
 from courseapp.quizzes.models import Attempt, Draft, Sitting
 
 
@@ -42,8 +45,7 @@ def _achievement_rank(achievement: Achievement) -> tuple[bool, float]:
 
 def _reading_rank(reading: Reading) -> tuple[Any, ...]:
     lessons = (lesson for lesson in load_lessons() if lesson.slug == reading.lesson)
-    anchors = [section.anchor for lesson in lessons for section in lesson.sections]
-    reached = anchors.index(reading.furthest) if reading.furthest in anchors else -1
+    reached = sum(section_number(lesson, reading.furthest) for lesson in lessons)
     return reading.finished, reached, not reading.imported, reading.updated_at
 
 
@@ -75,6 +77,13 @@ RULES: dict[type[models.Model], Rule] = {
         exported_as="achievements",
         survives_reset=False,
     ),
+    # A lab's URL and its latest traffic. Passing it is an achievement, which is kept apart.
+    Bench: Rule(
+        twins_by=("lab",),
+        losers=_keep_highest(lambda bench: bench.updated_at),
+        exported_as=None,
+        survives_reset=False,
+    ),
     # A class exists on one site, and joining it is a consent that no file can give.
     Classroom: Rule(exported_as=None, survives_reset=True),
     Membership: Rule(
@@ -85,6 +94,10 @@ RULES: dict[type[models.Model], Rule] = {
     ),
     # A certificate's link may be on a CV, and only the site that issued it can vouch for it.
     Certificate: Rule(exported_as=None, survives_reset=True),
+    # A run is the learner's own work, not progress, and has a download of its own.
+    Run: Rule(exported_as=None, survives_reset=True),
+    # Otherwise a reset would renew the daily allowance.
+    RealModelCall: Rule(exported_as=None, survives_reset=True),
 }
 
 

@@ -16,9 +16,8 @@ from django.utils.cache import add_never_cache_headers
 
 from courseapp.hosting.outages import is_outage, reconnect
 from courseapp.mock_api.http import refuse
+from courseapp.mock_api.middleware import PREFIX as MOCK_PREFIX
 from courseapp.wire.findings import Refusal
-
-MOCK_PREFIX = "/mock/"
 
 
 @dataclass(frozen=True)

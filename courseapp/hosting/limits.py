@@ -12,12 +12,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from courseapp.accounts.models import folded
-from courseapp.hosting.errors import MOCK_PREFIX, too_many_requests
+from courseapp.hosting.errors import too_many_requests
 from courseapp.hosting.middleware import View
 from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
 from courseapp.hosting.tallies import Allowance, spend
 from courseapp.learners.identity import COOKIE
+from courseapp.mock_api.middleware import PREFIX as MOCK_PREFIX
 
 MINUTE, HOUR = 60, 3600
 logger = logging.getLogger(__name__)

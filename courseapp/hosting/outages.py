@@ -1,6 +1,8 @@
 """Telling a failure of the disk or the database, which passes, from a bug, which does not."""
 
 import errno
+import os
+from typing import Any
 
 from django.db import connections
 from django.db.utils import InterfaceError, InternalError, OperationalError
@@ -21,7 +23,18 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 def reconnect() -> None:
-    """A connection that was opened on a read-only disk stays read-only, so start afresh."""
+    """A connection can outlast the fault and stay broken, as one to a demoted primary does."""
     for connection in connections.all(initialized_only=True):
         if not connection.in_atomic_block:
             connection.close()
+
+
+def drop_if_read_only(*, connection: Any, **kwargs: Any) -> None:
+    """Receives `connection_created`.
+
+    A process's SQLite connections share their open files. One that was made on a read-only disk
+    and then left idle would keep all the later ones read-only, so it lasts for one request.
+    """
+    on_disk = connection.vendor == "sqlite" and not connection.is_in_memory_db()
+    if on_disk and not os.access(connection.settings_dict["NAME"], os.W_OK):
+        connection.close_at = 0

@@ -60,6 +60,9 @@ def give_one_of_everything(learner):
     learner.achievements.create(kind="lab", slug="round-trip")
     learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")
     learner.certificates.create(name="Ada", exam_right=12, exam_total=12)
+    learner.runs.create(title="Is A7 in stock?").events.create(position=0, data="{}")
+    learner.benches.create(lab="round-trip").exchanges.create(streamed=False, status=200)
+    learner.real_model_calls.create()
     return learner
 
 

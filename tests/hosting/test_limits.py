@@ -84,7 +84,7 @@ def test_one_inbox_cannot_be_flooded_from_many_addresses():
         ("/v1beta/models/mock:generateContent", '"RESOURCE_EXHAUSTED"'),
     ],
 )
-@pytest.mark.parametrize("base", ["/mock"])
+@pytest.mark.parametrize("base", ["/mock", "/labs/api/any-token"])
 def test_an_sdk_is_refused_in_its_providers_envelope(base, path, sign):
     sdk = visitor()
     refusals(sdk, base + path, 3)

@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from courseapp.hosting.models import Tally
 from courseapp.hosting.tallies import Allowance, spend
+from courseapp.labs.models import Bench, Exchange
 from courseapp.mock_api.models import StoredResponse
+from courseapp.playground.models import RealModelCall
 from tests.accounts.people import (
     counts,
     give_one_of_everything,
@@ -16,7 +18,7 @@ from tests.accounts.people import (
     start_anonymously,
 )
 
-EXPIRING = (Session, AccessAttempt, Tally, StoredResponse)
+EXPIRING = (Session, AccessAttempt, Tally, StoredResponse, RealModelCall, Exchange)
 
 
 def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
@@ -36,7 +38,10 @@ def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
     AccessAttempt.objects.update(attempt_time=past)
     Tally.objects.update(window_ends=past.timestamp())
     StoredResponse.objects.update(expires_at=past)
+    Bench.objects.update(updated_at=past - timedelta(days=30))
+    Exchange.objects.update(received_at=past - timedelta(days=30))
+    RealModelCall.objects.update(made_at=past - timedelta(days=1))
     call_command("prune")
 
     assert [model.objects.count() for model in EXPIRING] == [0] * len(EXPIRING)
-    assert counts(ada) == before
+    assert counts(ada) == before | {"RealModelCall": 0}

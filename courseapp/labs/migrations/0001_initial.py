@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("learners", "0002_account"),
+        ("learners", "0001_initial"),
     ]
 
     operations = [

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from axes.models import AccessAttempt
@@ -7,7 +8,9 @@ from django.core.management import BaseCommand
 from django.utils import timezone
 
 from courseapp.hosting import tallies
+from courseapp.labs import traffic
 from courseapp.mock_api import stored
+from courseapp.playground.models import RealModelCall
 
 
 class Command(BaseCommand):
@@ -18,6 +21,10 @@ class Command(BaseCommand):
         now = timezone.now()
         Session.objects.filter(expire_date__lt=now).delete()
         AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
+        RealModelCall.objects.filter(made_at__lt=now - timedelta(days=1)).delete()
         tallies.delete_expired()
         stored.sweep()
-        self.stdout.write("Expired sessions, counters and mock responses have been deleted.")
+        traffic.sweep()
+        self.stdout.write(
+            "Expired sessions, counters, mock responses and lab traffic have been deleted."
+        )
