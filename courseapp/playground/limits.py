@@ -11,3 +11,5 @@ MAX_TOKENS = 100_000
 REQUESTS_IN_A_RUN = 100
 BYTES_IN_A_RUN = 1_000_000
 RUNS = 100
+# A run that is still going after this long pauses, so that it cannot hold a worker.
+SECONDS = 20

@@ -83,7 +83,9 @@ class Session:
         events = self.bench.events_in(dialect)[:keep]
         self._is_new |= as_new
         self.known_events = len(events)
-        self._loop = Loop(events, dialect, provider=self._ask, claim=self._save)
+        self._loop = Loop(
+            events, dialect, provider=self._ask, patience=limits.SECONDS, claim=self._save
+        )
         if config:
             self._loop.configure(config)
         return self._loop

@@ -1,5 +1,7 @@
 """The tool loop, one step at a time. Each method appends to `events`."""
 
+import math
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -24,11 +26,13 @@ class Loop:
         *,
         provider: Provider = ask_mock,
         pace: float = 1,
+        patience: float = math.inf,
         claim: Callable[[list[ev.Event]], None] | None = None,
     ) -> None:
         """`claim` is given the events before a tool runs or a real model is paid.
 
-        It stores them, and raises if somebody else has moved the run on.
+        It stores them, and raises if somebody else has moved the run on. After `patience`
+        seconds, `run` pauses at the next step.
         """
         self.events = list(events)
         self.state = state_of(self.events)
@@ -36,6 +40,7 @@ class Loop:
         self._provider = provider
         self._pace = pace
         self._claim = claim
+        self._deadline = time.monotonic() + patience
 
     @property
     def config(self) -> Config:
@@ -52,7 +57,7 @@ class Loop:
 
     def run(self, before_request: int | None = None) -> None:
         """Step until a person is needed, or until that request is next."""
-        while self.state.phase in AUTOMATIC:
+        while self.state.phase in AUTOMATIC and time.monotonic() < self._deadline:
             if self.state.phase == "send" and self.state.requests + 1 == before_request:
                 return
             self.step()

@@ -15,7 +15,7 @@ from courseapp.wire.dialects.base import Dialect
 if TYPE_CHECKING:
     from courseapp.runtime.loop import Loop
 
-__all__ = ["Scenario", "load_scenarios", "play"]
+__all__ = ["Scenario", "load_scenarios", "play", "problem_in"]
 
 # A scripted second takes two real milliseconds.
 PACE = 0.002
@@ -40,6 +40,10 @@ def play(name: str, dialect: Dialect) -> list[Event]:
     return list(_played(name, dialect))
 
 
+def problem_in(name: str, location: tuple[str | int, ...], message: str) -> Problem:
+    return read_yaml(paths.LESSONS / "scenarios" / f"{name}.yaml").problem(location, message)
+
+
 @built_once
 def _played(name: str, dialect: Dialect) -> tuple[Event, ...]:
     # LangGraph is slow to import, and listing scenarios does not need it.
@@ -53,8 +57,7 @@ def _played(name: str, dialect: Dialect) -> tuple[Event, ...]:
         try:
             _make(move, loop)
         except MoveError as error:
-            document = read_yaml(paths.LESSONS / "scenarios" / f"{name}.yaml")
-            problem = document.problem(("script", index), f"in {dialect.label}: {error}")
+            problem = problem_in(name, ("script", index), f"in {dialect.label}: {error}")
             raise ContentError(problem) from None
     loop.run()
     return tuple(loop.events)

@@ -32,8 +32,9 @@ function revealFrom(first) {
   const gap = Math.min(160, 1300 / count);
   for (const link of document.querySelectorAll(".pg-talk [data-step], .pg-chart [data-step]")) {
     if (link.dataset.step < first) continue;
-    link.classList.add("pg-fresh");
-    link.style.animationDelay = `${(link.dataset.step - first) * gap}ms`;
+    // Not on the link: htmx copies the style attribute of anything with an id, against the CSP.
+    link.parentElement.classList.add("pg-fresh");
+    link.parentElement.style.animationDelay = `${(link.dataset.step - first) * gap}ms`;
   }
 }
 

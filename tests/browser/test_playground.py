@@ -138,7 +138,7 @@ def test_a_learner_declares_a_tool_and_watches_its_call_stream(page):
     page.get_by_label("Your message").fill("When is high tide in Falmouth?")
     page.get_by_text("Settings and tools").press("Enter")
     page.get_by_label("Stream the replies").check()
-    page.get_by_text("Declare a tool of your own").press("Enter")
+    page.locator("summary", has_text="Declare a tool of your own").press("Enter")
     tool = page.get_by_role("group", name="New tool")
     tool.get_by_label("Name").fill("get_tide")
     tool.get_by_label("Sample result").fill("<img src=x onerror=alert(1)> 14:05")

@@ -95,6 +95,13 @@ def test_the_step_budget_stops_a_loop_and_a_bigger_one_lets_it_go_on():
     assert (loop.state.phase, loop.state.requests) == ("budget", 3)
 
 
+def test_a_run_that_is_out_of_time_pauses_and_can_be_stepped():
+    loop = Loop(begin("Is A7 in stock?").events, CHAT, patience=0)
+    loop.step()
+    loop.run()
+    assert loop.state.phase == "check"
+
+
 def test_parallel_calls_really_overlap(monkeypatch):
     all_inside = threading.Barrier(3, timeout=30)
 
