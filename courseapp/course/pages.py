@@ -24,6 +24,7 @@ class Body:
 
 @dataclass(frozen=True)
 class Frame:
+    assets: str
     opening: str
     key_terms: str
     onward: str
@@ -55,7 +56,7 @@ def lesson_frame(lesson: Lesson) -> Frame:
         "previous": by_number.get(lesson.number - 1),
         "next": by_number.get(lesson.number + 1),
     }
-    parts = ("opening", "key-terms", "onward")
+    parts = ("assets", "opening", "key-terms", "onward")
     return Frame(*(render_to_string(f"course/frame.html#{part}", context) for part in parts))
 
 

@@ -42,9 +42,10 @@ class Results:
 
 def search(query: str, limit: int) -> Results:
     causes = [Cause(match, Entry(match.rule)) for match in match_error(query)]
-    # The words of an error and its traceback are noise; its cause's name finds the reading.
-    is_error = bool(causes) and causes[0].match.certain
-    wanted = _wanted(causes[0].match.rule.title if is_error else query)
+    # Once the error is known, its words and its traceback's would only find noise.
+    if causes and causes[0].match.certain:
+        return Results(causes, [])
+    wanted = _wanted(query)
     shown = tuple(f"#rule-{cause.match.rule.id}" for cause in causes)
     pages = [page for page in _ranked(wanted, query) if not page.url.endswith(shown)]
     return Results(causes, [Hit(page, _snippet(page.text, wanted)) for page in pages[:limit]])

@@ -54,7 +54,8 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         html = render_to_string("course/dialect_change.html", context, request)
         return splice(request, html, body.passages)
     html = render_to_string("course/lesson.html", context, request)
-    return splice(request, html, [frame.opening, *body.passages, frame.key_terms, frame.onward])
+    built = [frame.assets, frame.opening, *body.passages, frame.key_terms, frame.onward]
+    return splice(request, html, built)
 
 
 @require_safe

@@ -3,7 +3,8 @@ import "./contents.js";
 
 const dialectSwitch = document.querySelector("#switch");
 const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only)")];
-const controls = () => [...document.querySelectorAll(".passage input")];
+// The morphing declaration's tabs are dialects, so they follow the switch instead.
+const controls = () => [...document.querySelectorAll(".passage input[name]:not(.morph *)")];
 // The eye rests a little below the top of the window.
 const eyeLine = () => innerHeight / 4;
 let place;
@@ -27,12 +28,16 @@ function restorePlace() {
   scrollBy(0, now.top + share * now.height - (box.top + share * box.height));
 }
 
-const keyOf = (input) => `${input.closest("figure").id} ${input.name} ${input.type === "radio" && input.value}`;
-const stateOf = (input) => (input.type === "range" ? "value" : "checked");
+const keyOf = (input) => input.id || `${input.name} ${input.labels[0].textContent}`;
+const stateOf = (input) => (input.type === "radio" ? "checked" : "value");
+
+function noteSettings() {
+  const chosen = controls().filter((input) => input.type !== "radio" || input.checked);
+  return new Map(chosen.map((input) => [keyOf(input), input[stateOf(input)]]));
+}
 
 function restoreSettings() {
-  for (const input of controls().filter((each) => each.name && settings.has(keyOf(each)))) {
-    if (input[stateOf(input)] === settings.get(keyOf(input))) continue;
+  for (const input of controls().filter((each) => settings.has(keyOf(each)))) {
     input[stateOf(input)] = settings.get(keyOf(input));
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
@@ -50,7 +55,7 @@ function announce() {
 dialectSwitch.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
   place = notePlace();
-  settings = new Map(controls().map((input) => [keyOf(input), input[stateOf(input)]]));
+  settings = noteSettings();
   document.body.classList.add("changing-dialect");
 });
 

@@ -62,7 +62,7 @@ def test_a_failed_change_of_dialect_leaves_the_lesson_and_can_be_retried(page):
 def test_without_scripts_a_figure_changes_dialect_and_stays_in_view(new_page):
     page = new_page(java_script_enabled=False)
     page.goto(LESSONS[0])
-    figure = page.locator("figure:has(.other-dialects)").last
+    figure = page.locator("figure.excerpt:has(.other-dialects)").last
     figure.locator(".other-dialects").get_by_role("link", name="Anthropic").click()
     expect(page.locator("#dialect-anthropic")).to_have_attribute("aria-current", "true")
     expect(figure).to_be_in_viewport()
@@ -137,7 +137,6 @@ def test_a_first_load_is_at_most_120_kb_in_every_dialect(new_page, url):
         page.goto(f"{url}?dialect={dialect}", wait_until="networkidle")
         sizes = [request.sizes() for request in finished]
         total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
-        print(url, dialect, total)
         assert 20_000 < total <= 120_000, dialect
         page.close()
 
