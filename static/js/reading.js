@@ -1,15 +1,15 @@
 // Tells the server where in a lesson the reader has paused, and when they reach its end.
 
 const PAUSE_MS = 1500;
+const form = document.querySelector("form.reading-end");
+const sections = form.dataset.sections.split(" ");
 let timer;
 let reported = "";
 
 async function report() {
   clearTimeout(timer);
-  // Looked up each time, because a change of dialect replaces the article.
-  const form = document.querySelector("form.reading-end");
+  // Looked up each time, because a change of dialect replaces them.
   const headings = [...document.querySelectorAll("main :is(h2, h3)[id]")];
-  const sections = form.dataset.sections.split(" ");
   const above = (element, share) => element.getBoundingClientRect().top < innerHeight * share;
   const place = headings.findLast((each) => sections.includes(each.id) && above(each, 0.5));
   if (!place) return;

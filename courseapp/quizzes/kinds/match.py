@@ -94,13 +94,13 @@ class Match(Staged, Picked):
         if chosen not in self.calls:
             return Note("You left a result unmatched, but it does answer one of these calls.")
         if self.ids == "hidden":
-            why = "The result that you gave it is not about what this call asked for."
+            why = "You gave it a result that is not about what this call asked for."
         elif (output := self.scene.outputs.get(self.calls[chosen].id)) and same_output(
             result.text, output.text
         ):
             why = "The content fits, but the result does not carry this call’s id."
         else:
-            why = "The result that you gave it carries a different id."
+            why = "You gave it a result that carries a different id."
         return Note(why, self._labels[chosen])
 
     def _listing(self, part: Call | Result) -> SafeString:

@@ -33,7 +33,7 @@ class Order(Picked):
     """An answer gives each item a position: `parse=1`."""
 
     template = "quizzes/kinds/order.html"
-    instruction = "Put these in order, first at the top."
+    instruction = "Give each row its place, the first at the top."
 
     items: tuple[Item, ...] = Field(min_length=3, max_length=8)
     hint: Prose
