@@ -17,7 +17,10 @@ def exam_length() -> int:
 
 
 def open_sitting(sittings: Sequence[Sitting]) -> Sitting | None:
-    return next((each for each in reversed(sittings) if not each.finished_at), None)
+    """One whose questions have all been removed since cannot be handed in, so it does not count."""
+    known = catalogue().questions.keys()
+    unfinished = (each for each in reversed(sittings) if not each.finished_at)
+    return next((each for each in unfinished if not known.isdisjoint(each.questions.split())), None)
 
 
 def start_sitting(learner: Learner, earlier: Sequence[Sitting]) -> Sitting:

@@ -49,7 +49,7 @@ def enter(page, question, answer):
 def check(page, checkpoint):
     sheet = page.locator(f"#{checkpoint.anchor}")
     before = sheet.element_handle()
-    sheet.get_by_role("button", name="Check").press("Enter")
+    sheet.locator(".button.primary").press("Enter")
     try:
         before.wait_for_element_state("hidden")
     except Error:

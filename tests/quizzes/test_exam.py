@@ -81,3 +81,9 @@ def test_removing_a_question_leaves_a_mark_as_it_was(learner, sample_course):
     sitting = sit_exam(learner)
     edit(sample_course / "exam.yaml", f'"{sitting.questions.split()[0]}"', '"renamed"')
     assert "Passed: 12 of 12" in learner.get(f"/exam/{sitting.token}/").text
+
+
+def test_an_open_sitting_whose_questions_are_all_gone_does_not_block_a_new_one(learner):
+    first = start_exam(learner)
+    Sitting.objects.update(questions="gone also-gone")
+    assert start_exam(learner) != first
