@@ -9,6 +9,12 @@ from courseapp.wire.profiles.base import (
     Spelling,
     Wording,
 )
+from courseapp.wire.transcript import Request
+
+
+def thinks(request: Request) -> bool:
+    return request.reasoning == "enabled" or request.model == MOCK_REASONING_MODEL
+
 
 NEVER_FORCED = re.compile(r"claude-(?:(?:opus|sonnet)-5[-.]5|(?:fable|mythos)-5[-.]1)\b")
 CANNOT_FORCE = Wording('tool_choice: type "tool" and "any" are not supported for this model.')
@@ -38,7 +44,7 @@ ANTHROPIC = Profile(
     ),
     running_status="running",
     reasoning_on="first-step",
-    reasons=lambda request: request.reasoning == "enabled" or request.model == MOCK_REASONING_MODEL,
+    reasons=thinks,
     never_forced=NEVER_FORCED,
     severities={
         # It merges consecutive user messages before it judges them.

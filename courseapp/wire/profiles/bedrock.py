@@ -1,6 +1,6 @@
 """Bedrock's Converse, where what is accepted also varies with the model behind it."""
 
-from courseapp.wire.profiles.anthropic import CANNOT_FORCE, NEVER_FORCED
+from courseapp.wire.profiles.anthropic import CANNOT_FORCE, NEVER_FORCED, thinks
 from courseapp.wire.profiles.base import Fields, Profile, Spelling, Wording
 
 _UNANSWERED = Wording(
@@ -21,6 +21,8 @@ BEDROCK = Profile(
         payload=("toolResult", "content"),
         tool_name=("toolSpec", "name"),
     ),
+    reasoning_on="first-step",
+    reasons=thinks,
     never_forced=NEVER_FORCED,
     severities={
         "result-not-first": "warning",
@@ -33,6 +35,7 @@ BEDROCK = Profile(
         "strict-schema/keyword": None,
         "tool-choice-undeclared": "warning",
         "forced-choice-unsupported": "error",
+        "missing-reasoning": "warning",
         "missing-tools": "error",
         "missing-tools/choice": None,
     },

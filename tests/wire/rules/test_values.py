@@ -139,7 +139,8 @@ def step(call_id, *before, item_id=None):
         (ANTHROPIC, {"reasoning": "enabled"}, "warning"),
         (ANTHROPIC, {"reasoning": "adaptive"}, None),
         (CHAT, {"model": "gpt-5"}, None),
-        (BEDROCK, {"reasoning": "enabled"}, None),
+        (BEDROCK, {"reasoning": "enabled"}, "warning"),
+        (BEDROCK, {"model": "mock-reasoning"}, "warning"),
     ],
 )
 def test_reasoning_is_asked_for_in_the_current_turn_of_a_reasoning_model(dialect, fields, severity):
