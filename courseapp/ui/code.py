@@ -1,6 +1,8 @@
 """Source code and plain text in a copyable listing."""
 
-from django.utils.html import format_html
+import re
+
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -26,3 +28,8 @@ def render_code(source: str, language: str = "text", *, title: str = "") -> Safe
     html = highlight(printable(source), lexer, HtmlFormatter(nowrap=True)).rstrip("\n")
     body = format_html('<pre class="code" tabindex="0"><code>{}</code></pre>', mark_safe(html))
     return listing(body, title or lexer.name.removesuffix(" only"))
+
+
+def with_code(text: object) -> SafeString:
+    """Text that may quote a learner, escaped, with `backticks` set as code."""
+    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
