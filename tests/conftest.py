@@ -8,6 +8,7 @@ from courseapp import paths
 from courseapp.content.cache import forget
 from tests.classes.cohort import become_instructor
 from tests.live import Server
+from tests.postgres import Postgres, find_pg_ctl
 from tests.quizzes.course import write_sample
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
@@ -55,3 +56,12 @@ def sample_course(tmp_path, monkeypatch):
     forget()
     yield folder
     forget()
+
+
+@pytest.fixture
+def postgres():
+    if not find_pg_ctl():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("PostgreSQL is not installed")
+    with Postgres() as running:
+        yield running
