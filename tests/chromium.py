@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 
 def find_chromium(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell opens a page much sooner than the whole browser does.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
     return path if Path(path).exists() else None
 

@@ -6,6 +6,7 @@ never shrinks.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Literal
 
 from django.utils.html import format_html
@@ -72,7 +73,7 @@ def render_chart(
     for index, step in enumerate(steps):
         row = _row(step, index, x)
         if links:
-            pairs = (format_html(' {}="{}"', *pair) for pair in links[index].items())
+            pairs = (f' {name}="{escape(value)}"' for name, value in links[index].items())
             row = f"<a{''.join(pairs)}>{row}</a>"
         classes = f"seq-row role-{step.source}{' failed' if step.failed else ''}"
         selected = ' aria-current="step"' if index == current else ""
