@@ -18,6 +18,8 @@ def in_dialect(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
 
     A run may have changed dialect part-way, so always read stored events through this.
     """
+    if _is_native(events, dialect):
+        return list(events)
     translated = _respelled(events, dialect)
     for exchange in exchanges(translated, dialect):
         sent = translated[exchange.position]
@@ -31,6 +33,19 @@ def in_dialect(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
                 )
             translated[exchange.position + 1] = answer
     return translated
+
+
+def _is_native(events: Sequence[ev.Event], dialect: Dialect) -> bool:
+    """The usual case, in which there is nothing to translate."""
+    issued: set[str | None] = {None}
+    for event in events:
+        if isinstance(event, ev.Replied):
+            issued.update(call.id for call in event.reply.message.calls)
+        # A step that sent nothing shows its dialect only in the ids that it quotes.
+        quoted = {getattr(event, "call_id", None), *getattr(event, "call_ids", ())}
+        if getattr(event, "dialect", dialect.id) != dialect.id or not quoted <= issued:
+            return False
+    return True
 
 
 def _respelled(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:

@@ -5,7 +5,7 @@ from courseapp.content.cache import forget
 from courseapp.content.files import ContentError
 from courseapp.runtime import events as ev
 from courseapp.runtime.challenges import judge
-from courseapp.runtime.history import exchanges
+from courseapp.runtime.history import exchanges, transcript
 from courseapp.runtime.scenarios import load_scenarios, play
 from courseapp.runtime.translation import in_dialect
 from courseapp.wire.dialects import DIALECTS
@@ -87,16 +87,17 @@ def test_a_translated_run_reads_as_if_it_had_been_played_in_that_dialect(source,
     assert ids[0] == ids[1]
 
 
-def test_a_run_can_change_dialect_in_the_middle_of_a_review():
+@pytest.mark.parametrize("before_request", [None, 2])
+def test_a_run_can_change_dialect_in_the_middle_of_a_review(before_request):
     stored = ask("Refund 18 on order 1043.")
     kept = list(stored.events)
     stored.events = in_dialect(kept, ANTHROPIC)
     loop = restarted(stored, ANTHROPIC)
     loop.decide(next(iter(loop.state.reviews)), "accept")
-    loop.run()
+    loop.run(before_request)
     mixed = kept + loop.events[len(kept) :]
     for dialect in DIALECTS.values():
-        *_, call, result = exchanges(in_dialect(mixed, dialect), dialect)[-1].request.messages
+        _, call, result, *_ = transcript(in_dialect(mixed, dialect)).messages
         assert call.calls[0].id == result.results[0].call_id
         assert call.calls[0].id.startswith(dialect.call_id_prefix)
 
