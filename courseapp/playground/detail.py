@@ -7,13 +7,12 @@ from functools import cached_property
 from django.utils.safestring import SafeString
 
 from courseapp.playground.bench import Bench
+from courseapp.playground.fragments import Fragment, fragments_of
 from courseapp.runtime import events as ev
 from courseapp.runtime import history
 from courseapp.runtime.state import cut_at
 from courseapp.ui.diagram import Step
 from courseapp.ui.payload import render_payload
-from courseapp.wire import jsontext
-from courseapp.wire.findings import DecodeError
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +26,6 @@ class Trace:
     call_id: str | None
     verdict: str
     tone: str
-
-
-@dataclass(frozen=True, slots=True)
-class Fragment:
-    data: str
-    # The reply so far, as a client would have put it together.
-    assembled: str
 
 
 @dataclass
@@ -86,18 +78,7 @@ class Detail:
     def fragments(self) -> list[Fragment]:
         if not (self.exchange and isinstance(self.event, ev.Replied)):
             return []
-        stream, fragments, assembled = self.exchange.fragments, [], ""
-        for count, piece in enumerate(stream, 1):
-            try:
-                message = self.bench.dialect.accumulate(stream[:count]).message
-            except DecodeError:
-                pass
-            else:
-                calls = (f"{call.name} {call.arguments}" for call in message.calls)
-                assembled = "\n".join(filter(None, (message.text[-300:], *calls)))
-            data = ev.clip(jsontext.dump(piece.data), 400)
-            fragments.append(Fragment(f"{piece.name} {data}" if piece.name else data, assembled))
-        return fragments
+        return list(fragments_of(self.exchange))
 
 
 def next_request(bench: Bench, keep: int, *, since: int | None = None) -> SafeString:

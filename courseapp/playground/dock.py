@@ -165,7 +165,7 @@ class Dock:
         if damage is None:
             return None
         sent = next((each for each in bench.exchanges if each.position > damage), None)
-        return sent and _accepted(sent, bench.events[damage], bench)
+        return _accepted(sent, bench.events[damage], bench) if sent else None
 
 
 def _refused(refusal: Refusal, findings: tuple[Finding, ...], bench: Bench) -> Verdict:

@@ -1,7 +1,6 @@
 """A run in forms that work away from the playground."""
 
 import json
-import pprint
 import shlex
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from django.template.loader import render_to_string
 from courseapp.playground.bench import Bench
 from courseapp.runtime import events as ev
 from courseapp.runtime.history import Exchange, Transcript, results_in
+from courseapp.wire.transcript import JSONObject
 
 _HEADERS = {"anthropic": ["anthropic-version: 2023-06-01"]}
 
@@ -47,16 +47,26 @@ def python_script(bench: Bench, mock_url: str) -> str | None:
         "step_budget": config.step_budget,
     }
     # Every value goes in as a Python literal, so no text can become code.
-    context = {
-        name: pprint.pformat(value, width=96, sort_dicts=False) for name, value in values.items()
-    }
+    context = {name: _literal(value) for name, value in values.items()}
     try:
         return render_to_string(f"playground/scripts/{bench.dialect.id}.py.txt", context)
     except TemplateDoesNotExist:
         return None
 
 
-def _recorded_results(events: list[ev.Event]) -> list[tuple[str, object, str]]:
+def _literal(value: object, indent: str = "") -> str:
+    """`repr`, with long lists and dicts laid out an item a line."""
+    if len(flat := repr(value)) + len(indent) < 72 or not isinstance(value, list | dict):
+        return flat
+    inner = indent + "    "
+    if isinstance(value, dict):
+        items = [f"{key!r}: {_literal(item, inner)}" for key, item in value.items()]
+    else:
+        items = [_literal(item, inner) for item in value]
+    return f"{flat[0]}\n" + "".join(f"{inner}{item},\n" for item in items) + indent + flat[-1]
+
+
+def _recorded_results(events: list[ev.Event]) -> list[tuple[str, JSONObject, str]]:
     calls, recorded = {}, []
     for event in events:
         if isinstance(event, ev.Replied):

@@ -18,7 +18,7 @@ from courseapp.runtime import shop
 from courseapp.runtime.challenges import judge
 from courseapp.runtime.toolbox import SHOP_TOOLS
 
-TABS = {"run": "Run", "settings": "Settings and tools", "share": "Share and export"}
+TABS = {"run": "Run", "settings": "Settings", "share": "Share and export"}
 
 
 def is_fragment(request: HttpRequest) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.utils.safestring import SafeString
@@ -11,7 +11,7 @@ from courseapp.playground.bench import Bench
 from courseapp.playground.detail import Detail
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
-from courseapp.ui.diagram import render_chart
+from courseapp.ui.diagram import Step, render_chart
 from courseapp.ui.steps import steps_from_events
 from courseapp.wire.transcript import Call, Usage
 
@@ -57,7 +57,9 @@ class Panes:
     def __init__(self, bench: Bench, wanted: str = "", *, known_events: int | None = None) -> None:
         """`wanted` is a step's number. Events from `known_events` on are news to the page."""
         self.bench = bench
-        self.steps = steps_from_events(bench.events, bench.dialect)
+        self.steps = [
+            _retold(step, bench) for step in steps_from_events(bench.events, bench.dialect)
+        ]
         self._starts = [step.events.start for step in self.steps]
         self.count = len(self.steps)
         self.number = self._choose(wanted)
@@ -136,6 +138,16 @@ class Panes:
 
     def _first_from(self, position: int) -> int:
         return bisect_left(self._starts, position) + 1
+
+
+def _retold(step: Step, bench: Bench) -> Step:
+    """When the learner is the runtime, calls are parsed and no more."""
+    events = bench.events[step.events.start : step.events.stop]
+    if step.failed or {event.gate for event in events if isinstance(event, ev.Checked)} != {
+        "parse"
+    }:
+        return step
+    return replace(step, label="Parse", caption="The arguments are parsed. The rest is up to you.")
 
 
 def _remarks(event: ev.Event) -> Iterator[Remark]:

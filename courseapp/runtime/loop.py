@@ -27,7 +27,7 @@ class Loop:
         provider: Provider = ask_mock,
         pace: float = 1,
         patience: float = math.inf,
-        claim: Callable[[list[ev.Event]], None] | None = None,
+        claim: Callable[[list[ev.Event]], object] | None = None,
     ) -> None:
         """`claim` is given the events before a tool runs or a real model is paid.
 

@@ -32,5 +32,7 @@ def ask_mock(request: Request, dialect: Dialect, number: int, setbacks: int) -> 
         reply = dialect.accumulate(dialect.unframe(frames))
     else:
         reply = dialect.decode_reply(dialect.encode_reply(answer, request))
-    # The envelope can be rebuilt, and in one dialect it repeats every tool.
-    return Replied(reply=replace(reply, id=answer.id, model=answer.model, native={}))
+    # Some envelopes leave these out (a Chat stream has no usage unless asked), and one repeats
+    # every tool, which is not worth storing.
+    reply = replace(reply, id=answer.id, model=answer.model, usage=answer.usage, native={})
+    return Replied(reply=reply)

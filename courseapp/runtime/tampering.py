@@ -62,7 +62,7 @@ def _requote(messages: list[Message], ids: Mapping[str, str | None]) -> list[Mes
         for part in message.parts:
             if not isinstance(part, Result) or part.call_id not in ids:
                 parts.append(part)
-            elif new_id := ids[part.call_id]:
+            elif new_id := ids[part.call_id or ""]:
                 parts.append(replace(part, call_id=new_id))
         if parts or not message.parts:
             kept.append(replace(message, parts=parts))

@@ -3,7 +3,7 @@ summary: Since a round of cost cutting, this agent has not finished one job.
 lesson: reading-the-reply
 order: 50
 try:
-  - Read the stop reason of reply 1.
+  - Read the stop reason of the reply.
   - Change the settings until the customer has a whole answer.
 notice:
   - The limit covers calls as well as prose, and parallel calls share it.

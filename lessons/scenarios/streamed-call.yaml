@@ -3,7 +3,7 @@ summary: Streamed arguments arrive in pieces that break anywhere.
 lesson: reading-the-reply
 order: 20
 try:
-  - Select reply 1 and replay its stream.
+  - Select the model’s first reply and replay its stream.
   - Switch to Gemini, where a call arrives whole.
 notice:
   - A fragment is not JSON. Join them by index and parse once, at the end.

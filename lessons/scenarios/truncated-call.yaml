@@ -3,7 +3,7 @@ summary: The token limit ends the reply in the middle of a call, so the runtime 
 lesson: reading-the-reply
 order: 30
 try:
-  - Select reply 1 and compare OpenAI Chat with Anthropic.
+  - Select the model’s first reply and compare OpenAI Chat with Anthropic.
 notice:
   - Where arguments are an object, a cut-off call can look complete. Only the stop reason tells.
   - The cut-off reply is thrown away, and never reaches the transcript.

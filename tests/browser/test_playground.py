@@ -125,7 +125,7 @@ def test_being_the_runtime_solves_a_challenge_on_a_phone(new_page):
     assert_accessible(page)
     button(page, "Send the results").click()
     expect(page.locator(".pg-solved")).to_be_visible()
-    for tab in ("Settings and tools", "Share and export", "Run"):
+    for tab in ("Settings", "Share and export", "Run"):
         page.get_by_role("link", name=tab, exact=True).click()
         expect(page.locator(".pg-tabs [aria-current]")).to_have_text(tab)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
@@ -186,6 +186,10 @@ def test_a_run_is_forked_shared_exported_and_deleted(page, new_page):
 
     button(page, "Delete this run").click()
     expect(page.locator(".pg-runs a")).to_have_text(["Is A7 in stock?"])
+    page.locator(".pg-runs summary").press("Enter")
+    assert_accessible(page)
+    button(page, "Delete for good").press("Enter")
+    expect(page.locator(".pg-runs")).to_have_count(0)
 
 
 def test_a_dropped_connection_keeps_the_message_and_offers_a_retry(page):

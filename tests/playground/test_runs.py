@@ -47,6 +47,17 @@ def test_each_step_names_its_helper_with_what_it_was_given_and_returned(learner)
     assert (detail.traces[1].given, detail.traces[1].returned) == ("{'sku': 'A7'}", "valid")
 
 
+@pytest.mark.parametrize("dialect", ["openai-chat", "openai-responses", "anthropic", "bedrock"])
+def test_a_streams_marked_pieces_spell_out_the_arguments(learner, dialect):
+    response = learner.get(f"/playground/scenarios/streamed-call/?step=3&dialect={dialect}")
+    fragments = response.context["panes"].detail.fragments
+    assert (
+        "".join(json.loads(each.piece) for each in fragments if each.piece)
+        == '{"sku":"A7"}{"sku":"B2"}'
+    )
+    assert fragments[-1].assembled == 'get_stock {"sku":"A7"}\nget_stock {"sku":"B2"}'
+
+
 def test_the_meter_adds_up_what_each_request_was_billed(learner):
     run = start(learner, "Track the shipment for order 1042.")
     panes = learner.get(run.get_absolute_url()).context["panes"]

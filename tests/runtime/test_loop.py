@@ -87,6 +87,13 @@ def test_a_truncated_call_neither_runs_nor_stays_in_the_transcript(dialect, stre
     assert [message.role for message in loop.state.transcript.messages] == ["user"]
 
 
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+def test_streaming_changes_neither_the_answer_nor_the_bill(dialect):
+    runs = (ask("Are A7 and B2 in stock?", dialect, stream=stream) for stream in (False, True))
+    plain, streamed = (of(ev.Replied, loop.events)[-1].reply for loop in runs)
+    assert (streamed.message.text, streamed.usage) == (plain.message.text, plain.usage)
+
+
 def test_the_step_budget_stops_a_loop_and_a_bigger_one_lets_it_go_on():
     loop = ask("Is A7 in stock?", model="mock-loop", step_budget=2)
     assert (loop.state.phase, loop.state.requests) == ("budget", 2)
