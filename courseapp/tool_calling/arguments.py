@@ -5,13 +5,12 @@ LangChain has no public way to do either, so its private methods are called here
 
 from typing import Any, TypeGuard
 
-from jsonschema import Draft202012Validator
-from jsonschema.validators import validator_for
 from langchain_core.tools import BaseTool, Tool
 from langchain_core.tools.base import _DirectlyInjectedToolArg
 from pydantic import BaseModel, ValidationError
 from pydantic.v1 import ValidationError as ValidationErrorV1
-from referencing import Registry
+
+from courseapp.wire.schemas import argument_problems
 
 ToolInput = str | dict[str, Any]
 
@@ -60,10 +59,7 @@ def problems(tool: BaseTool, args: dict[str, Any], call_id: str | None) -> list[
     """What is wrong with these arguments, even for a tool that LangChain would run unchecked."""
     schema = tool.args_schema
     if isinstance(schema, dict):
-        # An empty registry, so that a remote $ref is never fetched.
-        validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
-        errors = validator.iter_errors(visible(tool, args))
-        return [_problem(tuple(error.path), error.message) for error in errors]
+        return [str(problem) for problem in argument_problems(schema, visible(tool, args))]
     if schema is None and isinstance(tool, Tool):
         one_string = [isinstance(value, str) for value in args.values()] == [True]
         return [] if one_string else ["the tool takes exactly one string"]
