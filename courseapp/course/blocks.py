@@ -89,7 +89,8 @@ class _Parser:
         if heading := _HEADING.fullmatch(line):
             return Heading(number, len(heading["hashes"]), heading["title"], heading["anchor"])
         if re.match(r"#+\s", line):
-            raise self.error(number, "write a heading as ## or ###, its title, then {#an-anchor}")
+            form = "## or ###, its title, then {#an-anchor} of a-z, 0-9 and hyphens"
+            raise self.error(number, f"write a heading as {form}")
         return None
 
     def code(self, number: int, fence: re.Match[str]) -> Code:

@@ -132,11 +132,9 @@ def test_a_traceback_too_long_for_a_url_still_finds_its_cause(page):
 @pytest.mark.parametrize("url", LESSONS)
 def test_a_first_load_is_at_most_120_kb_in_every_dialect(new_page, url):
     for dialect in DIALECTS:
-        page, finished = new_page(), []
-        page.on("requestfinished", lambda request, finished=finished: finished.append(request))
+        page = new_page()
         page.goto(f"{url}?dialect={dialect}", wait_until="networkidle")
-        sizes = [request.sizes() for request in finished]
-        total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+        total = sum(page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)"))
         assert 20_000 < total <= 120_000, dialect
         page.close()
 
