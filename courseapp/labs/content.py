@@ -40,6 +40,7 @@ class Check(Authored):
 class _LabFile(Authored):
     title: str
     summary: str
+    streamed: bool = False
     task: str
     checks: list[Check] = Field(min_length=1)
     hints: list[str] = Field(min_length=1)
@@ -52,6 +53,8 @@ class Lab:
     number: int
     title: str
     summary: str
+    # Two dialects stream from a path of their own.
+    streamed: bool
     task: SafeString
     checks: list[Check]
     # From a nudge to nearly the answer.
@@ -88,6 +91,7 @@ def _read_lab(slug: str, number: int) -> Lab:
         number=number,
         title=file.title,
         summary=file.summary,
+        streamed=file.streamed,
         task=render_markdown(file.task),
         checks=file.checks,
         hints=[render_markdown(hint) for hint in file.hints],

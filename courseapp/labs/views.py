@@ -35,7 +35,7 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "earned": slug in earned(current_learner(request), Achievement.Kind.LAB),
         "base_url": _base_url(request, bench),
-        "path": dialect.url_path("mock"),
+        "path": dialect.url_path("mock", stream=lab.streamed),
         "note": lab.notes.get(dialect.id),
     }
     return render(request, "labs/lab.html", context)

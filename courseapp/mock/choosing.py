@@ -26,13 +26,11 @@ _STATES = re.compile(
     r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
     r".*\b(?:is|was|are|were|has|have|had|came|\w+ed|\w+n['’]t)\b"
 )
-_IDIOMS = {
-    "money back": "reimburse",
-    r"\d ?\+ ?\d": "plus",
-    r"\d - \d": "minus",
-    r"\d ?[*×] ?\d": "times",
-    r"\d ?÷ ?\d|\d / \d": "divide",
-}
+# Each group is named for the word that it stands for.
+_IDIOMS = re.compile(
+    r"(?P<reimburse>money back)|\d(?:(?P<plus> ?\+)|(?P<minus> - )|(?P<times> ?[*×])"
+    r"|(?P<divide> ?÷| / ))(?= ?\d)"
+)
 _DENIALS = words.vocabulary("t not never without no")
 _SEARCHING = words.vocabulary("search google browse")
 _SMALL_TALK = re.compile(r"(?i)\b(?:you|your|hello|hi|hey|thanks|thank|bye|joke)\b")
@@ -52,14 +50,14 @@ class Clause:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = words.split(_CARRIED.sub(" ", text))
-        self.words += [word for pattern, word in _IDIOMS.items() if re.search(pattern, text)]
+        self.words += [idiom.lastgroup or "" for idiom in _IDIOMS.finditer(text)]
         self.stems = words.stems(self.words)
         self.kin = words.kin(self.words) - self.stems
 
     def score(self, tool: Profile) -> float:
         exact, near = tool.named & self.stems, tool.named & self.kin
         described = tool.described - tool.named
-        score = 3 * len(exact) + 2 * bool(near) + min(len(described & self.stems), 3)
+        score: float = 3 * len(exact) + 2 * bool(near) + min(len(described & self.stems), 3)
         score += 0.5 * bool(described & self.kin)
         if score:
             # Of two tools that match alike, prefer the one with less left unexplained.

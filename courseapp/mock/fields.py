@@ -1,10 +1,8 @@
 """A declared tool as the mock sees it: the words that describe it and the fields to fill."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -13,13 +11,13 @@ from courseapp.mock.shapes import fold
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.schemas import schema_problems, subschemas
 from courseapp.wire.schemas.budget import time_left
+from courseapp.wire.schemas.memo import Remembered
 from courseapp.wire.transcript import JSONObject, Tool
 
 MOST_FIELDS = 60
 DEEPEST_FIELD = 4
 # In a field's path, each item of an array.
 EACH = "[]"
-_LARGEST_REMEMBERED = 20_000
 
 # What a string holds, by its format or else by the words of its name.
 _FORMATS = {"date-time": "datetime", "uri": "url", "uuid": "id"}
@@ -76,14 +74,13 @@ class Profile:
     # Every stem that, in a prompt, refers to the tool and so is not a value for it.
     known: frozenset[str]
     tricky: bool
+    # Its arguments are just its fields, side by side, and each required one is marked so.
+    flat: bool
 
 
 def profile_of(tool: Tool, dialect: Dialect) -> Profile:
     time_left()
-    schema = json.dumps(dialect.json_schema(tool))
-    declared = tool.name, (tool.description or "")[:2000], schema
-    small = sum(map(len, declared)) < _LARGEST_REMEMBERED
-    return _profile(*declared) if small else _profile.__wrapped__(*declared)
+    return _profile(tool.name, (tool.description or "")[:2000], dialect.json_schema(tool))
 
 
 def kind_of(name: list[str], schema: JSONObject) -> str:
@@ -107,9 +104,8 @@ def kind_of(name: list[str], schema: JSONObject) -> str:
     return "name"
 
 
-@lru_cache(maxsize=512)
-def _profile(name: str, description: str, schema_text: str) -> Profile:
-    schema = json.loads(schema_text)
+@Remembered
+def _profile(name: str, description: str, schema: Any) -> Profile:
     if schema_problems(schema):
         schema = {"type": "object"}
     fields = tuple(islice(_fields(schema, schema, (), required=True), MOST_FIELDS))
@@ -118,6 +114,7 @@ def _profile(name: str, description: str, schema_text: str) -> Profile:
     described = words.stems(words.split(_EXAMPLE.sub("", description)))
     about = frozenset().union(*(field.about for field in fields))
     field_words = [word for field in fields for word in field.name]
+    tricky = any(_is_tricky(node) for _, node in subschemas(schema))
     return Profile(
         name=name,
         schema=schema,
@@ -126,13 +123,21 @@ def _profile(name: str, description: str, schema_text: str) -> Profile:
         named=named,
         described=described | about,
         known=named | about | words.kin(name_words + field_words) | words.stems(field_words),
-        tricky=any(_is_tricky(node) for _, node in subschemas(schema)),
+        tricky=tricky,
+        flat=not tricky and _is_flat(schema, fields),
     )
 
 
 def _is_tricky(node: JSONObject) -> bool:
     combined = ("anyOf" in node or "$ref" in node) and ("type" in node or "properties" in node)
     return combined or bool(_TRICKY & node.keys())
+
+
+def _is_flat(schema: Any, fields: tuple[Field, ...]) -> bool:
+    root = fold(schema, schema)
+    required = {field.path[0] for field in fields if field.required}
+    is_plain = all(len(field.path) == 1 and field.kind != "datetime" for field in fields)
+    return is_plain and required == set(root.get("required", ())) and "minProperties" not in root
 
 
 def _action(name: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from courseapp.mock import words
 from courseapp.mock.fields import EACH, Field, Profile
+from courseapp.mock.free_text import SAID, free_text
 from courseapp.mock.mentions import Mention, find_mentions, find_sums, place
 from courseapp.mock.values import fits
 from courseapp.wire.schemas.budget import time_left
@@ -55,10 +56,6 @@ _CUES = [
 MONEY = words.vocabulary("amount price total cost budget")
 _LIST_GAP = re.compile(r"(?i)(?:\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b))+\s*(?:\w+ ){0,2}#?")
 _DENIED = re.compile(r"(?i)(?:\b(?:no|not|non|without|exclude|excluding|disable)|n't)\W+(?:\w+ )?$")
-_SAID = re.compile(
-    r"(?is)(?:\b(?:saying|that says|to say|because|remind(?:er| me) to|note that):?|:)\s+(.+)"
-)
-_TITLED = re.compile(r"(?i)\b(?:called|titled|named|about|subject) (.+?)(?= (?:saying|and)\b|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +73,7 @@ def fill(tool: Profile, text: str, setting: Setting) -> Values:
         return {}
     kinds = {field.kind for field in tool.fields}
     values, free = _fill_choices(tool, text)
-    said = _SAID.search(free) if kinds & {"text", "title"} else None
+    said = SAID.search(free) if kinds & {"text", "title"} else None
     mentions = find_mentions(free[: said.start(1)] if said else free, tool.known, setting.today)
     mentions += find_sums(text) if "sum" in kinds else []
     open_fields = [field for field in tool.fields if field.kind in _SUITS]
@@ -87,7 +84,7 @@ def fill(tool: Profile, text: str, setting: Setting) -> Values:
         values[field] = [_value(field, mention, setting.today, times) for mention in taken]
     used = [mention for taken in chosen.values() for mention in taken]
     for field in open_fields:
-        if field not in values and (prose := _prose(field, tool, text, said, used)):
+        if field not in values and (prose := free_text(field, tool, text, said, used)):
             values[field] = [prose]
     return values
 
@@ -290,36 +287,3 @@ def _more_items(chosen: dict[Field, list[Mention]], left: list[Mention], setting
     while len(item) > 1 and len(again := _assign(item, left, setting)) == len(item):
         for field in item:
             chosen[field] += again[field]
-
-
-def _prose(
-    field: Field, tool: Profile, text: str, said: re.Match[str] | None, used: list[Mention]
-) -> str | None:
-    """Free text for a field: what the prompt says to pass on, or else its topic."""
-    if field.kind not in ("text", "title", "query"):
-        return None
-    has_body = any(other.kind == "text" for other in tool.fields)
-    if field.kind == "title" and (titled := _TITLED.search(text)):
-        prose = titled[1]
-    elif said and (field.kind == "text" or not has_body):
-        prose = text[said.start(1) :]
-    elif field.required or (field.kind == "query" and not used):
-        prose = _topic(tool, text[said.start(1) :] if said else text, [] if said else used)
-    else:
-        return None
-    prose = prose.strip(" \n,.?")[: int(min(field.schema.get("maxLength", 500), 500))]
-    return prose if fits(field.schema, prose) else None
-
-
-def _topic(tool: Profile, text: str, used: list[Mention]) -> str:
-    """From the first word that is neither filler nor the tool's own to the last such word."""
-    spans = [
-        match.span()
-        for match in re.finditer(r"[^\s,?!]+", text)
-        if words.stems(words.split(match[0])) - tool.named - _VERBS or match[0][0].isdigit()
-        if not any(mention.start < match.end() and match.start() < mention.end for mention in used)
-    ]
-    return text[spans[0][0] : spans[-1][1]] if spans else text
-
-
-_VERBS = words.stems(words.CREATIVE | {"search"})

@@ -21,7 +21,12 @@ _ABSENT: Any = object()
 
 
 def complete(tool: Profile, given: JSONObject) -> JSONObject:
-    """A schema that cannot be satisfied, or not at a sensible size, gets a best effort."""
+    """A schema that cannot be satisfied, or not at a sensible size, gets a best effort.
+
+    Each value given must already fit its own field.
+    """
+    if tool.flat and all(field.path[0] in given for field in tool.fields if field.required):
+        return {key: given[key] for field in tool.fields if (key := field.path[0]) in given}
     first = _Builder(tool.schema).arguments(given)
     if not tool.tricky or not argument_problems(tool.schema, first):
         return first
@@ -96,7 +101,7 @@ class _Builder:
         leading, rest = node.get("prefixItems", []), node.get("items", node.get("contains", {}))
         if isinstance(rest, list):
             leading, rest = rest, node.get("additionalItems", {})
-        size = max(len(given), len(leading), node.get("minItems", 0), depth < SHALLOW)
+        size: int = max(len(given), len(leading), node.get("minItems", 0), depth < SHALLOW)
         size = min(size, node.get("maxItems", size), len(leading) if rest is False else size)
         items: list[Any] = []
         for index in range(int(min(size, self.values_left))):

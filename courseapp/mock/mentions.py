@@ -20,8 +20,11 @@ _RELATIVE = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _TERM = r"\(*-?\d{1,15}(?:\.\d{1,15})?\)*"
 QUOTED = r"""(?<!\w)(?:"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`|'[^'\n]+')(?!\w)"""
+_COMMON = "[Ww]hat|[Ii]s|[Aa]re|the|in|of|for|and|to|a|my|at|on|me"
 _VALUE = re.compile(
-    rf"""(?P<quoted>{QUOTED})
+    # Most of a prompt is words that can start no value, so the first branch skips them quickly.
+    rf"""(?<![^ ])(?:{_COMMON})[ ]
+    | (?P<quoted>{QUOTED})
     | (?<![\w.+-])(?:
       (?P<url>https?://[^\s<>"]*[^\s<>".,;:!?)])
     | (?P<email>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+)
@@ -112,7 +115,9 @@ def stated_day(system_prompt: str) -> date:
 
 def _scan(text: str, known: frozenset[str], today: date) -> Iterator[Mention]:
     for match in _VALUE.finditer(text):
-        kind, value = match.lastgroup or "", match[0]
+        if (kind := match.lastgroup) is None:
+            continue
+        value = match[0]
         if kind == "word":
             kind = _kind_of_word(value, text[max(match.start() - 3, 0) : match.start()], known)
         elif kind == "quoted":

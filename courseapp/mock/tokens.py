@@ -1,7 +1,5 @@
 """Token counts, estimated as one token for every four characters. No tokeniser is involved."""
 
-import json
-
 from courseapp.wire.transcript import (
     Call,
     Message,
@@ -41,7 +39,8 @@ def message_tokens(message: Message) -> int:
 def tool_tokens(tool: Tool | Opaque) -> int:
     if isinstance(tool, Opaque):
         return OPAQUE_TOKENS
-    declaration = f"{tool.name} {tool.description or ''} {json.dumps(tool.schema)}"
+    # A schema's `repr` is as long as its JSON, and quicker to make.
+    declaration = f"{tool.name} {tool.description or ''} {tool.schema!r}"
     return FRAMING_TOKENS + text_tokens(declaration)
 
 

@@ -27,6 +27,7 @@ FILLER = vocabulary("""
 """)
 # Verbs that only fetch, and so say nothing about which tool is meant.
 FETCHING = vocabulary("check fetch find get list load look lookup read retrieve returns show view")
+_EMPTY = FILLER | FETCHING
 # Nouns that end a name without changing what it is about: `order_id`, `city_name`.
 LABELS = vocabulary("code id identifier ids key name no num number ref reference value")
 # Verbs with effects. Those that take something away are only ever used when asked for by name.
@@ -103,12 +104,12 @@ def split(text: str) -> list[str]:
 
 def stems(words: Iterable[str]) -> frozenset[str]:
     """The stems of the words that mean something."""
-    return frozenset(stem(word) for word in words if word not in FILLER and word not in FETCHING)
+    return frozenset([stem(word) for word in words if word not in _EMPTY])
 
 
 def kin(words: Iterable[str]) -> frozenset[str]:
     """The stems of these words' near-synonyms."""
-    return frozenset().union(*(_KIN.get(stem(word), ()) for word in words))
+    return frozenset().union(*[_KIN.get(stem(word), ()) for word in words])
 
 
 def join(items: list[str], last: str = "and") -> str:

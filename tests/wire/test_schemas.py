@@ -160,3 +160,10 @@ def test_checking_a_schema_imports_neither_slow_library():
         f"schema_problems({ORDER!r}); assert not {{'jsonschema', 'regex'}} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_schema_edited_in_place_is_checked_afresh():
+    schema = {"type": "string"}
+    assert schema_problems(schema) == []
+    schema["type"] = "text"
+    assert len(schema_problems(schema)) == 1

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_deadline = ContextVar("deadline", default=math.inf)
+# By the processor's clock, and by the wall's, which is far cheaper to read and never behind.
+_deadline = ContextVar("deadline", default=(math.inf, math.inf))
+_NEARLY_OUT = 0.05
 
 
 class TooCostlyError(Exception):
@@ -16,7 +18,10 @@ class TooCostlyError(Exception):
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     """A limit inside another can only be tighter."""
-    token = _deadline.set(min(_deadline.get(), time.thread_time() + seconds))
+    cpu, wall = _deadline.get()
+    token = _deadline.set(
+        (min(cpu, time.thread_time() + seconds), min(wall, time.monotonic() + seconds))
+    )
     try:
         yield
     finally:
@@ -25,7 +30,9 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 
 def time_left() -> float:
     """Call it wherever work could run away: it raises once the time has gone."""
-    left = _deadline.get() - time.thread_time()
-    if left <= 0:
+    cpu, wall = _deadline.get()
+    if (left := wall - time.monotonic()) > _NEARLY_OUT:
+        return left
+    if (left := cpu - time.thread_time()) <= 0:
         raise TooCostlyError
     return left

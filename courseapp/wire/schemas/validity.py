@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from courseapp.wire.schemas import patterns
+from courseapp.wire.schemas.memo import Remembered
 from courseapp.wire.schemas.structure import (
     COUNTS,
     HOLDS_LIST,
@@ -31,7 +32,12 @@ def schema_problems(schema: object) -> list[Problem]:
     """Why this is not a usable JSON Schema; empty if it is one. Paths end at the keyword."""
     if not _is_schema(schema):
         return [Problem((), f"a schema must be an object, not {brief(schema)}")]
-    return list(islice(_problems(schema), MOST_PROBLEMS))
+    return list(_first_problems(schema))
+
+
+@Remembered
+def _first_problems(schema: object) -> tuple[Problem, ...]:
+    return tuple(islice(_problems(schema), MOST_PROBLEMS))
 
 
 def _problems(root: object) -> Iterator[Problem]:

@@ -1,5 +1,5 @@
 title: One round trip
-summary: Declare a tool, run the model's call, and send the result back under its id.
+summary: Declare a tool, run the model’s call, and send the result back under its id.
 task: |
   Write the smallest program that uses a tool. Ask the model anything, and offer it this:
 
