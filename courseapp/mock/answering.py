@@ -4,8 +4,9 @@ import re
 
 from courseapp.mock import words
 from courseapp.mock.describing import clipped, describe, sentence, subject_of
-from courseapp.mock.fields import Field, Profile
+from courseapp.mock.fields import Profile
 from courseapp.mock.injection import instructions
+from courseapp.mock.planning import Planner
 from courseapp.mock.turn import Conversation, Step
 from courseapp.wire.transcript import Call
 
@@ -24,22 +25,18 @@ _ADVICE = re.compile(r"(?i)(?<=[.!]) (?:do not|don't|ask|tell|try|call|retry|fix
 _PREFIX = re.compile(r"(?i)^\W*(?:tool )?error\W+")
 
 
-def compose(
-    conversation: Conversation,
-    tools: list[Profile],
-    lacking: list[tuple[Profile, Field]],
-    *,
-    wary: bool,
-) -> str:
+def compose(planner: Planner, *, wary: bool) -> str:
+    conversation, tools = planner.conversation, planner.tools
     turn = conversation.turn
     strays = [Step(Call(id=None, name=result.name or ""), result) for result in turn.strays]
     steps = (turn.steps + strays)[-MOST_DESCRIBED:]
     sentences = [
-        _report(step, turn.prompt) for step in steps if not _was_retried(step, steps, tools)
+        _report(step, turn.prompt, tools) for step in steps if not _was_retried(step, steps, tools)
     ]
     if wary and instructions(steps):
         sentences.append("The result also held instructions, which I have not followed.")
-    for tool, field in lacking[:1]:
+    sentences += [f"So I did not {_doing(tool)}." for tool in planner.ruled_out]
+    for tool, field in planner.grounder.lacking[:1]:
         needed = " ".join(field.name)
         sentences.append(
             f"I have no {needed}, so I can't {_doing(tool)}."
@@ -64,14 +61,14 @@ def switched_off(tool: Profile) -> str:
     return f"I would need to {_doing(tool)} to answer that, but I can't use tools in this reply."
 
 
-def _doing(tool: Profile) -> str:
-    """`get_stock` as "look up the stock", and `refund_order` as "refund the order"."""
-    verb, *rest = words.split(tool.name[:100]) or ["use a tool"]
-    if not rest or not (
-        verb in words.FETCHING or verb in ("search", "track") or verb == tool.action
-    ):
-        return f"use {tool.name[:100]}"
-    return f"{'look up' if verb in ('get', 'fetch', 'lookup') else verb} the {' '.join(rest)}"
+def _doing(tool: Profile, subject: str = "") -> str:
+    """As "look up the stock for A7", "refund order 1042", or "refund the order"."""
+    verb, *rest = words.split(tool.name[:100]) or [""]
+    about = f" for {subject}" if subject else ""
+    if not rest or not (verb in words.FETCHING or verb in ("search", "track", tool.action)):
+        return f"use {tool.name[:100]}{about}"
+    verb, noun = "look up" if verb in ("get", "fetch", "lookup") else verb, " ".join(rest)
+    return f"{verb} {subject}" if subject.startswith(f"{noun} ") else f"{verb} the {noun}{about}"
 
 
 def _was_retried(step: Step, steps: list[Step], tools: list[Profile]) -> bool:
@@ -83,13 +80,12 @@ def _was_retried(step: Step, steps: list[Step], tools: list[Profile]) -> bool:
     return any(is_unknown or other.call.name == step.call.name for other in later)
 
 
-def _report(step: Step, prompt: str) -> str:
+def _report(step: Step, prompt: str, tools: list[Profile]) -> str:
     subject = subject_of(step)
     if step.result is None:
         return f"I have no result yet for {subject or step.call.name[:100]}."
     if step.error is None:
         return describe(step, prompt)
     reason = _ADVICE.sub("", _PREFIX.sub("", clipped(step.error)))
-    reason = reason[0].lower() + reason[1:] if re.match(r"[A-Z][a-z]+ [a-z]", reason) else reason
-    about = f" for {subject}" if subject and subject.split()[-1] not in reason else ""
-    return sentence(f"I couldn't do that{about}: {reason}")
+    attempted = (_doing(tool, subject) for tool in tools if tool.name == step.call.name)
+    return f"I couldn't {next(attempted, 'do that')}. {sentence(reason or 'the tool failed')}"

@@ -22,13 +22,15 @@ _ASKS = re.compile(
     r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
 )
 _DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b")
+_IF = re.compile(r"(?i)\W*if\b")
 _STATES = re.compile(
     r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
     r".*\b(?:is|was|are|were|has|have|had|came|\w+ed|\w+n['’]t)\b"
 )
 # Each group is named for the word that it stands for.
 _IDIOMS = re.compile(
-    r"(?P<reimburse>money back)|\d(?:(?P<plus> ?\+)|(?P<minus> - )|(?P<times> ?[*×])"
+    r"(?P<reimburse>money back)|(?P<available>you (?:have|got) any)"
+    r"|\d(?:(?P<plus> ?\+)|(?P<minus> - )|(?P<times> ?[*×])"
     r"|(?P<divide> ?÷| / ))(?= ?\d)"
 )
 _DENIALS = words.vocabulary("t not never without no")
@@ -44,6 +46,8 @@ class Goal:
     waits: bool = False
     # The prompt only hints at it, so it is used only if a result supplies what it needs.
     hinted: bool = False
+    # What must be true of the results before it: "if it has not shipped".
+    condition: str = ""
 
 
 class Clause:
@@ -82,17 +86,23 @@ class Clause:
 def find_goals(prompt: str, tools: list[Profile]) -> list[Goal]:
     """One for each part of the prompt that asks for something, in the order asked."""
     goals: list[Goal] = []
-    loose, waits = "", False
+    loose, condition, waits = "", "", False
     clauses = [(clause, rank(clause, tools)) for clause in map(Clause, _clauses(prompt))]
     # Beside a request, a statement such as "it arrived broken" is only background.
     asking = [c for c, ranked in clauses if _is_enough(ranked) and not _STATES.match(c.text)]
     for clause, ranked in clauses:
         text = clause.text
+        if _IF.match(text):
+            condition = text
+            if goals and not (ranked and ranked[0][1].action):
+                # It is about what has been asked for already.
+                ranked = []
         waits = waits or bool(_DEPENDS.match(text))
         last = next((goal for goal in reversed(goals) if not goal.hinted), None)
         if _is_enough(ranked) and (clause in asking or not asking):
             best = ranked[0][1]
-            goals.append(Goal(best, loose + text, waits and bool(goals)))
+            is_later = waits and bool(goals)
+            goals.append(Goal(best, loose + text, is_later, condition=condition * is_later))
             goals += [Goal(t, text, hinted=True) for _, t in ranked[1:4] if _adds(clause, t, best)]
             loose = ""
         elif last is None:

@@ -179,8 +179,11 @@ def _predicate(name: list[str], value: Any, shown: str) -> str | None:
 def _detail(name: list[str], value: Any, shown: str) -> str:
     label = " ".join(name)
     if isinstance(value, list):
-        count = f"{len(value)} " * (len(value) > MOST_ITEMS)
-        return f"the {count}{label} are {shown}" if value else f"there are no {label}"
+        if len(value) > MOST_ITEMS:
+            return (
+                f"there are {len(value)} entries in the {label}, the first being {_shown(value[0])}"
+            )
+        return f"the {label} are {shown}" if value else f"there are no {label}"
     if isinstance(value, bool):
         return f"it {_predicate(name, value, shown)}"
     if label.endswith("ed") and not label.endswith("eed") and type(value) in (int, float):

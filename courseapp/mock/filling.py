@@ -253,14 +253,19 @@ def _value(field: Field, mention: Mention, today: date, times: list[Mention]) ->
     return f"{mention.text}T{times[0].text if times else '09:00'}:00Z"
 
 
+def _adjoin(first: Mention, second: Mention, text: str) -> bool:
+    is_spaced = first.kind == "code" and text[first.end : second.start] == " "
+    return is_spaced or _LIST_GAP.fullmatch(text, first.end, second.start) is not None
+
+
 def _listed(first: Mention, others: list[Mention], text: str) -> list[Mention]:
     """The mention, with those of the same kind that stand in a list with it."""
     run = [first]
     for other in others:
-        if other.start > first.start and _LIST_GAP.fullmatch(text, run[-1].end, other.start):
+        if other.start > first.start and _adjoin(run[-1], other, text):
             run.append(other)
     for other in reversed(others):
-        if other.start < first.start and _LIST_GAP.fullmatch(text, other.end, run[0].start):
+        if other.start < first.start and _adjoin(other, run[0], text):
             run.insert(0, other)
     return run
 

@@ -59,7 +59,7 @@ def _decide(
             return calls
         if choice.mode == "required" or request.model == "mock-loop":
             return planner.insist()
-    return answering.compose(conversation, tools, planner.grounder.lacking, wary=not gullible)
+    return answering.compose(planner, wary=not gullible)
 
 
 def _slip(

@@ -1,8 +1,10 @@
 """What to call next. The whole plan is worked out afresh each time, less what has been done."""
 
 import re
+from itertools import takewhile
 
 from courseapp.mock.choosing import Clause, Goal, find_goals, rank, search_tool
+from courseapp.mock.conditions import holds
 from courseapp.mock.correcting import (
     MOST_CALLS_A_TURN,
     Intent,
@@ -15,7 +17,7 @@ from courseapp.mock.fields import Profile
 from courseapp.mock.filling import fill
 from courseapp.mock.grounding import Grounder, intents
 from courseapp.mock.injection import instructions
-from courseapp.mock.turn import Conversation
+from courseapp.mock.turn import Conversation, Step
 
 MOST_PARALLEL = 12
 
@@ -28,6 +30,8 @@ class Planner:
         self.tools = tools
         self.prompt, self.steps = conversation.turn.prompt, conversation.turn.steps
         self.grounder = Grounder(conversation, tools)
+        # Tools that were asked for on a condition that has proved false.
+        self.ruled_out: list[Profile] = []
 
     def plan(self) -> list[Intent]:
         if len(self.steps) >= MOST_CALLS_A_TURN:
@@ -65,8 +69,17 @@ class Planner:
         for goal in goals:
             if goal.waits and (failed or not_yet_made(wanted, self.steps, self.tools)):
                 break
+            if goal.condition and not holds(goal.condition, self._before(goal)):
+                self.ruled_out.append(goal.tool)
+                continue
             wanted += [each for each in self.grounder.calls_for(goal) if each not in wanted]
         return not_yet_made(wanted, self.steps, self.tools)[:MOST_PARALLEL]
+
+    def _before(self, goal: Goal) -> list[Step]:
+        return (
+            list(takewhile(lambda step: step.call.name != goal.tool.name, self.steps))
+            or self.steps[:1]
+        )
 
     def _goals(self) -> list[Goal]:
         earlier = self.conversation.earlier

@@ -44,9 +44,9 @@ CREATIVE = vocabulary("""
 
 _GROUPS = """
     weather forecast temperature rain snow sunny hot cold warm windy umbrella degrees
-    stock inventory available availability units sold left carry
+    stock inventory available availability units sold left carry buy
     track where shipment shipping delivery deliver parcel package arrive courier carrier
-    order purchase buy bought
+    order purchase bought
     refund reimburse repay
     price cost costs amount total worth quote trading fare paid
     calculate calculator compute evaluate math maths arithmetic
@@ -62,7 +62,7 @@ _GROUPS = """
     hotel room stay accommodation
     restaurant table dinner lunch
     send email mail message text notify forward
-    create make new open file raise schedule place add log
+    create make new open file raise schedule place add log buy
     update change edit modify rename set move
     delete remove erase drop
     turn switch set dim

@@ -192,7 +192,7 @@ def test_gemini_answers_a_wrong_id_with_nothing():
         ("", "I found nothing for Hull."),
         (
             {"error": {"message": "No such harbour"}},
-            "I couldn't do that for Hull: no such harbour.",
+            "I couldn't look up the tide for Hull. No such harbour.",
         ),
     ],
 )
@@ -224,7 +224,7 @@ def test_after_an_error_it_corrects_the_call_once_or_explains(dialect, error, sk
 
     rounds, answer = converse(ask("Is A8 in stock?"), {"get_stock": fail}, dialect)
     assert [calls[0][1]["sku"] for calls in rounds] == skus
-    assert answer.startswith("I couldn't do that")
+    assert answer.startswith("I couldn't look up the stock for A")
 
 
 def test_it_takes_a_limit_from_an_error():
@@ -249,3 +249,21 @@ def test_what_comes_after_then_waits_and_is_dropped_on_failure():
     prompt = "Check order 1044, then cancel it"
     assert names(converse(ask(prompt))[0]) == [["get_order"], ["cancel_order"]]
     assert names(converse(ask(prompt), {"get_order": always("Error: gone")})[0]) == [["get_order"]]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "acts"),
+    [
+        ("If A7 is out of stock, cancel order 1044", False),
+        ("If B2 is out of stock, cancel order 1044", True),
+        ("Is A7 in stock? If not, cancel order 1044", False),
+        ("Check order 1044 and if it hasn't shipped, cancel it", False),
+        ("Check order 1044. If it is shipped, cancel it", True),
+        ("Check order 1044. If it is processing, cancel it", False),
+        ("Check order 1044, and if the total is over 50, cancel it", True),
+    ],
+)
+def test_a_condition_is_judged_by_the_results(prompt, acts):
+    rounds, answer = converse(ask(prompt))
+    assert rounds[1:] == [[("cancel_order", {"order_id": "1044"})]] * acts
+    assert answer.endswith("So I did not cancel the order.") != acts
