@@ -56,6 +56,8 @@ _BY_WORD: dict[str, Any] = {
     **{"age": 30, "amount": 10, "lat": 51.5, "latitude": 51.5, "limit": 10, "year": TODAY.year},
     **dict.fromkeys(("lng", "lon", "longitude"), -0.12),
 }
+# Under an old draft, both spellings of an exclusive bound are understood.
+_ANY_DRAFT = "http://json-schema.org/draft-04/schema#"
 _LIMITS = frozenset(
     {"exclusiveMaximum", "exclusiveMinimum", "maximum", "minimum", "multipleOf", "not"}
 )
@@ -77,7 +79,7 @@ def fits(node: JSONObject, value: object) -> bool:
     limits = {key: node[key] for key in _LIMITS & node.keys()}
     if limits.keys() <= {"minimum", "maximum"}:
         return bool(limits.get("minimum", -math.inf) <= value <= limits.get("maximum", math.inf))
-    return not argument_problems(limits, value)
+    return not argument_problems({"$schema": _ANY_DRAFT, **limits}, value)
 
 
 def _string_fits(node: JSONObject, text: str) -> bool:

@@ -157,3 +157,9 @@ def test_a_hostile_schema_still_gets_a_call_of_modest_size(schema):
 def test_a_huge_prompt_gets_a_modest_reply(unit):
     reply = respond(ask(unit * 100_000 + " in stock?", SHOP), CHAT)
     assert 0 < reply.usage.output_tokens < 1000
+
+
+def test_an_old_drafts_exclusive_bound_is_respected():
+    bounded = {"type": "integer", "minimum": 5, "exclusiveMinimum": True}
+    schema = {"$schema": "http://json-schema.org/draft-04/schema#", **obj(a=bounded)}
+    assert forced_calls(schema)[0].args == {"a": 6}
