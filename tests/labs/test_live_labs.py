@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 
+import anthropic
 import httpx
 import openai
 import pytest
+from google import genai
 
 from courseapp.labs.content import load_labs
 from courseapp.wire.dialects import DIALECTS
@@ -130,4 +132,39 @@ def test_an_official_sdk_can_pass_with_history_held_by_the_server(visit):
             input=[{"type": "function_call_output", **output}],
             tools=tools,
         )
+    assert visitor.has_passed()
+
+
+def test_anthropics_sdk_can_pass_the_streaming_lab(visit):
+    visitor = visit("reading-the-reply")
+    tools = [{"name": name, "input_schema": obj(sku=S)} for name in ("get_stock", "reorder")]
+    messages = [{"role": "user", "content": "Restock."}]
+    with anthropic.Anthropic(base_url=visitor.base_url, api_key="dummy") as client:
+        for _ in range(4):
+            options = {"model": "mock", "max_tokens": 99, "tools": tools, "messages": messages}
+            with client.messages.stream(**options) as stream:
+                reply = stream.get_final_message()
+            if reply.stop_reason == "tool_use":
+                results = [
+                    {
+                        "type": "tool_result",
+                        "tool_use_id": call.id,
+                        "content": str(call.input.get("quantity") or stock(**call.input)),
+                    }
+                    for call in reply.content
+                ]
+                messages.append({"role": "assistant", "content": reply.content})
+                messages.append({"role": "user", "content": results})
+    assert visitor.has_passed()
+
+
+def test_googles_sdk_can_pass_with_a_model_that_signs_its_calls(visit):
+    visitor = visit("round-trip")
+    declaration = {"name": "get_stock", "parameters": obj(sku=S)}
+    config = {"tools": [{"function_declarations": [declaration]}]}
+    with genai.Client(api_key="dummy", http_options={"base_url": visitor.base_url}) as client:
+        chat = client.chats.create(model="gemini-3-flash", config=config)
+        (call,) = chat.send_message("In stock?").function_calls
+        response = {"id": call.id, "name": call.name, "response": stock(**call.args)}
+        chat.send_message(genai.types.Part(function_response=response))
     assert visitor.has_passed()
