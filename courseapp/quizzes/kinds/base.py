@@ -1,7 +1,6 @@
 """What every kind of question can do: be laid out, read from a form, and graded."""
 
 import hashlib
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from textwrap import shorten
 from typing import Annotated, Any, ClassVar
 
 from django.urls import reverse
-from django.utils.html import escape, strip_tags
+from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 from pydantic import Field
 
@@ -170,11 +169,6 @@ def digest(*parts: object) -> str:
 
 def plain(html: str) -> str:
     return unescape(strip_tags(html))
-
-
-def with_code(text: str) -> SafeString:
-    """Text that may quote a learner, escaped, with `backticks` set as code."""
-    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def pairs(answer: Answer) -> dict[str, str]:

@@ -8,9 +8,10 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from courseapp.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict, with_code
+from courseapp.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict
 from courseapp.quizzes.kinds.meaning import same_output
 from courseapp.quizzes.kinds.scene import Staged
+from courseapp.ui.code import with_code
 from courseapp.ui.payload import lines
 from courseapp.wire.findings import Finding, format_path
 from courseapp.wire.transcript import Call, Node, Path, Result, Tool, ToolChoice

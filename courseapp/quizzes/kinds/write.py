@@ -16,9 +16,9 @@ from courseapp.quizzes.kinds.base import (
     Typed,
     Unreadable,
     Verdict,
-    with_code,
 )
 from courseapp.quizzes.kinds.scene import Staged, value_at
+from courseapp.ui.code import with_code
 from courseapp.ui.payload import lines
 from courseapp.wire import jsontext
 from courseapp.wire.findings import DecodeError
