@@ -17,7 +17,7 @@ from courseapp.course.helpers_api import load_helpers
 from courseapp.course.lessons import Lesson, load_lessons
 from courseapp.course.links import link_fault
 from courseapp.course.markup import MarkupError, render_inline
-from courseapp.course.pages import lesson_body, lesson_frame
+from courseapp.course.pages import front_matter_problems, lesson_body
 from courseapp.course.reference import reference_body, taught_in
 from courseapp.runtime.scenarios import load_scenarios, play
 from courseapp.wire.dialects import DIALECTS
@@ -62,6 +62,7 @@ def _scenarios() -> list[Problem]:
 
 
 def _lesson(lesson: Lesson) -> Iterator[Problem]:
+    yield from front_matter_problems(lesson)
     yield from _snippets(lesson.blocks, lesson.file)
     if [section.anchor for section in lesson.sections if section.level == 2][-1:] != ["recap"]:
         line = lesson.sections[-1].line if lesson.sections else 1
@@ -76,9 +77,6 @@ def _lesson(lesson: Lesson) -> Iterator[Problem]:
     for problem, ids in seen.items():
         where = "" if len(ids) == len(DIALECTS) else f" (in {', '.join(ids)})"
         yield replace(problem, message=problem.message + where)
-    # A heading at fault has been reported above, and the contents would trip over it again.
-    if not seen:
-        lesson_frame(lesson)
 
 
 def _snippets(blocks: Iterable[Block], file: Path) -> Iterator[Problem]:

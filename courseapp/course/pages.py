@@ -45,7 +45,7 @@ def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
 @built_once
 def lesson_frame(lesson: Lesson) -> Frame:
     """Raises `ContentError` for a mistake in the front matter."""
-    if problems := _front_matter_problems(lesson):
+    if problems := front_matter_problems(lesson):
         raise ContentError(*problems)
     by_number = {each.number: each for each in load_lessons()}
     terms: list[Term] = list(filter(None, map(find_term, lesson.terms)))
@@ -60,7 +60,7 @@ def lesson_frame(lesson: Lesson) -> Frame:
     return Frame(*(render_to_string(f"course/frame.html#{part}", context) for part in parts))
 
 
-def _front_matter_problems(lesson: Lesson) -> list[Problem]:
+def front_matter_problems(lesson: Lesson) -> list[Problem]:
     problems = [
         lesson.front_matter.problem(("terms", index), f"'{name}' is not in glossary.yaml")
         for index, name in enumerate(lesson.terms)

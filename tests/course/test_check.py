@@ -127,3 +127,10 @@ def test_the_snippet_runner_fails_on_wrong_output_or_an_error(course, second, co
     file = course.lesson(f"```python\nx = 1\n```\n{second}")
     with pytest.raises(AssertionError, match=complaint):
         run_snippets(load_lessons()[0].blocks, file, server_url="")
+
+
+def test_checking_needs_no_collected_static_files(course, settings, tmp_path):
+    settings.STATIC_ROOT = tmp_path / "static"
+    settings.STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
+    course.lesson("Text.")
+    assert course.problems() == []
