@@ -103,9 +103,10 @@ class Transcript:
     def request(self) -> Request:
         """The request that would be sent now."""
         base = self._edited or _empty_request(self.config)
-        # Two dialects name the model in the URL, where an edit cannot reach it.
-        model = base.model or self.config.model
-        return replace(base, model=model, messages=[*base.messages, *self.messages])
+        if base.model is None:
+            # Two dialects keep these in the URL, where an edit cannot reach them.
+            base = replace(base, model=self.config.model, stream=self.config.stream)
+        return replace(base, messages=[*base.messages, *self.messages])
 
 
 def transcript(events: Iterable[ev.Event]) -> Transcript:
