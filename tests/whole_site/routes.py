@@ -1,0 +1,192 @@
+"""Who may use each route. Every URL here names something of the learner's or the instructor's."""
+
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import NamedTuple
+
+from django.contrib.auth.tokens import default_token_generator
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils.http import urlsafe_base64_encode
+
+from courseapp.quizzes.kinds import Write
+from tests.accounts.people import PASSWORD
+from tests.browser.answering import first_of
+from tests.mock.toolbox import CHAT, S, ask, tool
+from tests.quizzes import course
+from tests.whole_site.tour import EMAIL, key
+
+OK, SIGN_IN = "ok", "sent to sign in"
+
+
+class Who(NamedTuple):
+    """What each gets. The stranger is signed in, and teaches another class."""
+
+    anonymous: str | int
+    learner: str | int
+    stranger: str | int
+    instructor: str | int
+
+
+ANYONE = Who(OK, OK, OK, OK)
+NOBODY = Who(405, 405, 405, 405)
+OWNER = Who(404, OK, 404, 404)
+SIGNED_IN = Who(SIGN_IN, OK, OK, OK)
+INSTRUCTORS = Who(403, 403, OK, OK)
+ITS_INSTRUCTOR = Who(SIGN_IN, 404, 404, OK)
+GRADUATES = Who(403, OK, 403, 403)
+
+
+@dataclass
+class Rule:
+    arguments: tuple = ()
+    get: Who = ANYONE
+    post: Who = NOBODY
+    # A POST that works, for those who may.
+    data: dict = field(default_factory=dict)
+    is_json: bool = False
+    needs_csrf_token: bool = True
+    # Who else, besides its owner, may change something of the learner's or the instructor's.
+    trusted: tuple[str, ...] = ()
+    # For a route that has no name.
+    path: str = ""
+
+    def url(self, name):
+        return self.path or reverse(name, args=self.arguments)
+
+    def send(self, browser, url):
+        if self.is_json:
+            return browser.post(url, self.data, "application/json")
+        return browser.post(url, with_files(self.data))
+
+
+def with_files(data):
+    return {name: BytesIO(v) if isinstance(v, bytes) else v for name, v in data.items()}
+
+
+def form(*arguments, who=ANYONE, **options):
+    return Rule(arguments, get=who, post=who, **options)
+
+
+def action(*arguments, who=ANYONE, **options):
+    return Rule(arguments, get=NOBODY, post=who, **options)
+
+
+def page(*arguments, who=ANYONE):
+    return Rule(arguments, get=who)
+
+
+def model_call(*arguments, **options):
+    body = CHAT.encode_request(ask("Hello", [tool("get_stock", "Stock.", sku=S)]))
+    return action(*arguments, data=body, is_json=True, needs_csrf_token=False, **options)
+
+
+def route_names(patterns=None, namespace=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from route_names(each.url_patterns, each.namespace or namespace)
+        else:
+            yield f"{namespace}:{each.name or each.callback.__name__}"
+
+
+def rules(tour):
+    return _course(tour) | _practice(tour) | _accounts(tour) | _classes(tour)
+
+
+def _course(tour):
+    question, checkpoint = first_of(Write)
+    answer = course.form({question.id: question.solution()})
+    exam = f"exam.{tour.open_exam.token}"
+    return {
+        "hosting:healthz": form(needs_csrf_token=False),
+        "course:lesson": page(checkpoint.lesson.slug),
+        "course:glossary": page(),
+        "course:reference": page(),
+        "course:search": form(data={"q": "tool_call_id"}, needs_csrf_token=False),
+        "progress:home": page(),
+        "progress:overview": page(),
+        "progress:lesson_score": page("round-trip"),
+        "progress:reading": action("round-trip", data={"place": "recap"}),
+        "progress:certificate": Rule(post=GRADUATES, data={"name": "A. Lovelace"}),
+        "progress:verify": page(tour.certificate.token),
+        "quizzes:answer": action(key(checkpoint), data=answer),
+        "quizzes:draft": action(
+            exam,
+            who=OWNER,
+            data=course.form(course.exam_answers(tour.open_exam)) | {"turn": 0, "revision": 2},
+        ),
+        "quizzes:exam": form(),
+        "quizzes:sitting": page(tour.open_exam.token, who=OWNER),
+        "quizzes:review": page(),
+        "quizzes:review_question": page(tour.missed.field, who=OWNER),
+    }
+
+
+def _practice(tour):
+    run, shared = tour.runs["pending"], tour.runs["shared"].share_token
+    accept = {"move": "decide", "version": run.version, "review": 0, "decision": "accept"}
+    return {
+        "playground:home": form(data={"prompt": "Is A7 in stock?"}),
+        "playground:scenario": form("round-trip", data={"move": "fork"}),
+        "playground:scenario-export": page("round-trip", "run.py"),
+        "playground:run": form(run.pk, who=OWNER, data=accept),
+        "playground:run-export": page(run.pk, "transcript.json", who=OWNER),
+        "playground:share": action(run.pk, who=OWNER),
+        "playground:delete": action(run.pk),
+        "playground:shared": form(shared, data={"move": "fork"}),
+        "playground:shared-export": page(shared, "transcript.json"),
+        "inspector:home": form(data={"text": '[{"role": "user", "content": "Hello"}]'}),
+        "labs:home": page(),
+        "labs:lab": page("round-trip"),
+        "labs:live": page("round-trip"),
+        "labs:solution": page("round-trip"),
+        "labs:download": page("round-trip", "starter"),
+        "labs:start": action("round-trip"),
+        "labs:replace": action("round-trip", data={"token": tour.bench.token}),
+        # Whoever holds the token may send traffic.
+        "labs:api": model_call(tour.bench.token, "v1/chat/completions", trusted=Who._fields),
+        "mock_api:home": Rule(post=Who(404, 404, 404, 404), needs_csrf_token=False),
+        "mock_api:models": Rule(needs_csrf_token=False),
+        "mock_api:endpoint": model_call(path="/mock/v1/chat/completions"),
+    }
+
+
+def _accounts(tour):
+    account, new = tour.ada.account, "seven paper boats"
+    twice = {"new_password1": new, "new_password2": new}
+    link = (
+        urlsafe_base64_encode(str(account.pk).encode()),
+        default_token_generator.make_token(account),
+    )
+    return {
+        "accounts:home": page(),
+        "accounts:sign_up": form(data={"username": "Edsger", "email": "", "password": new}),
+        "accounts:sign_in": form(data={"username": "Alan", "password": PASSWORD}),
+        "accounts:sign_out": action(),
+        "accounts:email": form(
+            who=SIGNED_IN, data={"email": "a@example.org", "password": PASSWORD}
+        ),
+        "accounts:password": form(who=SIGNED_IN, data={"old_password": PASSWORD, **twice}),
+        "accounts:forgotten": form(data={"email": EMAIL}),
+        "accounts:new_password": form(*link, data=twice),
+        "accounts:export": page(),
+        "accounts:import": action(data={"file": tour.progress_file}),
+        "accounts:reset": form(),
+        # The instructor's classes go with their account, and so does the learner's place.
+        "accounts:delete": form(data={"password": PASSWORD}, trusted=("instructor",)),
+    }
+
+
+def _classes(tour):
+    token, link = tour.classroom.token, tour.classroom.join_token
+    reports = ("overview", "roster", "roster_csv", "questions", "questions_csv")
+    ends_a_place = {"who": ITS_INSTRUCTOR, "trusted": ("instructor",)}
+    return {
+        **{f"classes:{name}": page(token, who=ITS_INSTRUCTOR) for name in reports},
+        "classes:home": Rule(post=INSTRUCTORS, data={"name": "Autumn"}),
+        "classes:join": form(link, data={"name": "Somebody"}),
+        "classes:leave": action(token),
+        "classes:manage": form(token, who=ITS_INSTRUCTOR, data={"name": "Summer"}),
+        "classes:replace_link": action(token, who=ITS_INSTRUCTOR, data={"old": link}),
+        "classes:remove": form(token, tour.membership.pk, **ends_a_place),
+        "classes:delete": form(token, **ends_a_place),
+    }

@@ -1,0 +1,119 @@
+"""Today's server, started on what each release stored."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing, contextmanager
+from io import BytesIO
+from typing import get_args
+
+import pytest
+from django.apps import apps
+
+from courseapp.learners.identity import COOKIE
+from courseapp.learners.models import Achievement
+from courseapp.quizzes.catalogue import catalogue
+from courseapp.quizzes.kinds import KINDS
+from courseapp.quizzes.models import Attempt
+from courseapp.runtime.events import Event
+from tests.live import Server
+from tests.playground.browsing import fields
+from tests.reliability.visitor import Visitor
+from tests.whole_site.freezing import RELEASES
+
+FOLDERS = sorted(RELEASES.iterdir(), key=lambda each: [*map(int, re.findall(r"\d+", each.name))])
+every_release = pytest.mark.parametrize("release", FOLDERS, ids=lambda each: each.name)
+
+
+def restore(release, path):
+    database = sqlite3.connect(path, isolation_level=None)
+    database.executescript((release / "database.sql").read_text("utf-8"))
+    return closing(database)
+
+
+def holds(new, old):
+    """All of `old` is in `new`, which may have gained fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def progress_in(text):
+    return {key: value for key, value in json.loads(text).items() if key != "version"}
+
+
+@contextmanager
+def visiting(server, person, expected):
+    with Visitor(server) as browser:
+        if person == "guest":
+            browser.cookies.delete(COOKIE)
+            browser.cookies[COOKIE] = expected["guest_cookie"]
+        elif person != "anonymous":
+            credentials = {"username": person, "password": expected["password"]}
+            assert browser.submit("/account/sign-in/", credentials).status_code == 302
+        yield browser
+
+
+@every_release
+def test_an_old_database_is_whole_after_an_upgrade(release, tmp_path):
+    expected = json.loads((release / "expected.json").read_text("utf-8"))
+    with restore(release, tmp_path / "course.sqlite3") as database:
+        # It lives for an hour, and the dump is older than that.
+        database.execute("UPDATE mock_api_storedresponse SET expires_at = '2999-01-01 00:00:00'")
+
+    with Server(tmp_path) as server:
+        for person, pages in expected["pages"].items():
+            with visiting(server, person, expected) as browser:
+                for url, texts in pages.items():
+                    page = browser.get(url).raise_for_status().text
+                    assert [each for each in texts if each not in page] == [], url
+
+        with visiting(server, "Ada", expected) as ada:
+            exported = progress_in(ada.get("/account/export/").text)
+            assert holds(exported, progress_in((release / "progress.json").read_text("utf-8")))
+            for url, messages in expected["transcripts"].items():
+                assert holds(ada.get(url).json()["messages"], messages), url
+
+            url = expected["pending_review"]
+            page = ada.get(url)
+            assert "refunded £18" not in page.text
+            decided = ada.submit(url, fields(page) | {"decision": "accept"}, follow_redirects=True)
+            assert "refunded £18" in decided.text
+
+            body = {"model": "mock", "input": "Hi", "previous_response_id": expected["response_id"]}
+            assert ada.post("/mock/v1/responses", json=body).status_code == 200
+
+
+@every_release
+def test_an_old_progress_file_imports_whole(release, learner):
+    old = (release / "progress.json").read_bytes()
+
+    assert learner.post("/account/import/", {"file": BytesIO(old)}).status_code == 302
+
+    again = progress_in(learner.get("/account/export/").text)
+    assert holds(again, progress_in(old.replace(b'"imported": false', b'"imported": true')))
+
+
+def test_the_newest_dump_holds_every_kind_of_row():
+    advice = "Use it in tests/whole_site/tour.py, then run scripts/freeze-release."
+    with restore(FOLDERS[-1], ":memory:") as database:
+
+        def values(column, table):
+            return {value for (value,) in database.execute(f"SELECT {column} FROM {table}")}
+
+        filled = {
+            name
+            for name in values("name", "sqlite_master WHERE type = 'table'")
+            if values("count(*)", name) != {0}
+        }
+        ours = [each for each in apps.get_models() if each.__module__.startswith("courseapp.")]
+        assert {each._meta.db_table for each in ours} - filled == set(), advice
+        events = {json.loads(data)["kind"] for data in values("data", "playground_runevent")}
+        kinds = {each.__dataclass_fields__["kind"].default for each in get_args(Event)}
+        assert events == kinds, advice
+        assert values("source", "quizzes_attempt") == set(Attempt.Source.values), advice
+        assert values("kind", "learners_achievement") == set(Achievement.Kind.values), advice
+        answered = values("question", "quizzes_attempt") & catalogue().questions.keys()
+        assert {type(catalogue().questions[id]) for id in answered} == set(KINDS.values()), advice
