@@ -118,6 +118,8 @@ def read(raw: bytes) -> ProgressFile:
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "string_pattern_mismatch":
+            problem = "should be an id, with no spaces"
         place = format_path(first["loc"])[:200]
         raise UnreadableError(f"That file is damaged at {place}: {problem}.") from None
 

@@ -112,7 +112,7 @@ def edited(*path, to):
         (lambda file: '{"messages": []}', "not a progress file"),
         (edited("version", to=2), "newer release"),
         (edited("attempts", 0, "correct", to="yes"), "attempts[0].correct"),
-        (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question"),
+        (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question: should be an id"),
         (edited("attempts", 0, "mistakes", to=["\x00"]), "attempts[0].mistakes[0]"),
         (edited("attempts", 0, "answer", to=["\ud800"]), "surrogate"),
         (edited("attempts", 0, "created_at", to="9999-12-31T23:59:59-12:00"), "in the future"),
