@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
@@ -37,7 +38,7 @@ class _Visitor:
     def learner(self) -> Learner | None:
         if self.account:
             return getattr(self.account, "learner", None)
-        learner = None if self.is_new else Learner.objects.filter(key=self.key).first()
+        learner = None if self.is_new else _find(self.key)
         if learner and learner.account_id:
             # The cookie dates from before a sign-up, and only the password opens that learner now.
             self.token = secrets.token_urlsafe(32)
@@ -99,6 +100,14 @@ def learner_cookie(get_response: View) -> View:
         return response
 
     return middleware
+
+
+def _find(key: str) -> Learner | None:
+    # Nearly every request asks this, and the ORM takes longer to write the SQL than to run it.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id, key, account_id FROM learners_learner WHERE key = %s", [key])
+        row = cursor.fetchone()
+    return Learner.from_db(connection.alias, ["id", "key", "account_id"], row) if row else None
 
 
 def _visitor(request: HttpRequest) -> _Visitor:
