@@ -1,0 +1,1 @@
+"""Classes: who joined an instructor's link, and the reports on them."""

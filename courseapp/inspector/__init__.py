@@ -1,0 +1,1 @@
+"""Reading a pasted request, and saying what a provider would make of it."""

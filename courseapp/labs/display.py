@@ -73,7 +73,9 @@ def _rows(lab: Lab, bench: Bench | None, dialect_id: str) -> Iterator[Row]:
 def _diagram(steps: list[Step], seed: str) -> SafeString:
     # A failure opens on the request that caused it, and anything else on the latest step.
     current = -2 if steps and steps[-1].failed else -1
-    return render_diagram(steps, id=f"attempt-{seed}", label="Your traffic", current=current)
+    return render_diagram(
+        steps, id=f"attempt-{seed}", label="Your traffic", current=current, wire_only=True
+    )
 
 
 def _steps(exchanges: list[Exchange]) -> Iterator[Step]:

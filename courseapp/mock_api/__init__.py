@@ -1,0 +1,1 @@
+"""The mock provider over HTTP, at each real provider's own paths."""

@@ -42,14 +42,19 @@ class Step:
 
 
 def render_diagram(
-    steps: Sequence[Step], *, id: str, label: str = "Sequence diagram", current: int = 0
+    steps: Sequence[Step],
+    *,
+    id: str,
+    label: str = "Sequence diagram",
+    current: int = 0,
+    wire_only: bool = False,
 ) -> SafeString:
     """The chart with its player: controls, captions, payloads and the growing transcript."""
     if not steps:
         return SafeString("")
     current %= len(steps)
     return render_player(
-        render_chart(steps, label=label, current=current),
+        render_chart(steps, label=label, current=current, wire_only=wire_only),
         [Frame(step.source, step.caption, step.payload) for step in steps],
         id=id,
         label=label,
@@ -64,9 +69,12 @@ def render_chart(
     label: str = "Sequence diagram",
     current: int | None = None,
     links: Sequence[Mapping[str, str]] = (),
+    wire_only: bool = False,
 ) -> SafeString:
     """The chart alone. `links` makes each step an `<a>` with the attributes given for it."""
-    used = {"model", "app", *(lane for step in steps for lane in (step.source, step.target))}
+    # A run's tool lane is there from the start, so that the lanes hold still as it grows.
+    used = {"model", "app", *(() if wire_only else ("tool",))}
+    used.update(lane for step in steps for lane in (step.source, step.target))
     lanes = [lane for lane in LANES if lane in used]
     x = {lane: round(100 * (index + 0.5) / len(lanes), 2) for index, lane in enumerate(lanes)}
     rows = []
