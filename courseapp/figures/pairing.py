@@ -12,9 +12,9 @@ from courseapp.mock import provider
 from courseapp.runtime import events as ev
 from courseapp.runtime import history
 from courseapp.ui.chips import chip
+from courseapp.ui.messages import message_payload
 from courseapp.ui.payload import render_payload
 from courseapp.ui.player import Frame, render_player
-from courseapp.ui.request_steps import message_payload
 from courseapp.ui.tiles import Tile
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.transcript import Request

@@ -13,8 +13,8 @@ from courseapp.labs.models import Bench, Exchange
 from courseapp.labs.traffic import request_of
 from courseapp.ui import tiles
 from courseapp.ui.diagram import Step, render_diagram
+from courseapp.ui.messages import message_label
 from courseapp.ui.payload import render_payload
-from courseapp.ui.request_steps import message_label
 from courseapp.wire import jsontext
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect

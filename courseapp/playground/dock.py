@@ -15,7 +15,7 @@ from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
 from courseapp.runtime.providers import received
 from courseapp.runtime.state import CAN_SPEAK, state_of
-from courseapp.ui.request_steps import appended
+from courseapp.ui.messages import appended
 from courseapp.wire import rules
 from courseapp.wire.findings import Finding, Refusal
 from courseapp.wire.rules.catalogue import RULES

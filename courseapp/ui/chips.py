@@ -1,7 +1,5 @@
 """A call id looks the same wherever it appears, so that the eye can pair calls with results."""
 
-import zlib
-
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -10,10 +8,10 @@ _HUES, _MARKS = 8, 7
 
 def chip(call_id: str, *, short: bool = False) -> SafeString:
     """`short` shows only the id's tail, for places too narrow for all of it."""
-    # Both come from the tail, which survives a change of dialect. Ids that count upwards,
-    # as the mock's do, get different colours.
-    hue = ord(call_id[-1:] or " ") % _HUES
-    mark = zlib.crc32(call_id[-6:].encode(errors="replace")) % _MARKS
+    # The last character survives a change of dialect, and counts upwards in the mock's ids
+    # and in most written by hand. So neighbouring calls differ in both colour and mark.
+    last = ord(call_id[-1:] or " ")
+    hue, mark = last % _HUES, last % _MARKS
     shown = f"…{call_id[-4:]}" if short and len(call_id) > 5 else call_id
     return format_html(
         '<span class="chip h{} m{}" data-call="{}">{}</span>',

@@ -14,9 +14,9 @@ from courseapp.runtime import history, tampering
 from courseapp.ui import tiles
 from courseapp.ui.code import render_code
 from courseapp.ui.diagram import Lane, Step
+from courseapp.ui.messages import message_label, message_payload
 from courseapp.ui.payload import render_payload
 from courseapp.ui.player import Payload
-from courseapp.ui.request_steps import message_label, message_payload
 from courseapp.wire.dialects.base import Dialect
 
 Kind = TypeVar("Kind", bound=ev.Event)

@@ -74,9 +74,10 @@ def test_only_call_ids_become_chips():
     assert re.findall(r'data-call="(.*?)"', render_payload(body)) == ["c1", "c2"]
 
 
-def test_neighbouring_ids_differ_in_colour_and_keep_it_across_dialects():
+def test_neighbouring_ids_differ_in_colour_and_mark_and_keep_them_across_dialects():
     def look(call_id):
         return re.search(r"chip (h\d) (m\d)", chip(call_id)).groups()
 
-    assert len({look(f"call_{n}")[0] for n in range(1, 9)}) == 8
+    hues, marks = zip(*(look(f"call_{n}") for n in range(1, 8)), strict=True)
+    assert len(set(hues)) == len(set(marks)) == 7
     assert look("call_3DA7HNna") == look("toolu_3DA7HNna")

@@ -2,14 +2,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from courseapp.runtime import history
 from courseapp.runtime.scenarios import load_scenarios, play
-from courseapp.ui.diagram import render_chart, render_diagram
-from courseapp.ui.request_steps import steps_from_request
+from courseapp.ui.diagram import Step, render_chart, render_diagram
 from courseapp.ui.steps import steps_from_events
 from courseapp.ui.tiles import tiles_over_time
 from courseapp.wire.dialects import DIALECTS
-from courseapp.wire.transcript import Call, Message, Request
+from courseapp.wire.transcript import Message
 
 CHAT = DIALECTS["openai-chat"]
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
@@ -63,16 +61,9 @@ def test_a_refused_request_shows_the_providers_words():
     assert "must be followed by tool messages" in refusal.payload()
 
 
-def test_a_transcript_alone_gives_a_step_for_each_message():
-    request = history.exchanges(play("round-trip", CHAT), CHAT)[-1].request
-    labels = [step.label for step in steps_from_request(request, CHAT)]
-    assert labels == ["User", "Call get_stock", "Result"]
-
-
 def test_names_ids_and_links_stay_text_in_the_chart():
     hostile = '"><script>'
-    message = Message(role="assistant", parts=[Call(id=hostile, name=hostile)])
-    steps = steps_from_request(Request(messages=[message]), CHAT)
+    steps = [Step(source="model", target="app", label=hostile, caption="", call_ids=(hostile,))]
     chart = ElementTree.fromstring(render_chart(steps, label=hostile, links=[{"href": hostile}]))
     assert chart.find(".//script") is None
     assert chart.find(".//a").get("href") == hostile

@@ -1,36 +1,13 @@
-"""A transcript's messages as the steps of a sequence diagram."""
+"""One message of a transcript: its label, and its JSON in a dialect."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from courseapp.ui import tiles
-from courseapp.ui.diagram import Step
 from courseapp.ui.payload import render_payload
 from courseapp.ui.player import Payload
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.transcript import Message, Request
-
-
-def steps_from_request(request: Request, dialect: Dialect) -> list[Step]:
-    """One step for each message, for when a transcript is all that is known."""
-    steps = []
-    for index, message in enumerate(request.messages):
-        so_far = request.messages[: index + 1]
-        from_model = message.role == "assistant"
-        label = message_label(message)
-        steps.append(
-            Step(
-                source="model" if from_model else "app",
-                target="app" if from_model else "model",
-                label=label,
-                caption=f"Written by {'the model' if from_model else 'your app'}.",
-                call_ids=tiles.call_ids(message),
-                payload=message_payload(so_far, dialect, label),
-                transcript=so_far,
-                events=range(index, index + 1),
-            )
-        )
-    return steps
 
 
 def message_payload(messages: Sequence[Message], dialect: Dialect, title: str) -> Payload:
