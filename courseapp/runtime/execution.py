@@ -142,7 +142,7 @@ class Executor:
         )
         guard = self._guard(call)
         if guard is None or self.config.review == "never":
-            return tool, "tool.invoke"
+            return tool, f"{call.name}.invoke"
         if guard == "async":
             return human_in_the_loop_async(tool), "human_in_the_loop_async"
         if self.config.review == "large":

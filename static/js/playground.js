@@ -16,6 +16,9 @@ function select(step) {
     target: "#panes",
     select: "#panes",
     swap: "outerHTML show:none",
+  }).catch(() => {
+    // Either a later selection replaced this one, or the page's failure notice has reported it.
+    if (wanted === step) wanted = null;
   });
 }
 
@@ -126,9 +129,22 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (isMove || isSelection) {
     $("#announcer").textContent = [...document.querySelectorAll(news)].map((each) => each.textContent).join(" ");
   }
-  if ($("#problem") && !isSelection) ($("[aria-invalid]") ?? $("#problem")).focus();
+  if ($("#problem") && !isSelection) focusProblem();
   else if (document.activeElement === document.body) focusNext(isMove);
 });
+
+/** An editor has no line numbers, so put its caret where the error says. */
+function focusProblem() {
+  const field = $('[aria-invalid="true"]') ?? $("#problem");
+  const message = field.parentElement.querySelector(".errorlist") ?? $("#problem");
+  const [, line, column] = message.textContent.match(/line (\d+), column (\d+)/) ?? [];
+  if (line && field instanceof HTMLTextAreaElement) {
+    const above = field.value.split("\n").slice(0, line - 1);
+    const at = above.join("").length + above.length + (column - 1);
+    field.setSelectionRange(at, at);
+  }
+  field.focus();
+}
 
 /** The control that was pressed has gone, so go to whatever comes next. */
 function focusNext(isMove) {

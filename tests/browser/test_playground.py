@@ -102,6 +102,7 @@ def test_breaking_the_wire_explains_itself_and_can_be_undone(page):
     editor.fill('{\n  "model": oops')
     editor.press("Control+Enter")
     expect(page.locator("#problem")).to_contain_text("line 2, column 12")
+    assert editor.evaluate("field => field.value.slice(field.selectionStart)") == "oops"
     expect(editor).to_have_value('{\n  "model": oops')
     assert_accessible(page)
     body["messages"].pop()
