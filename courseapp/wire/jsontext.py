@@ -4,11 +4,17 @@ import json
 import math
 import re
 import sys
+from itertools import islice
 from typing import Any, NoReturn
 
 MAX_DEPTH = 64
 # Python converts no longer integer.
 MAX_DIGITS = sys.int_info.default_max_str_digits
+
+_TOO_DEEP = f"Nested more than {MAX_DEPTH} levels deep"
+_OUT_OF_RANGE = "Number out of range"
+_HALF_A_PAIR = "Half of a surrogate pair in the string"
+_MOST_TOKENS_SEARCHED = 50_000
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|-?Infinity|NaN|-?\d[\d.eE+-]*+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -16,12 +22,15 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class JSONTextError(ValueError):
-    def __init__(self, problem: str, text: str, position: int) -> None:
+    def __init__(self, problem: str, text: str = "", position: int | None = None) -> None:
         self.problem = problem
-        self.position = position
-        self.line = text.count("\n", 0, position) + 1
-        self.column = position - text.rfind("\n", 0, position)
-        super().__init__(f"{problem} at line {self.line}, column {self.column}")
+        super().__init__(problem if position is None else f"{problem} at {place(text, position)}")
+
+
+def place(text: str, position: int) -> str:
+    line = text.count("\n", 0, position) + 1
+    column = position - text.rfind("\n", 0, position)
+    return f"line {line}, column {column}"
 
 
 def load(source: str | bytes) -> Any:
@@ -34,13 +43,16 @@ def load(source: str | bytes) -> Any:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise JSONTextError(error.msg.removesuffix(" at"), text, error.pos) from None
-    except (ValueError, RecursionError):
-        raise _first_excess(text) from None
+    except RecursionError:
+        raise _located(_TOO_DEEP, text) from None
+    except ValueError as error:
+        raise _located(_number_problem(error), text) from None
     # Counting brackets spares a small document the walk.
     brackets = text.count("{") + text.count("[")
-    too_deep = brackets > MAX_DEPTH and len(container_levels(value)) > MAX_DEPTH
-    if too_deep or (_may_hold_surrogate(text) and _SURROGATE.search(dump(value))):
-        raise _first_excess(text)
+    if brackets > MAX_DEPTH and len(container_levels(value)) > MAX_DEPTH:
+        raise _located(_TOO_DEEP, text)
+    if _may_hold_surrogate(text) and _SURROGATE.search(dump(value)):
+        raise _located(_HALF_A_PAIR, text)
     return value
 
 
@@ -92,26 +104,22 @@ def _may_hold_surrogate(text: str) -> bool:
     return bool(_ESCAPED_SURROGATE.search(text) or (not text.isascii() and _SURROGATE.search(text)))
 
 
-def _first_excess(text: str) -> JSONTextError:
-    """Find what the parser gave no position for. This is slow, so it runs only on failure."""
+def _located(problem: str, text: str) -> JSONTextError:
+    """The parser gives no position for these. Finding one is slow, so a huge text goes without."""
     depth = 0
-    for match in _TOKEN.finditer(text):
+    for match in islice(_TOKEN.finditer(text), _MOST_TOKENS_SEARCHED):
         token = match[0]
-        problem = None
         if token in "[]{}":
             depth += 1 if token in "[{" else -1
-            if depth > MAX_DEPTH:
-                problem = f"Nested more than {MAX_DEPTH} levels deep"
+            found = _TOO_DEEP if depth > MAX_DEPTH else None
         else:
-            problem = _scalar_problem(token)
-        if problem:
-            return JSONTextError(problem, text, match.start())
-    return JSONTextError("Unreadable JSON", text, 0)
+            found = _scalar_problem(token)
+        if found:
+            return JSONTextError(found, text, match.start())
+    return JSONTextError(problem)
 
 
 def _scalar_problem(token: str) -> str | None:
-    if token.lstrip("-").isdigit():
-        return "Number out of range" if len(token.lstrip("-")) > MAX_DIGITS else None
     if token[0] == '"' and not _may_hold_surrogate(token):
         return None
     try:
@@ -119,18 +127,22 @@ def _scalar_problem(token: str) -> str | None:
     except json.JSONDecodeError:
         return "Invalid value"
     except ValueError as error:
-        return str(error)
-    lone = isinstance(value, str) and _SURROGATE.search(value)
-    return "Half of a surrogate pair in the string" if lone else None
+        return _number_problem(error)
+    return _HALF_A_PAIR if isinstance(value, str) and _SURROGATE.search(value) else None
+
+
+def _number_problem(error: ValueError) -> str:
+    """Any error but our own is Python's, for an integer that is too long."""
+    return error.problem if isinstance(error, JSONTextError) else _OUT_OF_RANGE
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not allowed in JSON")
+    raise JSONTextError(f"{name} is not allowed in JSON")
 
 
 def _finite_float(token: str) -> float:
     if math.isinf(value := float(token)):
-        raise ValueError("Number out of range")
+        raise JSONTextError(_OUT_OF_RANGE)
     return value
 
 

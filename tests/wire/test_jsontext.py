@@ -32,7 +32,22 @@ def test_what_is_written_is_read_back(value):
 def test_a_refusal_says_what_and_where(text, problem, line, column):
     with pytest.raises(jsontext.JSONTextError, match=problem) as caught:
         jsontext.load(text)
-    assert (caught.value.line, caught.value.column) == (line, column)
+    assert str(caught.value).endswith(f" at line {line}, column {column}")
+
+
+@pytest.mark.parametrize(
+    ("ending", "problem"),
+    [
+        ("NaN", "NaN is not allowed in JSON"),
+        ("1e999", "Number out of range"),
+        pytest.param("9" * 5000, "Number out of range", id="long-integer"),
+        ('"\\ud83c"', "Half of a surrogate pair in the string"),
+        pytest.param("[" * 64 + "]" * 64, "Nested more than 64 levels deep", id="deep"),
+    ],
+)
+def test_a_huge_text_is_refused_without_a_search_for_the_place(ending, problem):
+    with pytest.raises(jsontext.JSONTextError, match=f"^{problem}$"):
+        jsontext.load(f"[{'0,' * 60_000}{ending}]")
 
 
 @pytest.mark.parametrize(

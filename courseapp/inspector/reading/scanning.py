@@ -134,8 +134,7 @@ class _Scanner:
     def _where(self, position: int) -> str:
         if self.layer:
             return ", inside a quoted string"
-        line = self.text.count("\n", 0, position) + 1
-        return f" at line {line}, column {position - self.text.rfind(chr(10), 0, position)}"
+        return f" at {jsontext.place(self.text, position)}"
 
 
 def _require_sendable(value: object) -> None:
