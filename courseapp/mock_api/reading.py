@@ -8,6 +8,7 @@ from courseapp.wire import jsontext
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect, Route
 from courseapp.wire.findings import DecodeError, Refusal, format_path
+from courseapp.wire.foreign import foreign_shape
 from courseapp.wire.transcript import JSONObject, Request
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
@@ -99,6 +100,8 @@ def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> Non
     continues = request.previous_response_id or request.conversation
     if not continues and not body.get(dialect.history_key):
         raise DecodeError((dialect.history_key,), "there must be at least one message")
+    if problem := foreign_shape(request, dialect):
+        raise problem
     if request.max_tokens is not None and request.max_tokens < 1:
         raise DecodeError((), "the token limit must be at least 1")
     if len(request.model or "") > MAX_MODEL_LENGTH:

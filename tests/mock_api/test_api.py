@@ -192,3 +192,18 @@ def test_a_real_socket_may_send_its_body_whole_or_in_chunks(server, chunked, pad
         assert connection.getresponse().status == status
     finally:
         connection.close()
+
+
+@pytest.mark.parametrize(
+    ("change", "param"),
+    [
+        ({"tool_choice": {"type": "any"}}, "tool_choice.type"),
+        (
+            {"messages": [{"role": "user", "content": [{"type": "tool_result"}]}]},
+            "messages[0].content[0].type",
+        ),
+    ],
+)
+def test_anthropics_shapes_are_refused_by_chat(client, change, param):
+    response = post_body(client, CHAT, CHAT.encode_request(asking()) | change)
+    assert (response.status_code, response.json()["error"]["param"]) == (400, param)

@@ -203,12 +203,13 @@ def _read_block(at: Fields) -> Part:
     if (text := at.get("text", str)) is not None:
         return at.mark(Text(text=text))
     # The blocks of a tool that Bedrock runs itself have a `type`.
-    if "toolUse" in at.raw and (use := at.child("toolUse")).value("type") != "server_tool_use":
+    use = at.child("toolUse")
+    if at.value("toolUse") is not None and use.value("type") != "server_tool_use":
         call_id, name = use.get("toolUseId", str), use.need("name", str)
         return at.mark(content.read_call(call_id, name, use.value("input"), dict))
-    if "toolResult" in at.raw and not at.child("toolResult").get("type", str):
+    if at.value("toolResult") is not None and not at.child("toolResult").get("type", str):
         return at.mark(_read_result(at.child("toolResult")))
-    if "reasoningContent" in at.raw:
+    if at.value("reasoningContent") is not None:
         reasoning = at.child("reasoningContent")
         said = reasoning.child("reasoningText")
         signature = said.get("signature", str) or reasoning.get("redactedContent", str)

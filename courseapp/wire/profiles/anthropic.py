@@ -73,6 +73,8 @@ ANTHROPIC = Profile(
         "result-not-adjacent/early": _ORPHAN,
         "duplicate-call-id": _NOT_UNIQUE,
         "duplicate-call-id/later-turn": _NOT_UNIQUE,
+        "duplicate-call-id/unanswered": _NOT_UNIQUE,
+        "duplicate-result/elsewhere": _ORPHAN,
         "duplicate-result": Wording(
             "messages.{i}.content.{j}: each tool_use must have a single result. Found multiple "
             "`tool_result` blocks with id: {id}"

@@ -43,6 +43,8 @@ BEDROCK = Profile(
         "unanswered-call": _UNANSWERED,
         "result-not-adjacent": _UNANSWERED,
         "result-not-adjacent/split": _UNANSWERED,
+        "duplicate-call-id/unanswered": _UNANSWERED,
+        "duplicate-result/elsewhere": _ORPHAN,
         "orphan-result": _ORPHAN,
         "orphan-result/extra": _ORPHAN,
         "result-not-adjacent/early": _ORPHAN,

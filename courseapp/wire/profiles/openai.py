@@ -80,6 +80,9 @@ CHAT = Profile(
     ),
     severities=_SEVERITIES
     | {
+        # It reads the history turn by turn, so to it these are a lone call and a lone result.
+        "duplicate-call-id/unanswered": "error",
+        "duplicate-result/elsewhere": "error",
         "empty-tool-calls": "error",
         "missing-tools/choice": "error",
         "tools-need-responses": "error",
@@ -88,6 +91,7 @@ CHAT = Profile(
     | {
         "unanswered-call": _UNANSWERED,
         "unanswered-call/wrong-id": _UNANSWERED,
+        "duplicate-call-id/unanswered": _UNANSWERED,
         "result-not-adjacent": _UNANSWERED,
         "result-not-adjacent/early": _CHAT_ORPHAN,
         "orphan-result": _CHAT_ORPHAN,

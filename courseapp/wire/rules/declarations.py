@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from courseapp.wire.dialects.base import Dialect
+from courseapp.wire.dialects.shared.clues import objects
 from courseapp.wire.rules.faults import Fault
 from courseapp.wire.rules.tool_schemas import schema_faults
 from courseapp.wire.transcript import Call, Opaque, Request, Result, Tool, ToolChoice
@@ -43,8 +44,9 @@ def _undeclared(choice: ToolChoice, request: Request, functions: set[str]) -> It
     if "" in functions and any(tool.misshapen for tool in request.functions):
         # A group in another API's shape: the name may well be inside it.
         return
-    others = (tool.value for tool in request.tools if isinstance(tool, Opaque))
-    declared = functions | {str(value.get("name")) for value in others if isinstance(value, dict)}
+    others = [tool.value for tool in request.tools if isinstance(tool, Opaque)]
+    # A namespace holds tools of its own.
+    declared = functions | {str(each.get("name")) for each in others + objects(others, "tools")}
     for name in dict.fromkeys(choice.names):
         if name not in declared:
             yield Fault("tool-choice-undeclared", choice, details={"name": name})

@@ -38,7 +38,8 @@ class _History:
         self.pairing, self.turns = pairing, pairing.turns
         self.placement = Placement(self.turns, self.profile.slot)
         self.calls = Counter(pair.call.id for pair in pairing.pairs if pair.call.id)
-        self.answered = {pair.call.id for pair in pairing.pairs if pair.answers and pair.call.id}
+        self.answered_in = {(pair.call.id, pair.turn) for pair in pairing.pairs if pair.answers}
+        self.answered = {call_id for call_id, _ in self.answered_in if call_id}
         self.placed = {
             pair.call.id
             for pair in pairing.pairs
@@ -73,20 +74,31 @@ class _History:
                 before, opened = turn, opened or turn.role != "assistant" or bool(turn.pairs)
 
     def _duplicate_calls(self) -> Iterator[Fault]:
-        turn_of: dict[str, int] = {}
+        latest: dict[str, Pair] = {}
         items: set[str] = set()
         for pair in self.pairing.pairs:
             call, field = pair.call, self.profile.fields.call_id
             if call.item_id in items:
                 details = {"item": call.item_id}
                 yield Fault("duplicate-call-id/item", call, ("id",), call.id or None, details)
-            elif call.id in turn_of:
-                variant = "" if turn_of[call.id] == pair.turn else "/later-turn"
-                yield Fault(f"duplicate-call-id{variant}", call, field, call.id)
+            elif call.id in latest and latest[call.id].turn == pair.turn:
+                yield Fault("duplicate-call-id", call, field, call.id)
+            elif call.id in latest:
+                yield self._reused_id(latest[call.id], pair)
             if call.id:
-                turn_of[call.id] = pair.turn
+                latest[call.id] = pair
             if call.item_id:
                 items.add(call.item_id)
+
+    def _reused_id(self, earlier: Pair, later: Pair) -> Fault:
+        """A provider that overlooks a reused id still wants a result after each of its calls."""
+        call_id, field = later.call.id, self.profile.fields.call_id
+        for pair in (earlier, later) if call_id in self.answered else ():
+            if (call_id, pair.turn) not in self.answered_in:
+                return Fault(
+                    "duplicate-call-id/unanswered", pair.call, field, call_id, {"ids": call_id}
+                )
+        return Fault("duplicate-call-id/later-turn", later.call, field, call_id)
 
     def _duplicate_results(self) -> Iterator[Fault]:
         seen: Counter[str] = Counter()
@@ -96,7 +108,8 @@ class _History:
                 if call_id and call_id in self.calls and not self._is_running(answer):
                     seen[call_id] += 1
                     if seen[call_id] > self.calls[call_id]:
-                        yield Fault("duplicate-result", answer.result, (), call_id)
+                        variant = "" if self.placement.in_run(answer) else "/elsewhere"
+                        yield Fault(f"duplicate-result{variant}", answer.result, (), call_id)
 
     def _out_of_turn(self, call: Call, *, opened: bool) -> Iterator[Fault]:
         key = "call-out-of-turn/after-model" if opened else "call-out-of-turn"

@@ -22,13 +22,17 @@ class Placement:
             end += 1
         return self.turns[index + 1 : end]
 
+    def in_run(self, answer: Answer) -> bool:
+        """Whether nothing but other results stands between it and its call."""
+        assert answer.pair is not None
+        return self.follows.get(answer.turn) == answer.pair.turn
+
     def in_slot(self, answer: Answer) -> bool:
         assert answer.pair is not None
         called = answer.pair.turn
         if self.slot == "later":
             return answer.turn > called
-        in_run = self.follows.get(answer.turn) == called
-        return in_run and (self.slot == "run" or answer.turn == called + 1)
+        return self.in_run(answer) and (self.slot == "run" or answer.turn == called + 1)
 
     def fault(self, answer: Answer) -> str | None:
         assert answer.pair is not None
@@ -38,7 +42,7 @@ class Placement:
             return "result-not-first" if self._behind[answer] else "result-not-first/other-block"
         if answer.turn <= answer.pair.turn:
             return "result-not-adjacent/early"
-        if self.follows.get(answer.turn) == answer.pair.turn and answer not in self._behind:
+        if self.in_run(answer) and answer not in self._behind:
             return "result-not-adjacent/split"
         return "result-not-adjacent"
 

@@ -68,9 +68,14 @@ def _refusals(tool: Tool, dialect: Dialect) -> Iterator[Flaw]:
     for path, node in subschemas(schema):
         if "items" not in node and has_type(node, "array"):
             yield f"invalid-schema/{'openapi-' if is_openapi else ''}no-items", path, {}
-        if tool.strict and (bounds := [key for key in _BOUNDS if key in node]):
+        if tool.strict and (bounds := _bounds(node)):
             details = {"keyword": ", ".join(bounds), "type": node.get("type")}
             yield "invalid-schema/strict-bounds", (*path, bounds[0]), details
+
+
+def _bounds(node: JSONObject) -> list[str]:
+    """The limits that Anthropic's strict mode cannot enforce. It does take "at least one item"."""
+    return [key for key in _BOUNDS if key in node] + ["minItems"] * (node.get("minItems", 0) > 1)
 
 
 def _root_flaws(schema: object) -> Iterator[Flaw]:
@@ -89,7 +94,7 @@ def _openapi_flaws(schema: object, root: Path = ()) -> Iterator[Flaw]:
         if isinstance(options := node.get("any_of"), list):
             for index, option in enumerate(options):
                 yield from _openapi_flaws(option, (*path, "any_of", index))
-        for keyword in node:
+        for keyword in (key for key, value in node.items() if value is not None):
             plain = keyword.replace("_", "").lower()
             if plain not in _OPENAPI_KEYWORDS:
                 variant = "doubtful-keyword" if plain == "additionalproperties" else "keyword"

@@ -1,6 +1,7 @@
 from itertools import permutations
 
 import pytest
+from google.genai import types
 
 from courseapp.wire.transcript import Opaque, ToolChoice
 from tests.wire.stories import (
@@ -192,3 +193,21 @@ def test_only_bedrock_needs_tools_for_a_history_of_calls(dialect):
 
 def test_only_chat_needs_tools_for_a_choice():
     assert refusers("missing-tools", tool_choice=forcing("stir")) == {CHAT}
+
+
+def test_a_gemini_schema_dumped_with_its_nulls_is_sound():
+    schema = types.Schema(type="OBJECT", properties={"vat": types.Schema(type="INTEGER")})
+    declared = types.Tool(function_declarations=[{"name": "stir", "parameters": schema}])
+    assert not findings_in(GEMINI, body_of(GEMINI, user()) | {"tools": [declared.model_dump()]})
+
+
+@pytest.mark.parametrize(("fewest", "refusing"), [(1, set()), (2, {ANTHROPIC})])
+def test_anthropics_strict_mode_can_ask_for_one_item_but_not_two(fewest, refusing):
+    vats = {"type": "array", "items": TEXT, "minItems": fewest}
+    assert refusers("invalid-schema", tool(schema=closed(vats=vats), strict=True)) == refusing
+
+
+def test_a_tool_in_a_namespace_can_be_chosen():
+    body = body_of(RESPONSES, user(), tool_choice=forcing("read_gauge"))
+    body["tools"] = [{"type": "namespace", "name": "brewery", "tools": body["tools"]}]
+    assert not findings_in(RESPONSES, body)

@@ -173,12 +173,8 @@ def test_responses_refuses_a_repeated_item():
 
 
 @with_ids
-@pytest.mark.parametrize(
-    "rest",
-    [[user(result("a"), result("a"))], [user(result("a")), model("Warm."), user(result("a"))]],
-)
-def test_a_second_result_is_a_duplicate_wherever_it_stands(dialect, rest):
-    found = findings(dialect, user(), model(call("a")), *rest)
+def test_a_second_result_is_a_duplicate(dialect):
+    found = findings(dialect, user(), model(call("a")), user(result("a"), result("a")))
     assert named(found) == {("duplicate-result", "a")}
     assert found[0].severity == ("warning" if dialect in OPENAI else "error")
 
@@ -259,3 +255,20 @@ def test_a_message_stays_short_however_many_ids_it_quotes():
     found = findings(CHAT, user(), model(*(call(f"call_{n}") for n in range(2000))))
     assert len(found) == 2000
     assert max(len(finding.message) for finding in found) < 1000
+
+
+@pytest.mark.parametrize("dialect", [CHAT, ANTHROPIC, BEDROCK])
+@pytest.mark.parametrize("answered", [0, 1])
+def test_reusing_an_id_does_not_excuse_a_turn_from_its_result(dialect, answered):
+    after = [user("Stop."), user("Stop.")]
+    after[answered] = user(result("a"))
+    (found,) = findings(dialect, user(), model(call("a")), after[0], model(call("a")), after[1])
+    assert (found.rule, found.severity, found.verbatim) == ("duplicate-call-id", "error", True)
+    assert found.path[1] == (1 if answered else 3)
+
+
+@with_ids
+def test_a_result_repeated_in_a_later_turn_is_refused_where_place_matters(dialect):
+    answer = user(result("a"))
+    found = findings(dialect, user(), model(call("a")), answer, model("Warm."), answer)
+    assert graded(found) == {("duplicate-result", "warning" if dialect == RESPONSES else "error")}

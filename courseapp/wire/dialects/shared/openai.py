@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from courseapp.wire.dialects.shared.fields import Fields
 from courseapp.wire.dialects.shared.sse import SSEDialect
-from courseapp.wire.findings import Refusal
+from courseapp.wire.findings import DecodeError, Refusal
 from courseapp.wire.transcript import JSONObject, Mode, Role, ToolChoice, Usage
 
 # Replies are deterministic, so they all bear one date: the first second of 2026.
@@ -31,6 +31,8 @@ OTHER_FIELDS: dict[str, type] = {
     "presence_penalty": float,
 }
 _MODES: dict[str, Mode] = {"auto": "auto", "required": "required", "none": "none"}
+# Any other unknown type may be a built-in tool's. These are Anthropic's, or a mode in an object.
+_NOT_CHOICE_TYPES = ("any", "tool", *_MODES)
 
 
 class OpenAIDialect(SSEDialect):
@@ -60,7 +62,10 @@ def read_tool_choice(body: Fields, inside: Callable[[Fields, str], Fields]) -> T
     at = body.child("tool_choice")
     mode: Mode = "required"
     chosen = [at]
-    if at.need("type", str) == "allowed_tools":
+    if (kind := at.need("type", str)) in _NOT_CHOICE_TYPES:
+        forms = "send 'auto', 'required' or 'none' as a string, or name a function"
+        raise DecodeError(at.path_to("type"), f"{kind!r} is not a type of choice: {forms}")
+    if kind == "allowed_tools":
         allowed = inside(at, "allowed_tools")
         mode, chosen = allowed.choice("mode", _MODES), list(allowed.each("tools"))
     functions = (inside(tool, "function") for tool in chosen if tool.value("type") == "function")

@@ -14,8 +14,10 @@ def to_json_schema(schema: Any) -> Any:
         return schema
     plain = {}
     for spelled, value in schema.items():
-        keyword = re.sub("_([a-z])", lambda letter: letter[1].upper(), spelled)
-        plain[keyword] = _keyword_value(keyword, value)
+        # To protocol buffers null means absent, and Google's older SDKs dump `type` as `type_`.
+        if value is not None:
+            keyword = re.sub("_([a-z]|$)", lambda letter: letter[1].upper(), spelled)
+            plain[keyword] = _keyword_value(keyword, value)
     plain.pop("propertyOrdering", None)
     if plain.pop("nullable", None) is True and isinstance(plain.get("type"), str):
         plain["type"] = [plain["type"], "null"]

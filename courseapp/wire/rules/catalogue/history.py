@@ -107,6 +107,9 @@ RULES = (
         variants={
             "": Variant("Another call in the same turn already has the id {id}."),
             "later-turn": Variant("A call in an earlier turn already has the id {id}."),
+            "unanswered": Variant(
+                "Calls in two turns have the id {id}, and no result follows this one."
+            ),
             "item": Variant("An earlier item in the input already has the item id {item}."),
         },
     ),
@@ -116,7 +119,12 @@ RULES = (
         cause="The tool was retried or the run was resumed, and both results were kept.",
         fix="Keep one result for each call: replace the earlier one instead of appending.",
         lesson="the-loop-in-production",
-        variants={"": Variant("The call {id} already has a result, and this is another.")},
+        variants={
+            "": Variant("The call {id} already has a result, and this is another."),
+            "elsewhere": Variant(
+                "The call {id} was answered earlier, and is not in the turn before this result."
+            ),
+        },
     ),
     Rule(
         id="missing-reasoning",
