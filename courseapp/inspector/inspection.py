@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote
 
-from courseapp.inspector.reading import Found, NoRequest, Paste, Unreadable, langchain, read
+from courseapp.inspector.reading import Found, NoRequest, Paste, Unreadable, google, langchain, read
 from courseapp.wire.convert import Conversion, convert
 from courseapp.wire.dialects import DIALECTS, recognise
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import DecodeError, Finding
+from courseapp.wire.foreign import foreign_shape
 from courseapp.wire.repair import Repair, repair
 from courseapp.wire.rules import ErrorMatch, check, match_error
 from courseapp.wire.rules.catalogue import RULES
@@ -94,6 +95,10 @@ def _judge(found: Found, named: Dialect | None, routes: dict[Dialect, str | None
     history = found.value if found.kind == "history" else found.value.get("messages")
     if isinstance(history, list) and any(map(langchain.is_message, history)):
         return _judge_langchain(found, history, named or DIALECTS[_LANGCHAIN_DIALECT])
+    if found.kind == "body" and google.is_arguments(found.value):
+        inspection = _judge(Found("body", google.as_body(found.value)), named, routes)
+        inspection.notes.append("These are an SDK's arguments, shown as the body that it sends.")
+        return inspection
     fitting = [named] if named else recognise(found.value)
     fitting = [dialect for dialect in fitting if dialect in routes] or fitting
     readings, problems = [], []
@@ -121,6 +126,10 @@ def _read_as(found: Found, dialect: Dialect, model: str | None = None) -> Inspec
     request = replace(request, model=request.model or model)
     findings = check(request, dialect, declarations=not bare)
     notes = []
+    if problem := foreign_shape(request, dialect):
+        if all(finding.severity != "error" for finding in findings):
+            raise problem
+        notes.append(f"Mend this first, as it may cause the findings. {problem}.")
     if bare:
         notes.append("Only messages were given, so the rules about declared tools did not run.")
         if dialect.profile.slot == "later" and any(f.rule == "orphan-result" for f in findings):

@@ -18,6 +18,8 @@ from courseapp.inspector.reading import Unreadable, as_text
 from courseapp.inspector.report import Report
 from courseapp.wire.dialects import DIALECTS
 
+_LARGEST_HANDED_BACK = 16 * 1024 * 1024
+
 
 # The CSRF check reads the body, so it has to wait until the upload handlers are set.
 @csrf_exempt
@@ -27,7 +29,7 @@ from courseapp.wire.dialects import DIALECTS
 def home(request: HttpRequest) -> HttpResponse:
     length = request.META.get("CONTENT_LENGTH") or ""
     if length.isdecimal() and int(length[:20]) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-        return _page(request, {"problem": _too_large()}, status=413)
+        return _page(request, {"problem": _too_large(), "text": _typed_text(request)}, status=413)
     # Django's other handler would put an upload in a temporary file.
     request.upload_handlers = [MemoryFileUploadHandler(request)]
     return _respond(request)
@@ -73,6 +75,14 @@ def _page(request: HttpRequest, context: dict[str, Any], status: int = 200) -> H
     }
     template = "inspector/home.html#update" if fragment else "inspector/home.html"
     return render(request, template, shared | context, status=status)
+
+
+def _typed_text(request: HttpRequest) -> str:
+    """The paste in a form that is too large for Django to parse, so that it can be handed back."""
+    boundary = (request.content_params or {}).get("boundary", "")
+    _, _, rest = request.read(_LARGEST_HANDED_BACK).partition(b'; name="text"\r\n\r\n')
+    text, is_whole, _ = rest.partition(f"\r\n--{boundary}".encode(errors="replace"))
+    return text.decode(errors="replace") if is_whole else ""
 
 
 def _too_large() -> str:

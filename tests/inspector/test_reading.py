@@ -1,3 +1,4 @@
+import html
 import json
 import pprint
 import re
@@ -86,6 +87,9 @@ FORMS = {
     "encoded twice, in a log": lambda b: f"level=error body={json.dumps(json.dumps(b))} n=1",
     "encoded twice, no quotes": lambda b: json.dumps(json.dumps(b))[1:-1],
     "structured log": lambda b: json.dumps({"level": "error", "request": json.dumps(b)}),
+    "structured log, after words": lambda b: json.dumps({"msg": f"failed: {json.dumps(b)} (400)"}),
+    "csv export": lambda b: 'time,body\n02:00,"' + json.dumps(b).replace('"', '""') + '"',
+    "html": lambda b: f"<pre>{html.escape(indented(b))}</pre>",
     "trailing commas": lambda b: re.sub(r"(?<![{\[])\n( *[}\]])", r",\n\1", indented(b)),
     "comments": lambda b: indented(b).replace("{\n", "{ // a note\n /* another */\n", 1),
     "bom and crlf": lambda b: indented(b).replace("\n", "\r\n").encode("utf-8-sig"),
@@ -260,3 +264,34 @@ def test_damaged_text_is_judged_or_refused_and_never_crashes(dialect, at, lost, 
     except Unreadable as error:
         outcome = str(error)
     assert outcome
+
+
+@pytest.mark.parametrize("printed", [str, lambda message: message.pretty_repr()])
+def test_langchain_messages_printed_for_people_are_not_passed_as_sound(printed):
+    with pytest.raises(Unreadable, match=r"repr\(messages\)"):
+        inspect("\n".join(map(printed, THREAD)))
+
+
+def test_a_langchain_call_that_is_only_in_the_content_counts():
+    block = {"type": "tool_use", "id": "a", "name": "stir", "input": {"vat": 1}}
+    inspection = inspect(repr([HumanMessage("Stir."), AIMessage([block])]))
+    assert inspection.request.messages[1].calls == [call("a", "stir")]
+
+
+def test_the_arguments_of_googles_sdk_are_judged_as_the_body_that_they_become():
+    inspection = inspect("""client.models.generate_content(
+        model="gemini-2.5-flash", contents="Stir.",
+        config=types.GenerateContentConfig(temperature=0, tools=[
+            types.Tool(function_declarations=[{"name": "stir vat"}])]))""")
+    assert named(inspection.findings) == {("invalid-tool-name", None)}
+    assert inspection.body["generationConfig"] == {"temperature": 0}
+
+
+def test_a_call_in_another_apis_shape_is_named_as_the_cause():
+    body = body_of(ANTHROPIC, user(), model(call("a")), user(result("a")), tools=[])
+    with pytest.raises(Unreadable, match=r"messages\[1\].content\[0\].type: `tool_use` is not"):
+        inspect(json.dumps(body), DIALECTS[CHAT])
+    body["messages"][2] = {"role": "tool", "tool_call_id": "a", "content": "18"}
+    inspection = inspect(json.dumps(body), DIALECTS[CHAT])
+    assert named(inspection.findings) == {("orphan-result", "a")}
+    assert "`tool_use` is not" in inspection.notes[0]

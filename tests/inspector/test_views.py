@@ -84,8 +84,12 @@ def test_an_upload_fills_the_form_and_is_neither_written_logged_nor_cached(
     assert "Secret" not in caplog.text
 
 
-def test_too_much_is_pointed_to_the_command(settings):
-    assert "courseapp inspect" in inspected("x" * settings.DATA_UPLOAD_MAX_MEMORY_SIZE, status=413)
+def test_too_much_is_pointed_to_the_command_and_handed_back(settings):
+    filler = "x" * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    page = inspected(f"<é>\r\n--{filler}", status=413)
+    is_handed_back = f"\n&lt;é&gt;\r\n--{filler}</textarea>" in page
+    assert is_handed_back
+    assert "courseapp inspect" in page
 
 
 def test_a_forged_post_is_refused():

@@ -16,6 +16,7 @@ _ROLES: dict[str, Role] = {
     "developer": "system",
     "tool": "tool",
 }
+_ARGUMENTS = ("args", "arguments", "input")
 
 
 def is_message(value: object) -> bool:
@@ -71,10 +72,13 @@ def _calls(fields: JSONObject) -> list[Call]:
     dumped = _objects(fields.get("tool_calls")) + _objects(fields.get("invalid_tool_calls"))
     if not dumped and isinstance(extra := fields.get("additional_kwargs"), dict):
         dumped = _objects(extra.get("tool_calls"))
+    if not dumped:
+        blocks = _objects(fields.get("content"))
+        dumped = [block for block in blocks if block.get("type") in ("tool_use", "tool_call")]
     calls = []
     for call in dumped:
         function = call["function"] if isinstance(call.get("function"), dict) else call
-        arguments = function.get("args", function.get("arguments"))
+        arguments = next((function[key] for key in _ARGUMENTS if key in function), None)
         text = "" if arguments is None else as_text(arguments)
         calls.append(Call(id=_id(call.get("id")), name=str(function.get("name")), arguments=text))
     return calls

@@ -1,5 +1,6 @@
 """Choosing what to judge from everything that a text holds."""
 
+import html
 import re
 from dataclasses import dataclass
 from itertools import takewhile
@@ -12,6 +13,9 @@ from courseapp.inspector.reading.shapes import Found
 _URL_PATH = re.compile(r"/[\w.%:/-]{4,400}")
 _DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 _MOST_PATHS = 50
+# What `pretty_print()` and `str()` make of a LangChain message.
+_PRINTED_FOR_PEOPLE = re.compile(r"== (?:Human|Ai|Tool) Message ==| additional_kwargs=\{")
+_FIRST_KEY = re.compile(r"""\{\s*+(""|&quot;|&#34;|"|')\w""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +34,12 @@ def read(text: str) -> Paste:
         raise Unreadable("The input is empty. Give it a request, or an error message.")
     if text.strip() == "[]":
         return Paste([Found("history", [])], [])
-    scanned = _scan_curl(text) or _scan_log(text)
+    scanned = _scan_curl(text) or _scan_log(_unexported(text))
+    if not scanned.found and _PRINTED_FOR_PEOPLE.search(text):
+        raise NoRequest(
+            "These LangChain messages were printed in a form that leaves out roles or ids. "
+            "Paste the output of `print(repr(messages))` instead."
+        )
     paths = _URL_PATH.findall(" ".join(scanned.around))[: -_MOST_PATHS - 1 : -1]
     skipped = next((each.message for each in scanned.breaks if each.body_like), None)
     return Paste(_requests(scanned), paths, skipped)
@@ -50,6 +59,14 @@ def _scan_curl(text: str) -> Scan | None:
     if not unquoted.breaks and any(body.lstrip().startswith("@") for body in bodies):
         raise Unreadable("This curl command reads its body from a file. Inspect that file instead.")
     return scanned if scanned.breaks else unquoted
+
+
+def _unexported(text: str) -> str:
+    """A log viewer's export doubles its quotation marks for CSV, or escapes them for HTML."""
+    quote = key[1] if (key := _FIRST_KEY.search(text)) else ""
+    if quote == '""':
+        return text.replace('""', '"')
+    return html.unescape(text) if quote.startswith("&") else text
 
 
 def _scan_log(text: str) -> Scan:

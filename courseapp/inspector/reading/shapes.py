@@ -1,5 +1,6 @@
 """Telling a request, a list of messages and a lone message from whatever wraps them."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -13,6 +14,8 @@ HISTORY_KEYS = tuple(dict.fromkeys(dialect.history_key for dialect in DIALECTS.v
 _BODY_KEYS = frozenset({"model", "modelId", "tools", "toolConfig", "previous_response_id"})
 _REPLY_KEYS = frozenset({"choices", "candidates", "stopReason"})
 _ITEM_TYPES = ("_call", "_call_output", "reasoning", "item_reference")
+# A structured log's message may have words of its own before the body.
+_HOLDS_HISTORY = re.compile(rf"""\b(?:{"|".join(HISTORY_KEYS)})\\*+["']?\s*+[:=]\s*+\[""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,7 @@ def find_within(value: object, in_text: Callable[[str], list[Found]]) -> Iterato
     if kind := _kind_of(value):
         yield Found(kind, value)
     elif isinstance(value, str):
-        if value.lstrip().startswith(("{", "[", '"')):
+        if value.lstrip().startswith(("{", "[", '"')) or _HOLDS_HISTORY.search(value):
             yield from in_text(value)
     elif isinstance(value, dict | list):
         for member in value.values() if isinstance(value, dict) else value:
@@ -71,6 +74,7 @@ def _is_message(value: object) -> bool:
     return (
         isinstance(value.get("role"), str)
         or "parts" in value
-        or (isinstance(kind, str) and kind.endswith(_ITEM_TYPES))
+        # LangChain's `tool_call` is a part of a message, not an item of Responses.
+        or (isinstance(kind, str) and kind.endswith(_ITEM_TYPES) and "args" not in value)
         or langchain.is_message(value)
     )
