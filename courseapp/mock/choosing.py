@@ -7,6 +7,7 @@ from courseapp.mock import words
 from courseapp.mock.fields import Profile
 from courseapp.mock.filling import looks_like
 from courseapp.mock.mentions import QUOTED, find_mentions, find_sums
+from courseapp.mock.turn import Step
 from courseapp.wire.schemas.budget import time_left
 
 # One word of a tool's name, or a near-synonym of one, is enough to choose it.
@@ -21,7 +22,8 @@ _BREAK = re.compile(r"(?:[.?!;\n]+\s+|,\s+|\s+(?=(?:and|then|but|also)\s))(?:(?:
 _ASKS = re.compile(
     r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
 )
-_DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b")
+_DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b|.*\bth(?:e|at) (?:result|output|answer)\b")
+_OPENS_WITH_VALUE = re.compile(r"[£$€]?\d")
 _IF = re.compile(r"(?i)\W*if\b")
 _STATES = re.compile(
     r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
@@ -29,7 +31,8 @@ _STATES = re.compile(
 )
 # Each group is named for the word that it stands for.
 _IDIOMS = re.compile(
-    r"(?P<reimburse>money back)|(?P<available>you (?:have|got) any)"
+    r"(?P<reimburse>money back|\b(?i:give|pay|want|like|get)(?: me| us| my)* "
+    r"(?:half|[£$€]?\d[\d.,%]{0,15})(?: \w+)? back\b)|(?P<available>you (?:have|got) any)"
     r"|\d(?:(?P<plus> ?\+)|(?P<minus> - )|(?P<times> ?[*×])"
     r"|(?P<divide> ?÷| / ))(?= ?\d)"
 )
@@ -48,6 +51,8 @@ class Goal:
     hinted: bool = False
     # What must be true of the results before it: "if it has not shipped".
     condition: str = ""
+    # The calls that the goal before it made, whose answer is "the result".
+    builds_on: tuple[Step, ...] = ()
 
 
 class Clause:
@@ -99,6 +104,9 @@ def find_goals(prompt: str, tools: list[Profile]) -> list[Goal]:
                 ranked = []
         waits = waits or bool(_DEPENDS.match(text))
         last = next((goal for goal in reversed(goals) if not goal.hinted), None)
+        if last and _OPENS_WITH_VALUE.match(text) and _repeats(last, text):
+            # It has no verb of its own, whichever tool its nouns suggest.
+            ranked = []
         if _is_enough(ranked) and (clause in asking or not asking):
             best = ranked[0][1]
             is_later = waits and bool(goals)

@@ -12,6 +12,7 @@ from courseapp.mock.filling import MONEY, Setting, Values, fill, named_loosely
 from courseapp.mock.inventing import complete, nest
 from courseapp.mock.mentions import stated_day
 from courseapp.mock.recalling import from_arguments, from_results
+from courseapp.mock.shares import share_in
 from courseapp.mock.turn import Conversation, Step
 from courseapp.wire.schemas.budget import time_left
 
@@ -38,9 +39,12 @@ class Grounder:
         if goal.hinted:
             fed = {field: from_results(field, others) for field in tool.fields if field.required}
             return intents(tool, fed) if fed and all(fed.values()) else []
+        if share := share_in(goal.text, tool):
+            goal = replace(goal, text=share.rest)
+        whole = share and share.field
         values = fill(tool, goal.text, self.setting)
         wanted: list[Intent] = []
-        for field in [field for field in tool.fields if field.required and field not in values]:
+        for field in [f for f in tool.fields if (f.required or f is whole) and f not in values]:
             source, found = self._origin(field, goal, chain, others, is_bare=not values)
             if source:
                 needed = self.calls_for(replace(goal, tool=source), (*chain, tool))
@@ -51,17 +55,22 @@ class Grounder:
                     return wanted
                 found = from_results(field, fetched)
             # A made-up identifier would change the wrong thing, or follow a trail that has ended.
-            if not found and field.kind == "id" and (source or tool.action in words.DESTRUCTIVE):
+            is_vital = field.kind == "id" and (source or tool.action in words.DESTRUCTIVE)
+            if not found and (is_vital or field is whole):
                 self.lacking.append((tool, field))
                 return wanted
             if found:
                 values[field] = found
+        if share:
+            values[share.field] = [share.of(amount) for amount in values[share.field]]
         return wanted + intents(tool, values)
 
     def _origin(
         self, field: Field, goal: Goal, chain: Chain, steps: list[Step], *, is_bare: bool
     ) -> tuple[Profile | None, list[Any]]:
         """The tool to ask for a value, or else the value. What the user just said comes first."""
+        if field.kind in ("integer", "number") and (found := from_results(field, goal.builds_on)):
+            return None, found
         if source := self._source(field, goal, chain, is_bare, recalls=False):
             return source, []
         found = self._elsewhere_in_prompt(field, goal) or from_results(field, steps)
@@ -88,18 +97,9 @@ class Grounder:
                 continue
             given = fill(tool, goal.text, self.setting)
             needs = [each for each in tool.fields if each.required]
-            unmet = [
-                e
-                for e in needs
-                if e not in given
-                and not (
-                    recalls
-                    and (
-                        self._recall(e, tool)
-                        or self._elsewhere_in_prompt(e, replace(goal, tool=tool))
-                    )
-                )
-            ]
+            unmet = [each for each in needs if each not in given]
+            if recalls:
+                unmet = [each for each in unmet if not self._is_known(each, tool, goal)]
             if not unmet and (needs or promise >= 2):
                 scored.append((promise + Clause(goal.text).score(tool), tool))
             elif promise >= 2 and all(
@@ -108,6 +108,10 @@ class Grounder:
             ):
                 scored.append((promise, tool))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def _is_known(self, field: Field, tool: Profile, goal: Goal) -> bool:
+        for_tool = replace(goal, tool=tool)
+        return bool(self._recall(field, tool) or self._elsewhere_in_prompt(field, for_tool))
 
     def _elsewhere_in_prompt(self, field: Field, goal: Goal) -> list[Any]:
         """ "The weather and the time in Tokyo" names its city once."""

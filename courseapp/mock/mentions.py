@@ -20,6 +20,10 @@ _RELATIVE = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _TERM = r"\(*-?\d{1,15}(?:\.\d{1,15})?\)*"
 QUOTED = r"""(?<!\w)(?:"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`|'[^'\n]+')(?!\w)"""
+_WORD = r"[^\W\d_]+(?:-[^\W\d_]+)*"
+# Parts of one name: "St. Louis", "Rio de Janeiro".
+_TITLES = "Dr|Mrs?|Ms|Mt|St"
+_PARTICLES = "da|de|del|upon|van|von"
 _COMMON = "[Ww]hat|[Ii]s|[Aa]re|the|in|of|for|and|to|a|my|at|on|me"
 _VALUE = re.compile(
     # Most of a prompt is words that can start no value, so the first branch skips them quickly.
@@ -28,19 +32,20 @@ _VALUE = re.compile(
     | (?<![\w.+-])(?:
       (?P<url>https?://[^\s<>"]*[^\s<>".,;:!?)])
     | (?P<email>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+)
-    | (?P<date>(?i:\d{{4}}-\d\d-\d\d(?![\d-])
+    | (?P<date>(?i:\d{{4}}-\d\d-\d\d(?![\d-]) | \d\d?/\d\d?/\d{{4}}\b
         | (?:{_DAY}\ (?:of\ )?(?:{_MONTH})|(?:{_MONTH})\ {_DAY})(?:,?\ \d{{4}})?\b
         | (?:{"|".join([*_RELATIVE, *_DAYS])})\b))
     | (?P<time>(?i:\d\d?(?::\d\d)?\ ?[ap]m|\d\d?:\d\d|noon|midnight)\b)
     | (?P<address>\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b)
-    | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}\.[a-z]{{2,4}}\b|[\w-]+/[A-Za-z][\w/-]*)
+    | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}\.[a-z]{{2,4}}\b|[\w-]+/[A-Za-z][\w/-]*
+        | (?<!\S)\.[a-z][\w.-]*\w)
     | (?P<number>[£$€]?-?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,15}})?
         (?=(?:kg|km|cm|mm|ml|lbs?|st|nd|rd|th|x|-[a-z]{{3,9}})\b|(?!\w|-\w))
         | (?i:{"|".join(_COUNTING[1:])})\b)
     | (?P<code>\+\d[\d -]{{6,18}}\d|(?=[\w-]{{0,64}}[\d_])\w[\w-]*(?<!-))
     )
     | (?P<digits>(?<=[\d)][-+])\d{{1,15}}(?:\.\d{{1,15}})?\b)
-    | (?P<word>[^\W\d_]+(?:-[^\W\d_]+)*)""",
+    | (?P<word>(?:(?:{_TITLES})\.\ (?=[A-Z]))?{_WORD}(?:\ (?:{_PARTICLES})\ (?=[A-Z]){_WORD})*)""",
     re.VERBOSE,
 )
 _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
@@ -154,6 +159,10 @@ def _iso_date(text: str, today: date) -> str:
             return str(today + timedelta(_RELATIVE[text]))
         if text in _DAYS:
             return str(today + timedelta((_DAYS.index(text) - today.weekday() - 1) % 7 + 1))
+        if "/" in text:
+            first, second, in_year = map(int, text.split("/"))
+            # The day comes first, unless it cannot.
+            return str(date(in_year, *((first, second) if second > 12 else (second, first))))
         if (month := re.search(_MONTH, text)) is None:
             return str(date.fromisoformat(text))
         day, *year = map(int, re.findall(r"\d+", text))

@@ -1,6 +1,7 @@
 """What to call next. The whole plan is worked out afresh each time, less what has been done."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from courseapp.mock.choosing import Clause, Goal, find_goals, rank, search_tool
@@ -65,6 +66,7 @@ class Planner:
 
     def _pursue(self, goals: list[Goal]) -> list[Intent]:
         wanted: list[Intent] = []
+        latest: list[Intent] = []
         failed = any(step.error for step in self.steps if step.round == self.steps[-1].round)
         for goal in goals:
             if goal.waits and (failed or not_yet_made(wanted, self.steps, self.tools)):
@@ -72,7 +74,12 @@ class Planner:
             if goal.condition and not holds(goal.condition, self._before(goal)):
                 self.ruled_out.append(goal.tool)
                 continue
-            wanted += [each for each in self.grounder.calls_for(goal) if each not in wanted]
+            if goal.waits:
+                made = (step for step in self.steps if any(each.is_call(step) for each in latest))
+                goal = replace(goal, builds_on=tuple(made))
+            calls = self.grounder.calls_for(goal)
+            latest = calls or latest
+            wanted += [each for each in calls if each not in wanted]
         return not_yet_made(wanted, self.steps, self.tools)[:MOST_PARALLEL]
 
     def _before(self, goal: Goal) -> list[Step]:

@@ -1,6 +1,7 @@
 """Values that the prompt leaves out, found in results and in what was said before."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from courseapp.mock import words
@@ -13,7 +14,7 @@ from courseapp.wire.schemas.budget import time_left
 _COORDINATES = {"latitude": "lat", "longitude": "lon", "lng": "lon"}
 
 
-def from_results(field: Field, steps: list[Step]) -> list[Any]:
+def from_results(field: Field, steps: Sequence[Step]) -> list[Any]:
     """Every value that these results offer for the field, under the keys that suit it best."""
     found: dict[int, list[Any]] = {}
     for step in steps:

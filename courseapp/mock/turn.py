@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -18,6 +19,8 @@ TURNS_RECALLED = 8
 MOST_FACTS = 200
 
 _AGAIN = re.compile(r"(?i)\b(?:again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b")
+_LONGEST_REPR = 20_000
+_PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
 _WRAPPERS = ("output", "result", "content", "response", "data")
 _FAILURE = re.compile(
     r"(?i)\W*(?:\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
@@ -105,10 +108,19 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
 def _parsed(value: Any) -> Any:
     if not isinstance(value, str) or not re.match(r'\s*[{\["\d-]', value):
         return value
-    try:
+    with suppress(ValueError):
         return jsontext.load(value)
-    except ValueError:
-        return value
+    if len(value) <= _LONGEST_REPR:
+        with suppress(ValueError):
+            return jsontext.load(_PYTHON_TOKEN.sub(_as_json, value))
+    return value
+
+
+def _as_json(token: re.Match[str]) -> str:
+    """Tools often send `str(result)`, which is JSON but for its quotes and constants."""
+    if token[0].startswith("'"):
+        return jsontext.dump(token[0][1:-1])
+    return {"True": "true", "False": "false", "None": "null"}.get(token[0], token[0])
 
 
 def _leaves(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -43,7 +43,8 @@ CREATIVE = vocabulary("""
 """)
 
 _GROUPS = """
-    weather forecast temperature rain snow sunny hot cold warm windy umbrella degrees
+    weather forecast temperature rain snow sunny hot hotter cold colder warm warmer windy umbrella
+    weather temperature degrees
     stock inventory available availability units sold left carry buy
     track where shipment shipping delivery deliver parcel package arrive courier carrier
     order purchase bought

@@ -267,3 +267,45 @@ def test_a_condition_is_judged_by_the_results(prompt, acts):
     rounds, answer = converse(ask(prompt))
     assert rounds[1:] == [[("cancel_order", {"order_id": "1044"})]] * acts
     assert answer.endswith("So I did not cancel the order.") != acts
+
+
+@pytest.mark.parametrize(
+    ("prompt", "amount"),
+    [
+        ("Refund half of order 1042", 32),
+        ("Refund 12.5% of order 1042", 8),
+        ("Give me half back on order 1042", 32),
+        ("Refund a third of order 1042", 21.33),
+    ],
+)
+def test_a_share_is_taken_of_an_amount_that_it_first_looks_up(prompt, amount):
+    rounds, _ = converse(ask(prompt))
+    assert rounds == [
+        [("get_order", {"order_id": "1042"})],
+        [("refund_order", {"order_id": "1042", "amount": amount})],
+    ]
+
+
+def test_it_asks_for_an_amount_when_nothing_gives_the_whole():
+    rounds, answer = converse(ask("Refund half of order 1042", SHOP[3:]))
+    assert (rounds, answer) == ([], "To refund the order, I need the amount. What is it?")
+
+
+def test_the_result_means_that_of_the_step_before():
+    sums = {"add": lambda a, b: a + b, "multiply": lambda a, b: a * b, "divide": lambda a, b: a / b}
+    tools = [tool(name, "", a=N, b=N) for name in sums]
+    prompt = "Add 3 and 4. Multiply the output by 2. Divide the output by 5."
+    rounds, _ = converse(ask(prompt, tools), sums)
+    assert rounds == [
+        [("add", {"a": 3, "b": 4})],
+        [("multiply", {"a": 7, "b": 2})],
+        [("divide", {"a": 14, "b": 5})],
+    ]
+
+
+def test_a_result_printed_by_python_is_read_as_data():
+    order = str({"note": "It's None", "paid": True, "gift": None, "tracking_number": "TRK-9"})
+    results = SHOP_RESULTS | {"get_order": always(order)}
+    rounds, answer = converse(ask("Track order 1042"), results)
+    assert rounds[1] == [("track_shipment", {"tracking_number": "TRK-9"})]
+    assert answer.startswith("Order 1042 is paid. The note is It's None")

@@ -63,6 +63,8 @@ PERSON = Tool(
     },
 )
 STRICT = tool("get_weather", "Weather.", city=S, days={"type": ["integer", "null"]})
+DIARY = tool("get_diary", "A day's appointments.", date=S)
+READ = tool("read_file", "Reads a file.", path=S)
 NOW = Tool(name="current_time", description="The time now.")
 MANY = [WEATHER, TIME, CALCULATOR, EMAIL, SEARCH, QUOTE, CONVERT, FLIGHTS, *FILES]
 
@@ -173,6 +175,18 @@ CASES = [
     (SHOP, "I want my money back for order 1043", one("refund_order", order_id="1043")),
     (SHOP, "Refund orders 1042 and 1043",
      one("refund_order", order_id="1042") + one("refund_order", order_id="1043")),
+    (SHOP, "Give me 500 back on order 1042", one("refund_order", order_id="1042", amount=500)),
+    (SHOP, "I'd like my £20 back for order 1042", one("refund_order", order_id="1042", amount=20)),
+    (SHOP, "Get back to me on order 1042", one("get_order", order_id="1042")),
+    (SHOP, "Refund half of £41 on order 1042", one("refund_order", order_id="1042", amount=20.5)),
+    (SHOP, "Refund 10 on order 1042 and 20 on order 1043",
+     one("refund_order", order_id="1042", amount=10)
+     + one("refund_order", order_id="1043", amount=20)),
+    ([TIDE], "High tide in St. Ives and Rio de Janeiro?",
+     one(TIDE, harbour="St. Ives") + one(TIDE, harbour="Rio de Janeiro")),
+    ([READ], "Read the .env file", one(READ, path=".env")),
+    ([DIARY], "Show the diary for 03/14/2027", one(DIARY, date="2027-03-14")),
+    ([DIARY], "Show the diary for 03/04/2027", one(DIARY, date="2027-04-03")),
     (SHOP, "Cancel order 1044 and refund order 1043",
      one("cancel_order", order_id="1044") + one("refund_order", order_id="1043")),
     (SHOP, "Check order 1044, then cancel it", one("get_order", order_id="1044")),
