@@ -199,3 +199,20 @@ def test_repair_adds_no_finding_invents_no_output_and_is_idempotent(dialect, mes
 
     again = repair(done.body, DIALECTS[dialect])
     assert (again.body, again.changes) == (done.body, [])
+
+
+@pytest.mark.parametrize(
+    ("index", "block"),
+    [(1, {"type": "tool_use", "id": "a"}), (2, {"type": "tool_result", "tool_use_id": "a"})],
+)
+def test_nothing_is_removed_or_answered_if_its_other_half_is_in_another_apis_shape(index, block):
+    body = body_of(CHAT, user(), model(call("a")), user(result("a")))
+    body["messages"][index] = {"role": ("assistant", "user")[index - 1], "content": [block]}
+    repaired = repair(body, DIALECTS[CHAT])
+    assert (repaired.body, repaired.changes, len(repaired.left)) == (body, [], 1)
+
+
+def test_a_gemini_call_whose_response_follows_a_later_chunk_is_not_called_incomplete():
+    calls = [model(call(None, name)) for name in ("stir", "taste")]
+    responses = user(result(None, name="stir"), result(None, name="taste"))
+    assert repair(body_of(GEMINI, user(), *calls, responses), DIALECTS[GEMINI]).changes == []

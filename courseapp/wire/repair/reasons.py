@@ -1,8 +1,8 @@
 """Why a fault was left as it was."""
 
 _REASONS = {
-    "unanswered-call": "A result with another id may be this call's, and only you can tell.",
-    "orphan-result": "It may answer a call that is still waiting, or be all that is left to send.",
+    "unanswered-call": "A result with another id or shape may be its own; only you can tell.",
+    "orphan-result": "It may answer a call in the request after all, or be all that is left.",
     "result-count-mismatch": "Nothing shows which response belongs to which call.",
     "call-out-of-turn": "What came before the call is not in the request.",
     "duplicate-call-id": "The calls or their results differ, and nothing shows which go together.",

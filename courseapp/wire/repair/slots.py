@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from courseapp.wire.foreign import foreign_shape
 from courseapp.wire.repair.draft import Change, Draft
 from courseapp.wire.rules.pairing import Answer, Pair, Turn
 from courseapp.wire.rules.placement import Placement
@@ -13,13 +14,15 @@ _MISPLACED = ("result-not-adjacent", "result-not-first")
 
 
 def fill_slots(draft: Draft) -> Iterator[Change]:
-    if draft.faulty(Node, "unanswered-call", "result-count-mismatch", *_MISPLACED):
+    faulty = draft.faulty(Node, "unanswered-call", "result-count-mismatch", *_MISPLACED)
+    if faulty and not _has_unread_parts(draft):
         yield from _Slots(draft).fill()
 
 
 def drop_orphans(draft: Draft) -> Iterator[Change]:
     """The call cannot be brought back, and no provider takes the result without it."""
-    if not (faulty := draft.faulty(Result, "orphan-result")):
+    faulty = draft.faulty(Result, "orphan-result")
+    if not faulty or _has_unread_parts(draft):
         return
     _, doubtful = _in_doubt(draft)
     orphans = [
@@ -36,15 +39,22 @@ def drop_orphans(draft: Draft) -> Iterator[Change]:
         )
 
 
+def _has_unread_parts(draft: Draft) -> bool:
+    """The missing call or result may be there after all, in another API's shape."""
+    return foreign_shape(draft.request, draft.dialect) is not None
+
+
 def _in_doubt(draft: Draft) -> tuple[set[Pair], set[Answer]]:
     """Unanswered calls, and the stray results after them that may be theirs under a wrong id."""
     pairs: set[Pair] = set()
     answers: set[Answer] = set()
     waiting: list[Pair] = []
-    open_calls = False
+    open_calls = after_calls = False
     for turn in draft.pairing.turns:
-        if turn.pairs and draft.dialect.profile.slot != "later":
+        # Turns of calls in a row may be one reply, stored chunk by chunk and answered together.
+        if turn.pairs and not after_calls and draft.dialect.profile.slot != "later":
             waiting, open_calls = [], False
+        after_calls = bool(turn.pairs)
         waiting += (pair for pair in turn.pairs if not pair.answers)
         open_calls = open_calls or bool(waiting)
         if open_calls and (strays := [answer for answer in turn.answers if not answer.pair]):
