@@ -35,7 +35,9 @@ class Planner:
         self.ruled_out: list[Profile] = []
 
     def plan(self) -> list[Intent]:
-        if len(self.steps) >= MOST_CALLS_A_TURN:
+        # Results alone mean that the server holds their calls, which it would only make again.
+        only_results = self.conversation.turn.strays and not self.steps
+        if only_results or len(self.steps) >= MOST_CALLS_A_TURN:
             return []
         again = corrections(self.steps, self.tools) or next_pages(self.steps, self.tools)
         return again or self._pursue(self._goals())

@@ -1,5 +1,6 @@
 """From an HTTP request to a neutral one, or to the reason why that cannot be done."""
 
+import re
 from typing import Any
 
 from django.http import HttpRequest
@@ -16,6 +17,7 @@ MAX_BODY_BYTES = 4 * 1024 * 1024
 MAX_CONTAINERS = 100_000
 MAX_MODEL_LENGTH = 2048
 _MOST_PIECES_DISCARDED = 16
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 class Unreadable(Exception):
@@ -53,6 +55,7 @@ def read_request(http_request: HttpRequest, dialect: Dialect, route: Route) -> R
         request = dialect.decode_request(body)
         request.model = route.model or request.model
         request.stream |= route.stream
+        _check_supported(body, dialect)
         _check_complete(request, body, dialect)
     except jsontext.JSONTextError as error:
         message = f"The request body could not be read as JSON: {error}."
@@ -81,15 +84,27 @@ def _read_body(http_request: HttpRequest) -> bytes:
 
 
 def _load(text: bytes) -> Any:
-    body = jsontext.load(text)
-    if len(text) > MAX_CONTAINERS and sum(jsontext.container_levels(body)) > MAX_CONTAINERS:
+    # Counted before parsing, because building a million lists is itself slow.
+    if len(text) > MAX_CONTAINERS and _containers(text) > MAX_CONTAINERS:
         raise _too_large(f"has more than {MAX_CONTAINERS:,} objects and arrays")
-    return body
+    return jsontext.load(text)
+
+
+def _containers(text: bytes) -> int:
+    outside_strings = _STRING.sub(b"", text)
+    return outside_strings.count(b"]") + outside_strings.count(b"}")
 
 
 def _too_large(how: str) -> Unreadable:
     message = f"The request body {how}."
     return Unreadable(Refusal(status=413, message=message, code="request_too_large"))
+
+
+def _check_supported(body: JSONObject, dialect: Dialect) -> None:
+    for key, code in dialect.declined_fields.items():
+        if body.get(key) is not None:
+            message = f"The mock does not support `{key}`. Send the whole conversation without it."
+            raise Unreadable(Refusal(status=400, message=message, param=key, code=code))
 
 
 def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> None:

@@ -27,6 +27,17 @@ class JSONTextError(ValueError):
         super().__init__(problem if position is None else f"{problem} at {place(text, position)}")
 
 
+class _ExcessError(JSONTextError):
+    """The parser gives no position for these, so one is sought only if the message is read."""
+
+    def __init__(self, problem: str, text: str) -> None:
+        super().__init__(problem)
+        self._text = text
+
+    def __str__(self) -> str:
+        return str(_first_excess(self._text) or self.problem)
+
+
 def place(text: str, position: int) -> str:
     line = text.count("\n", 0, position) + 1
     column = position - text.rfind("\n", 0, position)
@@ -44,15 +55,15 @@ def load(source: str | bytes) -> Any:
     except json.JSONDecodeError as error:
         raise JSONTextError(error.msg.removesuffix(" at"), text, error.pos) from None
     except RecursionError:
-        raise _located(_TOO_DEEP, text) from None
+        raise _ExcessError(_TOO_DEEP, text) from None
     except ValueError as error:
-        raise _located(_number_problem(error), text) from None
+        raise _ExcessError(_number_problem(error), text) from None
     # Counting brackets spares a small document the walk.
     brackets = text.count("{") + text.count("[")
-    if brackets > MAX_DEPTH and len(container_levels(value)) > MAX_DEPTH:
-        raise _located(_TOO_DEEP, text)
+    if brackets > MAX_DEPTH and _depth(value) > MAX_DEPTH:
+        raise _ExcessError(_TOO_DEEP, text)
     if _may_hold_surrogate(text) and _SURROGATE.search(dump(value)):
-        raise _located(_HALF_A_PAIR, text)
+        raise _ExcessError(_HALF_A_PAIR, text)
     return value
 
 
@@ -77,19 +88,17 @@ def dump_bytes(value: object) -> bytes:
     return _ASCII_ENCODER.encode(value).encode()
 
 
-def container_levels(value: object) -> list[int]:
-    """How many objects and arrays there are at each depth."""
-    counts = []
-    level = [value] if isinstance(value, _CONTAINERS) else []
+def _depth(value: object) -> int:
+    depth, level = 0, [value] if isinstance(value, _CONTAINERS) else []
     while level:
-        counts.append(len(level))
+        depth += 1
         level = [
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
             if isinstance(child, _CONTAINERS)
         ]
-    return counts
+    return depth
 
 
 def _decode_utf8(source: bytes) -> str:
@@ -104,8 +113,8 @@ def _may_hold_surrogate(text: str) -> bool:
     return bool(_ESCAPED_SURROGATE.search(text) or (not text.isascii() and _SURROGATE.search(text)))
 
 
-def _located(problem: str, text: str) -> JSONTextError:
-    """The parser gives no position for these. Finding one is slow, so a huge text goes without."""
+def _first_excess(text: str) -> JSONTextError | None:
+    """This is slow, so it gives up on a huge text."""
     depth = 0
     for match in islice(_TOKEN.finditer(text), _MOST_TOKENS_SEARCHED):
         token = match[0]
@@ -116,7 +125,7 @@ def _located(problem: str, text: str) -> JSONTextError:
             found = _scalar_problem(token)
         if found:
             return JSONTextError(found, text, match.start())
-    return JSONTextError(problem)
+    return None
 
 
 def _scalar_problem(token: str) -> str | None:

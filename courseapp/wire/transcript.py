@@ -154,7 +154,7 @@ class Request(Node):
     stream_usage: bool = False
     # The request's own word on reasoning: an effort, or a thinking type such as "enabled".
     reasoning: str | None = None
-    # History that the server holds: a previous response's id, or a conversation's.
+    # History that the server holds: a previous response's id, or a conversation's or thread's.
     previous_response_id: str | None = None
     conversation: str | None = None
     store: bool | None = None

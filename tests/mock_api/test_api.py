@@ -207,3 +207,19 @@ def test_a_real_socket_may_send_its_body_whole_or_in_chunks(server, chunked, pad
 def test_anthropics_shapes_are_refused_by_chat(client, change, param):
     response = post_body(client, CHAT, CHAT.encode_request(asking()) | change)
     assert (response.status_code, response.json()["error"]["param"]) == (400, param)
+
+
+def test_a_result_whose_call_is_only_referred_to_gets_an_answer(client):
+    dialect = DIALECTS["openai-responses"]
+    body = dialect.encode_request(asking())
+    body["input"] += [
+        {"type": "item_reference", "id": "fc_1"},
+        {"type": "function_call_output", "call_id": "call_1", "output": '{"time": "06:10"}'},
+    ]
+    reply = dialect.decode_reply(post_body(client, dialect, body).json())
+    assert (reply.stop, reply.message.text) == ("end", "The time is 06:10.")
+
+
+def test_brackets_in_strings_do_not_count_towards_the_limit(client):
+    body = CHAT.encode_request(asking()) | {"user": '\\"[]' * 100_001}
+    assert post_body(client, CHAT, body).status_code == 200

@@ -137,3 +137,10 @@ def test_a_late_system_message_is_moved_and_listed():
     body, listed = converted(CHAT, ANTHROPIC, said("system", "Be brief."))
     assert body["system"] == "Be brief."
     assert listed.startswith("messages[1]: The system message joined")
+
+
+def test_one_providers_thread_is_not_passed_off_as_anothers_conversation():
+    body = {"messages": [], "thread": {"type": "continue", "previous_message_id": "msg_1"}}
+    conversion = convert(body, DIALECTS["anthropic"], DIALECTS["openai-responses"])
+    assert conversion.body == {"input": []}
+    assert any("stored by the provider" in str(loss) for loss in conversion.losses)

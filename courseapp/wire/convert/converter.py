@@ -32,8 +32,7 @@ def convert(body: JSONObject, source: Dialect, target: Dialect) -> Conversion:
 
     adapt_history(request, source, target, losses)
     _adapt_tools(request, source, losses)
-    if not target.keeps_history:
-        _note_server_history(request, losses)
+    _drop_server_history(request, losses)
     converted = target.encode_request(request)
     for name, (_, value) in settings.items():
         _put(converted, target.settings[name], value)
@@ -77,9 +76,10 @@ def _adapt_tools(request: Request, source: Dialect, losses: Losses) -> None:
     request.tools = [tool for tool in request.functions if not tool.misshapen]
 
 
-def _note_server_history(request: Request, losses: Losses) -> None:
+def _drop_server_history(request: Request, losses: Losses) -> None:
     if request.previous_response_id or request.conversation:
         losses.add((), "The earlier history is stored by the provider. Write it out in full.")
+        request.previous_response_id = request.conversation = None
 
 
 def _changed_settings(request: Request, kept: Request, target: Dialect) -> Iterator[str]:

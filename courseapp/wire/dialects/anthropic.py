@@ -61,6 +61,7 @@ class Anthropic(SSEDialect):
     profile = ANTHROPIC
     string_arguments = False
     required_fields = ("model", "max_tokens")
+    declined_fields = {"thread": "thread_unsupported_request"}
     settings = {"stop": ("stop_sequences",)}
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
@@ -98,7 +99,9 @@ class Anthropic(SSEDialect):
     def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
         kind = _ERROR_TYPES.get(refusal.status, "invalid_request_error")
         request_id = f"req_{crc32(ascii(refusal.message).encode()):08x}"
-        error = {"type": kind, "message": refusal.message}
+        error: JSONObject = {"type": kind, "message": refusal.message}
+        if refusal.code in self.declined_fields.values():
+            error["details"] = {"error_code": refusal.code}
         envelope = {"type": "error", "error": error, "request_id": request_id}
         return envelope, {"request-id": request_id, **refusal.headers}
 
@@ -158,6 +161,7 @@ def _read_request(at: Fields) -> Request:
         max_tokens=at.get("max_tokens", int),
         stream=bool(at.get("stream", bool)),
         reasoning=at.child("thinking").get("type", str),
+        conversation=at.child("thread").get("previous_message_id", str),
     )
     return at.mark(request)
 

@@ -43,6 +43,8 @@ class Dialect(ABC):
     keeps_history: ClassVar[bool] = False
     # Fields that the provider insists on, although a pasted fragment can be judged without them.
     required_fields: ClassVar[tuple[str, ...]] = ()
+    # Fields whose feature the mock lacks, each with the error code that tells an SDK to do without.
+    declined_fields: ClassVar[dict[str, str]] = {}
     # Where it keeps the sampling settings that other dialects have too.
     settings: ClassVar[dict[str, Path]] = {}
 

@@ -54,3 +54,14 @@ def test_refusal(sdk):
         sdk.messages.create(messages=answering(first, "toolu_other"), **OPTIONS)
     assert caught.value.response.headers["X-Mock-Rule"] == "orphan-result"
     assert caught.value.request_id == caught.value.body["request_id"]
+
+
+def test_the_tool_runner_falls_back_from_a_thread_to_whole_conversations(sdk):
+    declare = anthropic.beta_tool(name=TIDE.name, description="Tides", input_schema=TIDE.schema)
+    runner = sdk.beta.messages.tool_runner(
+        model="mock",
+        max_tokens=100,
+        tools=[declare(lambda harbour: "06:10")],
+        messages=[{"role": "user", "content": QUESTION}],
+    )
+    assert runner.until_done().content[0].text == "The tide for Falmouth is 06:10."

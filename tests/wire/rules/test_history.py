@@ -272,3 +272,8 @@ def test_a_result_repeated_in_a_later_turn_is_refused_where_place_matters(dialec
     answer = user(result("a"))
     found = findings(dialect, user(), model(call("a")), answer, model("Warm."), answer)
     assert graded(found) == {("duplicate-result", "warning" if dialect == RESPONSES else "error")}
+
+
+def test_a_result_that_continues_an_anthropic_thread_is_no_orphan():
+    thread = {"type": "continue", "previous_message_id": "msg_1"}
+    assert not findings_in(ANTHROPIC, body_of(ANTHROPIC, user(result("a"))) | {"thread": thread})
