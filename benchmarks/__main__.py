@@ -1,0 +1,66 @@
+import argparse
+import os
+import platform
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import django
+import platformdirs
+
+from benchmarks.trial import Trial
+
+ROWS = (
+    "mock",
+    "lesson",
+    "grading",
+    "playground",
+    "scale",
+    "crowd",
+    "browser",
+    "startup",
+    "memory",
+    "inspector",
+)
+
+
+def main() -> None:
+    options = _read_options()
+    # Whatever the shell says, a benchmark never opens somebody's real database or model.
+    for name in list(os.environ):
+        if name.startswith(("COURSEAPP_", "DJANGO_", "DATABASE_URL")):
+            del os.environ[name]
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    with TemporaryDirectory(prefix="courseapp-benchmarks-") as scratch:
+        trial = Trial(Path(scratch), options.baselines, options.quick)
+        os.environ["COURSEAPP_DATA_DIR"] = str(trial.seed_dir)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
+        django.setup()
+        for name in options.rows or ROWS:
+            row = import_module(f"benchmarks.rows.{name}")
+            print(f"\n{name}: {row.__doc__} (load {os.getloadavg()[0]:.1f})", flush=True)
+            row.run(trial)
+
+
+def _read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m benchmarks", description="Measure the course.")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
+    parser.add_argument("--quick", action="store_true", help="one short turn, to try it out")
+    parser.add_argument(
+        "--baselines",
+        type=Path,
+        default=platformdirs.user_cache_path("courseapp-baselines"),
+        help="where llmock and aimock are installed on first use (%(default)s)",
+    )
+    options = parser.parse_args()
+    if unknown := [name for name in options.rows if name not in ROWS]:
+        parser.error(f"there is no row called {unknown[0]}; choose from {', '.join(ROWS)}")
+    if sys.platform != "linux" or not shutil.which("wrk"):
+        parser.error("the benchmarks need Linux, and wrk on the PATH")
+    return options
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Each module measures one row of the table, in its `run`."""

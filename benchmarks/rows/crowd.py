@@ -1,0 +1,46 @@
+"""500 learners, each acting every 5 seconds"""
+
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
+from statistics import median, quantiles
+
+from benchmarks.activity import actions
+from benchmarks.client import FailedError, Request, send
+from benchmarks.population import anonymous, populated
+from benchmarks.servers import course, settle
+from benchmarks.trial import Trial, at_most, show
+
+_LEARNERS = 500
+_PAUSE = 5
+_ROUNDS = 8
+
+
+def run(trial: Trial) -> None:
+    dice = random.Random(0)
+    plan: list[tuple[float, Request]] = []
+    for learner in anonymous(_LEARNERS + 1):
+        offset, doing = dice.uniform(0, _PAUSE), actions(learner, dice)
+        plan += [(offset + _PAUSE * turn, next(doing)) for turn in range(trial.scaled(_ROUNDS))]
+    with course(populated(trial, 10_000)) as server, ThreadPoolExecutor(_LEARNERS) as pool:
+        settle(server)
+        start, sent = time.perf_counter(), []
+        for due, request in sorted(plan, key=lambda entry: entry[0]):
+            time.sleep(max(0, start + due - time.perf_counter()))
+            sent.append(pool.submit(_wait, server.port, request, start + due))
+        waits = [wait for each in sent if (wait := each.result()) is not None]
+    show("requests", len(sent))
+    at_most("errors", len(sent) - len(waits), 0)
+    show("p50, ms", median(waits))
+    at_most("p95, ms", quantiles(waits, n=100)[94], 100)
+    show("p99, ms", quantiles(waits, n=100)[98])
+
+
+def _wait(port: int, request: Request, due: float) -> float | None:
+    """Timed from when the request was due, so that a backlog cannot hide. None if it failed."""
+    try:
+        send(port, request)
+    except (FailedError, HTTPException, OSError):
+        return None
+    return 1000 * (time.perf_counter() - due)

@@ -1,0 +1,41 @@
+"""grading and storing a checkpoint's answers"""
+
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.client import FailedError, load, rate
+from benchmarks.population import anonymous, database, open_checkpoints, populated
+from benchmarks.servers import course, settle
+from benchmarks.trial import Trial, at_least, show
+
+_LEARNERS = 5_000
+
+
+def run(trial: Trial) -> None:
+    folder, checkpoints = populated(trial, _LEARNERS), open_checkpoints()
+    learners = anonymous(_LEARNERS)
+    # Any checkpoint is new to a learner only once, and a second time would store nothing.
+    sheets = [(learner, checkpoint) for learner in learners for checkpoint in checkpoints]
+    most_in_a_turn = len(sheets) // 6
+
+    def grade() -> float:
+        batch = [sheets.pop() for _ in range(most_in_a_turn)]
+        before = _attempts(folder)
+        graded = load(server.port, (who.answer(what) for who, what in batch), trial.seconds)
+        if _attempts(folder) - before < graded:
+            raise FailedError("Some answers were not stored.")
+        return graded / trial.seconds
+
+    def write() -> float:
+        return rate(server.port, [learners[0].post("/bare/write", {})], trial.seconds)
+
+    with course(folder) as server:
+        settle(server)
+        rates = trial.in_turns({"grading": grade, "bare view that writes": write}, "requests/s")
+    show("answers in a request", sum(len(c.questions) for c in checkpoints) / len(checkpoints))
+    at_least("grading / bare", rates["grading"] / rates["bare view that writes"], 0.5)
+
+
+def _attempts(folder: Path) -> int:
+    with closing(database(folder)) as db:
+        return int(db.execute("SELECT max(id) FROM quizzes_attempt").fetchone()[0])

@@ -1,0 +1,87 @@
+"""Servers on loopback, each stopped when its `with` block ends."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from benchmarks.client import HOST
+
+ROOT = Path(__file__).resolve().parent.parent
+_LONGEST_START = 120
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+
+    def worker_megabytes(self) -> float:
+        """The largest worker's resident size, including what it shares with the others."""
+        pages = max(int(fields[1]) for fields in self._about_workers("statm"))
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    def cpu_ticks(self) -> int:
+        return sum(int(fields[13]) + int(fields[14]) for fields in self._about_workers("stat"))
+
+    def _about_workers(self, file: str) -> list[list[str]]:
+        workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
+        return [Path(f"/proc/{pid}/{file}").read_text().split() for pid in workers]
+
+
+def course(data_dir: Path) -> AbstractContextManager[Server]:
+    """`courseapp serve`, with no option but the port."""
+    return running([sys.executable, ROOT / "manage.py", "serve"], COURSEAPP_DATA_DIR=str(data_dir))
+
+
+@contextmanager
+def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
+    """Runs the command with a free `--port`, and waits until that takes connections."""
+    port = _free_port()
+    with TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [*command, "--port", str(port)],
+            env=os.environ | environment,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        try:
+            deadline = time.monotonic() + _LONGEST_START
+            while not _is_listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    log.seek(0)
+                    raise RuntimeError(f"{command} did not start:\n{log.read()}")
+                time.sleep(0.01)
+            yield Server(port, process.pid)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def settle(*servers: Server) -> None:
+    """Waits until the workers are idle. A new one spends its first seconds building lessons."""
+    while True:
+        before = sum(server.cpu_ticks() for server in servers)
+        time.sleep(1.5)
+        if sum(server.cpu_ticks() for server in servers) - before < 5:
+            return
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0

@@ -1,0 +1,72 @@
+"""The requests that a stored learner's browser and program make."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.conf import settings
+
+from benchmarks.client import Request
+from courseapp.learners.identity import COOKIE
+from courseapp.quizzes.catalogue import Checkpoint
+from courseapp.quizzes.sheets import checkpoint_sheet
+
+_CSRF = "c" * 32
+TOOL = {
+    "name": "get_weather",
+    "description": "Get the current weather in a city",
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "city": {"type": "string"},
+            "unit": {"type": "string", "enum": ["celsius", "fahrenheit"]},
+        },
+        "required": ["city"],
+    },
+}
+
+
+def token(number: int) -> str:
+    return f"{number:043d}"
+
+
+@dataclass(frozen=True)
+class Visitor:
+    number: int
+    session: str = ""
+
+    def get(self, path: str) -> Request:
+        return Request(path, self._headers())
+
+    def post(self, path: str, fields: Mapping[str, object]) -> Request:
+        headers = self._headers() | {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "HX-Request": "true",
+            "HX-Target": "bench",
+        }
+        form = urlencode({"csrfmiddlewaretoken": _CSRF, **fields}, doseq=True)
+        return Request(path, headers, form.encode())
+
+    def answer(self, checkpoint: Checkpoint) -> Request:
+        """Every question of the checkpoint, answered correctly."""
+        fields = {each.field: each.posted(each.solution()) for each in checkpoint.questions}
+        return self.post(checkpoint_sheet(checkpoint).action, fields)
+
+    def _headers(self) -> dict[str, str]:
+        cookies = f"{COOKIE}={token(self.number)}; {settings.CSRF_COOKIE_NAME}={_CSRF}"
+        if self.session:
+            cookies += f"; {settings.SESSION_COOKIE_NAME}={self.session}"
+        return {"Cookie": cookies, "Accept-Encoding": "gzip, deflate, br"}
+
+
+def model_call(path: str, number: int = 0) -> Request:
+    """A Chat Completions request that should get one tool call. Each number asks anew."""
+    question = f"What is the weather in Paris? This is question {number}."
+    body = {
+        "model": "mock",
+        "messages": [{"role": "user", "content": question}],
+        "tools": [{"type": "function", "function": TOOL}],
+    }
+    headers = {"Content-Type": "application/json", "Authorization": "Bearer dummy"}
+    return Request(path, headers, json.dumps(body).encode())
