@@ -28,15 +28,16 @@ ROWS = (
 
 def main() -> None:
     options = _read_options()
-    # Whatever the shell says, a benchmark never opens somebody's real database or model.
+    # Whatever the shell says, the servers run as installed, and open nobody's real database.
     for name in list(os.environ):
-        if name.startswith(("COURSEAPP_", "DJANGO_", "DATABASE_URL")):
+        if name.startswith(("COURSEAPP_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")):
             del os.environ[name]
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     with TemporaryDirectory(prefix="courseapp-benchmarks-") as scratch:
         trial = Trial(Path(scratch), options.baselines, options.quick)
         os.environ["COURSEAPP_DATA_DIR"] = str(trial.seed_dir)
         os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
+        os.environ["PYTHONPYCACHEPREFIX"] = str(trial.scratch / "bytecode")
         django.setup()
         for name in options.rows or ROWS:
             row = import_module(f"benchmarks.rows.{name}")

@@ -13,6 +13,7 @@ from courseapp.quizzes.catalogue import Checkpoint
 from courseapp.quizzes.sheets import checkpoint_sheet
 
 _CSRF = "c" * 32
+_AS_LETTERS = str.maketrans("0123456789", "aeioulmnrs")
 TOOL = {
     "name": "get_weather",
     "description": "Get the current weather in a city",
@@ -61,8 +62,9 @@ class Visitor:
 
 
 def model_call(path: str, number: int = 0) -> Request:
-    """A Chat Completions request that should get one tool call. Each number asks anew."""
-    question = f"What is the weather in Paris? This is question {number}."
+    """A Chat Completions request that should get one tool call. Each number is another town."""
+    town = str(number).translate(_AS_LETTERS)
+    question = f"What is the weather in B{town}ton?"
     body = {
         "model": "mock",
         "messages": [{"role": "user", "content": question}],

@@ -18,8 +18,7 @@ window.loadFigures = () => {
   return [bytes / 1000, largestPaint, layoutShift];
 };
 
-window.stepThroughDiagram = async () => {
-  const diagram = document.querySelector(".seq");
+window.stepThrough = async (diagram) => {
   diagram.scrollIntoView({ behavior: "instant" });
   await pause(1000);
   const times = [];

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.client import HOST
 from benchmarks.population import populated
 from benchmarks.servers import course, settle
-from benchmarks.trial import Trial, at_most, show
+from benchmarks.trial import Trial, at_most
 from courseapp.course.lessons import load_lessons
 
 # Lighthouse's definition: a round trip of 150 ms, 1.6 Mbit/s down and 750 kbit/s up.
@@ -36,11 +36,15 @@ def run(trial: Trial) -> None:
             at_most(f"{name}, kB", median(each.kilobytes for each in visits), 120)
             at_most(f"{name}, LCP in s", median(each.largest_paint for each in visits), 1.5)
             at_most(f"{name}, layout shift", max(each.layout_shift for each in visits), 0.02)
-            with _slow_phone(browser) as page:
-                page.goto(url)
-                frames, dropped = page.evaluate("stepThroughDiagram()")
-            show(f"{name}, frames while stepping a diagram", frames)
-            at_most(f"{name}, frames dropped", dropped, 0)
+            _step_through_diagram(browser, url, name)
+
+
+def _step_through_diagram(browser: Browser, url: str, name: str) -> None:
+    with _slow_phone(browser) as page:
+        page.goto(url, wait_until="networkidle")
+        if page.locator(".seq:visible").count():
+            frames, dropped = page.locator(".seq:visible").first.evaluate("stepThrough")
+            at_most(f"{name}, frames dropped of {frames}", dropped, 0)
 
 
 def _visit(browser: Browser, url: str) -> Visit:

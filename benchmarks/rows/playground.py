@@ -49,10 +49,10 @@ def _paused_before(port: int, number: int) -> Run:
     paused = Run(port, reverse("playground:scenario", args=["endless-loop"]))
     paused.move("rewind", at="1")
     for _ in range(number // 5 - 1):
-        paused.move("say", prompt="Is A7 in stock?")
-    paused.move("say", prompt="Is A7 in stock?", stepping="on")
-    # Each request takes two presses: one sends it, and one runs its call.
-    for _ in range(8):
+        paused.move("run")
+        paused.move("say", prompt="Is A7 in stock?", stepping="on")
+    # Each request takes three presses: to send it, to check its call, and to run that.
+    for _ in range(4 * 3):
         paused.move("step")
     return paused
 

@@ -1,7 +1,9 @@
 """Static files get hashed names and are compressed once, ahead of any request."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -15,6 +17,11 @@ _UNUSED = ["htmax*", "htmx-4*", "htmx-2.js", "ext", ".*", "*~"]
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     # Modules import each other by name, so those names need their hashes too.
     support_js_module_import_aggregation = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Each page asks for several, and the manifest is read only once in any case.
+        self.url = cache(super().url)
 
 
 def collect_if_changed() -> None:

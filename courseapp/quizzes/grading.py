@@ -10,8 +10,8 @@ from django.utils import timezone
 from courseapp.learners.models import Learner
 from courseapp.quizzes.drafts import keep_submitted
 from courseapp.quizzes.kinds.base import Answer, Question, Unreadable, Verdict, digest
-from courseapp.quizzes.models import Attempt, Sitting
-from courseapp.quizzes.record import Record
+from courseapp.quizzes.models import Sitting
+from courseapp.quizzes.record import Graded, Record, Try
 from courseapp.quizzes.scores import pass_mark
 from courseapp.quizzes.sheets import Sheet
 
@@ -46,11 +46,13 @@ class Submission:
             for question in self.sheet.questions
             if question.id in self.answers and question not in self.verdicts
         )
-        with transaction.atomic():
-            self.record.add(attempts)
-            # Without a new attempt to supersede it, an older draft would come back.
-            if worth_keeping or not attempts:
+        # Without a new attempt to supersede it, an older draft would come back.
+        if worth_keeping or not attempts:
+            with transaction.atomic():
+                self.record.add(attempts)
                 self._keep(learner)
+        else:
+            self.record.add(attempts)
 
     def hand_in(self, learner: Learner, sitting: Sitting, *, with_gaps: bool) -> None:
         """Mark the whole sitting, once; or, if it has gaps that were not meant, none of it."""
@@ -76,19 +78,20 @@ class Submission:
         repeated = bool(tries) and tries[-1].given == self.answers[question.id]
         return self.verdicts[question].correct or not repeated
 
-    def _attempt(self, learner: Learner, question: Question) -> Attempt:
+    def _attempt(self, learner: Learner, question: Question) -> Graded:
         answer, verdict = self.answers[question.id], self.verdicts[question]
         earlier = len(self.sheet.history(self.record, question))
-        return Attempt(
-            learner=learner,
+        tried = Try(
             question=question.id,
             source=self.sheet.source,
-            sitting=self.sheet.sitting,
+            sitting_id=self.sheet.sitting.pk if self.sheet.sitting else None,
             answer=json.dumps(answer),
             correct=verdict.correct,
-            mistakes=" ".join(verdict.mistakes),
-            token=digest(learner.key, self.sheet.key, earlier, answer),
+            created_at=timezone.now(),
+            imported=False,
         )
+        token = digest(learner.key, self.sheet.key, earlier, answer)
+        return Graded(tried, " ".join(verdict.mistakes), token)
 
     def _keep(self, learner: Learner) -> None:
         turn = self.sheet.turn(self.record)

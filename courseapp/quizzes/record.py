@@ -31,8 +31,16 @@ class Try(NamedTuple):
         return tuple(json.loads(self.answer))
 
 
+class Graded(NamedTuple):
+    """A new try, with the rest of its `Attempt`."""
+
+    tried: Try
+    mistakes: str
+    token: str
+
+
 class Unsent(NamedTuple):
-    """A `Draft`, likewise."""
+    """A `Draft`, without the cost of a model instance."""
 
     sheet: str
     answers: str
@@ -71,12 +79,14 @@ class Record:
             return []
         return list(Sitting.objects.filter(learner=self.learner).order_by("started_at", "pk"))
 
-    def add(self, attempts: list[Attempt]) -> None:
-        """Store attempts. Those that a racing twin of this request has stored are dropped."""
+    def add(self, attempts: list[Graded]) -> None:
+        """Store attempts, all or none. Those that a racing twin has stored are dropped."""
+        if not (self.learner and attempts):
+            return
         tries = self.tries
-        Attempt.objects.bulk_create(attempts, ignore_conflicts=True)
+        _insert(self.learner, attempts)
         for each in attempts:
-            tries[each.question].append(Try(*(getattr(each, name) for name in Try._fields)))
+            tries[each.tried.question].append(each.tried)
 
     def _rows(self, model: type[Attempt | Draft], fields: tuple[str, ...], order: str) -> list[Any]:
         if not self.learner:
@@ -93,6 +103,24 @@ def _select_by_learner(model: type[Attempt | Draft], fields: tuple[str, ...], or
     return rows.query.sql_with_params()[0]
 
 
+def _insert(learner: Learner, attempts: list[Graded]) -> None:
+    """`bulk_create` would take two fifths of the request to write this one statement."""
+    columns = ("learner_id", "mistakes", "token", *Try._fields)
+    values: list[Any] = []
+    for tried, mistakes, token in attempts:
+        when: Any = connection.ops.adapt_datetimefield_value(tried.created_at)
+        values += [learner.pk, mistakes, token, *tried._replace(created_at=when)]
+    rows = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(attempts))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Attempt._meta.db_table} ({', '.join(columns)})"
+            f" VALUES {rows} ON CONFLICT DO NOTHING",
+            values,
+        )
+
+
 def record_of(request: HttpRequest) -> Record:
-    record: Record = request.META.setdefault("courseapp.record", Record(current_learner(request)))
+    if "courseapp.record" not in request.META:
+        request.META["courseapp.record"] = Record(current_learner(request))
+    record: Record = request.META["courseapp.record"]
     return record
