@@ -79,7 +79,7 @@ def populated(trial: Trial, count: int) -> Path:
         db.executemany("INSERT INTO numbers VALUES (?)", ((n,) for n in range(2, count + 1)))
         db.executescript(_FILL)
         for model in (Attempt, Reading):
-            others = (field.column for field in model._meta.fields if not field.primary_key)
+            others = (field.attname for field in model._meta.fields if not field.primary_key)
             columns = ", ".join(column for column in others if column != "learner_id")
             table = model._meta.db_table
             db.execute(

@@ -12,7 +12,7 @@ from typing import Any
 from benchmarks.servers import ROOT
 from benchmarks.trial import Trial, summarise
 from courseapp.inspector.diff import unified_diff
-from courseapp.inspector.inspection import inspect
+from courseapp.inspector.inspection import Inspection, inspect
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.transcript import Call, Message, Request, Result, Text, Tool
 
@@ -59,6 +59,7 @@ def _cpu_seconds() -> float:
 
 def _fix(text: str) -> None:
     inspection = inspect(text)
+    assert isinstance(inspection, Inspection)
     unified_diff(inspection.body, inspection.repair().body)
 
 
