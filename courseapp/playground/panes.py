@@ -1,56 +1,19 @@
 """The three panes that select together (conversation, diagram, wire) and the token meter."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from django.utils.safestring import SafeString
 
 from courseapp.playground.bench import Bench
 from courseapp.playground.detail import Detail
+from courseapp.playground.rows import Bar, Remark
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
 from courseapp.ui.diagram import Step, render_chart
 from courseapp.ui.steps import steps_from_events
-from courseapp.wire.transcript import Call, Usage
-
-_BAR_HEIGHT = 56
-
-
-@dataclass(slots=True)
-class Remark:
-    """One entry in the conversation."""
-
-    speaker: str
-    role: str
-    text: str = ""
-    calls: list[Call] = field(default_factory=list)
-    call_id: str | None = None
-    failed: bool = False
-    # The number of the step that it selects.
-    step: int = 0
-
-
-@dataclass(slots=True)
-class Bar:
-    number: int
-    step: int
-    usage: Usage
-    input_height: float
-    output_height: float
-
-    @property
-    def total(self) -> int:
-        return self.usage.input_tokens + self.usage.output_tokens
-
-    @property
-    def input_top(self) -> float:
-        return round(_BAR_HEIGHT - self.input_height, 1)
-
-    @property
-    def output_top(self) -> float:
-        return round(self.input_top - self.output_height, 1)
 
 
 class Panes:
@@ -94,29 +57,28 @@ class Panes:
         return remarks
 
     @property
-    def current_remark(self) -> Remark | None:
-        earlier = [remark for remark in self.remarks if remark.step <= self.number]
-        return earlier[-1] if earlier else None
+    def conversation(self) -> SafeString:
+        current = self._latest(self.remarks)
+        rows = (
+            remark.html(number, self.bench.url, is_current=remark is current)
+            for number, remark in enumerate(self.remarks, 1)
+        )
+        return SafeString("".join(rows))
 
     @cached_property
     def bars(self) -> list[Bar]:
-        billed = [(each, each.reply.usage) for each in self.bench.exchanges if each.reply]
-        tallest = max((use.input_tokens + use.output_tokens for _, use in billed), default=0)
-        scale = _BAR_HEIGHT / max(tallest, 1)
         return [
-            Bar(
-                number=exchange.number,
-                step=self._holding(exchange.position),
-                usage=usage,
-                input_height=round(usage.input_tokens * scale, 1),
-                output_height=round(usage.output_tokens * scale, 1),
-            )
-            for exchange, usage in billed
+            Bar(exchange.number, self._holding(exchange.position), exchange.reply.usage)
+            for exchange in self.bench.exchanges
+            if exchange.reply
         ]
 
     @property
-    def current_bar(self) -> Bar | None:
-        return next((bar for bar in reversed(self.bars) if bar.step <= self.number), None)
+    def meter(self) -> SafeString:
+        current = self._latest(self.bars)
+        tallest = max((bar.total for bar in self.bars), default=0)
+        rows = (bar.html(tallest, self.bench.url, is_current=bar is current) for bar in self.bars)
+        return SafeString("".join(rows))
 
     @property
     def tokens(self) -> dict[str, int]:
@@ -132,6 +94,10 @@ class Panes:
         if last and last.findings and self.bench.state.phase == "refused":
             return self._holding(last.position)
         return self.count
+
+    def _latest(self, rows: Sequence[Remark | Bar]) -> Remark | Bar | None:
+        """The row that the selected step belongs to."""
+        return next((row for row in reversed(rows) if row.step <= self.number), None)
 
     def _holding(self, position: int) -> int:
         return bisect_right(self._starts, position)

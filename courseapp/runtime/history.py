@@ -71,11 +71,12 @@ class Transcript:
     messages: list[Message] = field(default_factory=list)
     # A request edited by hand overrides the settings until the model has replied to it.
     _edited: Request | None = None
+    _from_config: Request | None = None
 
     def apply(self, event: ev.Event) -> None:
         match event:
             case ev.Configured():
-                self.config, self._edited = event.config, None
+                self.config, self._edited, self._from_config = event.config, None, None
             case ev.UserSaid():
                 self.messages.append(Message(role="user", parts=[Text(text=event.text)]))
             case ev.Replied():
@@ -102,7 +103,8 @@ class Transcript:
 
     def request(self) -> Request:
         """The request that would be sent now."""
-        base = self._edited or _empty_request(self.config)
+        self._from_config = self._from_config or _empty_request(self.config)
+        base = self._edited or self._from_config
         if base.model is None:
             # Two dialects keep these in the URL, where an edit cannot reach them.
             base = replace(base, model=self.config.model, stream=self.config.stream)
