@@ -1,6 +1,5 @@
 """Real programs against a real server, read off the page as a learner would."""
 
-
 import anthropic
 import openai
 import pytest
