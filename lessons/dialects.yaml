@@ -164,6 +164,7 @@ tables:
         label: It ends with
         values:
           openai-chat: "`[DONE]`"
+          openai-responses: "`response.completed`, or `response.incomplete` if cut off"
           gemini: a chunk with `finishReason`
 
   - id: usage

@@ -123,15 +123,15 @@ questions:
     kind: single
     passage: optional-fields
     prompt: >-
-      To satisfy strict mode, someone adds the optional number `amount` to `required` and changes nothing else.
-      Leaving it out used to mean "refund in full". What happens when a customer names no amount?
+      A refund tool's `amount` has `"type": "number"`, and leaving it out meant "refund in full". To satisfy strict
+      mode, someone adds it to `required` and changes nothing else. What happens when a customer names no amount?
     options:
       - id: invents
-        text: The model supplies a number anyway
+        text: The model invents one
         right: true
         why: It may neither omit the key nor write null. Make the type nullable.
       - id: "null"
-        text: The model writes null
+        text: The model writes null in its place
         why: Null is not a number, so strict mode rules it out.
       - id: omits
         text: The model leaves it out, as the description allows
@@ -163,7 +163,7 @@ questions:
   - id: exam-write-strict-declaration
     lesson: declaring-tools
     kind: write
-    passage: five-wires
+    passage: strict
     scenario: strict-tool
     dialect: openai-chat
     request: 1
@@ -286,7 +286,7 @@ questions:
     kind: match
     passage: parallel
     scenario: mixed-calls
-    dialect: openai-responses
+    dialect: anthropic
     request: 2
     ids: hidden
     prompt: These outputs were appended as the tools finished. Which call's id must each one carry?
@@ -308,8 +308,8 @@ questions:
     kind: single
     passage: reasoning
     prompt: >-
-      The model's turn has a `thinking` block with empty text and a long signature, and then a call. What do you
-      append?
+      On Anthropic, the model's turn has a `thinking` block with empty text and a long signature, and then a call.
+      What do you append?
     options:
       - id: call-only
         text: The call alone, since the other block is empty
@@ -357,7 +357,7 @@ questions:
         text: Run the tool with the closest name
         why: That is a guess about an action that cannot be undone.
       - id: list
-        text: Answer with an error that lists the real tools
+        text: Answer the call with an error result that lists the tools that do exist
         right: true
         why: The call gets its result, and the model has what it needs to correct itself.
       - id: skip
@@ -371,7 +371,7 @@ questions:
     lesson: your-runtime
     kind: single
     passage: review
-    prompt: A reviewer rejects a refund. What does the next request to the model contain?
+    prompt: A reviewer rejects a refund. What should the next request to the model contain?
     options:
       - id: call-only
         text: The call with no result
@@ -439,10 +439,10 @@ questions:
     dialect: openai-chat
     request: 2
     missing: results
-    contains: ["2001"]
+    contains: [error]
     prompt: >-
-      Your runtime has refused this call. Write the message that it appends, in your own words, mentioning the order
-      number.
+      Your runtime has refused this call. Write the message that it appends. Use your own words, starting with
+      "Error".
     explanation: A refused call is answered like any other. Chat has no error flag, so the text has to say it.
 
   - id: exam-cached-cost
@@ -515,7 +515,7 @@ questions:
     lesson: the-loop-in-production
     kind: order
     passage: crash
-    prompt: Order one step of a loop so that a crash at any point can be recovered from.
+    prompt: A reply with calls has arrived. Order the step so that a crash at any point loses as little as possible.
     items:
       - id: stop
         text: Check that the reply finished
@@ -529,9 +529,9 @@ questions:
         text: Save the results
         why: There are none until the tools have run.
       - id: budget
-        text: Leave the loop if the budget is spent
-        why: Leaving now would strand a call without its result.
-    hint: Record the intention before the effect, and leave only when the transcript is valid.
+        text: Ask the model again, if the budget allows
+        why: Until the results are saved, a crash during that request would lose them.
+    hint: Record the intention before the effect, and the outcome before you go on.
     explanation: At worst a crash leaves an unanswered call, which you can find and answer on loading.
 
   - id: exam-switch-provider

@@ -78,7 +78,7 @@ checkpoints:
         passage: three-jobs
         prompt: >-
           The model asks for product `A77`, and `get_stock` raises `KeyError`. You would like the model to notice and
-          ask the customer to check the code. What does the runtime do?
+          ask the customer which product they meant. What does the runtime do?
         options:
           - id: error-result
             text: Appends a result under the call's id, saying in plain words that there is no such product

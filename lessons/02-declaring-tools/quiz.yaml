@@ -11,7 +11,7 @@ checkpoints:
         rule: invalid-tool-name
         prompt: >-
           These tools worked on Gemini. Since the move to Anthropic, every request is refused. Point at the cause.
-        hint: The conversation is too short to be at fault. What does Gemini allow that the others do not?
+        hint: What does Gemini allow that the others do not?
         explanation: >-
           Gemini allows a colon in a name, and the other four do not. The tool is never called here, but declarations
           are checked on every request.
@@ -83,7 +83,7 @@ checkpoints:
       - id: strict-still-possible
         kind: multiple
         passage: strict-limits
-        prompt: "`refund_order` is declared strict. Which of these must your runtime still be ready for?"
+        prompt: "`refund_order` is strict, and the provider enforces that. Which of these can still reach your runtime?"
         options:
           - id: foreign-order
             text: An order number that belongs to another customer
@@ -147,9 +147,9 @@ checkpoints:
           question about my order." What should you expect?
         options:
           - id: invents
-            text: A call with an order number that the model made up
+            text: A call with a made-up order number or a placeholder
             right: true
-            why: It must call, and the schema requires a number. Forcing took away the option of asking.
+            why: It must call, and the schema requires the field. Forcing took away the option of asking.
           - id: asks
             text: A reply in prose that asks the customer for the order number
             why: That is what a model would do if it were free to choose. On this request it is not.

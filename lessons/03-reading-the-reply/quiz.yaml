@@ -90,7 +90,7 @@ checkpoints:
         request: 2
         missing: results
         starter: '{"role": "user", "content": [{"type": "tool_result", '
-        prompt: All three tools have run. Write what your runtime appends for Anthropic.
+        prompt: All three tools have run. Finish the one message that your runtime appends for Anthropic.
         hint: Each block needs a `type`, a `tool_use_id`, and the output as a string in `content`.
         explanation: >-
           One `user` message holds a `tool_result` block for each call. Their order is free, because each carries its
@@ -102,7 +102,7 @@ checkpoints:
       - id: stream-in-order
         kind: order
         passage: streams
-        prompt: A call is arriving in a stream. Put your runtime's work in order.
+        prompt: A call is arriving in a stream. Order your runtime's work so that it never parses half a call.
         items:
           - id: open
             text: Note the id and the name, and open a buffer for that position

@@ -137,7 +137,7 @@ checkpoints:
         passage: trimming
         prompt: >-
           On Chat you trim by cutting just before a message whose role is `user`, and it has never failed. On
-          Anthropic the same rule sometimes brings a 400. Why?
+          Anthropic, with thinking off, the same rule sometimes brings a 400. Why?
         options:
           - id: results-are-user
             text: Results have the `user` role there, so a cut can separate one from its call

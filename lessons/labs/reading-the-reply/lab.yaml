@@ -40,5 +40,5 @@ hints:
 notes:
   openai-responses: Join fragments by `output_index`. A cut-off stream ends with `response.incomplete`.
   anthropic: The SDK turns cut-off arguments into a tidy object. Only `stop_reason` gives them away.
-  gemini: Calls arrive whole, so there are no fragments to join, and the cut-off call never arrives at all.
+  gemini: Calls arrive whole, so there are no fragments to join, and in this lab the cut-off call never arrives at all.
   bedrock: The stream is in binary frames, which botocore's `converse_stream` reads. Join by `contentBlockIndex`.

@@ -41,4 +41,4 @@ notes:
   openai-responses: History behind `previous_response_id` counts towards the limit, so send your own.
   anthropic: The SDK waits out a 429 by itself.
   gemini: Mode `NONE` switches tools off. The contents must still open with a user turn.
-  bedrock: Tools cannot be switched off, so add a text block after the last result. botocore's own retries ignore `Retry-After`; turn them off.
+  bedrock: Tools cannot be switched off, so add a text block after the last result (some real models refuse one there). botocore's own retries ignore `Retry-After`; turn them off.

@@ -31,11 +31,11 @@ checks:
     advice: Gates that stop everything are no use either. A valid, allowed call should reach its function.
 hints:
   - Write one function from a call to the text of its result, and let no exception out of it.
-  - Take the gates in order. Is there such a tool? Do the arguments parse? Are they valid? May this user do this?
+  - Take the gates in order. Do the arguments parse? Is there such a tool? Do they fit its schema? May this user do this?
   - |
     Have each gate raise `ValueError` with a sentence meant for the model. Catch it once, and send
     `f"Error: {error}"` as the result.
 notes:
-  anthropic: Arguments are an object, so the broken call comes as `{}` under `schema_enforcement_failed`. Answer it with an error, or discard the reply.
-  gemini: The broken call never arrives. The reply is empty, under `MALFORMED_FUNCTION_CALL`, so discard it and ask again.
-  bedrock: The broken call never arrives. The reply is empty, under `malformed_tool_use`, so discard it and ask again.
+  anthropic: Arguments are an object, so in this lab the broken call comes as `{}` under `schema_enforcement_failed`. Answer it with an error, or discard the reply.
+  gemini: In this lab the broken call never arrives. The reply is empty, under `MALFORMED_FUNCTION_CALL`, so discard it and ask again.
+  bedrock: In this lab the broken call never arrives. The reply is empty, under `malformed_tool_use`, so discard it and ask again.
