@@ -46,6 +46,13 @@ def test_a_mistake_is_reported_with_its_file_and_line(sample_course, file, old, 
     assert message in error.msg
 
 
+def test_a_scenario_that_cannot_be_played_is_reported_at_its_question(sample_course):
+    scenario = sample_course / "scenarios" / "swapped-ids.yaml"
+    edit(scenario, "before_request: 2", "before_request: 1")
+    [error] = check_questions()
+    assert error.msg.startswith(f"{sample_course / PAYLOADS}:5: {scenario}:")
+
+
 def test_a_checkpoint_must_be_both_written_and_placed(sample_course):
     edit(sample_course / BASICS, "id: pair", "id: couple")
     with checking_content():

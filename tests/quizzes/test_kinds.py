@@ -96,6 +96,8 @@ def test_an_order_with_a_gap_or_a_tie_is_unreadable(answer):
         "42'500",
         " 42500.0 ",
         "42,500 Tokens",
+        "42.5k",
+        "42.500 K tokens",
         "４２５００",
     ],
 )
@@ -104,7 +106,7 @@ def test_a_number_may_be_typed_as_people_write_it(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["42.500", "4,25,00", "42,5", "NaN", "1e999", "9" * 5000, "4 2", "\0", "²x", "-"]
+    "typed", ["42.500", "4,25,00", "42,5", "NaN", "1e999", "9" * 5000, "4 2", "\0", "²x", "-", "k"]
 )
 def test_a_doubtful_number_is_unreadable_and_not_wrong(typed):
     with pytest.raises(Unreadable):

@@ -103,6 +103,9 @@ def test_another_dialects_message_is_wrong(dialect):
         ({"tool_call_id": "call_other"}, "orphan-result"),
         ({"content": {"stock": 4}}, "result-wrong-type"),
         ({"content": "Something else"}, "wrong-output"),
+        ({"content": "14 units"}, "wrong-output"),
+        ({"content": "4 or 5 units"}, "wrong-output"),
+        ({"content": '{"error": {"units": 4}}'}, "wrong-output"),
         ({"role": "user"}, "unanswered-call"),
         ({"role": 3}, "unreadable-shape"),
     ],
@@ -125,6 +128,42 @@ def test_json_inside_a_result_is_compared_by_meaning_too():
     message = model_answer(question)
     message["content"] = json.dumps(json.loads(message["content"]), sort_keys=True, indent=1)
     assert grade(question, message).correct
+
+
+@pytest.mark.parametrize("content", ["4", "4 units", "A7: 4.", "{'units': 4}"])
+def test_an_output_of_one_figure_may_be_put_into_words(content):
+    question = build(Write, "round-trip", missing="results")
+    assert grade(question, model_answer(question) | {"content": content}).correct
+
+
+@pytest.mark.parametrize("role", ["assistant", "user"])
+def test_a_message_after_the_results_is_wrong(role):
+    question = build(Write, "round-trip", missing="results")
+    written = [model_answer(question), {"role": role, "content": "Four are in stock."}]
+    assert grade(question, written).mistakes == ("extra-message",)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"role": "user"}, "finds no result"),
+        ({"content": {"units": 4}}, "Send a string"),
+        ({"content": "Plenty"}, "does not say <code>in stock</code>"),
+    ],
+)
+def test_feedback_on_a_wrong_result_says_what_to_change(change, advice):
+    question = build(Write, "round-trip", missing="results", contains=["in stock"])
+    [note] = grade(question, model_answer(question) | change).notes
+    assert advice in note.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [('{"a": "{"b": 1}"}', "Inside a string"), ("{'a': 1}", "double"), ("{“a”: 1}", "straight")],
+)
+def test_a_common_slip_in_json_is_named(typed, advice):
+    with pytest.raises(Unreadable, match=advice):
+        build(Write, "round-trip", missing="results").grade((typed,))
 
 
 def test_contains_lets_a_short_result_do():

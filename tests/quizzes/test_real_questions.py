@@ -44,10 +44,12 @@ def test_each_kind_is_used_at_least_three_times_in_the_lessons():
 
 
 @pytest.mark.parametrize("where", SETS)
-@pytest.mark.parametrize("pick", [max, min], ids=["longest", "shortest"])
-def test_choosing_by_length_scores_no_better_than_forty_per_cent(where, pick):
+@pytest.mark.parametrize("rank", [0, 1, -2, -1])
+def test_choosing_by_length_scores_no_better_than_forty_per_cent(where, rank):
     singles = [each for each in SETS[where]() if isinstance(each, Single)]
-    chosen = [pick(q.options, key=lambda option: len(plain(phrase(option.text)))) for q in singles]
+    chosen = [
+        sorted(q.options, key=lambda each: len(plain(phrase(each.text))))[rank] for q in singles
+    ]
     assert sum(option.right for option in chosen) / len(singles) <= 0.4
 
 

@@ -1,5 +1,6 @@
 """Whether what a learner wrote means the same as what the engine would have sent."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,12 +10,16 @@ from courseapp.wire.transcript import Call, Result, Tool
 # A mistake's id, and what to tell the learner.
 Difference = tuple[str, str]
 
+# Not the 7 of A7.
+_FIGURE = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
+
 MISTAKES = {
     "unreadable-shape": "Not this dialect’s shape",
     "wrong-calls": "Not the calls that were made",
     "wrong-name": "Wrong tool name",
     "wrong-arguments": "Wrong arguments",
     "wrong-results": "Not one result for each call",
+    "extra-message": "A message besides the results",
     "wrong-output": "Not the tool’s output",
     "wrong-error-flag": "Error flag missing or misplaced",
     "no-description": "No description",
@@ -33,8 +38,18 @@ def same_output(written: str, output: str) -> bool:
         if value == wanted:
             return True
         if isinstance(value, dict) and len(value) == 1:
+            # An `error` key suits a failure's text, and turns data into a failure.
+            if "error" in value and not isinstance(wanted, str):
+                return False
             pending += map(_meaning, value.values())
-    return False
+    return _gives_the_figure(written, wanted)
+
+
+def _gives_the_figure(written: str, wanted: Any) -> bool:
+    """A result is free text, so `4` or `4 units` will do for `{"units": 4}`."""
+    values = [str(value) for value in wanted.values()] if isinstance(wanted, dict) else []
+    in_words = jsontext.structure(written) is None
+    return in_words and len(values) == 1 and _FIGURE.findall(written) == values
 
 
 def call_differences(written: Sequence[Call], wanted: Sequence[Call]) -> Iterator[Difference]:
@@ -63,7 +78,8 @@ def result_differences(
         if mine.name != result.name:
             yield "wrong-name", f"{which} must name the tool that was called."
         elif not (enough or same_output(mine.text, output)):
-            yield "wrong-output", f"{which} does not carry what that call’s tool returned."
+            lack = f"say `{contains[index]}`" if contains else "carry what its tool returned"
+            yield "wrong-output", f"{which} does not {lack}."
         elif mine.is_error != result.is_error:
             flag = "must be" if result.is_error else "must not be"
             yield "wrong-error-flag", f"{which} {flag} marked as an error."

@@ -83,9 +83,11 @@ class Number(Typed):
         # NFKC turns thin and non-breaking spaces and full-width digits into plain ones.
         text = unicodedata.normalize("NFKC", typed).casefold().replace("−", "-").strip()
         text = text.removesuffix(self.unit.casefold()).strip("$£€%~ ")
+        scale = 1000 if text.endswith("k") else 1
+        text = text.removesuffix("k").rstrip()
         if not _NUMBER.fullmatch(text):
             raise Unreadable("That does not read as one number. Write it like 12,300 or 0.25.")
         # 42.500 is forty-two thousand five hundred in much of the world.
-        if _POINT_AS_SEPARATOR.fullmatch(text) and self.answer == int(self.answer):
+        if scale == 1 and _POINT_AS_SEPARATOR.fullmatch(text) and self.answer == int(self.answer):
             raise Unreadable("Is that point a decimal point? Write thousands like 12,300 or 12300.")
-        return Decimal(re.sub(_SEPARATOR, "", text))
+        return Decimal(re.sub(_SEPARATOR, "", text)) * scale

@@ -21,13 +21,20 @@ from courseapp.quizzes.kinds.scene import Staged, value_at
 from courseapp.ui.code import with_code
 from courseapp.ui.payload import lines
 from courseapp.wire import jsontext
-from courseapp.wire.findings import DecodeError
+from courseapp.wire.findings import DecodeError, Finding
 from courseapp.wire.rules import check
 from courseapp.wire.rules.catalogue import RULES
-from courseapp.wire.transcript import JSONObject, Node, Path, Request, Tool
+from courseapp.wire.transcript import JSONObject, Node, Path, Request, Result, Tool
 
 LONGEST = 10_000
 _MOST_NOTES = 3
+# Their explanations say only that the form is wrong.
+_NEED_THEIR_FIX = ("result-wrong-type", "wrong-tool-shape")
+_SLIPS = {
+    **dict.fromkeys("“”", "Use straight quotation marks."),
+    '"{"': 'Inside a string, write each quotation mark as \\".',
+    "{'": "JSON takes double quotation marks.",
+}
 _GAP = SafeString('<span class="l gap">Your answer goes here</span>')
 
 
@@ -126,8 +133,11 @@ class Write(Staged, Typed):
         found = [
             each for each in check(request, scene.dialect) if (each.rule, each.call_id) not in given
         ]
-        if found:
-            yield from ((each.rule, each.explanation) for each in found)
+        if found and self.missing == "results" and not self._results_in(request, len(items)):
+            why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
+            yield found[0].rule, why
+        elif found:
+            yield from ((each.rule, _explained(each)) for each in found)
         else:
             yield from self._differences_in_meaning(request, len(items))
 
@@ -140,9 +150,15 @@ class Write(Staged, Typed):
         if self.missing == "calls":
             calls = [call for each in written if each.role == "assistant" for call in each.calls]
             return meaning.call_differences(calls, scene.calls)
-        results = [one for each in written if each.role != "assistant" for one in each.results]
+        if not all(each.results for each in written):
+            why = "Write only the results. The next turn is the model’s."
+            return iter([("extra-message", why)])
         wanted = [(result, self._output_of(result.call_id)) for result in scene.results]
-        return meaning.result_differences(results, wanted, self.contains)
+        return meaning.result_differences(self._results_in(request, count), wanted, self.contains)
+
+    def _results_in(self, request: Request, count: int) -> list[Result]:
+        written = (each for each in request.messages if self.gap.holds(each, count))
+        return [one for each in written if each.role != "assistant" for one in each.results]
 
     def _output_of(self, call_id: str | None) -> str:
         if call_id not in self.scene.outputs:
@@ -181,6 +197,11 @@ class Write(Staged, Typed):
         ]
 
 
+def _explained(finding: Finding) -> str:
+    fix = RULES[finding.rule].fix if finding.rule in _NEED_THEIR_FIX else ""
+    return f"{finding.explanation} {fix}".rstrip()
+
+
 def _parse(text: str) -> Any:
     try:
         return jsontext.load(text)
@@ -189,5 +210,5 @@ def _parse(text: str) -> Any:
         listed = jsontext.structure(f"[{text.rstrip().removesuffix(',')}]")
         if listed:
             return listed
-        curly = " Use straight quotation marks." if "“" in text or "”" in text else ""
-        raise Unreadable(f"That is not JSON: {error}.{curly}") from None
+        advice = next((f" {tip}" for sign, tip in _SLIPS.items() if sign in text), "")
+        raise Unreadable(f"That is not JSON: {error}.{advice}") from None
