@@ -22,7 +22,9 @@ class Wording:
 
     @property
     def html(self) -> SafeString:
-        return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", escape(self.template.text)))
+        # `next` says how the index is worked out. To a reader it is just a number.
+        text = escape(self.template.text.replace("{next}", "{n}"))
+        return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", text))
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ RULES = (
     Rule(
         id="invalid-tool-name",
         title="A tool's name is not allowed",
-        cause="The name came from an MCP server or a qualified function name, where dots, slashes "
-        "and spaces are fine.",
+        cause="The name came from an MCP server or a qualified function name, and has a dot, a "
+        "slash or a space in it.",
         fix="Declare it under a name of letters, digits, `_` and `-`, up to 64 long and starting "
         "with a letter, and map that back when it is called.",
         lesson="declaring-tools",
@@ -96,7 +96,8 @@ RULES = (
         title="A schema does not meet strict mode's terms",
         cause="`strict` was switched on over an ordinary schema. It needs every object closed, and "
         "on OpenAI every property required.",
-        fix="Set `additionalProperties` to false on every object, however deep.",
+        fix="Set `additionalProperties` to false on every object, however deep. On OpenAI, also "
+        "require every property, and let an optional one be null.",
         lesson="declaring-tools",
         default="warning",
         variants={
