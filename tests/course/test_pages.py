@@ -131,5 +131,5 @@ def test_the_reference_has_every_helper_and_every_rules_messages(learner):
         for dialect in DIALECTS.values():
             for template in rule.templates(dialect):
                 label = "verbatim" if template.verbatim else "our wording"
-                words = re.sub(r"\{(\w+)\}", r"\1", template.text)
+                words = re.sub(r"\{(\w+)\}", r"\1", template.text.replace("{next}", "n"))
                 assert f"{label} {' '.join(words.split())}" in text
