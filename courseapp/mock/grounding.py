@@ -14,6 +14,7 @@ from courseapp.mock.mentions import stated_day
 from courseapp.mock.recalling import from_arguments, from_results
 from courseapp.mock.shares import share_in
 from courseapp.mock.turn import Conversation, Step
+from courseapp.mock.values import fits
 from courseapp.wire.schemas.budget import time_left
 
 LONGEST_CHAIN = 3
@@ -63,6 +64,9 @@ class Grounder:
                 values[field] = found
         if share:
             values[share.field] = [share.of(amount) for amount in values[share.field]]
+            if not all(fits(share.field.schema, amount) for amount in values[share.field]):
+                self.lacking.append((tool, share.field))
+                return wanted
         return wanted + intents(tool, values)
 
     def _origin(

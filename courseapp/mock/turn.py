@@ -97,6 +97,9 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
             system = f"{system} {group.messages[0].text}"[:LONGEST_PROMPT]
         elif group.role == "user" and not group.answers:
             turns.append(Turn(group.messages[0].text.strip()[-LONGEST_PROMPT:]))
+        elif group.role == "user" and (added := group.messages[0].text.strip()):
+            # Where results travel in a user message, the user's next words may follow them.
+            turns[-1].prompt = f"{turns[-1].prompt}\n {added}"[-LONGEST_PROMPT:]
         if group.pairs:
             steps = turns[-1].steps
             number = steps[-1].round + 1 if steps else 0

@@ -309,3 +309,18 @@ def test_a_result_printed_by_python_is_read_as_data():
     rounds, answer = converse(ask("Track order 1042"), results)
     assert rounds[1] == [("track_shipment", {"tracking_number": "TRK-9"})]
     assert answer.startswith("Order 1042 is paid. The note is It's None")
+
+
+def test_a_share_that_the_schema_forbids_is_not_sent():
+    refund = tool("refund_order", "", order_id=ORDER, amount={**N, "minimum": 40})
+    rounds, answer = converse(ask("Refund half of order 1042", [SHOP[1], refund]))
+    assert names(rounds) == [["get_order"]]
+    assert answer.endswith("I can't refund the order.")
+
+
+@every_dialect
+def test_a_question_in_the_same_message_as_a_result_is_heard(dialect):
+    request, (call,) = after_calls("Is A7 in stock", dialect)
+    parts = [*result(call, {"units": 4}).parts, Text(text="Is B2 in stock?")]
+    request.messages.append(Message(role="user", parts=parts))
+    assert called(send(request, dialect)) == [("get_stock", {"sku": "B2"})]
