@@ -129,7 +129,10 @@ def _read_as(found: Found, dialect: Dialect, model: str | None = None) -> Inspec
     if problem := foreign_shape(request, dialect):
         if all(finding.severity != "error" for finding in findings):
             raise problem
-        notes.append(f"Mend this first, as it may cause the findings. {problem}.")
+        notes.append(
+            f"Mend this first, as it may be behind the findings. {problem}. If the request is not "
+            f"for {dialect.label}, name its dialect."
+        )
     if bare:
         notes.append("Only messages were given, so the rules about declared tools did not run.")
         if dialect.profile.slot == "later" and any(f.rule == "orphan-result" for f in findings):
