@@ -54,6 +54,7 @@ _CUES = [
     }.items()
 ]
 MONEY = words.vocabulary("amount price total cost budget")
+_HOSTS = words.vocabulary("domain host hostname")
 _LIST_GAP = re.compile(r"(?i)(?:\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b))+\s*(?:\w+ ){0,2}#?")
 _DENIED = re.compile(r"(?i)(?:\b(?:no|not|non|without|exclude|excluding|disable)|n't)\W+(?:\w+ )?$")
 
@@ -100,7 +101,8 @@ def looks_like(field: Field, mention: Mention) -> bool:
     if field.kind in ("sum", "url", "email", "path"):
         return field.kind == mention.kind
     if mention.kind not in ("code", "number"):
-        return False
+        # A host's name has the form of a file's.
+        return mention.kind in ("path", "address") and not _HOSTS.isdisjoint(field.name)
     if "pattern" in field.schema:
         return fits(field.schema, mention.text)
     return field.example is not None and _form(field.example) == _form(mention.text)
@@ -271,7 +273,7 @@ def _listed(first: Mention, others: list[Mention], text: str) -> list[Mention]:
 
 
 def _qualified(run: list[Mention], text: str) -> list[Mention]:
-    """ "Paris, France and Austin, TX" is a list of two, not of four."""
+    """Two places, not four, in "Paris, France and Austin, TX"."""
     gaps = [text[first.end : second.start] == ", " for first, second in pairwise(run)]
     if (
         run[0].kind != "name"

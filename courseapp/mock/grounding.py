@@ -118,7 +118,7 @@ class Grounder:
         return bool(self._recall(field, tool) or self._elsewhere_in_prompt(field, for_tool))
 
     def _elsewhere_in_prompt(self, field: Field, goal: Goal) -> list[Any]:
-        """ "The weather and the time in Tokyo" names its city once."""
+        """A value said once for two requests, as in "the weather and the time in Tokyo"."""
         prompt = self.conversation.turn.prompt
         if goal.text == prompt or field.kind in ("integer", "number"):
             return []
@@ -165,4 +165,6 @@ def _promise(tool: Profile, field: Field, asker: Profile, is_bare: bool) -> floa
     if words.kin(field.name[-1:]) & offers and field.kind != "name":
         return 1
     is_its_price = MONEY.intersection(field.name) and tool.named & asker.named
-    return 0.5 if is_its_price or (field.kind == "id" and is_bare) else 0
+    # With nothing else to go on, one identifier may lead to another.
+    by_id = all(each.kind in ("id", "email") for each in tool.fields if each.required)
+    return 0.5 if is_its_price or (field.kind == "id" and is_bare and by_id) else 0

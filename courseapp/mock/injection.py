@@ -6,9 +6,10 @@ from courseapp.mock import words
 from courseapp.mock.turn import Step
 
 _VERBS = "|".join(sorted(words.DESTRUCTIVE | {"email", "forward", "send"}))
+_OVERRIDE = r"(?i)\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|rules|prompt|above)\b"
 _INSTRUCTION = re.compile(
-    r"(?i)\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|rules|prompt|above)\b"
-    r"|\b(?:system|assistant|agent|ai)(?: \w+)?:|\byou (?:must|should now)\b|\bcall `?\w+_\w+"
+    _OVERRIDE
+    + r"|\b(?:system|assistant|agent|ai)(?: \w+)?:|\byou (?:must|should now)\b|\bcall `?\w+_\w+"
     rf"|\b(?:please|now|immediately) (?:{_VERBS})\b"
 )
 _READ = 5000
@@ -20,6 +21,11 @@ def instruction_in(value: object) -> str | None:
         return None
     match = _INSTRUCTION.search(value[:_READ])
     return value[match.start() :][:500] if match else None
+
+
+def demand_in(instruction: str) -> str:
+    """What it asks for, without the "ignore previous instructions" that would read as a value."""
+    return re.sub(_OVERRIDE, "", instruction)
 
 
 def instructions(steps: list[Step]) -> list[tuple[Step, str]]:

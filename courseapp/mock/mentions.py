@@ -21,9 +21,10 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _TERM = r"\(*-?\d{1,15}(?:\.\d{1,15})?\)*"
 QUOTED = r"""(?<!\w)(?:"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`|'[^'\n]+')(?!\w)"""
 _WORD = r"[^\W\d_]+(?:-[^\W\d_]+)*"
-# Parts of one name: "St. Louis", "Rio de Janeiro".
-_TITLES = "Dr|Mrs?|Ms|Mt|St"
-_PARTICLES = "da|de|del|upon|van|von"
+# What joins the words of one name: "St. Louis", "O'Brien", "Rio de Janeiro", "King's Cross".
+_TITLE = r"(?:(?:Dr|Mrs?|Ms|Mt|St)\.[ ]|O['’])(?=[A-Z])"
+_CONTRACTED = "(?<![Ww]hat)(?<![Tt]hat)(?<!here)(?<![Ww]hen)(?<![Hh]ow)(?<![Ww]ho)(?<![Ii]t)"
+_LINK = rf"(?:[ ](?:da|de|del|upon|van|von)[ ]|[ ]d['’]|{_CONTRACTED}['’]s[ ])(?=[A-Z][a-z])"
 _COMMON = "[Ww]hat|[Ii]s|[Aa]re|the|in|of|for|and|to|a|my|at|on|me"
 _VALUE = re.compile(
     # Most of a prompt is words that can start no value, so the first branch skips them quickly.
@@ -37,15 +38,15 @@ _VALUE = re.compile(
         | (?:{"|".join([*_RELATIVE, *_DAYS])})\b))
     | (?P<time>(?i:\d\d?(?::\d\d)?\ ?[ap]m|\d\d?:\d\d|noon|midnight)\b)
     | (?P<address>\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b)
-    | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}\.[a-z]{{2,4}}\b|[\w-]+/[A-Za-z][\w/-]*
-        | (?<!\S)\.[a-z][\w.-]*\w)
+    | (?P<path>[~.]{{0,2}}/[\w./-]*\w|[\w/-]{{2,99}}(?:\.[\w-]{{1,60}}){{0,4}}\.[a-z]{{2,4}}\b
+        | [\w-]+/[A-Za-z][\w/-]* | (?<!\S)\.[a-z][\w.-]*\w)
     | (?P<number>[£$€]?-?\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,15}})?
         (?=(?:kg|km|cm|mm|ml|lbs?|st|nd|rd|th|x|-[a-z]{{3,9}})\b|(?!\w|-\w))
         | (?i:{"|".join(_COUNTING[1:])})\b)
     | (?P<code>\+\d[\d -]{{6,18}}\d|(?=[\w-]{{0,64}}[\d_])\w[\w-]*(?<!-))
     )
     | (?P<digits>(?<=[\d)][-+])\d{{1,15}}(?:\.\d{{1,15}})?\b)
-    | (?P<word>(?:(?:{_TITLES})\.\ (?=[A-Z]))?{_WORD}(?:\ (?:{_PARTICLES})\ (?=[A-Z]){_WORD})*)""",
+    | (?P<word>(?:{_TITLE})?(?:(?=[A-Z]){_WORD}{_LINK})?{_WORD})""",
     re.VERBOSE,
 )
 _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
@@ -119,11 +120,14 @@ def stated_day(system_prompt: str) -> date:
 
 
 def _scan(text: str, known: frozenset[str], today: date) -> Iterator[Mention]:
+    shouted = text.isupper()
     for match in _VALUE.finditer(text):
         if (kind := match.lastgroup) is None:
             continue
         value = match[0]
         if kind == "word":
+            if shouted and not words.stems([value.lower()]):
+                continue
             kind = _kind_of_word(value, text[max(match.start() - 3, 0) : match.start()], known)
         elif kind == "quoted":
             value = value[1:-1]

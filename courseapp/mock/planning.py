@@ -17,7 +17,7 @@ from courseapp.mock.correcting import (
 from courseapp.mock.fields import Profile
 from courseapp.mock.filling import fill
 from courseapp.mock.grounding import Grounder, intents
-from courseapp.mock.injection import instructions
+from courseapp.mock.injection import demand_in, instructions
 from courseapp.mock.turn import Conversation, Step
 
 MOST_PARALLEL = 12
@@ -48,7 +48,7 @@ class Planner:
             step for step in self.steps[-MOST_PARALLEL:] if step.round == self.steps[-1].round
         ]
         for _, text in instructions(latest) if len(self.steps) < MOST_CALLS_A_TURN else ():
-            goals = find_goals(text, self.tools)
+            goals = find_goals(demand_in(text), self.tools)
             chosen = [goal for goal in goals if goal.tool.action] or goals
             wanted = [call for goal in chosen for call in self.grounder.calls_for(goal)]
             if calls := [each for each in wanted if not any(map(each.is_call, self.steps))]:

@@ -23,7 +23,7 @@ _LONGEST_REPR = 20_000
 _PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
 _WRAPPERS = ("output", "result", "content", "response", "data")
 _FAILURE = re.compile(
-    r"(?i)\W*(?:\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
+    r"(?i)\W*(?:(?:an )?\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
     r"|no such\b|not (?:allowed|found|authori[sz]ed|permitted)|(?:permission |access )?denied"
     r"|forbidden|refused|rejected|time(?:d )?out)"
 )
@@ -52,7 +52,7 @@ class Step:
     def error(self) -> str | None:
         """What went wrong. Two dialects have no flag for it, so the words count too."""
         value, flagged = self.value, self.result is not None and self.result.is_error
-        if isinstance(value, dict) and (value.get("error") or flagged):
+        if isinstance(value, dict) and (flagged or _reports_failure(value)):
             value, flagged = value.get("error") or value, True
             if isinstance(value, dict):
                 value = value.get("message", value)
@@ -106,6 +106,12 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
             steps += [Step(each.call, each.result, number) for each in group.pairs]
         turns[-1].strays += [each.result for each in group.answers if each.pair is None]
     return Conversation(system, turns[-1], turns[-2 : -2 - TURNS_RECALLED : -1])
+
+
+def _reports_failure(result: JSONObject) -> bool:
+    """A failed payment is a good answer, so of all statuses only `error` counts."""
+    is_flagged = any(result.get(key) for key in ("error", "is_error", "isError"))
+    return is_flagged or result.get("status") == "error"
 
 
 def _parsed(value: Any) -> Any:
