@@ -4,7 +4,7 @@ import re
 
 from courseapp.mock import words
 from courseapp.mock.describing import clipped, describe, sentence, subject_of
-from courseapp.mock.fields import Profile
+from courseapp.mock.fields import ToolSketch
 from courseapp.mock.injection import instructions
 from courseapp.mock.planning import Planner
 from courseapp.mock.turn import Conversation, Step
@@ -46,7 +46,7 @@ def compose(planner: Planner, *, wary: bool) -> str:
     return " ".join(dict.fromkeys(sentences)) or _small_talk(conversation, tools)
 
 
-def _small_talk(conversation: Conversation, tools: list[Profile]) -> str:
+def _small_talk(conversation: Conversation, tools: list[ToolSketch]) -> str:
     names = [tool.name[:100] for tool in tools[:6]] + ["others"] * (len(tools) > 6)
     offer = f" I can use {words.join(names)}." if tools else ""
     for pattern, reply in _COURTESIES.items():
@@ -57,11 +57,11 @@ def _small_talk(conversation: Conversation, tools: list[Profile]) -> str:
     return "I have no tools here, and as a mock model I know only what tools tell me."
 
 
-def switched_off(tool: Profile) -> str:
+def switched_off(tool: ToolSketch) -> str:
     return f"I would need to {_doing(tool)} to answer that, but I can't use tools in this reply."
 
 
-def _doing(tool: Profile, subject: str = "") -> str:
+def _doing(tool: ToolSketch, subject: str = "") -> str:
     """As "look up the stock for A7", "refund order 1042", or "refund the order"."""
     verb, *rest = words.split(tool.name[:100]) or [""]
     about = f" for {subject}" if subject else ""
@@ -71,7 +71,7 @@ def _doing(tool: Profile, subject: str = "") -> str:
     return f"{verb} {subject}" if subject.startswith(f"{noun} ") else f"{verb} the {noun}{about}"
 
 
-def _was_retried(step: Step, steps: list[Step], tools: list[Profile]) -> bool:
+def _was_retried(step: Step, steps: list[Step], tools: list[ToolSketch]) -> bool:
     """A failure is not worth a mention if a later call took its place."""
     if step.error is None and step.call.args is not None:
         return False
@@ -80,7 +80,7 @@ def _was_retried(step: Step, steps: list[Step], tools: list[Profile]) -> bool:
     return any(is_unknown or other.call.name == step.call.name for other in later)
 
 
-def _report(step: Step, prompt: str, tools: list[Profile]) -> str:
+def _report(step: Step, prompt: str, tools: list[ToolSketch]) -> str:
     subject = subject_of(step)
     if step.result is None:
         return f"I have no result yet for {subject or step.call.name[:100]}."

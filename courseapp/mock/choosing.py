@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from courseapp.mock import words
-from courseapp.mock.fields import Profile
+from courseapp.mock.fields import ToolSketch
 from courseapp.mock.filling import looks_like
 from courseapp.mock.mentions import QUOTED, find_mentions, find_sums
 from courseapp.mock.turn import Step
@@ -43,7 +43,7 @@ _SMALL_TALK = re.compile(r"(?i)\b(?:you|your|hello|hi|hey|thanks|thank|bye|joke)
 
 @dataclass(slots=True)
 class Goal:
-    tool: Profile
+    tool: ToolSketch
     text: str
     # It waits for the goals before it: "then ...", "if so ...".
     waits: bool = False
@@ -63,7 +63,7 @@ class Clause:
         self.stems = words.stems(self.words)
         self.kin = words.kin(self.words) - self.stems
 
-    def score(self, tool: Profile) -> float:
+    def score(self, tool: ToolSketch) -> float:
         exact, near = tool.named & self.stems, tool.named & self.kin
         described = tool.described - tool.named
         score: float = 3 * len(exact) + 2 * bool(near) + min(len(described & self.stems), 3)
@@ -88,7 +88,7 @@ class Clause:
         return 1 if words.CREATIVE.intersection(self.words[:2]) else 0.8
 
 
-def find_goals(prompt: str, tools: list[Profile]) -> list[Goal]:
+def find_goals(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
     """One for each part of the prompt that asks for something, in the order asked."""
     goals: list[Goal] = []
     loose, condition, waits = "", "", False
@@ -122,13 +122,13 @@ def find_goals(prompt: str, tools: list[Profile]) -> list[Goal]:
     return goals or _by_values(prompt, tools)
 
 
-def rank(clause: Clause, tools: list[Profile]) -> list[tuple[float, Profile]]:
+def rank(clause: Clause, tools: list[ToolSketch]) -> list[tuple[float, ToolSketch]]:
     time_left()
     scored = [(score, tool) for tool in tools if (score := clause.score(tool))]
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def search_tool(prompt: str, tools: list[Profile]) -> Profile | None:
+def search_tool(prompt: str, tools: list[ToolSketch]) -> ToolSketch | None:
     """A question that no other tool fits can still be searched for."""
     if _SMALL_TALK.search(prompt) or not words.stems(words.split(prompt)):
         return None
@@ -138,7 +138,7 @@ def search_tool(prompt: str, tools: list[Profile]) -> Profile | None:
     return next(general, None) if asks or "?" in prompt else None
 
 
-def _is_enough(ranked: list[tuple[float, Profile]]) -> bool:
+def _is_enough(ranked: list[tuple[float, ToolSketch]]) -> bool:
     return bool(ranked) and ranked[0][0] >= ENOUGH
 
 
@@ -148,7 +148,7 @@ def _clauses(prompt: str) -> list[str]:
     return [prompt[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def _adds(clause: Clause, tool: Profile, best: Profile) -> bool:
+def _adds(clause: Clause, tool: ToolSketch, best: ToolSketch) -> bool:
     """Whether the clause has a word for this tool that the best one does not account for."""
     unexplained = [word for word in clause.words if words.stem(word) not in best.named]
     return not tool.action and bool(
@@ -164,7 +164,7 @@ def _repeats(goal: Goal, text: str) -> bool:
     return len(new) > 1 and new == old[-len(new) :]
 
 
-def _by_values(prompt: str, tools: list[Profile]) -> list[Goal]:
+def _by_values(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
     """With few words to go on, a value of just the right sort settles it."""
     clause = Clause(prompt)
     mentions = find_mentions(prompt, frozenset()) + find_sums(prompt)

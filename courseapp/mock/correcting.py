@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from courseapp.mock.fields import Field, Profile
+from courseapp.mock.fields import Field, ToolSketch
 from courseapp.mock.turn import Step
 from courseapp.mock.values import fits
 from courseapp.wire import jsontext
@@ -26,7 +26,7 @@ CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
 
 @dataclass(frozen=True, slots=True)
 class Intent:
-    tool: Profile
+    tool: ToolSketch
     args: JSONObject
 
     def as_call(self) -> Call:
@@ -36,7 +36,7 @@ class Intent:
         return step.call.name == self.tool.name and step.args == self.args
 
 
-def is_slip(step: Step, tools: dict[str, Profile]) -> bool:
+def is_slip(step: Step, tools: dict[str, ToolSketch]) -> bool:
     """Whether the call failed through the model's own fault, so that the plan still wants it."""
     tool = tools.get(step.call.name)
     if tool is None or step.call.args is None:
@@ -44,7 +44,7 @@ def is_slip(step: Step, tools: dict[str, Profile]) -> bool:
     return step.error is not None and bool(argument_problems(tool.schema, step.args))
 
 
-def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[Profile]) -> list[Intent]:
+def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     """A call whose arguments were since edited counts as made. After a second slip it gives up."""
     if not steps:
         return wanted
@@ -67,7 +67,7 @@ def _is_sequel(step: Step, steps: list[Step]) -> bool:
     return any(other.error for other in before) or bool(before and step.args.keys() & CURSORS)
 
 
-def corrections(steps: list[Step], tools: list[Profile]) -> list[Intent]:
+def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     """A second try at each call that has just failed for the first time, if the error shows how."""
     by_name = {tool.name: tool for tool in tools}
     failed = [step for step in steps if step.error]
@@ -81,7 +81,7 @@ def corrections(steps: list[Step], tools: list[Profile]) -> list[Intent]:
     return retries
 
 
-def next_pages(steps: list[Step], tools: list[Profile]) -> list[Intent]:
+def next_pages(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     pages = []
     for step in steps:
         if step.round != steps[-1].round or not isinstance(step.value, dict):
@@ -104,7 +104,7 @@ def next_pages(steps: list[Step], tools: list[Profile]) -> list[Intent]:
     return pages
 
 
-def _corrected(tool: Profile, args: JSONObject, error: str) -> JSONObject | None:
+def _corrected(tool: ToolSketch, args: JSONObject, error: str) -> JSONObject | None:
     if _FINAL.search(error):
         return None
     # The field that the error names or quotes is the likeliest culprit.

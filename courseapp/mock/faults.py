@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from courseapp.mock.fields import Profile
+from courseapp.mock.fields import ToolSketch
 from courseapp.wire import jsontext
 from courseapp.wire.schemas import argument_problems
 from courseapp.wire.transcript import Call
@@ -16,7 +16,7 @@ def with_broken_json(call: Call) -> Call:
     return replace(call, arguments=f"{call.arguments[:-1]},}}")
 
 
-def with_bad_arguments(call: Call, tool: Profile) -> Call:
+def with_bad_arguments(call: Call, tool: ToolSketch) -> Call:
     """The first of these that the schema refuses: a wrong type, a missing key, an extra one."""
     args = call.args or {}
     retyped = [{**args, key: _retyped(args[key])} for key in list(args)[:5]]

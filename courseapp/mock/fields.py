@@ -63,7 +63,7 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Profile:
+class ToolSketch:
     name: str
     schema: Any
     fields: tuple[Field, ...]
@@ -78,9 +78,9 @@ class Profile:
     flat: bool
 
 
-def profile_of(tool: Tool, dialect: Dialect) -> Profile:
+def sketch_of(tool: Tool, dialect: Dialect) -> ToolSketch:
     time_left()
-    return _profile(tool.name, (tool.description or "")[:2000], dialect.json_schema(tool))
+    return _sketch(tool.name, (tool.description or "")[:2000], dialect.json_schema(tool))
 
 
 def kind_of(name: list[str], schema: JSONObject) -> str:
@@ -105,7 +105,7 @@ def kind_of(name: list[str], schema: JSONObject) -> str:
 
 
 @Remembered
-def _profile(name: str, description: str, schema: Any) -> Profile:
+def _sketch(name: str, description: str, schema: Any) -> ToolSketch:
     if schema_problems(schema):
         schema = {"type": "object"}
     fields = tuple(islice(_fields(schema, schema, (), required=True), MOST_FIELDS))
@@ -115,7 +115,7 @@ def _profile(name: str, description: str, schema: Any) -> Profile:
     about = frozenset().union(*(field.about for field in fields))
     field_words = [word for field in fields for word in field.name]
     tricky = any(_is_tricky(node) for _, node in subschemas(schema))
-    return Profile(
+    return ToolSketch(
         name=name,
         schema=schema,
         fields=fields,

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from courseapp.mock import words
-from courseapp.mock.fields import EACH, Field, Profile
+from courseapp.mock.fields import EACH, Field, ToolSketch
 from courseapp.mock.free_text import SAID, free_text
 from courseapp.mock.mentions import Mention, find_mentions, find_sums, place
 from courseapp.mock.values import fits
@@ -69,7 +69,7 @@ class Setting:
     fields: tuple[Field, ...]
 
 
-def fill(tool: Profile, text: str, setting: Setting) -> Values:
+def fill(tool: ToolSketch, text: str, setting: Setting) -> Values:
     if not tool.fields:
         return {}
     kinds = {field.kind for field in tool.fields}
@@ -90,7 +90,7 @@ def fill(tool: Profile, text: str, setting: Setting) -> Values:
     return values
 
 
-def named_loosely(field: Field, tool: Profile, text: str) -> list[Any]:
+def named_loosely(field: Field, tool: ToolSketch, text: str) -> list[Any]:
     """A last resort for an identifier: asking for "kettles" beats asking for some other code."""
     names = [m.text for m in find_mentions(text, tool.known) if m.kind in ("name", "phrase")]
     return [name for name in names[:1] if fits(field.schema, name) and "format" not in field.schema]
@@ -113,7 +113,7 @@ def _form(text: str) -> str:
     return re.sub(r"\d\d?", "9", re.sub(r"(?<![A-Z])[A-Z](?![A-Z])", "A", text.upper()))
 
 
-def _fill_choices(tool: Profile, text: str) -> tuple[Values, str]:
+def _fill_choices(tool: ToolSketch, text: str) -> tuple[Values, str]:
     """Enums and flags, and the text with the words that they used blanked out."""
     values: Values = {}
     fields = [field for field in tool.fields if field.kind == "enum"]
@@ -147,7 +147,7 @@ def _options_in(field: Field, text: str) -> list[Mention]:
     return sorted(found, key=lambda mention: mention.start)
 
 
-def _flag(field: Field, tool: Profile, text: str) -> bool | None:
+def _flag(field: Field, tool: ToolSketch, text: str) -> bool | None:
     about = field.about - tool.named - {words.stem("include")}
     for match in re.finditer(r"[^\W\d_]+", text):
         word = match[0].lower()

@@ -3,7 +3,7 @@
 import re
 
 from courseapp.mock import words
-from courseapp.mock.fields import Field, Profile
+from courseapp.mock.fields import Field, ToolSketch
 from courseapp.mock.mentions import Mention
 from courseapp.mock.values import fits
 
@@ -15,7 +15,7 @@ _VERBS = words.stems(words.CREATIVE | {"search"})
 
 
 def free_text(
-    field: Field, tool: Profile, text: str, said: re.Match[str] | None, used: list[Mention]
+    field: Field, tool: ToolSketch, text: str, said: re.Match[str] | None, used: list[Mention]
 ) -> str | None:
     """Free text for a field: what the prompt says to pass on, or else its topic."""
     if field.kind not in ("text", "title", "query"):
@@ -33,7 +33,7 @@ def free_text(
     return prose if fits(field.schema, prose) else None
 
 
-def _topic(tool: Profile, text: str, used: list[Mention]) -> str:
+def _topic(tool: ToolSketch, text: str, used: list[Mention]) -> str:
     """From the first word that is neither filler nor the tool's own to the last such word."""
     spans = [
         match.span()

@@ -7,7 +7,7 @@ from typing import Any
 from courseapp.mock import words
 from courseapp.mock.choosing import Clause, Goal
 from courseapp.mock.correcting import MOST_CALLS_A_TURN, Intent, not_yet_made
-from courseapp.mock.fields import EACH, Field, Profile
+from courseapp.mock.fields import EACH, Field, ToolSketch
 from courseapp.mock.filling import MONEY, Setting, Values, fill, named_loosely
 from courseapp.mock.inventing import complete, nest
 from courseapp.mock.mentions import stated_day
@@ -19,18 +19,18 @@ from courseapp.wire.schemas.budget import time_left
 
 LONGEST_CHAIN = 3
 # The tools that are waiting for a value, the goal's own last.
-Chain = tuple[Profile, ...]
+Chain = tuple[ToolSketch, ...]
 
 
 class Grounder:
-    def __init__(self, conversation: Conversation, tools: list[Profile]) -> None:
+    def __init__(self, conversation: Conversation, tools: list[ToolSketch]) -> None:
         self.conversation = conversation
         self.tools = tools
         ids = tuple(field for tool in tools[:50] for field in tool.fields if field.kind == "id")
         labels = frozenset().union(*(field.about for field in ids))
         self.setting = Setting(stated_day(conversation.system), labels, ids)
         # Tools that it wanted and could not use, each with the field that nothing supplied.
-        self.lacking: list[tuple[Profile, Field]] = []
+        self.lacking: list[tuple[ToolSketch, Field]] = []
 
     def calls_for(self, goal: Goal, chain: Chain = ()) -> list[Intent]:
         """Every call that the goal needs so far, made or not, with those its values come from."""
@@ -71,7 +71,7 @@ class Grounder:
 
     def _origin(
         self, field: Field, goal: Goal, chain: Chain, steps: list[Step], *, is_bare: bool
-    ) -> tuple[Profile | None, list[Any]]:
+    ) -> tuple[ToolSketch | None, list[Any]]:
         """The tool to ask for a value, or else the value. What the user just said comes first."""
         if field.kind in ("integer", "number") and (found := from_results(field, goal.builds_on)):
             return None, found
@@ -87,7 +87,7 @@ class Grounder:
 
     def _source(
         self, field: Field, goal: Goal, chain: Chain, is_bare: bool, *, recalls: bool
-    ) -> Profile | None:
+    ) -> ToolSketch | None:
         """A tool that only reads, can be got going, and is likely to return this field."""
         if len(chain) >= LONGEST_CHAIN or field.kind in ("enum", "boolean", "text", "title"):
             return None
@@ -113,7 +113,7 @@ class Grounder:
                 scored.append((promise, tool))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
-    def _is_known(self, field: Field, tool: Profile, goal: Goal) -> bool:
+    def _is_known(self, field: Field, tool: ToolSketch, goal: Goal) -> bool:
         for_tool = replace(goal, tool=tool)
         return bool(self._recall(field, tool) or self._elsewhere_in_prompt(field, for_tool))
 
@@ -125,7 +125,7 @@ class Grounder:
         known = goal.tool.known.union(*(tool.named for tool in self.tools))
         return fill(replace(goal.tool, known=known), prompt, self.setting).get(field, [])
 
-    def _recall(self, field: Field, tool: Profile) -> list[Any]:
+    def _recall(self, field: Field, tool: ToolSketch) -> list[Any]:
         """From earlier turns, the most recent first, or from the system prompt."""
         for turn in self.conversation.earlier:
             recent = turn.steps[-MOST_CALLS_A_TURN:]
@@ -139,7 +139,7 @@ class Grounder:
         return []
 
 
-def intents(tool: Profile, values: Values) -> list[Intent]:
+def intents(tool: ToolSketch, values: Values) -> list[Intent]:
     """One call for each combination of values; lists of equal length go in step."""
     single = {field.path: each for field, each in values.items() if EACH not in field.path}
     arrays = {field.path: each for field, each in values.items() if EACH in field.path}
@@ -154,7 +154,7 @@ def intents(tool: Profile, values: Values) -> list[Intent]:
     ]
 
 
-def _promise(tool: Profile, field: Field, asker: Profile, is_bare: bool) -> float:
+def _promise(tool: ToolSketch, field: Field, asker: ToolSketch, is_bare: bool) -> float:
     """How likely the tool is to return the field: 2 or more if it says as much."""
     if any(each.required and each.about == field.about for each in tool.fields):
         return 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from courseapp.mock.fields import EACH, Profile
+from courseapp.mock.fields import EACH, ToolSketch
 from courseapp.mock.shapes import fold
 from courseapp.mock.values import MOST_CHARACTERS, fits, plain_value, rotated
 from courseapp.wire.schemas import argument_problems
@@ -20,7 +20,7 @@ VARIANTS = 12
 _ABSENT: Any = object()
 
 
-def complete(tool: Profile, given: JSONObject) -> JSONObject:
+def complete(tool: ToolSketch, given: JSONObject) -> JSONObject:
     """A schema that cannot be satisfied, or not at a sensible size, gets a best effort.
 
     Each value given must already fit its own field.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from courseapp.mock import answering, faults
 from courseapp.mock.behaviours import AMPLE_TOKENS
 from courseapp.mock.correcting import Intent
-from courseapp.mock.fields import Profile, profile_of
+from courseapp.mock.fields import ToolSketch, sketch_of
 from courseapp.mock.planning import Planner
 from courseapp.mock.replies import build_reply
 from courseapp.mock.turn import Conversation, read_conversation
@@ -27,7 +27,7 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
     offered = [tool for tool in request.functions if not names or tool.name in names][:MOST_TOOLS]
     try:
         with cpu_limit(CPU_SECONDS):
-            tools = [profile_of(tool, dialect) for tool in offered]
+            tools = [sketch_of(tool, dialect) for tool in offered]
             decision = _decide(request, conversation, tools, choice)
             if isinstance(decision, str):
                 return build_reply(request, dialect, decision)
@@ -43,7 +43,7 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
 
 
 def _decide(
-    request: Request, conversation: Conversation, tools: list[Profile], choice: ToolChoice
+    request: Request, conversation: Conversation, tools: list[ToolSketch], choice: ToolChoice
 ) -> str | list[Intent]:
     turn = conversation.turn
     if turn.strays and any(step.result is None for step in turn.steps):

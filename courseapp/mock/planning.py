@@ -14,7 +14,7 @@ from courseapp.mock.correcting import (
     next_pages,
     not_yet_made,
 )
-from courseapp.mock.fields import Profile
+from courseapp.mock.fields import ToolSketch
 from courseapp.mock.filling import fill
 from courseapp.mock.grounding import Grounder, intents
 from courseapp.mock.injection import demand_in, instructions
@@ -26,13 +26,13 @@ _FOLLOWS_ON = re.compile(r"(?i)\W*(?:and|also|now|same|(?:what|how) about)\b")
 
 
 class Planner:
-    def __init__(self, conversation: Conversation, tools: list[Profile]) -> None:
+    def __init__(self, conversation: Conversation, tools: list[ToolSketch]) -> None:
         self.conversation = conversation
         self.tools = tools
         self.prompt, self.steps = conversation.turn.prompt, conversation.turn.steps
         self.grounder = Grounder(conversation, tools)
         # Tools that were asked for on a condition that has proved false.
-        self.ruled_out: list[Profile] = []
+        self.ruled_out: list[ToolSketch] = []
 
     def plan(self) -> list[Intent]:
         # Results alone mean that the server holds their calls, which it would only make again.

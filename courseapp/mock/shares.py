@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from courseapp.mock import words
-from courseapp.mock.fields import Field, Profile
+from courseapp.mock.fields import Field, ToolSketch
 from courseapp.mock.filling import MONEY
 
 _PARTS = {"half": 2, "a third": 3, "a quarter": 4, "a tenth": 10}
@@ -26,7 +26,7 @@ class Share:
         return round(part) if self.field.kind == "integer" or part.is_integer() else part
 
 
-def share_in(text: str, tool: Profile) -> Share | None:
+def share_in(text: str, tool: ToolSketch) -> Share | None:
     """Only for a tool that moves money, and has no field of its own for a rate."""
     if not tool.action or not (match := _SHARE.search(text)):
         return None

@@ -4,7 +4,7 @@ import re
 
 from courseapp.wire.profiles.base import (
     MOCK_REASONING_MODEL,
-    Fields,
+    FieldPaths,
     Profile,
     Spelling,
     Wording,
@@ -35,7 +35,7 @@ ANTHROPIC = Profile(
     slot="next",
     call_ids=Spelling("A-Za-z0-9_-"),
     tool_names=Spelling("A-Za-z0-9_-", 128),
-    fields=Fields(
+    fields=FieldPaths(
         call_id=("id",),
         arguments=("input",),
         result_id=("tool_use_id",),

@@ -50,7 +50,7 @@ class Spelling:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Fields:
+class FieldPaths:
     """Where a value sits below its call, result or tool. A finding points that far if it can."""
 
     call_id: Path = ()
@@ -67,7 +67,7 @@ class Profile:
     slot: Literal["run", "next", "later"] = "run"
     call_ids: Spelling = Spelling()
     tool_names: Spelling = Spelling("A-Za-z0-9_-", 64)
-    fields: Fields = Fields()
+    fields: FieldPaths = FieldPaths()
     # Late results: a flag on a tool or call that lets the model go on without one, and the
     # `status` of a result that keeps its call open.
     async_flag: str | None = None

@@ -1,7 +1,7 @@
 """Bedrock's Converse, where what is accepted also varies with the model behind it."""
 
 from courseapp.wire.profiles.anthropic import CANNOT_FORCE, NEVER_FORCED, thinks
-from courseapp.wire.profiles.base import Fields, Profile, Spelling, Wording
+from courseapp.wire.profiles.base import FieldPaths, Profile, Spelling, Wording
 
 _UNANSWERED = Wording(
     "Expected toolResult blocks at messages.{next}.content for the following Ids: {ids}"
@@ -14,7 +14,7 @@ _ORPHAN = Wording(
 BEDROCK = Profile(
     slot="next",
     call_ids=Spelling("A-Za-z0-9_.:-", 64),
-    fields=Fields(
+    fields=FieldPaths(
         call_id=("toolUse", "toolUseId"),
         arguments=("toolUse", "input"),
         result_id=("toolResult", "toolUseId"),

@@ -4,7 +4,7 @@ import re
 
 from courseapp.wire.profiles.base import (
     MOCK_REASONING_MODEL,
-    Fields,
+    FieldPaths,
     Profile,
     Spelling,
     Wording,
@@ -30,7 +30,7 @@ _OUT_OF_TURN = Wording(
 GEMINI = Profile(
     slot="next",
     tool_names=Spelling("A-Za-z0-9_.:-", 128, first="A-Za-z_"),
-    fields=Fields(
+    fields=FieldPaths(
         call_id=("functionCall", "id"),
         arguments=("functionCall", "args"),
         result_id=("functionResponse", "id"),

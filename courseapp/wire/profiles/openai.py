@@ -5,7 +5,7 @@ import re
 from courseapp.wire.findings import Severity
 from courseapp.wire.profiles.base import (
     MOCK_REASONING_MODEL,
-    Fields,
+    FieldPaths,
     Profile,
     Spelling,
     Wording,
@@ -71,7 +71,7 @@ _NOT_IN_PREVIOUS = Wording(
 
 CHAT = Profile(
     call_ids=Spelling(longest=40),
-    fields=Fields(
+    fields=FieldPaths(
         call_id=("id",),
         arguments=("function", "arguments"),
         result_id=("tool_call_id",),
@@ -141,7 +141,7 @@ _NO_CALL = Wording("No tool call found for function call output with call_id {id
 RESPONSES = Profile(
     slot="later",
     call_ids=Spelling(longest=64),
-    fields=Fields(
+    fields=FieldPaths(
         call_id=("call_id",),
         arguments=("arguments",),
         result_id=("call_id",),
