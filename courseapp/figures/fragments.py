@@ -54,6 +54,7 @@ def fragments(spec: FigureSpec, dialect: Dialect) -> SafeString:
             stopped = True
             focus = [dialect.stop_path] if dialect.stop_path[0] in event.data else []
             caption = "The reply ends normally. Now parse each buffer, once, and run the calls."
+        opened_before = len(buffers)
         for index, call in enumerate(reply.message.calls):
             if index == len(buffers):
                 buffers.append(_Buffer(finished[index], step))
@@ -62,6 +63,9 @@ def fragments(spec: FigureSpec, dialect: Dialect) -> SafeString:
             if piece := buffers[index].take(call.arguments, step):
                 caption = _arrival(index + 1, piece, buffers[index])
                 focus = list(paths_to(piece, event.data)) or focus
+        if len(arrived := buffers[opened_before:]) > 1:
+            caption = f"{len(arrived)} calls arrive whole, in one event."
+            focus = [path for each in arrived for path in paths_to(each.call.id, event.data)]
         title = f"event: {event.name}" if event.name else "data:"
         payload = partial(render_payload, event.data, title=title, focus=focus)
         frames.append(Frame("model", caption, payload))

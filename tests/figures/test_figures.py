@@ -97,3 +97,7 @@ def test_a_trim_is_refused_where_it_starts_on_a_result(dialect):
 def test_a_figure_says_what_its_directive_lacks(name, scenario, spec, problem):
     with pytest.raises(ValueError, match=problem):
         draw(name, scenario, **spec)
+
+
+def test_calls_that_share_an_event_share_its_caption():
+    assert "2 calls arrive whole" in draw("fragments", "streamed-call", DIALECTS["gemini"])
