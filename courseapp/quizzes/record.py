@@ -1,6 +1,7 @@
 """Everything that a learner has answered, read once for a request."""
 
 import json
+import threading
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -13,6 +14,10 @@ from courseapp.learners.identity import current_learner
 from courseapp.learners.models import Learner
 from courseapp.quizzes.kinds.base import Answer
 from courseapp.quizzes.models import Attempt, Draft, Sitting
+
+# sqlite3 lets go of the GIL for every value that it fetches. Threads that fetch at the same time
+# spend longer handing it back and forth than reading.
+_FETCHING = threading.Lock()
 
 
 class Try(NamedTuple):
@@ -93,7 +98,8 @@ class Record:
             return []
         with connection.cursor() as cursor:
             cursor.execute(_select_by_learner(model, fields, order), [self.learner.pk])
-            return list(cursor.fetchall())
+            with _FETCHING:
+                return list(cursor.fetchall())
 
 
 @cache

@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -34,6 +35,7 @@ class Command(BaseCommand):
             prepare()
             # Imported before the workers fork, so that they share the time and the memory.
             import_module(settings.ROOT_URLCONF)
+            gc.freeze()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
         # Asked again, because the port may have been taken during the set-up.
