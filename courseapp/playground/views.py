@@ -137,7 +137,7 @@ def _show(request: HttpRequest, session: Session, run: Run) -> HttpResponse:
         undone = before.events[before.last_damage]
         if isinstance(undone, ev.ResultsWritten) and undone.dialect == before.speaks.id:
             draft["text"] = indented(json.loads(undone.messages))
-    bench = run_bench(run, before.dialect)
+    bench = run_bench(run, before.dialect, earlier=before)
     response = render_bench(request, bench, draft=draft, known_events=session.known_events)
     response["HX-Replace-Url" if bench.url == before.url else "HX-Push-Url"] = bench.url
     return response

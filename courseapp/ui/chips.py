@@ -1,6 +1,7 @@
 """A call id looks the same wherever it appears, so that the eye can pair calls with results."""
 
-from django.utils.html import format_html
+from html import escape
+
 from django.utils.safestring import SafeString
 
 _HUES, _MARKS = 8, 7
@@ -13,13 +14,9 @@ def chip(call_id: str, *, short: bool = False) -> SafeString:
     last = ord(call_id[-1:] or " ")
     hue, mark = last % _HUES, last % _MARKS
     shown = f"…{call_id[-4:]}" if short and len(call_id) > 5 else call_id
-    return format_html(
-        '<span class="chip h{} m{}" data-call="{}">{}</span>',
-        hue,
-        mark,
-        printable(call_id),
-        printable(shown),
-    )
+    # A long run has hundreds of these, and `format_html` is several times slower.
+    whole, shown = escape(printable(call_id)), escape(printable(shown))
+    return SafeString(f'<span class="chip h{hue} m{mark}" data-call="{whole}">{shown}</span>')
 
 
 def printable(text: str) -> str:

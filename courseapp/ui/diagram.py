@@ -105,7 +105,7 @@ def render_chart(
 
 def _row(step: Step, index: int, x: Mapping[Lane, float]) -> str:
     start, end = x[step.source], x[step.target]
-    label = format_html("<i>{}</i>{}", index + 1, printable(step.label))
+    label = f"<i>{index + 1}</i>{escape(printable(step.label))}"
     ids = "".join(chip(each, short=len(step.call_ids) > 1) for each in step.call_ids[:_CHIPS_SHOWN])
     if (more := len(step.call_ids) - _CHIPS_SHOWN) > 0:
         ids += f" +{more}"

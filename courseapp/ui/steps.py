@@ -36,13 +36,16 @@ _DECISIONS = {
 def steps_from_events(events: Sequence[ev.Event], dialect: Dialect) -> list[Step]:
     """A plain round trip gives eight steps. No payload is encoded until it is shown."""
     narrator = _Narrator(events, dialect)
-    steps = [step for position in range(len(events)) for step in narrator.steps_at(position)]
+    told = [
+        (position, step, tuple(narrator.memory.messages))
+        for position in range(len(events))
+        for step in narrator.steps_at(position)
+    ]
     # Events that draw nothing belong to the step before them.
-    starts = [step.events.start for step in steps]
-    ends = [*starts[1:], len(events)]
+    ends = [*(position for position, _, _ in told[1:]), len(events)]
     return [
-        replace(step, events=range(start, max(end, start + 1)))
-        for step, start, end in zip(steps, starts, ends, strict=False)
+        replace(step, events=range(start, max(end, start + 1)), transcript=transcript)
+        for (start, step, transcript), end in zip(told, ends, strict=False)
     ]
 
 
@@ -58,12 +61,11 @@ class _Narrator:
 
     def steps_at(self, position: int) -> Iterator[Step]:
         event = self.events[position]
-        here = range(position, position + 1)
         if isinstance(event, ev.Replied) and self.sent == 1 and event.reply.message.calls:
-            yield replace(self._choice(), events=here, transcript=tuple(self.memory.messages))
+            yield self._choice()
         self.memory.apply(event)
         if position >= self.told_until and (step := self._step(event, position)):
-            yield replace(step, events=here, transcript=tuple(self.memory.messages))
+            yield step
 
     def _step(self, event: ev.Event, position: int) -> Step | None:
         match event:
