@@ -9,12 +9,16 @@ View = Callable[[HttpRequest], HttpResponseBase]
 PREFIX = "/mock/"
 
 
+def is_model_call(method: str | None, path: str) -> bool:
+    return method == "POST" and path.startswith(PREFIX) and not path.endswith("/models")
+
+
 def shortcut(get_response: View) -> View:
     """Hand a model call straight to its view: it needs no session, cookie or URL resolver."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         path = request.path_info
-        if request.method != "POST" or not path.startswith(PREFIX) or path.endswith("/models"):
+        if not is_model_call(request.method, path):
             return get_response(request)
         request.get_host()  # Refuses a host that this site does not answer to.
         return views.endpoint(request, path.removeprefix(PREFIX))
