@@ -55,7 +55,7 @@ def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "That is not here. The link may be mistyped, withdrawn, or private to someone else."
+    message = "The link may be mistyped, withdrawn, or private to someone else."
     return reply(request, Failure(404, "No page at this address", message))
 
 

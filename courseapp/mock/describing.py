@@ -46,7 +46,11 @@ def describe(step: Step, prompt: str) -> str:
     if isinstance(value, list):
         count = f"{len(value)} result{'s' * (len(value) > 1)}"
         return sentence(f"I found {count}{about}: {_shown(value)}")
-    if isinstance(value, str) and (len(value.split()) > 3 or value.rstrip()[-1:] in ".!"):
+    # "The order for order 1044 is ..." would say the same thing twice.
+    is_repeated = subject.startswith(f"{topic} ")
+    if isinstance(value, str) and (
+        is_repeated or len(value.split()) > 3 or value.rstrip()[-1:] in ".!"
+    ):
         text = _shown(value) or "the result is only an instruction"
         return sentence(text if subject.lower() in text.lower() else f"For {subject}: {text}")
     if step.args and all(type(arg) in (int, float) for arg in step.args.values()):

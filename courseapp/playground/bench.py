@@ -72,7 +72,7 @@ class Bench:
         config = self.config
         faults = (tool for tool in config.offered.values() if tool.fault != "none")
         notes = {
-            f"model: {config.model}": True,
+            f"model: {config.model}": config.real or config.model != "mock",
             f"tool_choice: {config.forced_tool or config.tool_choice}": config.tool_choice
             != "auto",
             "streaming": config.stream,

@@ -191,8 +191,12 @@ def _accepted(sent: history.Exchange, damage: ev.Event, bench: Bench) -> Verdict
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
+    """One for each rule, however many calls broke it. The wire pane marks them all."""
+    firsts: dict[str, Finding] = {}
+    for finding in findings:
+        firsts.setdefault(finding.rule, finding)
     return tuple(
         Reason(rule.title, finding.explanation, finding.fix, lesson_for(rule.lesson))
-        for finding in findings[:3]
+        for finding in list(firsts.values())[:3]
         if (rule := RULES.get(finding.rule))
     )

@@ -162,6 +162,12 @@ class SettingsForm(forms.Form):
         if any(form.errors for form in self.tool_forms):
             raise forms.ValidationError("A tool has a mistake.")
 
+    def focus_first_mistake(self) -> None:
+        """It may be several screens below the button that was pressed."""
+        wrong = (field for form in (self, *self.tool_forms) for field in form if field.errors)
+        if first := next(wrong, None):
+            first.field.widget.attrs["autofocus"] = True
+
     def config(self) -> Config:
         fields = dict(self.cleaned_data)
         if fields["tool_choice"].startswith(_FORCE):

@@ -15,6 +15,13 @@ from courseapp.runtime import history, tampering
 from courseapp.ui.diagram import Step, render_chart
 from courseapp.ui.steps import steps_from_events
 
+_DECIDED: dict[ev.Decision, str] = {
+    "accept": "The reviewer accepted",
+    "edit": "The reviewer edited the arguments",
+    "response": "The reviewer answered instead",
+    "reject": "The reviewer rejected",
+}
+
 
 class Panes:
     def __init__(self, bench: Bench, wanted: str = "", *, known_events: int | None = None) -> None:
@@ -147,9 +154,9 @@ def _note(event: ev.Event) -> str:
         case ev.Failed():
             return "No reply"
         case ev.ReviewDecided():
-            return f"Review: {event.decision}"
+            return _DECIDED[event.decision]
         case ev.Tampered():
-            return tampering.LABELS[event.action]
+            return f"Wire broken: {tampering.LABELS[event.action].lower()}"
         case ev.Edited():
             return "Request edited by hand"
         case ev.Configured():

@@ -110,7 +110,8 @@ class Session:
     def new_config(self) -> Config:
         self.settings = SettingsForm(self.post, self.bench.config)
         if not self.settings.is_valid():
-            raise MoveError("Some settings need another look. Nothing has changed.")
+            self.settings.focus_first_mistake()
+            raise MoveError("Some settings need another look. Each is marked below.")
         return self.settings.config()
 
     def _ask(self, request: Request, dialect: Dialect, number: int, setbacks: int) -> Answer:

@@ -115,7 +115,11 @@ def _argument_problems(tool: ToolConfig, args: JSONObject) -> list[str]:
     try:
         built_in.arguments.model_validate(args)
     except ValidationError as error:
-        return [f"{format_path(item['loc'][:1])}: {item['msg']}" for item in error.errors()]
+        # A union fails once for each member, and "should be None" would mislead.
+        firsts: dict[str, str] = {}
+        for item in error.errors():
+            firsts.setdefault(format_path(item["loc"][:1]), item["msg"])
+        return [f"{name}: {message}" for name, message in firsts.items()]
     return []
 
 

@@ -163,9 +163,11 @@ class Loop:
 
     def _require_readable(self, body: object) -> None:
         try:
-            self._dialect.decode_request(body)
+            request = self._dialect.decode_request(body)
         except DecodeError as error:
-            raise MoveError(f"{self._dialect.label} cannot read that. {error}") from None
+            raise MoveError(f"{self._dialect.label} cannot read that: {error}") from None
+        if not request.messages:
+            raise MoveError("There must be at least one message.")
 
     def _record(self, *events: ev.Event) -> None:
         for event in events:

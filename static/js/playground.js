@@ -7,6 +7,8 @@ const $ = (selector) => document.querySelector(selector);
 const SCROLLERS = [".pg-talk ol", ".pg-chart .seq-chart"];
 let before = null;
 let wanted = null;
+// What has been typed but not sent, so that a look at another tab or dialect loses nothing.
+const unsent = new Map();
 
 function select(step) {
   const panes = $("#panes");
@@ -105,24 +107,32 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.path += tab === "run" ? `&step=${$("#panes").dataset.current}` : `&tab=${tab}`;
 });
 
+/** Each field with its key in `unsent`. Results written by hand suit only one dialect. */
+function typedFields() {
+  const fields = document.querySelectorAll("#prompt, .pg-write #editor, .pg-settings [id]:is(input, select, textarea)");
+  return [...fields].map((field) => [field.id === "editor" ? $("#panes").dataset.dialect : field.id, field]);
+}
+
+function restore(field, state) {
+  if (!state || (state.value === field.value && state.checked === field.checked)) return;
+  Object.assign(field, state);
+  field.closest("details")?.setAttribute("open", "");
+}
+
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
   const isMove = detail.requestConfig.verb === "post";
-  const keepsTyping = !isMove && detail.target.id === "bench";
-  const fields = document.querySelectorAll("#prompt, .pg-settings [id]:is(input, select, textarea)");
-  before = {
-    isMove,
-    tops: SCROLLERS.map((selector) => $(selector)?.scrollTop ?? 0),
-    typed: keepsTyping ? [...fields].map(({ id, value, checked }) => [id, { value, checked }]) : [],
-  };
+  if (isMove) unsent.clear();
+  else for (const [key, { value, checked }] of typedFields()) unsent.set(key, { value, checked });
+  before = { isMove, tops: SCROLLERS.map((selector) => $(selector)?.scrollTop ?? 0) };
 });
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (!before) return;
-  const { isMove, tops, typed } = before;
+  const { isMove, tops } = before;
   before = null;
   SCROLLERS.forEach((selector, index) => $(selector)?.scrollTo({ top: tops[index] }));
-  for (const [id, state] of typed) Object.assign(document.getElementById(id) ?? {}, state);
+  for (const [key, field] of typedFields()) restore(field, unsent.get(key));
   present({ firstNew: $("#panes")?.dataset.firstNew, animate: true });
   const isSelection = target.id === "panes";
   const news = isSelection ? ".pg-caption" : "[data-announce], .pg-talk li:last-child";

@@ -146,6 +146,7 @@ def test_a_learner_declares_a_tool_and_watches_its_call_stream(page):
     tool.get_by_label("JSON Schema").fill('{"type": "thing"}')
     button(page, "Run").click()
     expect(tool.locator(".errorlist")).to_contain_text("type")
+    expect(tool.get_by_label("JSON Schema")).to_be_focused()
     assert_accessible(page)
     schema = {"type": "object", "properties": {"harbour": {"type": "string"}}}
     tool.get_by_label("JSON Schema").fill(json.dumps(schema))
@@ -185,12 +186,33 @@ def test_a_run_is_forked_shared_exported_and_deleted(page, new_page):
     expect(button(page, "Make a link")).to_be_focused()
     assert stranger.reload().status == 404
 
-    button(page, "Delete this run").click()
+    page.get_by_text("Delete this run").click()
+    button(page, "Delete for good").click()
     expect(page.locator(".pg-runs a")).to_have_text(["Is A7 in stock?"])
     page.locator(".pg-runs summary").press("Enter")
     assert_accessible(page)
     button(page, "Delete for good").press("Enter")
     expect(page.locator(".pg-runs")).to_have_count(0)
+
+
+def test_unsent_results_and_settings_outlast_a_look_at_another_tab_or_dialect(page):
+    def visit(name):
+        link = page.get_by_role("link", name=name, exact=True)
+        link.click()
+        expect(link).to_have_attribute("aria-current", re.compile("."))
+        expect(page.locator(".htmx-settling")).to_have_count(0)
+
+    page.goto("/playground/scenarios/be-the-runtime/")
+    page.get_by_label("Result messages").fill("half written")
+    visit("Settings")
+    page.get_by_label("System prompt").fill("Be brief.")
+    visit("Run")
+    visit("Anthropic")
+    expect(page.get_by_label("Result messages")).to_have_value(re.compile("tool_use_id"))
+    visit("Chat")
+    expect(page.get_by_label("Result messages")).to_have_value("half written")
+    visit("Settings")
+    expect(page.get_by_label("System prompt")).to_have_value("Be brief.")
 
 
 def test_a_dropped_connection_keeps_the_message_and_offers_a_retry(page):
