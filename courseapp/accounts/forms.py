@@ -35,7 +35,7 @@ def _unused_email(email: str, owner: Account | None = None) -> str:
 
 class SignUpForm(forms.Form):
     username = auth_forms.UsernameField(
-        label="Name", max_length=60, help_text="You sign in with it. An instructor would see it."
+        label="Name", max_length=60, help_text="You sign in with it."
     )
     email = _email_field("Optional. It is used only to sign in and to reset your password.")
     password = _password_field("Password", "new-password", PASSWORD_HINT)
@@ -108,7 +108,7 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
     new_password2 = _password_field("New password again", "new-password")
 
 
-class PasswordChangeForm(auth_forms.PasswordChangeForm, NewPasswordForm):
+class PasswordChangeForm(NewPasswordForm, auth_forms.PasswordChangeForm):
     old_password = _password_field("Current password", "current-password")
 
 

@@ -33,7 +33,7 @@ _NEW_TOOL = ToolConfig(
     name="",
     description="",
     parameters='{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}',
-    sample='{"celsius": 14}',
+    sample='{"temp_c": 14, "conditions": "cloudy"}',
 )
 
 

@@ -11,7 +11,7 @@ from courseapp.quizzes.grading import Submission, read_answers
 from courseapp.quizzes.record import Record, record_of
 from courseapp.quizzes.review import review_queue
 from courseapp.quizzes.scores import best_sitting, lesson_score, pass_mark
-from courseapp.quizzes.sheets import Sheet, find_sheet
+from courseapp.quizzes.sheets import Sheet, entries, find_sheet
 
 
 @require_POST
@@ -74,6 +74,11 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
         "sitting": sheet.sitting,
         "total": total,
         "needed": pass_mark(total),
+        "missed": [
+            (number, entry.question)
+            for number, entry in enumerate(entries(sheet, record, {}, submitted=False), 1)
+            if sheet.closed and not entry.correct
+        ],
         "form": render_saved(request, sheet, record),
     }
     return render(request, "quizzes/sitting.html", context)

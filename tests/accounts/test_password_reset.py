@@ -73,3 +73,14 @@ def test_without_smtp_the_page_says_whom_to_ask(stranger):
 @pytest.mark.parametrize("account", ["MQ", "AA", "_w", "OTk5OTk5OTk5OTk5OTk5OTk5OTk5OTk5"])
 def test_a_mangled_link_is_only_invalid(stranger, account):
     assert "has been used already" in stranger.get(f"/account/password/{account}/x/").text
+
+
+def test_changing_a_password_gives_the_same_advice_as_choosing_one(learner):
+    sign_up(learner)
+    form = learner.get("/account/password/").context["form"]
+    assert [field.label for field in form] == [
+        "Current password",
+        "New password",
+        "New password again",
+    ]
+    assert form["new_password1"].help_text.startswith("At least 10 characters.")

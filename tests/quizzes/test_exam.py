@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -41,6 +42,14 @@ def test_eighty_per_cent_passes(learner, right, passed):
     sitting = sit_exam(learner, right)
     assert (sitting.right, sitting.total, sitting.passed) == (right, 12, passed)
     assert learner.get(f"/exam/{sitting.token}/").text.count("It was copied.") == right
+
+
+def test_the_result_links_to_each_missed_question(learner):
+    assert "Look again" not in learner.get(f"/exam/{start_exam(learner).token}/").text
+    page = learner.get(f"/exam/{sit_exam(learner, right=10).token}/").text
+    links = re.findall(r'href="#([^"]+)">Question \d+<', page)
+    assert len(links) == 2
+    assert links == re.findall(r'class="question wrong" id="([^"]+)"', page)
 
 
 def test_a_gap_marks_nothing_gives_nothing_away_and_loses_nothing(learner):
