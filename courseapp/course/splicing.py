@@ -9,10 +9,12 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.gzip import re_accepts_gzip
 from django.utils.cache import patch_vary_headers
+from isal import isal_zlib
 
 from courseapp.course.rendering import WRITTEN_ORIGIN
 
@@ -32,9 +34,9 @@ def splice(request: HttpRequest, html: str, built: Iterable[str]) -> HttpRespons
     """`html` with each `SLOT` filled from `built`, in order."""
     origin = f"{request.scheme}://{request.get_host()}"
     first, *rest = html.split(SLOT)
-    pieces = [_piece(first, level=1)]
+    pieces = [_own_piece(first)]
     for text, after in zip(built, rest, strict=True):
-        pieces += [_built_piece(text, origin), _piece(after, level=1)]
+        pieces += [_built_piece(text, origin), _own_piece(after)]
     if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
         response = HttpResponse(_gzip(pieces), headers={"Content-Encoding": "gzip"})
     else:
@@ -45,18 +47,23 @@ def splice(request: HttpRequest, html: str, built: Iterable[str]) -> HttpRespons
 
 @lru_cache(maxsize=256)
 def _built_piece(html: str, origin: str) -> _Piece:
-    return _piece(html.replace(f"{WRITTEN_ORIGIN}/mock", f"{origin}/mock"), level=9)
+    html = html.replace(f"{WRITTEN_ORIGIN}/mock", f"{origin}/mock")
+    return _piece(html, zlib.compressobj(9, wbits=-zlib.MAX_WBITS))
 
 
-def _piece(html: str, level: int) -> _Piece:
+def _own_piece(html: str) -> _Piece:
+    # As small as zlib's quickest level makes it, in a third of the time.
+    return _piece(html, isal_zlib.compressobj(1, wbits=-zlib.MAX_WBITS))
+
+
+def _piece(html: str, compressor: Any) -> _Piece:
     raw = html.encode()
-    compressor = zlib.compressobj(level, wbits=-zlib.MAX_WBITS)
     return _Piece(raw, compressor.compress(raw) + compressor.flush(zlib.Z_SYNC_FLUSH))
 
 
 def _gzip(pieces: list[_Piece]) -> bytes:
     checksum = 0
     for piece in pieces:
-        checksum = zlib.crc32(piece.raw, checksum)
+        checksum = isal_zlib.crc32(piece.raw, checksum)
     trailer = struct.pack("<II", checksum, sum(len(piece.raw) for piece in pieces))
     return b"".join([_GZIP_HEADER, *(piece.deflated for piece in pieces), _LAST_BLOCK, trailer])
