@@ -1,5 +1,7 @@
 """What must be true of the data folder and the database before the first request."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, connections
@@ -12,10 +14,12 @@ _MIGRATION_LOCK = 0x636F75727365  # Any number will do, so long as every host us
 
 def prepare() -> None:
     try:
-        with data_dir.exclusive(settings.DATA_DIR):
+        # Most of collecting is compression, which can use another core meanwhile.
+        with data_dir.exclusive(settings.DATA_DIR), ThreadPoolExecutor() as pool:
+            collecting = None if settings.DEBUG else pool.submit(static.collect_if_changed)
             _migrate_if_behind()
-            if not settings.DEBUG:
-                static.collect_if_changed()
+            if collecting:
+                collecting.result()
     except data_dir.UnwritableError as error:
         raise CommandError(error) from None
     except OSError as error:
