@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from statistics import median, quantiles
 
-from benchmarks.activity import actions
+from benchmarks.activity import next_action
 from benchmarks.client import FailedError, Request, send
 from benchmarks.population import anonymous, populated
 from benchmarks.servers import course, settle
@@ -14,15 +14,16 @@ from benchmarks.trial import Trial, at_most, show
 
 _LEARNERS = 500
 _PAUSE = 5
-_ROUNDS = 8
+_ROUNDS = 6
 
 
 def run(trial: Trial) -> None:
     dice = random.Random(0)
     plan: list[tuple[float, Request]] = []
     for learner in anonymous(_LEARNERS + 1):
-        offset, doing = dice.uniform(0, _PAUSE), actions(learner, dice)
-        plan += [(offset + _PAUSE * turn, next(doing)) for turn in range(trial.scaled(_ROUNDS))]
+        offset = dice.uniform(0, _PAUSE)
+        for turn in range(trial.scaled(_ROUNDS)):
+            plan.append((offset + _PAUSE * turn, next_action(learner, dice)))
     with course(populated(trial, 10_000)) as server, ThreadPoolExecutor(_LEARNERS) as pool:
         settle(server)
         start, sent = time.perf_counter(), []
