@@ -14,7 +14,7 @@ tables:
         values:
           openai-chat: none
           openai-responses: "`previous_response_id` or `conversation`, still billed as input"
-          anthropic: none
+          anthropic: "`thread`, in beta"
           gemini: only in the separate Interactions API
           bedrock: none
 
@@ -38,7 +38,7 @@ tables:
       - {id: tool-choice, label: The field}
       - {id: choice-auto, label: The model decides}
       - {id: choice-required, label: Must call something}
-      - {id: choice-named, label: Must call this}
+      - {id: choice-named, label: Must call get_stock}
       - id: choice-none
         label: No calls
         values:
@@ -85,7 +85,7 @@ tables:
     title: The call
     rows:
       - id: call
-        label: Its name
+        label: What marks it
         values: {openai-chat: "`tool_calls`", openai-responses: "`function_call`", anthropic: "`tool_use`", gemini: "`functionCall`", bedrock: "`toolUse`"}
       - {id: call-path, label: Where the reply has it}
       - {id: call-id, label: The id to quote}
@@ -99,7 +99,15 @@ tables:
         label: What marks it
         values: {openai-chat: '`"role": "tool"`', openai-responses: "`function_call_output`", anthropic: "`tool_result`", gemini: "`functionResponse`", bedrock: "`toolResult`"}
       - {id: result-id, label: Quotes the id in}
-      - {id: result-content, label: The content}
+      - {id: result-content, label: The output goes in}
+      - id: result-type
+        label: It travels as
+        values:
+          openai-chat: a string, or text parts
+          openai-responses: a string, or content parts
+          anthropic: a string, or blocks
+          gemini: an object
+          bedrock: a list of blocks
       - id: result-error
         label: To flag an error
         values:
@@ -172,8 +180,11 @@ tables:
     rows:
       - {id: input-tokens, label: Input}
       - {id: output-tokens, label: Output}
+      - id: reasoning-counted
+        label: Output includes reasoning
+        values: {openai-chat: "yes", openai-responses: "yes", anthropic: "yes", gemini: "no; add `thoughtsTokenCount`", bedrock: unverified}
       - {id: cached-tokens, label: Read from the cache}
-      - {id: cached-counted, label: Input includes them}
+      - {id: cached-counted, label: Input includes cached}
 
   - id: errors
     title: Errors

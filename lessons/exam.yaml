@@ -123,18 +123,19 @@ questions:
     kind: single
     passage: optional-fields
     prompt: >-
-      A refund tool's `amount` has `"type": "number"`, and leaving it out meant "refund in full". To satisfy strict
-      mode, someone adds it to `required` and changes nothing else. What happens when a customer names no amount?
+      A refund tool's `amount` has `"type": "number"`, and leaving it out meant "refund in full". To satisfy
+      OpenAI's strict mode, someone closes the object and adds `amount` to `required`. A customer then asks for a
+      refund and names no amount. Which of these can happen?
     options:
       - id: invents
-        text: The model invents one
+        text: The model invents an amount
         right: true
         why: It may neither omit the key nor write null. Make the type nullable.
       - id: "null"
-        text: The model writes null in its place
+        text: The model writes null for the amount
         why: Null is not a number, so strict mode rules it out.
       - id: omits
-        text: The model leaves it out, as the description allows
+        text: The model leaves the amount out, as the description allows
         why: The description is advice. The schema is enforced.
       - id: refused
         text: The request is refused
@@ -153,7 +154,7 @@ questions:
         text: Require some call on every request
         why: A loop ends on a reply with no call, and this forbids one.
       - id: first-only
-        text: Name the tool on the first request, and let the model decide after that
+        text: Name the tool on the first request only
         right: true
         why: The look-up is guaranteed, and the model is then free to answer.
       - id: auto
@@ -394,7 +395,7 @@ questions:
     prompt: Which of these can influence the arguments of the model's next call?
     options:
       - id: session
-        text: A role that is stored only in your session
+        text: A permission that is stored only in your session
         why: The model never sees it, which is why it is safe to authorize with.
       - id: page
         text: A web page that a tool fetched earlier
@@ -426,7 +427,7 @@ questions:
       - id: two-emails
         text: Two emails and one refund
         right: true
-        why: The node starts again on resume. The refund is the only one that had not yet run.
+        why: The node starts again on resume, so the email repeats. The refund had not yet run.
       - id: two-refunds
         text: One email and two refunds
         why: The refund is behind the pause, so it is the one thing that cannot have run before it.
@@ -515,7 +516,7 @@ questions:
     lesson: the-loop-in-production
     kind: order
     passage: crash
-    prompt: A reply with calls has arrived. Order the step so that a crash at any point loses as little as possible.
+    prompt: A reply with calls has arrived. Order the work so that a crash at any point loses as little as possible.
     items:
       - id: stop
         text: Check that the reply finished

@@ -62,8 +62,8 @@ terms:
     term: transcript
     also: [message history]
     definition: >
-      The list of messages so far, calls and results included. It is the agent's working memory, and is sent
-      whole with every request.
+      The list of messages so far, calls and results included. It is the agent's working memory, and the model
+      reads all of it on every request.
     see: round-trip#stateless
   - id: token
     term: token
@@ -128,7 +128,7 @@ terms:
   - id: truncation
     term: truncation
     definition: >
-      A reply being cut off by the token limit. A call in it may look valid and must not be run.
+      A reply being cut off by the output limit or a full context window. A call in it may look valid and must not be run.
     see: reading-the-reply#truncation
   - id: reasoning-state
     term: reasoning state
@@ -181,6 +181,7 @@ terms:
     see: the-loop-in-production#caching
   - id: server-held-state
     term: server-held state
+    also: [previous_response_id, message thread]
     definition: >
       A transcript that the provider stores for you, so that you send only what is new. The model still reads all of it.
     see: the-loop-in-production#server-state

@@ -16,9 +16,9 @@ checkpoints:
             text: The refund is queued, and the provider will retry it when you reconnect
             why: The provider's part ended when it sent the reply. It keeps no list of work to be done.
           - id: nothing
-            text: Nothing at all
+            text: Nothing has happened to it
             right: true
-            why: A call is a written request. With no runtime to act on it, it has no effect at all.
+            why: A call is a written request. With no runtime to act on it, it has no effect.
           - id: depends
             text: It depends on the stop reason
             why: The stop reason says why the model stopped writing. It reports nothing about your systems.
@@ -81,7 +81,7 @@ checkpoints:
           ask the customer which product they meant. What does the runtime do?
         options:
           - id: error-result
-            text: Appends a result under the call's id, saying in plain words that there is no such product
+            text: Appends a result saying that there is no such product
             right: true
             why: The conversation is the only channel to the model, and the call still needs its one result.
           - id: propagate

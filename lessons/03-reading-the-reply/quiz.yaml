@@ -135,12 +135,12 @@ checkpoints:
             text: Run it if the tool was declared strict
             why: Strict mode shapes each token as it is written. It cannot supply the ones that never were.
           - id: resend
-            text: Send the same request again
+            text: Ask again with the same request
             why: You are right not to run it, but the same limit is likely to cut the same call in the same place.
           - id: retry-higher
-            text: Run nothing, drop the reply, and ask again with a higher limit
+            text: Ask again with a higher limit
             right: true
-            why: The 6 may be the start of 64. The helper closed the brace, and the model never did.
+            why: The 6 may be the start of 64. The helper closed the brace, so run nothing and drop the reply.
 
   - id: reasoning
     title: Echoing the turn

@@ -13,7 +13,7 @@ checkpoints:
             text: The model repeats its calls, and the loop carries on with a fresh budget
             why: The model never gets the chance. Look at what now follows the calls in the transcript.
           - id: refused
-            text: That request is refused, and so is every later one until the transcript is mended
+            text: That request is refused, and so is every later one
             right: true
             why: >-
               The saved transcript has calls with no results, and it is sent whole each time. Answer them before you
@@ -148,7 +148,7 @@ checkpoints:
             why: Counts do differ, but you could cut far more and still see this. Which messages have that role?
           - id: remembers
             text: Anthropic notices that messages from the last request are missing
-            why: It has no last request to compare with. It checks that this one is consistent in itself.
+            why: You sent a whole conversation, and it is compared with no other. It only has to be consistent in itself.
           - id: assistant-first
             text: A conversation there has to open with the model's turn
             why: Opening with the customer's words is right in every dialect.
