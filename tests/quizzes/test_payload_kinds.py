@@ -3,8 +3,11 @@
 import json
 
 import pytest
+from anthropic.types import ToolParam, ToolResultBlockParam
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openai.types.responses import FunctionToolParam
+from openai.types.responses.response_input_param import FunctionCallOutput
 
 from courseapp.quizzes.kinds import Fault, Match, Write
 from courseapp.quizzes.kinds.base import Unreadable
@@ -91,6 +94,59 @@ def test_a_written_answer_is_right_whatever_its_spacing_or_key_order(dialect, fi
 
 
 @every_dialect
+@pytest.mark.parametrize("missing", ["results", "calls", "tool"])
+def test_a_field_that_the_api_lacks_is_named(dialect, missing):
+    question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
+    verdict = grade(question, model_answer(question) | {"colour": "red"})
+    assert verdict.mistakes == ("stray-field",)
+    [note] = verdict.notes
+    assert "no field <code>colour</code>" in note.text
+
+
+@pytest.mark.parametrize(
+    ("dialect", "missing", "declared"),
+    [
+        ("anthropic", "tool", ToolParam),
+        ("anthropic", "results", ToolResultBlockParam),
+        ("openai-responses", "tool", FunctionToolParam),
+        ("openai-responses", "results", FunctionCallOutput),
+    ],
+)
+def test_no_field_that_the_sdk_declares_is_called_a_stray(dialect, missing, declared):
+    question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
+    answer = model_answer(question)
+    part = answer["content"][0] if declared is ToolResultBlockParam else answer
+    for field in declared.__annotations__.keys() - {"is_error", "strict", "type"}:
+        part.setdefault(field, "something")
+    assert grade(question, answer).correct
+
+
+def test_gemini_lets_a_result_name_its_own_fields():
+    question = build(Write, "round-trip", "gemini", missing="results")
+    answer = model_answer(question)
+    answer["parts"][0]["functionResponse"]["response"] = {"result": {"units": 4}}
+    assert grade(question, answer).correct
+
+
+@every_dialect
+def test_a_schema_may_hold_keywords_that_were_not_asked_for(dialect):
+    question = build(Write, "round-trip", dialect, missing="tool", tool="get_stock")
+    [solution] = question.solution()
+    titled = solution.replace('"required": [', '"title": "Stock", "required": [')
+    assert titled != solution
+    assert question.grade((titled,)).correct
+
+
+@every_dialect
+@pytest.mark.parametrize("missing", ["results", "tool"])
+def test_an_answer_wrapped_in_its_list_is_told_so_and_costs_no_try(dialect, missing):
+    question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
+    key = "tools" if missing == "tool" else DIALECTS[dialect].history_key
+    with pytest.raises(Unreadable, match=f'without "{key}" around it'):
+        grade(question, {key: [model_answer(question)]})
+
+
+@every_dialect
 def test_another_dialects_message_is_wrong(dialect):
     other = "anthropic" if dialect != "anthropic" else "openai-chat"
     foreign = model_answer(build(Write, "round-trip", other, missing="results"))
@@ -106,6 +162,9 @@ def test_another_dialects_message_is_wrong(dialect):
         ({"content": "14 units"}, "wrong-output"),
         ({"content": "4 or 5 units"}, "wrong-output"),
         ({"content": '{"error": {"units": 4}}'}, "wrong-output"),
+        ({"content": json.dumps('{"units": 4}')}, "encoded-twice"),
+        ({"content": r"{\"units\": 4}"}, "encoded-twice"),
+        ({"is_error": False}, "stray-field"),
         ({"role": "user"}, "unanswered-call"),
         ({"role": 3}, "unreadable-shape"),
     ],

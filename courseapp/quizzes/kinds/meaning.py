@@ -15,12 +15,14 @@ _FIGURE = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 
 MISTAKES = {
     "unreadable-shape": "Not this dialect’s shape",
+    "stray-field": "A field that the API does not have",
     "wrong-calls": "Not the calls that were made",
     "wrong-name": "Wrong tool name",
     "wrong-arguments": "Wrong arguments",
     "wrong-results": "Not one result for each call",
     "extra-message": "A message besides the results",
     "wrong-output": "Not the tool’s output",
+    "encoded-twice": "Output serialised twice",
     "wrong-error-flag": "Error flag missing or misplaced",
     "no-description": "No description",
     "wrong-parameters": "Wrong parameters",
@@ -52,6 +54,11 @@ def _gives_the_figure(written: str, wanted: Any) -> bool:
     return in_words and len(values) == 1 and _FIGURE.findall(written) == values
 
 
+def _encoded_twice(written: str, output: str) -> bool:
+    escaped = r"\""
+    return escaped in written and escaped not in output and jsontext.structure(written) is None
+
+
 def call_differences(written: Sequence[Call], wanted: Sequence[Call]) -> Iterator[Difference]:
     by_id = {call.id: call for call in written}
     if len(written) != len(wanted) or by_id.keys() != {call.id for call in wanted}:
@@ -77,6 +84,9 @@ def result_differences(
         enough = bool(contains) and _squeezed(contains[index]) in _squeezed(mine.text)
         if mine.name != result.name:
             yield "wrong-name", f"{which} must name the tool that was called."
+        elif _encoded_twice(mine.text, output):
+            why = "is escaped twice, so the model would read backslashes. Serialise it once."
+            yield "encoded-twice", f"{which} {why}"
         elif not (enough or same_output(mine.text, output)):
             lack = f"say `{contains[index]}`" if contains else "carry what its tool returned"
             yield "wrong-output", f"{which} does not {lack}."

@@ -9,15 +9,9 @@ from typing import Any, Literal
 from django.utils.safestring import SafeString
 
 from courseapp.quizzes.kinds import meaning
-from courseapp.quizzes.kinds.base import (
-    Answer,
-    Location,
-    Note,
-    Typed,
-    Unreadable,
-    Verdict,
-)
+from courseapp.quizzes.kinds.base import Answer, Location, Note, Typed, Unreadable, Verdict
 from courseapp.quizzes.kinds.scene import Staged, value_at
+from courseapp.quizzes.kinds.strays import adds_fields, stray_fields
 from courseapp.ui.code import with_code
 from courseapp.ui.payload import lines
 from courseapp.wire import jsontext
@@ -51,15 +45,20 @@ class _Gap:
         return cls(first.path[:-1], int(first.path[-1]), int(last.path[-1]) + 1)
 
     def filled(self, body: JSONObject, items: list[Any]) -> JSONObject:
-        copy: JSONObject = json.loads(json.dumps(body))
-        value_at(copy, self.path)[self.start : self.stop] = items
-        return copy
+        """A new body. Only the containers around the gap are copied."""
+        inner: Any = (filled := dict(body))
+        for key in self.path:
+            inner[key] = inner[key].copy()
+            inner = inner[key]
+        inner[self.start : self.stop] = items
+        return filled
+
+    def places(self, count: int) -> list[Path]:
+        """Where `count` items stand once they are put in the gap."""
+        return [(*self.path, self.start + index) for index in range(count)]
 
     def holds(self, node: Node, count: int) -> bool:
-        """Whether the node is among `count` items that were put in the gap."""
-        depth = len(self.path)
-        inside = node.path[:depth] == self.path and len(node.path) > depth
-        return inside and node.path[depth] in range(self.start, self.start + count)
+        return node.path[: len(self.path) + 1] in self.places(count)
 
 
 class Write(Staged, Typed):
@@ -84,7 +83,7 @@ class Write(Staged, Typed):
         return _Gap.over(messages[0], messages[-1])
 
     def solution(self) -> Answer:
-        items = value_at(self.scene.body, self.gap.path)[self.gap.start : self.gap.stop]
+        items = self._taken_out
         return (json.dumps(items[0] if len(items) == 1 else items, indent=2),)
 
     def grade(self, answer: Answer) -> Verdict:
@@ -120,12 +119,16 @@ class Write(Staged, Typed):
         items = value if isinstance(value, list) else [value]
         if not items or not all(isinstance(item, dict) for item in items):
             raise Unreadable("That is JSON, but not an object or a list of objects.")
+        for key in self.gap.path:
+            if isinstance(items[0].get(key), dict | list):
+                raise Unreadable(f'Write only what goes in the gap, without "{key}" around it.')
         return items
 
     def _differences(self, items: list[Any]) -> Iterator[meaning.Difference]:
         scene = self.scene
+        body = self.gap.filled(scene.body, items)
         try:
-            request = scene.dialect.decode_request(self.gap.filled(scene.body, items))
+            request = scene.dialect.decode_request(body)
         except DecodeError as error:
             yield "unreadable-shape", f"{scene.dialect.label} cannot read that: {error}"
             return
@@ -136,7 +139,11 @@ class Write(Staged, Typed):
         if found and self.missing == "results" and not self._results_in(request, len(items)):
             why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
             yield found[0].rule, why
-        elif found:
+            return
+        # Looking for strays decodes the request again, which most answers can be spared.
+        if adds_fields(items, self._taken_out):
+            yield from stray_fields(body, scene.dialect, self.gap.places(len(items)))
+        if found:
             yield from ((each.rule, _explained(each)) for each in found)
         else:
             yield from self._differences_in_meaning(request, len(items))
@@ -164,6 +171,10 @@ class Write(Staged, Typed):
         if call_id not in self.scene.outputs:
             raise ValueError(f"no tool returned the result '{call_id}'; use a sound request")
         return self.scene.outputs[call_id].text
+
+    @cached_property
+    def _taken_out(self) -> list[Any]:
+        return list(value_at(self.scene.body, self.gap.path)[self.gap.start : self.gap.stop])
 
     @cached_property
     def _declaration(self) -> Tool:
