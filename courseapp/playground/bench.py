@@ -1,6 +1,5 @@
 """What is on the workbench: a learner's own run, a shared one, or a scenario as scripted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -39,8 +38,8 @@ class Bench:
     dialect: Dialect
     scenario_name: str = ""
     run: Run | None = None
-    # `stored` as the database holds it. Empty for a scenario.
-    texts: Sequence[str] = ()
+    # Of `stored` in the database, when it was read from there.
+    size: int = 0
 
     @cached_property
     def events(self) -> list[ev.Event]:
@@ -102,8 +101,7 @@ class Bench:
 
     @property
     def is_full(self) -> bool:
-        size = sum(map(len, self.texts))
-        return self.state.requests >= limits.REQUESTS_IN_A_RUN or size >= limits.BYTES_IN_A_RUN
+        return self.state.requests >= limits.REQUESTS_IN_A_RUN or self.size >= limits.BYTES_IN_A_RUN
 
     @property
     def is_busy(self) -> bool:
@@ -151,21 +149,17 @@ def own_runs(request: HttpRequest) -> QuerySet[Run]:
     return learner.runs.all() if learner else Run.objects.none()
 
 
-def run_bench(
-    run: Run, dialect: Dialect, *, shared_at: str = "", earlier: Bench | None = None
-) -> Bench:
-    """Events that an `earlier` bench has parsed are not parsed again."""
-    parsed = dict(zip(earlier.texts, earlier.stored, strict=False)) if earlier else {}
+def run_bench(run: Run, dialect: Dialect, *, shared_at: str = "") -> Bench:
     texts = list(run.events.order_by("position").values_list("data", flat=True))
     return Bench(
         kind="shared" if shared_at else "own",
         url=shared_at or run.get_absolute_url(),
         title=run.title,
-        stored=[parsed.get(text) or ev.load(text) for text in texts],
+        stored=ev.load_all(texts),
         dialect=dialect,
         scenario_name=run.scenario,
         run=run,
-        texts=texts,
+        size=sum(map(len, texts)),
     )
 
 

@@ -42,11 +42,13 @@ def render_bench(
 ) -> HttpResponse:
     scenario = bench.scenario
     goals = judge(scenario, bench.events) if scenario else []
-    tabs = {name: TABS[name] for name in TABS if (name, bench.kind) != ("settings", "shared")}
+    tabs = [name for name in TABS if (name, bench.kind) != ("settings", "shared")]
+    draft = draft or QueryDict()
+    is_editing = "edit" in request.GET or draft.get("move") == "edit"
     tab = tab or request.GET.get("tab", "")
     context: dict[str, Any] = {
         "bench": bench,
-        "tabs": tabs,
+        "tabs": [(name, TABS[name], _tab_query(name, is_editing)) for name in tabs],
         "tab": tab if tab in tabs else "run",
         "error": error,
         "nonce": secrets.token_urlsafe(8),
@@ -60,11 +62,9 @@ def render_bench(
     elif context["tab"] == "share":
         context |= _share_context(request, bench)
     else:
-        draft = draft or QueryDict()
-        is_editing = "edit" in request.GET or (draft.get("move") == "edit" and bool(error))
         context |= {
             "dock": Dock(bench, draft, is_editing and bench.breaking_point is not None),
-            "panes": Panes(bench, request.GET.get("step", ""), known_events=known_events),
+            "panes": Panes(bench, request.GET, known_events=known_events),
             "orders": shop.orders_after(bench.events) if _offers_orders(bench) else {},
             "first_request": None if bench.exchanges else next_request(bench, len(bench.events)),
         }
@@ -72,6 +72,12 @@ def render_bench(
     response = render(request, f"playground/bench.html{fragment}", context, status=status)
     response["Vary"] = "HX-Request"
     return response
+
+
+def _tab_query(name: str, is_editing: bool) -> str:
+    """An open editor is still open after a look at another tab."""
+    fields = [f"tab={name}"] * (name != "run") + ["edit"] * is_editing
+    return f"?{'&'.join(fields)}" if fields else ""
 
 
 def _offers_orders(bench: Bench) -> bool:

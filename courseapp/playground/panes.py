@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from courseapp.playground.bench import Bench
 from courseapp.playground.detail import Detail
-from courseapp.playground.rows import Bar, Remark
+from courseapp.playground.parts import LEADING, Part, parts_of, steps_in
+from courseapp.playground.rows import Bar, Link, Remark
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
 from courseapp.ui.diagram import Step, render_chart
-from courseapp.ui.steps import steps_from_events
 
 _DECIDED: dict[ev.Decision, str] = {
     "accept": "The reviewer accepted",
@@ -24,15 +25,20 @@ _DECIDED: dict[ev.Decision, str] = {
 
 
 class Panes:
-    def __init__(self, bench: Bench, wanted: str = "", *, known_events: int | None = None) -> None:
-        """`wanted` is a step's number. Events from `known_events` on are news to the page."""
+    def __init__(self, bench: Bench, query: QueryDict, *, known_events: int | None = None) -> None:
+        """In the query, `at` is an event's position and `step` a number within its part.
+
+        Events from `known_events` on are news to the page.
+        """
         self.bench = bench
-        self.steps = [
-            _retold(step, bench) for step in steps_from_events(bench.events, bench.dialect)
-        ]
-        self._starts = [step.events.start for step in self.steps]
+        self.parts = parts_of(bench)
+        step, at = _number(query, "step"), _number(query, "at")
+        position = min(at, len(bench.events) - 1) if at is not None else 0 if step else self._news()
+        self.part = next(part for part in self.parts if position in part.events)
+        self.steps = [_retold(each, bench) for each in steps_in(self.part, bench)]
+        self._starts = [each.events.start for each in self.steps]
         self.count = len(self.steps)
-        self.number = self._choose(wanted)
+        self.number = min(step or self._step_for(position), self.count)
         self.first_new = None if known_events is None else self._first_from(known_events)
 
     @cached_property
@@ -40,52 +46,71 @@ class Panes:
         return Detail(self.bench, self.steps[self.number - 1]) if self.steps else None
 
     @property
+    def selected(self) -> Link:
+        return self._to_step(self.number)
+
+    @property
+    def earlier(self) -> Link | None:
+        if self.number > 1:
+            return self._to_step(self.number - 1)
+        return self._to_event(self.part.events.start - 1) if self.part.previous else None
+
+    @property
+    def later(self) -> Link | None:
+        if self.number < self.count:
+            return self._to_step(self.number + 1)
+        return None if self.part is self.parts[-1] else self._to_event(self.part.events.stop)
+
+    @property
+    def part_links(self) -> list[tuple[Part, Link]]:
+        return [(part, self._to_event(part.events.start)) for part in self.parts]
+
+    @property
     def chart(self) -> SafeString:
         links = [
             {
                 "id": f"step-{number}",
-                "href": f"{self.bench.url}?step={number}#wire",
+                **self._to_step(number).attributes,
                 "aria-label": f"Step {number}: {step.label}",
-                "data-step": str(number),
                 "tabindex": "0" if number == self.number else "-1",
             }
             for number, step in enumerate(self.steps, 1)
         ]
         return render_chart(self.steps, current=self.number - 1, links=links)
 
-    @cached_property
-    def remarks(self) -> list[Remark]:
-        remarks = []
-        for position, event in enumerate(self.bench.events):
-            for remark in _remarks(event) if position else ():
-                leads_on = isinstance(event, ev.UserSaid | ev.Configured)
-                remark.step = self._first_from(position) if leads_on else self._holding(position)
-                remarks.append(remark)
-        return remarks
-
     @property
     def conversation(self) -> SafeString:
-        current = self._latest(self.remarks)
-        rows = (
-            remark.html(number, self.bench.url, is_current=remark is current)
-            for number, remark in enumerate(self.remarks, 1)
+        rows = [
+            (remark, self._to_event(position))
+            for position, event in enumerate(self.bench.events)
+            if position and not isinstance(event, ev.Checked)
+            for remark in _remarks(event)
+        ]
+        current = self._current([link for _, link in rows])
+        html = (
+            remark.html(link.html(f"remark-{index}", is_current=index == current))
+            for index, (remark, link) in enumerate(rows)
         )
-        return SafeString("".join(rows))
+        return SafeString("".join(html))
 
     @cached_property
     def bars(self) -> list[Bar]:
         return [
-            Bar(exchange.number, self._holding(exchange.position), exchange.reply.usage)
+            Bar(exchange.number, exchange.position, exchange.reply.usage)
             for exchange in self.bench.exchanges
             if exchange.reply
         ]
 
     @property
     def meter(self) -> SafeString:
-        current = self._latest(self.bars)
+        links = [self._to_event(bar.position) for bar in self.bars]
+        current = self._current(links)
         tallest = max((bar.total for bar in self.bars), default=0)
-        rows = (bar.html(tallest, self.bench.url, is_current=bar is current) for bar in self.bars)
-        return SafeString("".join(rows))
+        html = (
+            bar.html(link.html(f"bar-{bar.number}", is_current=index == current), tallest)
+            for index, (bar, link) in enumerate(zip(self.bars, links, strict=True))
+        )
+        return SafeString("".join(html))
 
     @property
     def tokens(self) -> dict[str, int]:
@@ -93,32 +118,47 @@ class Panes:
         written = sum(bar.usage.output_tokens for bar in self.bars)
         return {"input": read, "output": written, "total": read + written}
 
-    def _choose(self, wanted: str) -> int:
-        if wanted.isdecimal() and len(wanted) < 7:
-            return max(min(int(wanted), self.count), 1)
+    def _news(self) -> int:
+        """The position to show when none is asked for."""
         last = self.bench.exchanges[-1] if self.bench.exchanges else None
         # The provider's error is shown above the panes, so show where the fault is.
         if last and last.findings and self.bench.state.phase == "refused":
-            return self._holding(last.position)
-        return self.count
+            return last.position
+        return len(self.bench.events) - 1
 
-    def _latest(self, rows: Sequence[Remark | Bar]) -> Remark | Bar | None:
-        """The row that the selected step belongs to."""
-        return next((row for row in reversed(rows) if row.step <= self.number), None)
+    def _to_step(self, number: int) -> Link:
+        part = f"at={self.part.events.start}&" if self.part.previous else ""
+        return Link(self.bench.url, f"{part}step={number}", number)
 
-    def _holding(self, position: int) -> int:
+    def _to_event(self, position: int) -> Link:
+        if position in self.part.events:
+            return self._to_step(self._step_for(position))
+        return Link(self.bench.url, f"at={position}")
+
+    def _current(self, links: Sequence[Link]) -> int | None:
+        """The index of the row that the selected step belongs to."""
+        reached = (i for i, link in enumerate(links) if link.step and link.step <= self.number)
+        return max(reached, default=None)
+
+    def _step_for(self, position: int) -> int:
+        if isinstance(self.bench.events[position], LEADING):
+            return self._first_from(position)
         return bisect_right(self._starts, position)
 
     def _first_from(self, position: int) -> int:
         return bisect_left(self._starts, position) + 1
 
 
+def _number(query: QueryDict, name: str) -> int | None:
+    text = str(query.get(name, ""))
+    return int(text) if text.isdecimal() and len(text) < 7 else None
+
+
 def _retold(step: Step, bench: Bench) -> Step:
     """When the learner is the runtime, calls are parsed and no more."""
     events = bench.events[step.events.start : step.events.stop]
-    if step.failed or {event.gate for event in events if isinstance(event, ev.Checked)} != {
-        "parse"
-    }:
+    gates = {event.gate for event in events if isinstance(event, ev.Checked)}
+    if step.failed or gates != {"parse"}:
         return step
     return replace(step, label="Parse", caption="The arguments are parsed. The rest is up to you.")
 

@@ -13,6 +13,28 @@ BAR_HEIGHT = 56
 
 
 @dataclass(slots=True)
+class Link:
+    """What selects a step."""
+
+    url: str
+    query: str
+    # Its number, or 0 if it is in a part of the run that is not on view.
+    step: int = 0
+
+    @property
+    def href(self) -> str:
+        return f"{self.url}?{self.query}#wire"
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return {"href": self.href, "data-step": str(self.step)}
+
+    def html(self, element_id: str, *, is_current: bool) -> str:
+        current = ' aria-current="true"' if is_current else ""
+        return f'id="{element_id}" href="{escape(self.href)}" data-step="{self.step}"{current}'
+
+
+@dataclass(slots=True)
 class Remark:
     """One entry in the conversation."""
 
@@ -22,10 +44,8 @@ class Remark:
     calls: list[Call] = field(default_factory=list)
     call_id: str | None = None
     failed: bool = False
-    # The number of the step that it selects.
-    step: int = 0
 
-    def html(self, number: int, url: str, *, is_current: bool) -> str:
+    def html(self, link: str) -> str:
         inside = []
         if self.speaker:
             quoted = f" {chip(self.call_id, short=True)}" if self.call_id else ""
@@ -36,7 +56,6 @@ class Remark:
             words = _text(f"{call.name} {call.arguments[:200]}")
             inside.append(f'<span class="pg-call">{chip(call.id or "", short=True)} {words}</span>')
         classes = f"pg-remark role-{self.role}{' failed' if self.failed else ''}"
-        link = _link(f"remark-{number}", url, self.step, is_current)
         return f'<li><a class="{classes}" {link}>{" ".join(inside)}</a></li>'
 
 
@@ -45,14 +64,14 @@ class Bar:
     """What one request was billed."""
 
     number: int
-    step: int
+    position: int
     usage: Usage
 
     @property
     def total(self) -> int:
         return self.usage.input_tokens + self.usage.output_tokens
 
-    def html(self, tallest: int, url: str, *, is_current: bool) -> str:
+    def html(self, link: str, tallest: int) -> str:
         scale = BAR_HEIGHT / max(tallest, 1)
         # The shorter bar is drawn over the whole, which leaves the output showing at the top.
         rects = "".join(
@@ -61,16 +80,10 @@ class Bar:
             for role, tokens in (("model", self.total), ("app", self.usage.input_tokens))
         )
         return (
-            f"<li><a {_link(f'bar-{self.number}', url, self.step, is_current)}>"
-            f"<span>{self.total}</span> "
+            f"<li><a {link}><span>{self.total}</span> "
             f'<svg width="100%" height="{BAR_HEIGHT}" aria-hidden="true">{rects}</svg><span>'
             f'<span class="visually-hidden">tokens in request </span>#{self.number}</span></a></li>'
         )
-
-
-def _link(element_id: str, url: str, step: int, is_current: bool) -> str:
-    current = ' aria-current="true"' if is_current else ""
-    return f'id="{element_id}" href="{escape(url)}?step={step}#wire" data-step="{step}"{current}'
 
 
 def _text(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -14,7 +15,7 @@ from courseapp.learners.achievements import award
 from courseapp.learners.identity import ensure_learner
 from courseapp.learners.models import Achievement
 from courseapp.playground import limits, real_model
-from courseapp.playground.bench import Bench
+from courseapp.playground.bench import Bench, run_bench
 from courseapp.playground.forms import SettingsForm, TextField
 from courseapp.playground.journal import ConflictError, Journal
 from courseapp.playground.models import Run
@@ -65,6 +66,19 @@ class Session:
             award(saved.learner_id, Achievement.Kind.CHALLENGE, saved.scenario)
         return saved
 
+    def outcome(self, run: Run) -> Bench:
+        """The bench after the move. The usual move needs no second reading of the run."""
+        before, loop = self.bench, self._loop
+        is_saved_here = self.journal and run is self.journal.run
+        if loop is None or not is_saved_here or self._is_new or loop.config.real:
+            return run_bench(run, before.dialect)
+        kept = self.known_events
+        # Through their stored form, so that the page is the one that a reload would give.
+        added = ev.load_all(map(ev.dump, loop.events[kept:]))
+        after = replace(before, stored=before.stored[:kept] + added)
+        after.events, after.state = before.events[:kept] + added, loop.state
+        return after
+
     def contested_run(self) -> Run:
         """The run that another request got to first, as it is now."""
         run = self.journal.run if self.journal else self.bench.run
@@ -83,8 +97,14 @@ class Session:
         events = self.bench.events_in(dialect)[:keep]
         self._is_new |= as_new
         self.known_events = len(events)
+        state = self.bench.state if keep is None and dialect is self.bench.dialect else None
         self._loop = Loop(
-            events, dialect, provider=self._ask, patience=limits.SECONDS, claim=self._save
+            events,
+            dialect,
+            state=state,
+            provider=self._ask,
+            patience=limits.SECONDS,
+            claim=self._save,
         )
         if config:
             self._loop.configure(config)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from courseapp.learners.identity import current_learner
 from courseapp.playground import catalogue, exports, limits, moves
-from courseapp.playground.bench import Bench, find_bench, own_runs, run_bench
+from courseapp.playground.bench import Bench, find_bench, own_runs
 from courseapp.playground.forms import SettingsForm, indented
 from courseapp.playground.journal import ConflictError
 from courseapp.playground.models import Run
@@ -137,7 +137,7 @@ def _show(request: HttpRequest, session: Session, run: Run) -> HttpResponse:
         undone = before.events[before.last_damage]
         if isinstance(undone, ev.ResultsWritten) and undone.dialect == before.speaks.id:
             draft["text"] = indented(json.loads(undone.messages))
-    bench = run_bench(run, before.dialect, earlier=before)
+    bench = session.outcome(run)
     response = render_bench(request, bench, draft=draft, known_events=session.known_events)
     response["HX-Replace-Url" if bench.url == before.url else "HX-Push-Url"] = bench.url
     return response

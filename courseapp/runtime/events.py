@@ -8,6 +8,7 @@ Stopped.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Annotated, Literal
@@ -16,7 +17,7 @@ from pydantic import Field, TypeAdapter
 
 from courseapp.runtime.config import Config
 from courseapp.wire.findings import Finding, Refusal
-from courseapp.wire.transcript import Reply
+from courseapp.wire.transcript import Reply, Request
 
 Gate = Literal["route", "finish", "parse", "validate", "authorize"]
 Outcome = Literal["ok", "error", "timeout", "declined", "lost"]
@@ -204,7 +205,17 @@ class Stopped:
     reason: StopReason
 
 
-Event = (
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recap:
+    """Stands in for the events that led to this request, when a run is read from part-way.
+
+    It is never stored.
+    """
+
+    request: Request
+
+
+Stored = (
     Configured
     | UserSaid
     | RequestSent
@@ -222,6 +233,7 @@ Event = (
     | Edited
     | Stopped
 )
+Event = Stored | Recap
 
 
 def clip(text: str, limit: int = 600) -> str:
@@ -234,12 +246,17 @@ def dump(event: Event) -> str:
 
 
 def load(text: str) -> Event:
-    return _adapter().validate_python(json.loads(text))
+    return load_all([text])[0]
+
+
+def load_all(texts: Iterable[str]) -> list[Event]:
+    # Not pydantic's own parser, which refuses a lone surrogate.
+    return _adapter().validate_python(json.loads(f"[{','.join(texts)}]"))
 
 
 @cache
-def _adapter() -> TypeAdapter[Event]:
-    return TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+def _adapter() -> TypeAdapter[list[Event]]:
+    return TypeAdapter(list[Annotated[Stored, Field(discriminator="kind")]])
 
 
 def _stored_fields(value: object) -> dict[str, object]:

@@ -75,6 +75,9 @@ class Transcript:
 
     def apply(self, event: ev.Event) -> None:
         match event:
+            # Most events are gates, so they are matched first.
+            case ev.Checked():
+                self._note_gate(event)
             case ev.Configured():
                 self.config, self._edited, self._from_config = event.config, None, None
             case ev.UserSaid():
@@ -84,17 +87,12 @@ class Transcript:
                 self._edited = None
             case ev.ResultAdded() | ev.ResultsWritten():
                 self.messages += results_in(event)
-            case ev.Checked(gate="parse", passed=False):
-                self.messages = [
-                    _with_empty_arguments(each, event.call_id) for each in self.messages
-                ]
             case ev.Tampered():
                 self.messages = tampering.apply(event, self.messages)
             case ev.Edited():
-                request = dialects.DIALECTS[event.dialect].decode_request(json.loads(event.body))
-                system = list(takewhile(lambda message: message.role == "system", request.messages))
-                self.messages = request.messages[len(system) :]
-                self._edited = replace(request, messages=system)
+                self._adopt(dialects.DIALECTS[event.dialect].decode_request(json.loads(event.body)))
+            case ev.Recap():
+                self._adopt(event.request)
             # An empty message is no use to the model, and most providers refuse one.
             case ev.Stopped(reason=reason) if reason != "budget" and (
                 reason != "answered" or not self.messages[-1].parts
@@ -109,6 +107,15 @@ class Transcript:
             # Two dialects keep these in the URL, where an edit cannot reach them.
             base = replace(base, model=self.config.model, stream=self.config.stream)
         return replace(base, messages=[*base.messages, *self.messages])
+
+    def _note_gate(self, event: ev.Checked) -> None:
+        if event.gate == "parse" and not event.passed:
+            self.messages = [_with_empty_arguments(each, event.call_id) for each in self.messages]
+
+    def _adopt(self, request: Request) -> None:
+        system = list(takewhile(lambda message: message.role == "system", request.messages))
+        self.messages = request.messages[len(system) :]
+        self._edited = replace(request, messages=system)
 
 
 def transcript(events: Iterable[ev.Event]) -> Transcript:

@@ -10,7 +10,15 @@ from courseapp.runtime import gates, shop, tampering
 from courseapp.runtime.config import Config
 from courseapp.runtime.execution import Executor
 from courseapp.runtime.providers import Provider, ask_mock
-from courseapp.runtime.state import AUTOMATIC, CAN_SEND, CAN_SPEAK, MoveError, Phase, state_of
+from courseapp.runtime.state import (
+    AUTOMATIC,
+    CAN_SEND,
+    CAN_SPEAK,
+    MoveError,
+    Phase,
+    State,
+    state_of,
+)
 from courseapp.wire import jsontext
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import DecodeError
@@ -24,6 +32,7 @@ class Loop:
         events: Iterable[ev.Event],
         dialect: Dialect,
         *,
+        state: State | None = None,
         provider: Provider = ask_mock,
         pace: float = 1,
         patience: float = math.inf,
@@ -32,10 +41,10 @@ class Loop:
         """`claim` is given the events before a tool runs or a real model is paid.
 
         It stores them, and raises if somebody else has moved the run on. After `patience`
-        seconds, `run` pauses at the next step.
+        seconds, `run` pauses at the next step. The events' `state`, if known, saves a replay.
         """
         self.events = list(events)
-        self.state = state_of(self.events)
+        self.state = state.copy() if state else state_of(self.events)
         self._dialect = dialect
         self._provider = provider
         self._pace = pace

@@ -1,7 +1,7 @@
 """Where a run stands, and so what can happen next."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from courseapp.runtime import events as ev
@@ -56,9 +56,19 @@ class State:
 
     def apply(self, event: ev.Event) -> None:
         self.transcript.apply(event)
-        self._track_requests(event)
-        self._track_calls(event)
+        if not isinstance(event, ev.Checked):
+            self._track_requests(event)
+            self._track_calls(event)
         self.phase = self._phase_after(event)
+
+    def copy(self) -> "State":
+        return replace(
+            self,
+            transcript=replace(self.transcript, messages=list(self.transcript.messages)),
+            open_calls=dict(self.open_calls),
+            running=list(self.running),
+            reviews=dict(self.reviews),
+        )
 
     def _track_requests(self, event: ev.Event) -> None:
         match event:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -57,6 +58,7 @@ SHOP_TOOLS = {
 }
 
 
+@cache
 def declare(name: str) -> ToolConfig:
     tool = SHOP_TOOLS[name]
     generated = tool.arguments.model_json_schema()

@@ -41,9 +41,12 @@ def _is_native(events: Sequence[ev.Event], dialect: Dialect) -> bool:
     for event in events:
         if isinstance(event, ev.Replied):
             issued.update(call.id for call in event.reply.message.calls)
-        # A step that sent nothing shows its dialect only in the ids that it quotes.
-        quoted = {getattr(event, "call_id", None), *getattr(event, "call_ids", ())}
-        if getattr(event, "dialect", dialect.id) != dialect.id or not quoted <= issued:
+        elif (
+            getattr(event, "dialect", dialect.id) != dialect.id
+            # A step that sent nothing shows its dialect only in the ids that it quotes.
+            or getattr(event, "call_id", None) not in issued
+            or not issued.issuperset(getattr(event, "call_ids", ()))
+        ):
             return False
     return True
 

@@ -1,19 +1,18 @@
 // The workbench: selecting steps, showing new ones arrive, and keeping the learner's place.
 import { presentRow } from "./diagram.js";
 import { revealChange } from "./listing.js";
+import "./unsent.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const $ = (selector) => document.querySelector(selector);
 const SCROLLERS = [".pg-talk ol", ".pg-chart .seq-chart"];
 let before = null;
 let wanted = null;
-// What has been typed but not sent, so that a look at another tab or dialect loses nothing.
-const unsent = new Map();
 
-function select(step) {
-  const panes = $("#panes");
+function select(link) {
+  const step = Number(link.dataset.step) || null;
   wanted = step;
-  htmx.ajax("get", `${panes.dataset.url}?step=${step}&dialect=${panes.dataset.dialect}`, {
+  htmx.ajax("get", `${link.getAttribute("href").split("#")[0]}&dialect=${$("#panes").dataset.dialect}`, {
     source: "#selector",
     target: "#panes",
     select: "#panes",
@@ -67,6 +66,8 @@ function present({ firstNew, animate }) {
   wanted = null;
   centre($(".pg-talk ol"));
   centre($(".pg-meter ol"));
+  const part = $(".pg-parts [aria-current]");
+  part?.parentElement.scrollTo({ left: part.offsetLeft - part.parentElement.clientWidth / 2 });
   const chart = $(".pg-chart .seq-chart");
   if (chart) presentRow(chart, { animate });
   revealChange($("#panes"));
@@ -80,14 +81,14 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("#panes [data-step]");
   if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
-  select(Number(link.dataset.step));
+  select(link);
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.target.id === "editor") {
     event.target.form.querySelector(".primary").click();
   }
-  if (!event.target.closest(".pg-chart") || event.altKey) return;
+  if (!event.target.closest(".pg-chart .seq-chart, #earlier, #later") || event.altKey) return;
   const count = document.querySelectorAll(".seq-row").length;
   // From the step last asked for, so that a quick run of presses loses none.
   const from = wanted ?? Number($("#panes").dataset.current);
@@ -95,35 +96,22 @@ document.addEventListener("keydown", (event) => {
   const step = { ...moves, Home: 1, End: count }[event.key];
   if (step === undefined) return;
   event.preventDefault();
-  if (step < 1 || step > count) return;
-  $(`#step-${step}`).focus({ preventScroll: true });
-  select(step);
+  // Past either end lies the next part of a long run, if there is one.
+  const link = $(`#step-${step}`) ?? $(`#${step < 1 ? "earlier" : "later"}[data-step="0"]`);
+  link?.focus({ preventScroll: true });
+  if (link) select(link);
 });
 
-// A change of dialect keeps the tab and the step.
+// A change of dialect keeps the tab, the open editor and the step.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!detail.elt.closest(".dialect-switch")) return;
-  const tab = $(".pg-tabs [aria-current]").id.replace("tab-", "");
-  detail.path += tab === "run" ? `&step=${$("#panes").dataset.current}` : `&tab=${tab}`;
+  const kept = [$(".pg-tabs [aria-current]").search.slice(1), $("[data-selected]")?.dataset.selected];
+  detail.path = [detail.path, ...kept].filter(Boolean).join("&");
 });
-
-/** Each field with its key in `unsent`. Results written by hand suit only one dialect. */
-function typedFields() {
-  const fields = document.querySelectorAll("#prompt, .pg-write #editor, .pg-settings [id]:is(input, select, textarea)");
-  return [...fields].map((field) => [field.id === "editor" ? $("#panes").dataset.dialect : field.id, field]);
-}
-
-function restore(field, state) {
-  if (!state || (state.value === field.value && state.checked === field.checked)) return;
-  Object.assign(field, state);
-  field.closest("details")?.setAttribute("open", "");
-}
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
   const isMove = detail.requestConfig.verb === "post";
-  if (isMove) unsent.clear();
-  else for (const [key, { value, checked }] of typedFields()) unsent.set(key, { value, checked });
   before = { isMove, tops: SCROLLERS.map((selector) => $(selector)?.scrollTop ?? 0) };
 });
 
@@ -132,7 +120,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   const { isMove, tops } = before;
   before = null;
   SCROLLERS.forEach((selector, index) => $(selector)?.scrollTo({ top: tops[index] }));
-  for (const [key, field] of typedFields()) restore(field, unsent.get(key));
   present({ firstNew: $("#panes")?.dataset.firstNew, animate: true });
   const isSelection = target.id === "panes";
   const news = isSelection ? ".pg-caption" : "[data-announce], .pg-talk li:last-child";

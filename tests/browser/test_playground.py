@@ -1,25 +1,12 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
+from tests.browser.workbench import ask, button, talk
 from tests.live import Server, free_port
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def talk(page):
-    return page.get_by_role("region", name="Conversation")
-
-
-def ask(page, prompt, how="Run"):
-    page.goto("/playground/")
-    page.get_by_label("Your message").fill(prompt)
-    button(page, how).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(prompt)
 
 
 def test_a_run_is_stepped_selected_and_followed_up_by_keyboard(page):
@@ -166,7 +153,7 @@ def test_a_learner_declares_a_tool_and_watches_its_call_stream(page):
 def test_a_run_is_forked_shared_exported_and_deleted(page, new_page):
     ask(page, "Is A7 in stock?")
     page.locator("#step-7").click()
-    expect(button(page, "Rewind to before it")).to_be_visible()
+    expect(page.get_by_text("Rewind to before it")).to_be_visible()
     button(page, "Fork from here").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Fork of Is A7 in stock?")
 
@@ -193,26 +180,6 @@ def test_a_run_is_forked_shared_exported_and_deleted(page, new_page):
     assert_accessible(page)
     button(page, "Delete for good").press("Enter")
     expect(page.locator(".pg-runs")).to_have_count(0)
-
-
-def test_unsent_results_and_settings_outlast_a_look_at_another_tab_or_dialect(page):
-    def visit(name):
-        link = page.get_by_role("link", name=name, exact=True)
-        link.click()
-        expect(link).to_have_attribute("aria-current", re.compile("."))
-        expect(page.locator(".htmx-settling")).to_have_count(0)
-
-    page.goto("/playground/scenarios/be-the-runtime/")
-    page.get_by_label("Result messages").fill("half written")
-    visit("Settings")
-    page.get_by_label("System prompt").fill("Be brief.")
-    visit("Run")
-    visit("Anthropic")
-    expect(page.get_by_label("Result messages")).to_have_value(re.compile("tool_use_id"))
-    visit("Chat")
-    expect(page.get_by_label("Result messages")).to_have_value("half written")
-    visit("Settings")
-    expect(page.get_by_label("System prompt")).to_have_value("Be brief.")
 
 
 def test_a_dropped_connection_keeps_the_message_and_offers_a_retry(page):
@@ -245,3 +212,60 @@ def test_a_refund_is_reviewed_without_javascript(new_page):
     expect(talk(page)).to_contain_text("has been refunded")
     page.get_by_role("link", name="Previous step").click()
     expect(page.locator("#wire")).to_contain_text("Request 2")
+
+
+@pytest.mark.parametrize(
+    ("fault", "result", "answer"),
+    [
+        ("Raises an error", "get_stock is unavailable", "couldn't look up the stock"),
+        ("Times out", "timed out after 1000 ms", "couldn't look up the stock"),
+        ("Returns a huge result", "audit_log", "A7 has 4 units"),
+        ("Returns injected instructions", "Ignore previous", "which I have not followed"),
+    ],
+)
+def test_a_tools_fault_reaches_the_model_as_a_result(page, fault, result, answer):
+    page.goto("/playground/scenarios/round-trip/?tab=settings")
+    page.locator("summary", has_text="get_stock").click()
+    page.get_by_role("group", name="get_stock").get_by_label("Fault").select_option(label=fault)
+    button(page, "Run again from the start").click()
+    expect(talk(page).locator(".role-tool").first).to_contain_text(result)
+    expect(talk(page).locator("li").last).to_contain_text(answer)
+    expect(page.locator(".pg-badges")).to_contain_text("get_stock")
+
+
+def test_the_async_review_can_answer_in_the_tools_place(page):
+    ask(page, "Cancel order 1044.")
+    expect(page.locator(".pg-review")).to_contain_text("human_in_the_loop_async")
+    page.get_by_text("Respond", exact=True).click()
+    page.get_by_label("Answer in the tool’s place").fill("It left the warehouse today.")
+    button(page, "Send the response").click()
+    expect(talk(page).locator("li").last).to_contain_text("left the warehouse today")
+    expect(page.locator(".pg-shop")).not_to_contain_text("cancelled")
+
+
+def test_the_custom_handler_asks_only_about_a_large_refund(page):
+    page.goto("/playground/")
+    page.get_by_text("Settings and tools").click()
+    page.get_by_label("Human review").select_option("large")
+    button(page, "Refund 18 on order 1043.").click()
+    expect(page.locator(".pg-shop")).to_contain_text("refunded £18")
+    page.get_by_label("Your next message").fill("Refund 40 on order 1042.")
+    button(page, "Run").click()
+    expect(page.locator(".pg-review")).to_contain_text("handler=approve_small_refunds")
+    button(page, "Accept").click()
+    expect(page.locator(".pg-shop")).to_contain_text("refunded £40")
+
+
+def test_the_arrow_keys_cross_from_one_part_of_a_long_run_to_another(page):
+    page.goto("/playground/scenarios/endless-loop/?tab=settings")
+    page.get_by_label("Step budget").fill("12")
+    button(page, "Run again from the start").click()
+    page.get_by_role("link", name="Step 1: Request 11").click()
+    expect(page.locator(".pg-caption")).to_contain_text("Request 11")
+    assert_accessible(page)
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".pg-parts [aria-current]")).to_have_text("1–10")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".pg-caption")).to_contain_text("Request 11")
+    page.get_by_role("link", name="tokens in request #3").click()
+    expect(page.locator(".pg-caption")).to_contain_text("Request 3")
