@@ -1,5 +1,7 @@
 """The least that a view can do, behind the same server and middleware as the real ones."""
 
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
@@ -15,6 +17,12 @@ def json(request: HttpRequest) -> HttpResponse:
 
 
 def session(request: HttpRequest) -> HttpResponse:
+    """Through Django's own store, so that tuning the site's does not move the yardstick."""
+    store = SessionStore(request.COOKIES[settings.SESSION_COOKIE_NAME])
+    return HttpResponse(store["_auth_user_id"])
+
+
+def tuned_session(request: HttpRequest) -> HttpResponse:
     return HttpResponse(request.session["_auth_user_id"])
 
 
@@ -26,6 +34,7 @@ def write(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("bare/json", json),
     path("bare/session", session),
+    path("bare/tuned-session", tuned_session),
     path("bare/write", write),
     *urls.urlpatterns,
 ]

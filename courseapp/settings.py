@@ -107,6 +107,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:sign_in"
 PASSWORD_RESET_TIMEOUT = 60 * 60
+SESSION_ENGINE = "courseapp.accounts.session_store"
 # Cookies ignore ports, and a developer's other projects on localhost use Django's usual name.
 SESSION_COOKIE_NAME = "course_session"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60

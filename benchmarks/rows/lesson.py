@@ -9,10 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.client import HOST, Request, rate
 from benchmarks.population import anonymous, finished_lessons, populated, seed
 from benchmarks.servers import course, settle
-from benchmarks.trial import Trial, at_least, at_most
+from benchmarks.trial import Trial, at_least, at_most, show
 
 _LEARNERS = 500
 _BARE = "bare view that reads the session"
+_TUNED = "the same, with the site's own session store"
 
 
 def run(trial: Trial) -> None:
@@ -21,6 +22,7 @@ def run(trial: Trial) -> None:
         "lesson, by cookie": [each.get(url) for each in anonymous(_LEARNERS)],
         "lesson, signed in": [signed_in.get(url)],
         _BARE: [signed_in.get("/bare/session")],
+        _TUNED: [signed_in.get("/bare/tuned-session")],
     }
     with course(populated(trial, _LEARNERS)) as server:
         settle(server)
@@ -29,9 +31,10 @@ def run(trial: Trial) -> None:
             for name, requests in work.items()
         }
         rates = trial.in_turns(contenders, "requests/s")
-    bare = rates.pop(_BARE)
+    bare, tuned = rates.pop(_BARE), rates.pop(_TUNED)
     for name, value in rates.items():
         at_least(f"{name} / bare", value / bare, 0.4)
+        show(f"{name} / bare, with the site's store", value / tuned)
     at_most("queries, signed in", _queries(signed_in.get(url)), 5)
 
 

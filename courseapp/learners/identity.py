@@ -9,17 +9,19 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
 from courseapp.learners.models import Learner
+from courseapp.learners.quick_reads import QuickRead, columns_of
 
 COOKIE = "learner"
 # Browsers cap a cookie at 400 days, so every visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _VISITOR = "courseapp.visitor"
+_BY_KEY = QuickRead(Learner.objects.filter(key=""), columns_of(Learner))
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -103,11 +105,8 @@ def learner_cookie(get_response: View) -> View:
 
 
 def _find(key: str) -> Learner | None:
-    # Nearly every request asks this, and the ORM takes longer to write the SQL than to run it.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT id, key, account_id FROM learners_learner WHERE key = %s", [key])
-        row = cursor.fetchone()
-    return Learner.from_db(connection.alias, ["id", "key", "account_id"], row) if row else None
+    rows = _BY_KEY(key)
+    return Learner.from_db(DEFAULT_DB_ALIAS, _BY_KEY.names, rows[0]) if rows else None
 
 
 def _visitor(request: HttpRequest) -> _Visitor:

@@ -1,10 +1,9 @@
 """Everything that a learner has answered, read once for a request."""
 
 import json
-import threading
 from collections import defaultdict
-from datetime import UTC, datetime
-from functools import cache, cached_property
+from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -12,12 +11,9 @@ from django.http import HttpRequest
 
 from courseapp.learners.identity import current_learner
 from courseapp.learners.models import Learner
+from courseapp.learners.quick_reads import QuickRead
 from courseapp.quizzes.kinds.base import Answer
 from courseapp.quizzes.models import Attempt, Draft, Sitting
-
-# sqlite3 lets go of the GIL for every value that it fetches. Threads that fetch at the same time
-# spend longer handing it back and forth than reading.
-_FETCHING = threading.Lock()
 
 
 class Try(NamedTuple):
@@ -57,6 +53,10 @@ class Unsent(NamedTuple):
         return {question: tuple(answer) for question, answer in json.loads(self.answers).items()}
 
 
+_TRIES = QuickRead(Attempt.objects.filter(learner_id=0).order_by("created_at", "pk"), Try._fields)
+_DRAFTS = QuickRead(Draft.objects.filter(learner_id=0), Unsent._fields)
+
+
 class Record:
     """Each property costs one query, the first time; none for a visitor who has saved nothing."""
 
@@ -67,15 +67,13 @@ class Record:
     def tries(self) -> defaultdict[str, list[Try]]:
         """By question id, oldest first."""
         by_question: defaultdict[str, list[Try]] = defaultdict(list)
-        for *fields, when, imported in self._rows(Attempt, Try._fields, "created_at"):
-            # SQLite keeps no time zone.
-            each = Try._make((*fields, when if when.tzinfo else when.replace(tzinfo=UTC), imported))
-            by_question[each.question].append(each)
+        for row in _TRIES(self.learner.pk) if self.learner else ():
+            by_question[row[0]].append(Try._make(row))
         return by_question
 
     @cached_property
     def drafts(self) -> dict[str, Unsent]:
-        return {row[0]: Unsent(*row) for row in self._rows(Draft, Unsent._fields, "sheet")}
+        return {row[0]: Unsent(*row) for row in _DRAFTS(self.learner.pk)} if self.learner else {}
 
     @cached_property
     def sittings(self) -> list[Sitting]:
@@ -92,21 +90,6 @@ class Record:
         _insert(self.learner, attempts)
         for each in attempts:
             tries[each.tried.question].append(each.tried)
-
-    def _rows(self, model: type[Attempt | Draft], fields: tuple[str, ...], order: str) -> list[Any]:
-        if not self.learner:
-            return []
-        with connection.cursor() as cursor:
-            cursor.execute(_select_by_learner(model, fields, order), [self.learner.pk])
-            with _FETCHING:
-                return list(cursor.fetchall())
-
-
-@cache
-def _select_by_learner(model: type[Attempt | Draft], fields: tuple[str, ...], order: str) -> str:
-    """Every lesson page runs these, and building a query takes longer than running it."""
-    rows = model.objects.filter(learner_id=0).order_by(order, "pk").values_list(*fields)
-    return rows.query.sql_with_params()[0]
 
 
 def _insert(learner: Learner, attempts: list[Graded]) -> None:
