@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.core.checks import register
+from django.utils.autoreload import file_changed
 
+from courseapp.content.cache import forget
 from courseapp.content.checking import on_request
 
 
@@ -11,3 +13,5 @@ class CourseConfig(AppConfig):
         from courseapp.course.checks import check_lessons
 
         register(on_request(check_lessons), "content")
+        # Built pages hold their templates too, and editing one does not restart `runserver`.
+        file_changed.connect(lambda **change: forget(), weak=False)

@@ -1,14 +1,16 @@
 """The parts of a lesson's page that are the same for every reader of a dialect."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
 
-from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from courseapp.content.cache import built_once
 from courseapp.content.files import ContentError, Problem
 from courseapp.course.blocks import Directive
 from courseapp.course.directives import DIRECTIVES
-from courseapp.course.glossary import Term, find_term
+from courseapp.course.glossary import find_term
 from courseapp.course.lessons import Lesson, load_lessons
 from courseapp.course.markup import MarkupError, render_inline
 from courseapp.course.rendering import Renderer
@@ -20,14 +22,6 @@ class Body:
     # The text before each checkpoint, and after the last.
     passages: list[str]
     renderer: Renderer
-
-
-@dataclass(frozen=True)
-class Frame:
-    assets: str
-    opening: str
-    key_terms: str
-    onward: str
 
 
 @built_once
@@ -42,22 +36,20 @@ def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
     return Body(passages, renderer)
 
 
-@built_once
-def lesson_frame(lesson: Lesson) -> Frame:
-    """Raises `ContentError` for a mistake in the front matter."""
-    if problems := front_matter_problems(lesson):
+def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
+    """Raises `ContentError` for a mistake in the lesson."""
+    body = lesson_body(lesson, dialect)
+    if problems := [*front_matter_problems(lesson), *body.renderer.problems]:
         raise ContentError(*problems)
     by_number = {each.number: each for each in load_lessons()}
-    terms: list[Term] = list(filter(None, map(find_term, lesson.terms)))
-    context = {
+    return {
         "lesson": lesson,
+        "passages": list(zip_longest(map(SafeString, body.passages), lesson.checkpoints)),
         "count": len(by_number),
-        "terms": terms,
+        "terms": list(filter(None, map(find_term, lesson.terms))),
         "previous": by_number.get(lesson.number - 1),
         "next": by_number.get(lesson.number + 1),
     }
-    parts = ("assets", "opening", "key-terms", "onward")
-    return Frame(*(render_to_string(f"course/frame.html#{part}", context) for part in parts))
 
 
 def front_matter_problems(lesson: Lesson) -> list[Problem]:

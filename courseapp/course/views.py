@@ -1,23 +1,23 @@
 from collections.abc import Callable
 from functools import wraps
-from itertools import zip_longest
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from courseapp.content.cache import built_once
 from courseapp.content.files import ContentError
-from courseapp.course.lessons import find_lesson
-from courseapp.course.pages import lesson_body, lesson_frame
+from courseapp.course.lessons import Lesson, find_lesson
+from courseapp.course.pages import lesson_context
 from courseapp.course.reference import glossary_body, reference_body
 from courseapp.course.search import search
-from courseapp.course.splicing import splice
+from courseapp.course.splicing import SharedPage
 from courseapp.ui.chips import printable
 from courseapp.ui.dialect_choice import current_dialect
+from courseapp.wire.dialects.base import Dialect
 
 View = Callable[..., HttpResponse]
 # A provider's message is at the end of a traceback, so that is the end to keep.
@@ -46,29 +46,20 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     found = find_lesson(slug)
     if found is None:
         raise Http404
-    body, frame = lesson_body(found, current_dialect(request)), lesson_frame(found)
-    if body.renderer.problems:
-        raise ContentError(*body.renderer.problems)
-    context = {"lesson": found, "passages": list(zip_longest(body.passages, found.checkpoints))}
-    if request.headers.get("HX-Boosted"):
-        html = render_to_string("course/dialect_change.html", context, request)
-        return splice(request, html, body.passages)
-    html = render_to_string("course/lesson.html", context, request)
-    built = [frame.assets, frame.opening, *body.passages, frame.key_terms, frame.onward]
-    return splice(request, html, built)
+    template = "dialect_change" if request.headers.get("HX-Boosted") else "lesson"
+    return _lesson_page(template, found, current_dialect(request)).response(request)
 
 
 @require_safe
 @shows_mistakes
 def glossary(request: HttpRequest) -> HttpResponse:
-    return splice(request, render_to_string("course/glossary.html", {}, request), [glossary_body()])
+    return _lookup_page("glossary", glossary_body).response(request)
 
 
 @require_safe
 @shows_mistakes
 def reference(request: HttpRequest) -> HttpResponse:
-    html = render_to_string("course/reference.html", {}, request)
-    return splice(request, html, [reference_body()])
+    return _lookup_page("reference", reference_body).response(request)
 
 
 # A search changes nothing. It may be a POST because a traceback can outgrow a URL, and may hold
@@ -84,3 +75,13 @@ def search_page(request: HttpRequest) -> HttpResponse:
     part = parts.get(request.headers.get("HX-Target", ""), "")
     results = search(query, limit=5 if part == "#suggestions" else 20)
     return render(request, f"course/search.html{part}", {"query": query, "results": results})
+
+
+@built_once
+def _lesson_page(template: str, lesson: Lesson, dialect: Dialect) -> SharedPage:
+    return SharedPage(f"course/{template}.html", lesson_context(lesson, dialect))
+
+
+@built_once
+def _lookup_page(template: str, body: Callable[[], str]) -> SharedPage:
+    return SharedPage(f"course/{template}.html", {"body": body()})

@@ -2,8 +2,10 @@ import gzip
 import re
 
 import pytest
+from django.conf import settings as site_settings
 
 from courseapp import tool_calling
+from courseapp.accounts.models import Account
 from courseapp.content.files import ContentError
 from courseapp.course import pages
 from courseapp.course.markup import plain_text
@@ -84,7 +86,7 @@ def test_a_lesson_is_rendered_once_for_each_dialect(course, learner, stranger):
 
 
 def test_the_compressed_page_is_the_plain_one(course, learner):
-    course.lesson("Café ☕ <!--built--> " * 500)
+    course.lesson("Café ☕ <!--personal--> " * 500)
     zipped = learner.get(URL, HTTP_ACCEPT_ENCODING="gzip, br")
     assert zipped["Content-Encoding"] == "gzip"
     assert "Accept-Encoding" in zipped["Vary"]
@@ -133,3 +135,17 @@ def test_the_reference_has_every_helper_and_every_rules_messages(learner):
                 label = "verbatim" if template.verbatim else "our wording"
                 words = re.sub(r"\{(\w+)\}", r"\1", template.text.replace("{next}", "n"))
                 assert f"{label} {' '.join(words.split())}" in text
+
+
+def test_the_first_reader_leaves_nothing_of_theirs_in_the_page(course, learner, stranger):
+    course.lesson("Point it at `http://127.0.0.1:8000/mock/v1`.")
+    learner.force_login(
+        Account.objects.create_user("Ada"), site_settings.AUTHENTICATION_BACKENDS[-1]
+    )
+    learner.cookies["theme"] = "dark"
+    first = learner.get(URL, HTTP_HOST="localhost:1").text
+    second = stranger.get(URL, HTTP_HOST="localhost:2").text
+    own = ["Signed in as Ada", 'data-theme="dark"', "http://localhost:1/mock/v1"]
+    assert [each in first for each in own] == [True] * 3
+    assert [each in second for each in own] == [False] * 3
+    assert "http://localhost:2/mock/v1" in second

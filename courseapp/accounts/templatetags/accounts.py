@@ -1,7 +1,7 @@
 from functools import cache
-from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html
@@ -9,16 +9,19 @@ from django.utils.safestring import SafeString
 
 from courseapp.learners.identity import has_session
 from courseapp.ui.icons import icon
+from courseapp.ui.personal import personal
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def account_link(context: Context) -> SafeString:
-    request: Any = context.get("request")
     # An error page must not read the database, which may be what failed.
-    signed_in = request and "failure" not in context and has_session(request)
-    if signed_in and request.user.is_authenticated:
+    return _anonymous_link() if "failure" in context else personal(context, _link)
+
+
+def _link(request: HttpRequest) -> SafeString:
+    if has_session(request) and request.user.is_authenticated:
         name = request.user.get_username()
         return format_html(
             '<a class="button quiet square account-link" href="{}" title="{}" aria-label="{}">'

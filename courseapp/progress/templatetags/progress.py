@@ -1,13 +1,15 @@
 from django import template
+from django.http import HttpRequest
 from django.template import Context
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from courseapp.course.lessons import Lesson
 from courseapp.progress.lesson_end import score_notice
-from courseapp.quizzes.frames import SLOT, csrf_field, fill, shared
+from courseapp.quizzes.frames import SLOT, csrf_field, fill
 from courseapp.quizzes.kinds.base import phrase
 from courseapp.quizzes.record import record_of
+from courseapp.ui.personal import personal
 
 register = template.Library()
 register.filter("inline_markdown", phrase)
@@ -16,13 +18,12 @@ register.filter("inline_markdown", phrase)
 @register.simple_tag(takes_context=True)
 def lesson_progress(context: Context, lesson: Lesson) -> SafeString:
     """The lesson's score, and the form that records reading. It adds no query to the page's."""
-    request = context["request"]
-    return fill(
-        shared(_frame, lesson), score_notice(lesson, record_of(request)), csrf_field(request)
+    anchors = [section.anchor for section in lesson.sections]
+    frame = render_to_string(
+        "progress/lesson_end.html", {"lesson": lesson, "anchors": anchors, "slot": SLOT}
     )
 
+    def filled(request: HttpRequest) -> str:
+        return fill(frame, score_notice(lesson, record_of(request)), csrf_field(request))
 
-def _frame(lesson: Lesson) -> str:
-    anchors = [section.anchor for section in lesson.sections]
-    context = {"lesson": lesson, "anchors": anchors, "slot": SLOT}
-    return render_to_string("progress/lesson_end.html", context)
+    return personal(context, filled)

@@ -7,6 +7,7 @@ from courseapp.quizzes.catalogue import catalogue
 from courseapp.quizzes.display import render_saved
 from courseapp.quizzes.record import record_of
 from courseapp.quizzes.sheets import checkpoint_sheet
+from courseapp.ui.personal import personal
 
 register = template.Library()
 
@@ -17,5 +18,5 @@ def checkpoint(context: Context, lesson: Lesson, id: str) -> SafeString:
     if found is None:
         # `courseapp check` reports it, and an author can read a lesson that has no quiz yet.
         return SafeString("")
-    request = context["request"]
-    return render_saved(request, checkpoint_sheet(found), record_of(request))
+    sheet = checkpoint_sheet(found)
+    return personal(context, lambda request: render_saved(request, sheet, record_of(request)))

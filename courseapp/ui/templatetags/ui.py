@@ -10,6 +10,7 @@ from courseapp.ui.code import render_code
 from courseapp.ui.dialect_choice import current_dialect
 from courseapp.ui.icons import icon
 from courseapp.ui.payload import render_payload
+from courseapp.ui.personal import personal
 from courseapp.wire.dialects import DIALECTS
 
 register = template.Library()
@@ -19,6 +20,7 @@ register.simple_tag(render_code, name="code")
 register.simple_tag(render_payload, name="payload")
 
 _CURRENT = SafeString(' aria-current="true"')
+_THEMES = {name: f' data-theme="{name}"' for name in ("light", "dark")}
 # A label, its address, and the first path segments that belong to it.
 _SECTIONS = (
     ("Course", "/", ("", "lessons", "exam")),
@@ -32,14 +34,22 @@ _SECTIONS = (
 
 @register.simple_tag(takes_context=True)
 def site_nav(context: Context) -> SafeString:
-    request = context.get("request")
-    segment = request.path.split("/")[1] if request else None
-    return _nav(next((href for _, href, segments in _SECTIONS if segment in segments), None))
+    return personal(context, lambda request: _nav(_section_of(request.path)))
 
 
 @register.simple_tag(takes_context=True)
 def dialect_switch(context: Context) -> SafeString:
-    return _switch(current_dialect(context["request"]).id)
+    return personal(context, lambda request: _switch(current_dialect(request).id))
+
+
+@register.simple_tag(takes_context=True)
+def theme_attribute(context: Context) -> SafeString:
+    return personal(context, lambda request: _THEMES.get(request.COOKIES.get("theme", ""), ""))
+
+
+def _section_of(path: str) -> str | None:
+    segment = path.split("/")[1] if path else None
+    return next((href for _, href, segments in _SECTIONS if segment in segments), None)
 
 
 @cache
