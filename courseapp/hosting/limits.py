@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from courseapp.accounts.models import folded
+from courseapp.handler import Handler
 from courseapp.hosting.errors import too_many_requests
-from courseapp.hosting.middleware import View
 from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
 from courseapp.hosting.tallies import Allowance, spend
@@ -74,7 +74,7 @@ LIMITS = {
 }
 
 
-def limit_mock(get_response: View) -> View:
+def limit_mock(get_response: Handler) -> Handler:
     """The mock API answers ahead of most middleware and of routing, so it is known by its path."""
     if not settings.PUBLIC_URL:
         raise MiddlewareNotUsed
@@ -89,7 +89,7 @@ def limit_mock(get_response: View) -> View:
 class LimitViews(MiddlewareMixin):
     """It follows the CSRF check, so that another site cannot spend a visitor's allowance."""
 
-    def __init__(self, get_response: View) -> None:
+    def __init__(self, get_response: Handler) -> None:
         if not settings.PUBLIC_URL:
             raise MiddlewareNotUsed
         super().__init__(get_response)

@@ -1,12 +1,9 @@
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponseBase
 
 from courseapp import paths
 from courseapp.content.cache import forget_if_edited
+from courseapp.handler import Handler
 from courseapp.hosting.views import healthz
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -14,7 +11,7 @@ POLICY = (
 )
 
 
-def health_check(get_response: View) -> View:
+def health_check(get_response: Handler) -> Handler:
     """A monitor asks by IP address over plain HTTP, which the rest of the site would refuse."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
@@ -23,7 +20,7 @@ def health_check(get_response: View) -> View:
     return middleware
 
 
-def content_security_policy(get_response: View) -> View:
+def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response["Content-Security-Policy"] = POLICY
@@ -32,7 +29,7 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
-def reload_content(get_response: View) -> View:
+def reload_content(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         forget_if_edited(paths.LESSONS)
         return get_response(request)

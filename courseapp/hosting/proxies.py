@@ -8,12 +8,12 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase
 
-from courseapp.hosting.middleware import View
+from courseapp.handler import Handler
 
 logger = logging.getLogger(__name__)
 
 
-def client_address(get_response: View) -> View:
+def client_address(get_response: Handler) -> Handler:
     """Makes REMOTE_ADDR the last address in the chain that is not one of our own proxies.
 
     Each proxy appends the address that it heard from, so anything further left is whatever

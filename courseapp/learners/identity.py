@@ -3,7 +3,6 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -13,6 +12,7 @@ from django.db import DEFAULT_DB_ALIAS
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
+from courseapp.handler import Handler
 from courseapp.learners.models import Learner
 from courseapp.learners.quick_reads import QuickRead, columns_of
 
@@ -22,8 +22,6 @@ LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _VISITOR = "courseapp.visitor"
 _BY_KEY = QuickRead(Learner.objects.filter(key=""), columns_of(Learner))
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 
 class _Visitor:
@@ -81,7 +79,7 @@ def replace_cookie(request: HttpRequest) -> None:
     request.META[_VISITOR] = _Visitor()
 
 
-def learner_cookie(get_response: View) -> View:
+def learner_cookie(get_response: Handler) -> Handler:
     """Hands out the cookie with the first page, so two quick first saves share one learner."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

@@ -1,10 +1,7 @@
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponseBase
 
+from courseapp.handler import Handler
 from courseapp.mock_api import views
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 PREFIX = "/mock/"
 
@@ -13,7 +10,7 @@ def is_model_call(method: str | None, path: str) -> bool:
     return method == "POST" and path.startswith(PREFIX) and not path.endswith("/models")
 
 
-def shortcut(get_response: View) -> View:
+def shortcut(get_response: Handler) -> Handler:
     """Hand a model call straight to its view: it needs no session, cookie or URL resolver."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

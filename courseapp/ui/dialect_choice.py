@@ -1,14 +1,13 @@
 """The dialect that a reader has chosen: `?dialect=` sets it, and a cookie remembers it."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponseBase
 
+from courseapp.handler import Handler
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 
-View = Callable[[HttpRequest], HttpResponseBase]
 _CHOSEN = "courseapp.chosen_dialect"
 
 
@@ -19,7 +18,7 @@ def current_dialect(request: HttpRequest) -> Dialect:
     return DIALECTS.get(request.COOKIES.get("dialect", "")) or next(iter(DIALECTS.values()))
 
 
-def remember_dialect(get_response: View) -> View:
+def remember_dialect(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if chosen := request.META.get(_CHOSEN):
