@@ -128,7 +128,7 @@ questions:
       refund and names no amount. Which of these can happen?
     options:
       - id: invents
-        text: The model invents an amount
+        text: The model invents one
         right: true
         why: It may neither omit the key nor write null. Make the type nullable.
       - id: "null"
@@ -154,7 +154,7 @@ questions:
         text: Require some call on every request
         why: A loop ends on a reply with no call, and this forbids one.
       - id: first-only
-        text: Name the tool on the first request only
+        text: Name the tool on the first request, and let the model decide after that
         right: true
         why: The look-up is guaranteed, and the model is then free to answer.
       - id: auto
