@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from courseapp.content.explaining import Location, validation_faults, yaml_fault
+
 Model = TypeVar("Model", bound=BaseModel)
 # The base loader leaves every scalar a string, so `no` and `1.10` stay as typed and the
 # model's field decides the type.
@@ -47,13 +49,10 @@ class Document:
         try:
             return model.model_validate(self._plain(self.root) if self.root else {})
         except ValidationError as error:
-            problems = (
-                self.problem(item["loc"], f"{'.'.join(map(str, item['loc']))}: {item['msg']}")
-                for item in error.errors()
-            )
+            problems = (self.problem(*fault) for fault in validation_faults(error))
             raise ContentError(*problems) from None
 
-    def problem(self, location: tuple[str | int, ...], message: str) -> Problem:
+    def problem(self, location: Location, message: str) -> Problem:
         """A problem at the deepest part of `location` that the file has."""
         node = self.root
         line = node.start_mark.line if node else 0
@@ -102,7 +101,7 @@ def parse_yaml(text: str, file: Path, first_line: int = 1) -> Document:
         return Document(file, yaml.compose(text, Loader=_Loader), first_line)
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
-        raise ContentError(Problem(file, line, f"is not valid YAML: {error.problem}")) from None
+        raise ContentError(Problem(file, line, yaml_fault(str(error.problem)))) from None
     except yaml.reader.ReaderError as error:
         line = first_line + text.count("\n", 0, max(text.find(chr(error.character)), 0))
         raise ContentError(Problem(file, line, "holds a control character")) from None

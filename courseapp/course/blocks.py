@@ -8,8 +8,9 @@ from pathlib import Path
 from textwrap import dedent
 
 from courseapp.content.files import ContentError, Problem
+from courseapp.content.names import SLUG
 
-ANCHOR = r"[a-z0-9]+(?:-[a-z0-9]+)*"
+ANCHOR = SLUG
 _FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<language>[^`]*)")
 _HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{ANCHOR})\}}\s*")
 
@@ -58,6 +59,10 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from walk(block.body)
 
 
+def is_checkpoint(block: Block) -> bool:
+    return isinstance(block, Directive) and block.name == "checkpoint"
+
+
 class _Parser:
     def __init__(self, text: str, file: Path, first_line: int) -> None:
         self.lines = enumerate(text.split("\n"), first_line)
@@ -88,7 +93,8 @@ class _Parser:
             return self.directive(number, line.strip().removeprefix(":::"))
         if heading := _HEADING.fullmatch(line):
             return Heading(number, len(heading["hashes"]), heading["title"], heading["anchor"])
-        if re.match(r"#+\s", line):
+        # Markdown would make a heading of either, with no anchor and no place in the contents.
+        if line.startswith("#") or re.fullmatch(r"=+\s*", line):
             form = "## or ###, its title, then {#an-anchor} of a-z, 0-9 and hyphens"
             raise self.error(number, f"write a heading as {form}")
         return None
@@ -97,7 +103,7 @@ class _Parser:
         source: list[str] = []
         for _, line in self.lines:
             if line.strip() == fence["ticks"]:
-                language = fence["language"].strip() or "text"
+                language = fence["language"].strip().lower() or "text"
                 return Code(number, language, dedent("\n".join(source)))
             source.append(line)
         raise self.error(number, f"this code block is never closed; end it with {fence['ticks']}")
@@ -111,7 +117,8 @@ class _Parser:
         for pair in pairs:
             key, _, value = pair.partition("=")
             if not value:
-                raise self.error(number, f"'{pair}' is not key=value; quote a value with spaces")
+                advice = "put no space round = or in a list, and quote a value with spaces"
+                raise self.error(number, f"'{pair}' is not key=value; {advice}")
             if key in options:
                 raise self.error(number, f"'{key}' is given twice")
             options[key] = value

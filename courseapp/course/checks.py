@@ -9,18 +9,23 @@ from typing import Any
 
 from django.core import checks
 
+from courseapp import paths
+from courseapp.content.explaining import Location
 from courseapp.content.files import ContentError, Document, Problem
 from courseapp.course.blocks import Block, Code, walk
 from courseapp.course.facts import load_facts
-from courseapp.course.glossary import find_term, glossary_document, load_terms
+from courseapp.course.glossary import glossary_document, load_terms, terms_by_name
 from courseapp.course.helpers_api import load_helpers
-from courseapp.course.lessons import Lesson, load_lessons
+from courseapp.course.lessons import Lesson, lesson_folders, load_lessons
 from courseapp.course.links import link_fault
 from courseapp.course.markup import MarkupError, render_inline
 from courseapp.course.pages import front_matter_problems, lesson_body
 from courseapp.course.reference import reference_body, taught_in
 from courseapp.runtime.scenarios import load_scenarios, play
 from courseapp.wire.dialects import DIALECTS
+
+# Gives its problems, or raises them as a `ContentError`.
+Source = Callable[[], Iterable[Problem]]
 
 
 def check_lessons(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -30,13 +35,14 @@ def check_lessons(**kwargs: Any) -> list[checks.CheckMessage]:
 def content_problems() -> list[Problem]:
     # Each stage needs the files of the one before, and would only repeat their problems.
     return (
-        _gather(_loads(load_lessons), _loads(partial(find_term, "")), _loads(load_facts))
-        or _gather(_loads(load_scenarios), _glossary, _facts)
-        or _gather(_scenarios, _reference, *(partial(_lesson, lesson) for lesson in load_lessons()))
+        _gather(_misnamed_folders, *map(_raised_by, (load_lessons, terms_by_name, load_facts)))
+        or _gather(_raised_by(load_scenarios), _glossary, _facts)
+        or _gather(*(_raised_by(partial(_play, name)) for name in load_scenarios()))
+        or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_lessons()))
     )
 
 
-def _gather(*sources: Callable[[], Iterable[Problem]]) -> list[Problem]:
+def _gather(*sources: Source) -> list[Problem]:
     problems: set[Problem] = set()
     for source in sources:
         try:
@@ -47,7 +53,7 @@ def _gather(*sources: Callable[[], Iterable[Problem]]) -> list[Problem]:
     return sorted(problems)
 
 
-def _loads(load: Callable[[], object]) -> Callable[[], list[Problem]]:
+def _raised_by(load: Callable[[], object]) -> Source:
     def source() -> list[Problem]:
         load()
         return []
@@ -55,10 +61,16 @@ def _loads(load: Callable[[], object]) -> Callable[[], list[Problem]]:
     return source
 
 
-def _scenarios() -> list[Problem]:
-    """A script that cannot be followed shows only when it is played."""
-    runs = (partial(play, name, each) for name in load_scenarios() for each in DIALECTS.values())
-    return _gather(*map(_loads, runs))
+def _misnamed_folders() -> Iterator[Problem]:
+    for file in paths.LESSONS.glob("*/lesson.md"):
+        if file.parent not in lesson_folders():
+            yield Problem(file, 1, "name its folder with two digits and the slug: 06-my-lesson")
+
+
+def _play(scenario: str) -> None:
+    """A script that cannot be followed shows only when played. One dialect's report is enough."""
+    for dialect in DIALECTS.values():
+        play(scenario, dialect)
 
 
 def _lesson(lesson: Lesson) -> Iterator[Problem]:
@@ -111,7 +123,7 @@ def _facts() -> Iterator[Problem]:
                 yield from _markup(value, facts.document, ("tables", t, "rows", r, "values", id))
 
 
-def _markup(text: str, document: Document, location: tuple[str | int, ...]) -> Iterator[Problem]:
+def _markup(text: str, document: Document, location: Location) -> Iterator[Problem]:
     try:
         render_inline(text)
     except MarkupError as error:

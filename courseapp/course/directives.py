@@ -8,12 +8,12 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from courseapp.content.names import Value, check_options, look_up
 from courseapp.course import excerpts
-from courseapp.course.blocks import Directive, Heading, Prose, walk
+from courseapp.course.blocks import Directive, Heading, Prose, is_checkpoint, walk
 from courseapp.course.facts import load_facts
 from courseapp.course.field_guide import Entry, render_field_guide
 from courseapp.course.helpers_api import load_helpers
-from courseapp.course.names import Value, look_up
 from courseapp.course.rendering import Draw, Renderer
 from courseapp.course.tables import render_table
 from courseapp.figures import FIGURES, FigureSpec
@@ -28,7 +28,7 @@ _STEP = re.compile(r"^\d+\.\s+", re.MULTILINE)
 def payload(page: Renderer, directive: Directive) -> str:
     options = {key: value for key, value in directive.options.items() if key != "id"}
     excerpt = excerpts.pick(options, page.dialect)
-    return _figure(
+    return _captioned(
         page,
         directive,
         id=page.claim(directive.options.get("id", f"payload-{directive.line}")),
@@ -39,23 +39,23 @@ def payload(page: Renderer, directive: Directive) -> str:
 
 
 def figure(page: Renderer, directive: Directive) -> str:
-    options = dict(directive.options)
-    page.counts["figure"] += 1
-    number = page.counts["figure"]
-    id = page.claim(options.pop("id", f"figure-{number}"))
+    own = ["tool"] if directive.name == "morph" else []
+    options = _options(directive, "scenario", "id", "dialect", *own)
+    page.figures_drawn += 1
+    id = page.claim(options.get("id", f"figure-{page.figures_drawn}"))
     if "scenario" not in options:
         raise ValueError("a figure needs a scenario")
-    scenario = options.pop("scenario")
-    look_up(scenario, load_scenarios(), "scenario")
-    dialect = look_up(options.pop("dialect", page.dialect.id), DIALECTS, "dialect")
+    look_up(options["scenario"], load_scenarios(), "scenario")
+    dialect = look_up(options.get("dialect", page.dialect.id), DIALECTS, "dialect")
     caption, *steps = _split_steps(directive)
     captions = [_unwrapped(page.markdown(step)) for step in steps]
-    return _figure(
+    spec = FigureSpec(id, options["scenario"], options.get("tool"), captions)
+    return _captioned(
         page,
         directive,
         id=id,
-        number=f"{page.chapter}.{number}",
-        content=FIGURES[directive.name](FigureSpec(id, scenario, options, captions), dialect),
+        number=f"{page.chapter}.{page.figures_drawn}",
+        content=FIGURES[directive.name](spec, dialect),
         caption=page.markdown(caption),
     )
 
@@ -127,7 +127,7 @@ DIRECTIVES: dict[str, Draw] = dict.fromkeys(FIGURES, figure) | {
 }
 
 
-def _figure(page: Renderer, directive: Directive, **context: Any) -> str:
+def _captioned(page: Renderer, directive: Directive, **context: Any) -> str:
     fixed = directive.options.get("dialect")
     context |= {
         "scenario": directive.options["scenario"],
@@ -138,8 +138,7 @@ def _figure(page: Renderer, directive: Directive, **context: Any) -> str:
 
 
 def _options(directive: Directive, *allowed: str, body: bool = True) -> dict[str, str]:
-    for name in directive.options:
-        look_up(name, dict.fromkeys(allowed), "option")
+    check_options(directive.options, allowed)
     if directive.body and not body:
         raise ValueError(f"{directive.name} takes no body; close it with ::: on the next line")
     return directive.options
@@ -151,7 +150,7 @@ def _each(names: str, known: Mapping[str, Value], kind: str) -> Sequence[Value]:
 
 def _nested(page: Renderer, directive: Directive) -> SafeString:
     for block in walk(directive.body):
-        if isinstance(block, Heading) or getattr(block, "name", "") == "checkpoint":
+        if isinstance(block, Heading) or is_checkpoint(block):
             raise ValueError(
                 f"{directive.name} cannot hold the heading or checkpoint on line {block.line}"
             )

@@ -6,8 +6,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from courseapp.course.names import look_up
-from courseapp.course.probes import usage_key, value_at
+from courseapp.content.names import check_options, look_up
+from courseapp.course.probes import usage_key
+from courseapp.figures.locate import pruned_to
 from courseapp.runtime.history import Exchange, exchanges
 from courseapp.runtime.scenarios import load_scenarios, play
 from courseapp.ui.payload import render_payload
@@ -15,9 +16,9 @@ from courseapp.wire import rules
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import Finding
-from courseapp.wire.transcript import Message, Path, Reply, Request
+from courseapp.wire.transcript import Message, Reply, Request
 
-OPTIONS = ("scenario", "show", "n", "tool", "dialect", "title")
+_OPTIONS = ("scenario", "show", "n", "tool", "dialect", "title")
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,14 @@ class Excerpt:
 
 def pick(options: Mapping[str, str], dialect: Dialect) -> Excerpt:
     """`options` are those of the `payload` directive. Raises `ValueError` if they pick nothing."""
-    for name in options:
-        look_up(name, dict.fromkeys(OPTIONS), "option")
+    check_options(options, _OPTIONS)
     if missing := {"scenario", "show"} - options.keys():
         raise ValueError(f"a payload needs {' and '.join(sorted(missing))}")
     dialect = look_up(options.get("dialect", dialect.id), DIALECTS, "dialect")
     look_up(options["scenario"], load_scenarios(), "scenario")
     show = look_up(options["show"], _SHOWS, "show")
+    if "tool" in options and show is not _tool:
+        raise ValueError("the option 'tool' goes with show=tool")
     run = exchanges(play(options["scenario"], dialect), dialect)
     excerpt = show(_Place(run, _index(run, options), options))
     return replace(excerpt, title=f"{options.get('title', excerpt.title)} · {dialect.label}")
@@ -128,7 +130,7 @@ def _tool(at: _Place) -> Excerpt:
 
 
 def _tool_choice(at: _Place) -> Excerpt:
-    choice = _only(at.exchange.request_json, at.dialect.tool_choice_path)
+    choice = pruned_to(at.exchange.request_json, at.dialect.tool_choice_path)
     if choice is None:
         raise at.lacks("tool choice")
     return Excerpt(f"The tool choice in request {at.n}", choice)
@@ -153,11 +155,11 @@ def _result(at: _Place) -> Excerpt:
 
 
 def _stop(at: _Place) -> Excerpt:
-    return Excerpt(f"Why reply {at.n} stopped", _only(_reply(at).value, at.dialect.stop_path))
+    return Excerpt(f"Why reply {at.n} stopped", pruned_to(_reply(at).value, at.dialect.stop_path))
 
 
 def _usage(at: _Place) -> Excerpt:
-    return Excerpt(f"Usage in reply {at.n}", _only(_reply(at).value, (usage_key(at.dialect),)))
+    return Excerpt(f"Usage in reply {at.n}", pruned_to(_reply(at).value, (usage_key(at.dialect),)))
 
 
 def _stream(at: _Place) -> Excerpt:
@@ -190,14 +192,6 @@ def _faults(exchange: Exchange) -> tuple[Finding, ...]:
     request = exchange.dialect.decode_request(exchange.request_json)
     request.model = exchange.request.model
     return tuple(rules.check(request, exchange.dialect))
-
-
-def _only(body: Any, path: Path) -> Any:
-    """The body with nothing in it but what is at `path`, or None if nothing is."""
-    value = value_at(body, path)
-    for key in reversed(path if value is not None else ()):
-        value = [value] if isinstance(key, int) else {key: value}
-    return value
 
 
 def _one_or_all(items: list[Any]) -> Any:

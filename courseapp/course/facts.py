@@ -7,20 +7,20 @@ from pydantic import Field
 from courseapp import paths
 from courseapp.content.cache import built_once
 from courseapp.content.files import Authored, ContentError, Document, read_yaml
-from courseapp.course.blocks import ANCHOR
+from courseapp.content.names import Slug
 from courseapp.course.probes import probe
 from courseapp.wire.dialects import DIALECTS
 
 
 class Fact(Authored):
-    id: str = Field(pattern=f"^{ANCHOR}$")
+    id: Slug
     label: str
     # Inline Markdown, by dialect id.
     values: dict[str, str] = {}
 
 
 class Table(Authored):
-    id: str = Field(pattern=f"^{ANCHOR}$")
+    id: Slug
     title: str
     rows: tuple[Fact, ...] = Field(min_length=1)
 

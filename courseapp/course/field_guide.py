@@ -56,8 +56,11 @@ class Entry:
 
 def render_field_guide(rules: Iterable[Rule], dialect: Dialect) -> SafeString:
     """Each entry leads with the message that this dialect gives, where one is known."""
-    entries = [
-        (rule, sorted(Entry(rule).verbatim, key=lambda wording: dialect not in wording.dialects))
-        for rule in rules
-    ]
+    entries = []
+    quoted: set[Template] = set()
+    for rule in rules:
+        known = sorted(Entry(rule).verbatim, key=lambda wording: dialect not in wording.dialects)
+        # A rarer fault can bring a commoner one's message, which should not head both entries.
+        entries.append((rule, [each for each in known if each.template not in quoted] or known))
+        quoted.update(each.template for each in known)
     return SafeString(render_to_string("course/field_guide.html", {"entries": entries}))

@@ -5,15 +5,15 @@ from pydantic import Field
 from courseapp import paths
 from courseapp.content.cache import built_once
 from courseapp.content.files import Authored, ContentError, Document, read_yaml
-from courseapp.course.blocks import ANCHOR
+from courseapp.content.names import SLUG, Slug
 
 
 class Term(Authored):
-    id: str = Field(pattern=f"^{ANCHOR}$")
+    id: Slug
     term: str = Field(min_length=1)
     also: tuple[str, ...] = ()
     definition: str = Field(min_length=1)
-    see: str | None = Field(None, pattern=f"^{ANCHOR}(#{ANCHOR})?$")
+    see: str | None = Field(None, pattern=f"^{SLUG}(#{SLUG})?$")
 
 
 class _Glossary(Authored):
@@ -34,12 +34,12 @@ def load_terms() -> tuple[Term, ...]:
 
 def find_term(name: str) -> Term | None:
     """By its id or any of its names, whatever the case, singular or plural."""
-    terms, key = _by_name(), _key(name)
+    terms, key = terms_by_name(), _key(name)
     return terms.get(key) or terms.get(key.removesuffix("s"))
 
 
 @built_once
-def _by_name() -> dict[str, Term]:
+def terms_by_name() -> dict[str, Term]:
     terms: dict[str, Term] = {}
     for index, term in enumerate(load_terms()):
         for name in (term.id, term.term, *term.also):

@@ -19,14 +19,15 @@ from courseapp.content.files import (
     parse_yaml,
     read_text,
 )
-from courseapp.course.blocks import ANCHOR, Block, Directive, Heading, Prose, parse_blocks, walk
+from courseapp.content.names import Slug
+from courseapp.course.blocks import Block, Directive, Heading, Prose, parse_blocks, walk
 
 _FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
 WORDS_A_MINUTE = 200
 
 
 class _FrontMatter(Authored):
-    slug: str = Field(pattern=f"^{ANCHOR}$")
+    slug: Slug
     title: str = Field(min_length=1)
     summary: str = Field(min_length=1)
     objectives: tuple[str, ...] = Field(min_length=1)
@@ -94,7 +95,7 @@ def load_lessons() -> list[Lesson]:
     problems: list[Problem] = []
     for number, folder in enumerate(lesson_folders(), 1):
         try:
-            lessons.append(read_lesson(folder, number))
+            lessons.append(_read_lesson(folder, number, earlier=lessons))
         except ContentError as error:
             problems += error.problems
     if problems:
@@ -110,7 +111,7 @@ def lesson_folders() -> list[Path]:
     return sorted(folder for folder in paths.LESSONS.glob("[0-9][0-9]-*") if folder.is_dir())
 
 
-def read_lesson(folder: Path, number: int) -> Lesson:
+def _read_lesson(folder: Path, number: int, earlier: list[Lesson]) -> Lesson:
     file = folder / "lesson.md"
     text = read_text(file)
     head = _FRONT_MATTER.match(text)
@@ -121,6 +122,8 @@ def read_lesson(folder: Path, number: int) -> Lesson:
     if folder.name[3:] != front.slug:
         message = f"the slug must match the folder's name, '{folder.name[3:]}'"
         raise ContentError(document.problem(("slug",), message))
+    if any(lesson.slug == front.slug for lesson in earlier):
+        raise ContentError(document.problem(("slug",), "an earlier lesson has this slug"))
     blocks = parse_blocks(text[head.end() :], file, first_line=head[0].count("\n") + 1)
     return Lesson(**dict(front), number=number, folder=folder, front_matter=document, blocks=blocks)
 

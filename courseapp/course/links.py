@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from django.urls import Resolver404, ResolverMatch, resolve
 
+from courseapp.content.names import look_up
 from courseapp.course.lessons import Lesson, load_lessons
-from courseapp.course.names import look_up
 from courseapp.course.pages import lesson_body
 from courseapp.course.reference import glossary_body, reference_body
 from courseapp.runtime.scenarios import load_scenarios

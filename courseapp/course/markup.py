@@ -4,23 +4,25 @@ import re
 from collections.abc import Callable
 from functools import partial
 from html import unescape
+from typing import NoReturn
 from xml.etree.ElementTree import Element
 
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, strip_tags
 from django.utils.safestring import SafeString
 from markdown import Markdown
 from markdown.inlinepatterns import InlineProcessor
 
+from courseapp.content.names import look_up
 from courseapp.course.facts import load_facts
 from courseapp.course.glossary import find_term
-from courseapp.course.names import look_up
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 
 Draw = Callable[[re.Match[str]], Element | str]
 FACT = r"\{\{\s*([^{}@\s]+)(?:@([^{}\s]+))?\s*\}\}"
 _TERM = r"\[\[([^]|]+)(?:\|([^]]+))?\]\]"
+_MISTYPED = r"(?:\{\{|\[\[)\s*[A-Za-z]\S*"
 # The Content-Security-Policy forbids the `style` attribute that a column's alignment becomes.
 _ALIGNMENT = re.compile(r'<(t[dh]) style="text-align: (\w+);">')
 
@@ -42,6 +44,7 @@ def render_markdown(text: str, dialect: Dialect | None = None) -> SafeString:
     # Below backticks, so that code is left alone, and above links.
     markdown.inlinePatterns.register(term, "term", 175)
     markdown.inlinePatterns.register(fact, "fact", 176)
+    markdown.inlinePatterns.register(_Reference(_MISTYPED, _mistyped, faults), "mistyped", 174)
     html = _ALIGNMENT.sub(r'<\1 class="align-\2">', markdown.convert(text))
     if faults:
         raise MarkupError(faults)
@@ -56,8 +59,7 @@ def render_inline(text: str, dialect: Dialect | None = None) -> SafeString:
 
 
 def plain_text(html: str) -> str:
-    """The words of HTML that this module rendered."""
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+    return " ".join(unescape(strip_tags(html)).split())
 
 
 def _markdown() -> Markdown:
@@ -80,6 +82,10 @@ class _Reference(InlineProcessor):
         except ValueError as error:
             self.faults[m[0].partition("|")[0]] = str(error)
             return "", m.start(), m.end()
+
+
+def _mistyped(written: re.Match[str]) -> NoReturn:
+    raise ValueError(f"'{written[0]}' is neither a {{{{dialect-fact}}}} nor a [[glossary term]]")
 
 
 def _term(markdown: Markdown, written: re.Match[str]) -> Element:

@@ -7,8 +7,9 @@ from typing import Any
 from django.utils.safestring import SafeString
 
 from courseapp.content.cache import built_once
+from courseapp.content.explaining import Location
 from courseapp.content.files import ContentError, Problem
-from courseapp.course.blocks import Directive
+from courseapp.course.blocks import is_checkpoint
 from courseapp.course.directives import DIRECTIVES
 from courseapp.course.glossary import find_term
 from courseapp.course.lessons import Lesson, load_lessons
@@ -31,7 +32,7 @@ def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
     passages = [""]
     for block in lesson.blocks:
         passages[-1] += renderer.render([block])
-        if isinstance(block, Directive) and block.name == "checkpoint":
+        if is_checkpoint(block):
             passages.append("")
     return Body(passages, renderer)
 
@@ -58,7 +59,7 @@ def front_matter_problems(lesson: Lesson) -> list[Problem]:
         for index, name in enumerate(lesson.terms)
         if find_term(name) is None
     ]
-    texts: dict[tuple[str | int, ...], str] = {("summary",): lesson.summary}
+    texts: dict[Location, str] = {("summary",): lesson.summary}
     texts |= {("objectives", index): text for index, text in enumerate(lesson.objectives)}
     for location, text in texts.items():
         try:

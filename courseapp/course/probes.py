@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
-from courseapp.figures.locate import paths_to
+from courseapp.figures.locate import paths_to, value_at
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import Refusal, format_path
 from courseapp.wire.transcript import (
@@ -54,16 +53,6 @@ def probe(dialect: Dialect) -> dict[str, str]:
         "cached-counted": "yes" if includes_cached else "no; add them",
         "stream-type": "server-sent events" if is_sse else "binary frames",
     }
-
-
-def value_at(value: Any, path: Path) -> Any:
-    """None if there is nothing there."""
-    for key in path:
-        try:
-            value = value[key]
-        except (LookupError, TypeError):
-            return None
-    return value
 
 
 def usage_key(dialect: Dialect) -> str | int:

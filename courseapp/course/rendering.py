@@ -1,7 +1,6 @@
 """Turns a file's blocks into HTML for one dialect, gathering every mistake on the way."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +9,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from courseapp.content.files import ContentError, Problem
+from courseapp.content.names import look_up
 from courseapp.course.blocks import ANCHOR, Block, Code, Directive, Heading, Prose
 from courseapp.course.markup import MarkupError, render_inline, render_markdown
-from courseapp.course.names import look_up
 from courseapp.ui.code import render_code
 from courseapp.wire.dialects.base import Dialect
 
@@ -32,7 +31,7 @@ class Renderer:
     # Each link with its line, for `check` to follow.
     links: list[tuple[int, str]] = field(default_factory=list)
     anchors: set[str] = field(default_factory=lambda: {"main", "contents", "key-terms"})
-    counts: Counter[str] = field(default_factory=Counter)
+    figures_drawn: int = 0
 
     def render(self, blocks: Iterable[Block]) -> SafeString:
         return SafeString("".join(map(self._guarded, blocks)))

@@ -15,7 +15,6 @@ from courseapp.wire.transcript import Request
 
 # Typical prices of a cache write and a cache read, as multiples of the plain input price.
 CACHE_WRITE, CACHE_READ = 1.25, 0.1
-MAX_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
         if before:
             caption = (
                 f"Request {len(rows)} adds {size - before:,} tokens and resends {before:,}. "
-                f"You have paid for {billed:,}, which is {billed / size:.1f} times its size."
+                f"The total billed is {billed:,}, or {billed / size:.1f} times this request."
             )
         frames.append(Frame("app", caption))
     return render_player(
@@ -59,21 +58,20 @@ def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 def cost(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """The running bill against steps. figures.js redraws it as the sliders move."""
-    spec.events(dialect)
-    prefix, growth, steps = 2000, 500, 10
-    totals = [bill(prefix, growth, step) for step in range(1, steps + 1)]
+    prefix, added, steps = 2000, 500, 10
+    totals = [bill(prefix, added, step) for step in range(1, steps + 1)]
     plain, cached = totals[-1]
     bars = [(100 * each / plain, 100 * saved / plain) for each, saved in totals]
     return spec.render(
         "cost",
         sliders=[
             ("prefix", "First request, in tokens", prefix, 500, 20_000, 500),
-            ("growth", "Tokens added by each step", growth, 100, 5000, 100),
-            ("steps", "Requests", steps, 2, MAX_STEPS, 1),
+            ("growth", "Tokens added by each step", added, 100, 5000, 100),
+            ("steps", "Requests", steps, 2, 40, 1),
         ],
         bars=[(100 * index / steps, 80 / steps, heights) for index, heights in enumerate(bars)],
         steps=steps,
-        last=prefix + growth * (steps - 1),
+        last=prefix + added * (steps - 1),
         plain=plain,
         cached=round(cached),
         write=CACHE_WRITE,
@@ -81,10 +79,10 @@ def cost(spec: FigureSpec, dialect: Dialect) -> SafeString:
     )
 
 
-def bill(prefix: int, growth: int, steps: int) -> tuple[int, float]:
+def bill(prefix: int, added: int, steps: int) -> tuple[int, float]:
     """Input tokens read by `steps` requests, and their cost in tokens with a perfect cache."""
-    total = steps * prefix + growth * steps * (steps - 1) // 2
-    written = prefix + growth * (steps - 1)
+    total = steps * prefix + added * steps * (steps - 1) // 2
+    written = prefix + added * (steps - 1)
     return total, written * CACHE_WRITE + (total - written) * CACHE_READ
 
 

@@ -4,24 +4,23 @@ from dataclasses import replace
 
 from django.utils.safestring import SafeString
 
-from courseapp.figures.locate import paths_to
+from courseapp.figures.locate import paths_to, pruned_to
 from courseapp.figures.spec import FigureSpec
 from courseapp.mock.model import respond
 from courseapp.ui.payload import render_payload
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
-from courseapp.wire.transcript import JSONObject, Message, Path, Request, Text, Tool, ToolChoice
+from courseapp.wire.transcript import Message, Request, Text, Tool, ToolChoice
 
 SMALL_TALK = "Thanks, that is all."
 
 
 def morph(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """One declaration in every dialect, with the three things that never change lit up."""
-    tools = spec.exchanges(dialect, options=["tool"])[0].request.functions
-    wanted = spec.options.get("tool")
-    tool = next((each for each in tools if wanted in (None, each.name)), None)
+    tools = spec.exchanges(dialect)[0].request.functions
+    tool = next((each for each in tools if spec.tool in (None, each.name)), None)
     if tool is None:
-        raise spec.needs(f"the tool '{wanted}'" if wanted else "a tool")
+        raise spec.needs(f"the tool '{spec.tool}'" if spec.tool else "a tool")
     tabs = [
         {"label": each.short_label, "open": each is dialect, "html": _declaration(tool, each)}
         for each in DIALECTS.values()
@@ -64,12 +63,8 @@ def _outcomes(request: Request, dialect: Dialect) -> dict[str, object]:
         return {"unsupported": True}
     remark = Message(role="user", parts=[Text(text=SMALL_TALK)])
     turns = [request, replace(request, messages=[*request.messages[:-1], remark])]
+    setting = pruned_to(body, dialect.tool_choice_path)
     return {
-        "setting": render_payload(_only(body, dialect.tool_choice_path), title="In the request"),
+        "setting": render_payload(setting, title="In the request"),
         "turns": [(turn.messages[-1].text, respond(turn, dialect).message) for turn in turns],
     }
-
-
-def _only(body: JSONObject, path: Path) -> JSONObject:
-    key = str(path[0])
-    return {key: _only(body[key], path[1:]) if path[1:] else body[key]}

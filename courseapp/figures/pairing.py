@@ -7,6 +7,7 @@ from itertools import pairwise
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from courseapp.figures.locate import paths_to
 from courseapp.figures.spec import FigureSpec
 from courseapp.mock import provider
 from courseapp.runtime import events as ev
@@ -60,15 +61,14 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
     results = {r.call_id: m for m in later[0].request.messages for r in m.results}
     caption = f"One reply holds {len(runs)} calls. Your app starts them all at once."
     frames = [Frame("model", caption, message_payload([turn], dialect, "The model’s message"))]
-    previous: object = {dialect.history_key: []}
     for count, run in enumerate(runs, start=1):
         done = [results[each.call_id] for each in runs[:count]]
         held = _results_only(Request(messages=[turn, *done]), dialect)
-        waiting = f"Wait for {len(runs) - count} more." if count < len(runs) else "That is all."
+        waiting = f"Wait for {len(runs) - count} more." if count < len(runs) else "It is the last."
         caption = format_html("{} finishes after {} ms. {}", chip(run.call_id), run.ms, waiting)
-        payload = partial(render_payload, held, title="Results so far", previous=previous)
+        newest = [path[:-1] for path in paths_to(run.call_id, held)]
+        payload = partial(render_payload, held, title="Results so far", focus=newest)
         frames.append(Frame("tool", caption, payload))
-        previous = held
     answer = later[0].reply.message
     caption = "The results go back together, and the model pairs each with its call by id."
     frames.append(Frame("model", caption, message_payload([answer], dialect, "The answer")))
@@ -134,6 +134,9 @@ def _verdict(request: Request, cut: int, dialect: Dialect) -> Frame:
     elif first.role == "user":
         verdict = f"{opening} This cut is safe: what is left starts with a user’s turn."
     else:
-        verdict = f"{opening} No result is orphaned, but the question behind this turn is gone."
+        verdict = (
+            f"{opening} No result is orphaned, but the history now opens with the model’s turn. "
+            "The mock allows that, and a real provider may not."
+        )
     kept = {dialect.history_key: body[dialect.history_key]}
     return Frame("app", verdict, partial(render_payload, kept, title="What is sent"))

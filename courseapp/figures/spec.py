@@ -1,5 +1,5 @@
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from courseapp.runtime import history
 from courseapp.runtime.events import Event
-from courseapp.runtime.scenarios import load_scenarios, play
+from courseapp.runtime.scenarios import play
 from courseapp.wire.dialects.base import Dialect
 
 
@@ -17,20 +17,16 @@ class FigureSpec:
 
     id: str
     scenario: str
-    options: Mapping[str, str] = field(default_factory=dict)
+    # For `morph`: which tool to show, if not the first.
+    tool: str | None = None
     # One for each step of a sequence; HTML if marked safe.
     captions: Sequence[str] = ()
 
-    def events(self, dialect: Dialect, *, options: Sequence[str] = ()) -> list[Event]:
-        """The scenario's run. `options` are those that the figure understands."""
-        if unknown := sorted(set(self.options) - set(options)):
-            raise ValueError(f"this figure has no option '{unknown[0]}'")
-        if self.scenario not in load_scenarios():
-            raise ValueError(f"there is no scenario '{self.scenario}'")
+    def events(self, dialect: Dialect) -> list[Event]:
         return play(self.scenario, dialect)
 
-    def exchanges(self, dialect: Dialect, *, options: Sequence[str] = ()) -> list[history.Exchange]:
-        return history.exchanges(self.events(dialect, options=options), dialect)
+    def exchanges(self, dialect: Dialect) -> list[history.Exchange]:
+        return history.exchanges(self.events(dialect), dialect)
 
     def needs(self, what: str) -> ValueError:
         return ValueError(f"this figure needs {what}, which '{self.scenario}' does not have")

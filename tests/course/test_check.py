@@ -19,6 +19,10 @@ def test_a_sound_course_has_no_problems(course):
         ("One.\n\nTwo {{result-ib}}.", 10, "did you mean 'result-id'?"),
         ("{{result-id@claude}}", 8, "there is no dialect 'claude'"),
         ("## No anchor", 8, "{#an-anchor}"),
+        ("##Tight {#a}", 8, "{#an-anchor}"),
+        ("Underlined\n=====", 9, "{#an-anchor}"),
+        ("One.\n{{result id}}", 9, "'{{result' is neither"),
+        ("A [[tool call] is", 8, "'[[tool' is neither"),
         ("## A {#a}\n\n## B {#a}", 10, "already has the anchor 'a'"),
         ("## A {{stop}} {#a}", 8, "name a dialect here"),
         ("One.\n[x](#nowhere)", 9, "there is no anchor 'nowhere'"),
@@ -40,6 +44,10 @@ def test_a_sound_course_has_no_problems(course):
         ("::: payload show=call\n:::", 8, "needs scenario"),
         ("::: payload scenario=none show=call\n:::", 8, "there is no scenario 'none'"),
         ("::: sequence\n:::", 8, "needs a scenario"),
+        ("::: sequence scenario=none\n:::", 8, "there is no scenario 'none'"),
+        ("::: cost scenario=none tool=x\n:::", 8, "there is no option 'tool'"),
+        ("::: only dialects=gemini, bedrock\n:::", 8, "no space round = or in a list"),
+        ("```Python\ny = (\n```", 9, "is not Python"),
         ("::: checkpoint\n:::", 8, "needs an id"),
         ("::: dialects table=call\n:::", 8, "did you mean 'calls'?"),
         ("::: field-guide rules=nope\n:::", 8, "there is no rule 'nope'"),
@@ -65,6 +73,14 @@ def test_a_mistake_in_a_lesson_is_named_once_with_its_line(course, body, line, m
         ("01-kettles/lesson.md", "[tool call]", "[spout]", 6, "not in glossary.yaml"),
         ("01-kettles/lesson.md", "to boil", "to [[boil]]", 4, "not in glossary.yaml"),
         ("01-kettles/lesson.md", "{#recap}", "{#end}", 10, "must be {#recap}"),
+        ("01-kettles/lesson.md", "slug: kettles", "slug: Kettles", 2, "lower-case letters"),
+        ("01-kettles/lesson.md", "How to", "Tea: how to", 4, "quotes round text that holds ': '"),
+        ("01-kettles/lesson.md", "How to", "`How` to", 4, "quotes round text that starts with `"),
+        ("01-kettles/lesson.md", "[Boil water.]", "[Boil: water.]", 5, "must be text"),
+        ("01-kettles/lesson.md", "[tool call]", "tool call", 6, "terms: must be a list"),
+        ("01-kettles/lesson.md", "terms:", "term:", 6, "term: there is no such key; is it"),
+        ("01-kettles/lesson.md", "summary:", "#", 2, "summary: is missing"),
+        ("dialects.yaml", "label: POST to", "label: POST, to", 8, "text that holds a comma"),
         ("glossary.yaml", "also: [function call]", "see: kettles#no", 4, "no passage"),
         ("glossary.yaml", "function call", "tool result", 6, "already names another"),
         ("glossary.yaml", "[[tool result]]", "[[spout]]", 5, "not in glossary.yaml"),
@@ -85,11 +101,23 @@ def test_every_mistake_in_every_lesson_is_reported_together(course):
     assert [line for _, line, _ in course.problems()] == [8, 9, 11, 8]
 
 
-def test_a_scenario_that_cannot_be_played_is_reported_though_no_lesson_uses_it(course):
+@pytest.mark.parametrize(
+    ("folder", "message"), [("2-teapots", "two digits"), ("02-kettles", "earlier lesson")]
+)
+def test_a_lesson_that_no_reader_could_reach_is_reported(course, folder, message):
+    text = course.lesson("Text.").read_text("utf-8")
+    course.write(f"{folder}/lesson.md", text)
+    [problem] = course.problems()
+    assert message in problem[2]
+
+
+@pytest.mark.parametrize("body", ["Text.", "::: payload scenario=stuck show=call\n:::"])
+def test_a_scenario_that_cannot_be_played_is_reported_once_whether_used_or_not(course, body):
+    course.lesson(body)
     script = "script:\n  - say: Is A7 in stock?\n  - review: accept\n"
     head = "title: T\nsummary: S\nlesson: kettles\ntry: [a]\nnotice: [b]\n"
     course.write("scenarios/stuck.yaml", head + script)
-    assert {problem[:2] for problem in course.problems()} == {("stuck.yaml", 8)}
+    assert [problem[:2] for problem in course.problems()] == [("stuck.yaml", 8)]
 
 
 def test_only_the_check_command_looks_at_content(course):

@@ -72,6 +72,13 @@ def test_notes_tables_signatures_and_the_field_guide_are_drawn(course, learner):
     assert RULES["unanswered-call"].fix in text
 
 
+def test_the_field_guide_quotes_a_message_once_and_sets_code_as_code(course, learner):
+    course.lesson("::: field-guide rules=unanswered-call,duplicate-call-id,strict-schema\n:::")
+    html = learner.get(URL).text
+    assert html.count("must be followed by tool messages") == 1
+    assert "Set <code>additionalProperties</code> to false" in html
+
+
 def test_snippets_name_the_server_that_the_reader_is_using(course, learner):
     course.lesson('```python\nurl = "http://127.0.0.1:8000/mock/v1"\n```')
     assert "http://localhost:9/mock/v1" in learner.get(URL, HTTP_HOST="localhost:9").text

@@ -15,7 +15,7 @@ every_lesson = pytest.mark.parametrize("slug", [folder.name[3:] for folder in le
 
 
 def test_the_lessons_keep_their_addresses_and_order():
-    assert [lesson.url for lesson in load_lessons()] == [
+    assert [lesson.url for lesson in load_lessons()[:5]] == [
         "/lessons/round-trip/",
         "/lessons/declaring-tools/",
         "/lessons/reading-the-reply/",

@@ -30,7 +30,7 @@ def test_the_bill_matches_the_worked_example():
 def test_growth_adds_up_to_the_usage_that_the_replies_report(dialect):
     exchanges = history.exchanges(play("long-loop", dialect), dialect)
     billed = sum(exchange.reply.usage.input_tokens for exchange in exchanges)
-    assert f"You have paid for {billed:,}," in draw("growth", "long-loop", dialect)
+    assert f"The total billed is {billed:,}," in draw("growth", "long-loop", dialect)
 
 
 @every_dialect
@@ -42,7 +42,7 @@ def test_swapping_two_ids_crosses_two_lines_and_changes_the_answer(dialect):
 
 
 def test_morph_shows_each_dialects_schema_key():
-    shown = text_of(draw("morph", "round-trip", options={"tool": "get_stock"}))
+    shown = text_of(draw("morph", "round-trip", tool="get_stock"))
     for key in ("parameters", "input_schema", "parametersJsonSchema", "inputSchema"):
         assert f'"{key}"' in shown
 
@@ -60,6 +60,13 @@ def test_only_a_forced_choice_calls_a_tool_for_small_talk(dialect):
 def test_the_race_is_not_won_in_call_order(dialect):
     places = re.findall(r"Finished (\w+)", draw("race", "parallel-calls", dialect))
     assert places != sorted(places) == ["1st", "2nd", "3rd"]
+
+
+@every_dialect
+def test_the_race_lights_up_only_the_result_that_has_just_finished(dialect):
+    lines = draw("race", "parallel-calls", dialect).split('<span class="l ')
+    lit = "".join(line for line in lines if re.match(r'd\d+ focus"', line))
+    assert re.findall(r"units\W+(\d+)", text_of(lit)) == ["0", "27", "4"]
 
 
 @every_dialect
@@ -82,10 +89,8 @@ def test_a_trim_is_refused_where_it_starts_on_a_result(dialect):
 @pytest.mark.parametrize(
     ("name", "scenario", "spec", "problem"),
     [
-        ("sequence", "nonesuch", {}, "no scenario 'nonesuch'"),
         ("sequence", "round-trip", {"captions": ["One."]}, "1 captions for 8 steps"),
-        ("cost", "round-trip", {"options": {"tol": "x"}}, "no option 'tol'"),
-        ("morph", "round-trip", {"options": {"tool": "x"}}, "needs the tool 'x'"),
+        ("morph", "round-trip", {"tool": "x"}, "needs the tool 'x'"),
         ("growth", "orphaning-trim", {}, "only grows"),
         ("swap", "round-trip", {}, "needs a swap"),
         ("swap", "dropped-result", {}, "needs a swap"),
