@@ -44,7 +44,7 @@ def question_rows(items: list[Item], absolute: Callable[[str], str]) -> Iterator
         "Discrimination",
         "95% low",
         "95% high",
-        "Reading",
+        "Discrimination label",
         "Wrong answers",
         "Passage",
     ]

@@ -12,10 +12,10 @@ from courseapp.classes import exports
 from courseapp.classes.access import own_class
 from courseapp.classes.items import items_of
 from courseapp.classes.models import Classroom
+from courseapp.classes.pages import class_page
 from courseapp.classes.roster import Member, load_members, percent
 from courseapp.classes.spreadsheet import Cell, csv_response
 from courseapp.classes.stops import stages_of
-from courseapp.classes.views import class_page
 from courseapp.course.lessons import load_lessons
 
 # Each puts first those who most need attention. Ties stay in order of name.

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from courseapp.classes.access import is_instructor, own_class
 from courseapp.classes.forms import ClassForm, JoinForm
 from courseapp.classes.models import Classroom, Membership, new_token
+from courseapp.classes.pages import class_page, page
 from courseapp.learners.identity import current_learner, ensure_learner
 from courseapp.learners.models import Learner
 
@@ -81,7 +81,7 @@ def manage(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 def replace_link(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     # The form names the link to retire, so that sending it again leaves the new one alone.
     if request.POST.get("old") == classroom.join_token:
-        Classroom.objects.filter(pk=classroom.pk).update(join_token=new_token())
+        Classroom.objects.filter(join_token=classroom.join_token).update(join_token=new_token())
     messages.success(request, "This is the new link. The old one no longer works.")
     return redirect("classes:manage", classroom.token)
 
@@ -106,19 +106,6 @@ def delete(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     classroom.delete()
     messages.success(request, f"{classroom.name} has been deleted.")
     return redirect("classes:home")
-
-
-def page(request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-    refused = "form" in context and context["form"].errors
-    context = {"notices": messages.get_messages(request), **context}
-    return render(request, f"classes/{name}.html", context, status=400 if refused else 200)
-
-
-def class_page(
-    request: HttpRequest, name: str, classroom: Classroom, **context: Any
-) -> HttpResponse:
-    link = request.build_absolute_uri(reverse("classes:join", args=[classroom.join_token]))
-    return page(request, name, {"classroom": classroom, "tab": name, "link": link, **context})
 
 
 @transaction.atomic

@@ -139,3 +139,11 @@ def test_joining_on_two_devices_then_signing_in_is_one_place(classroom, learner)
 @pytest.mark.parametrize("url", ["/account/", "/progress/"])
 def test_classes_are_linked_from(learner, url):
     assert 'href="/classes/"' in learner.get(url).text
+
+
+@pytest.mark.parametrize(("host", "warned"), [("127.0.0.1:8000", True), ("10.0.0.7:8000", False)])
+def test_a_link_that_nobody_else_can_open_says_so(instructor, classroom, settings, host, warned):
+    settings.ALLOWED_HOSTS = ["*"]
+    page = instructor.get(classroom.get_absolute_url(), headers={"Host": host})
+
+    assert ("works only on this machine" in page.text) == warned
