@@ -8,13 +8,13 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from courseapp.accounts import ownership, progress_file, sessions, transfer
 from courseapp.accounts.forms import ConfirmForm
 from courseapp.accounts.models import Account
+from courseapp.accounts.pages import account_page, done, form_page, posted
 from courseapp.accounts.signing_in import clear_failures
-from courseapp.accounts.views import account_page, done, form_page, posted
 from courseapp.learners.identity import current_learner, ensure_learner
 
 
@@ -26,15 +26,19 @@ def export(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@require_POST
 def import_(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        # A refused file leaves this address in the browser.
+        return redirect("accounts:home")
     if not (upload := request.FILES.get("file")):
         return account_page(request, status=400, import_error="Choose a file first.")
     try:
         file = progress_file.read(upload.read(progress_file.MAX_BYTES + 1))
-        transfer.import_progress(file, ensure_learner(request))
+        added = transfer.import_progress(file, ensure_learner(request))
     except progress_file.UnreadableError as error:
         return account_page(request, status=400, import_error=f"{error} Nothing was changed.")
+    if not added:
+        return done(request, "You already have everything in that file.")
     return done(request, "That progress has been added to yours, marked as imported.")
 
 

@@ -2,6 +2,7 @@ import unicodedata
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -12,6 +13,11 @@ PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 # Controls, and the marks that reverse the direction of the text around a name.
 _UNSHOWABLE = {"Cc", "Cs", "Co"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def _name_field(label: str, longest: int, hint: str = "") -> forms.CharField:
+    widget = forms.TextInput({"autofocus": True})
+    return auth_forms.UsernameField(label=label, max_length=longest, widget=widget, help_text=hint)
 
 
 def _password_field(label: str, autocomplete: str, hint: str = "") -> forms.CharField:
@@ -34,11 +40,14 @@ def _unused_email(email: str, owner: Account | None = None) -> str:
 
 
 class SignUpForm(forms.Form):
-    username = auth_forms.UsernameField(
-        label="Name", max_length=60, help_text="You sign in with it."
-    )
-    email = _email_field("Optional. It is used only to sign in and to reset your password.")
+    username = _name_field("Name", 60, "You sign in with it.")
+    email = _email_field("Optional. You can sign in with it too.")
     password = _password_field("Password", "new-password", PASSWORD_HINT)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if settings.SMTP_URL:
+            self.fields["email"].help_text = "Optional. It lets you reset a forgotten password."
 
     def clean_username(self) -> str:
         name = " ".join(self.cleaned_data["username"].split())
@@ -74,9 +83,7 @@ class SignInForm(auth_forms.AuthenticationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # Django sizes this field for a name, and an address can be longer.
-        self.fields["username"] = auth_forms.UsernameField(
-            label="Name or e-mail address", max_length=254
-        )
+        self.fields["username"] = _name_field("Name or e-mail address", 254)
 
 
 class ConfirmForm(forms.Form):

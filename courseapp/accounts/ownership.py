@@ -106,17 +106,19 @@ def rows_of(learner: Learner, model: type[models.Model]) -> models.QuerySet[Any]
 
 
 @transaction.atomic
-def merge(source: Learner, *, into: Learner) -> None:
-    """Give `into` all that `source` has, and delete `source`."""
+def merge(source: Learner, *, into: Learner) -> int:
+    """Give `into` all that `source` has, and delete `source`. Returns how many rows moved."""
     # Locked, so that a save racing with this is either moved or refused, never dropped.
     both = Learner.objects.filter(pk__in=[source.pk, into.pk]).order_by("pk")
     if len(both.select_for_update()) < 2:
-        return  # The other half of a double click has done it.
+        return 0  # The other half of a double click has done it.
+    moved = 0
     for model, rule in RULES.items():
         if rule.twins_by:
             _drop_twins(model, rule, source, into)
-        rows_of(source, model).update(learner=into)
+        moved += rows_of(source, model).update(learner=into)
     Learner.objects.filter(pk=source.pk).delete()
+    return moved
 
 
 @transaction.atomic

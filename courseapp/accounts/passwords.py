@@ -10,8 +10,8 @@ from django.shortcuts import render
 from django.urls import reverse_lazy
 
 from courseapp.accounts import forms, sessions
+from courseapp.accounts.pages import done
 from courseapp.accounts.signing_in import clear_failures
-from courseapp.accounts.views import done
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]

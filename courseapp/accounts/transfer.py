@@ -54,19 +54,20 @@ def export_progress(learner: Learner | None) -> str:
 
 
 @transaction.atomic
-def import_progress(file: ProgressFile, learner: Learner) -> None:
-    """Add what the learner lacks, marked as imported. The same file twice adds nothing."""
+def import_progress(file: ProgressFile, learner: Learner) -> int:
+    """Add what the learner lacks, marked as imported, and say how many rows that was."""
     in_exams = [each for exam in file.exams for each in exam.attempts]
     listed = [*file.attempts, *file.exams, *in_exams, *file.reading, *file.achievements]
     _refuse_over_limit(len(listed))
     # The file becomes a learner of its own, so that a merge's rules settle every overlap.
     carrier = Learner.objects.create(key=secrets.token_hex(32))
     _store(file, carrier)
-    ownership.merge(carrier, into=learner)
+    added = ownership.merge(carrier, into=learner)
     exported = (model for model, rule in ownership.RULES.items() if rule.exported_as)
     _refuse_over_limit(
         sum(ownership.rows_of(learner, model).filter(imported=True).count() for model in exported)
     )
+    return added
 
 
 def _fields(row: models.Model, shape: type[BaseModel], **special: Any) -> dict[str, Any]:

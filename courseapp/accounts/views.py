@@ -1,13 +1,11 @@
 """Signing up, in and out, and an account's own details."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError, transaction
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
@@ -17,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from courseapp.accounts import sessions
 from courseapp.accounts.forms import EmailForm, SignInForm, SignUpForm
 from courseapp.accounts.models import Account
-from courseapp.learners.identity import current_learner
+from courseapp.accounts.pages import account_page, done, form_page, posted
 
 _JUST_TAKEN = "That name or address has just been taken. If that was you, sign in."
 
@@ -25,15 +23,6 @@ _JUST_TAKEN = "That name or address has just been taken. If that was you, sign i
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     return account_page(request)
-
-
-def account_page(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
-    context |= {
-        "account": sessions.signed_in_account(request),
-        "learner": current_learner(request),
-        "notices": messages.get_messages(request),
-    }
-    return render(request, "accounts/home.html", context, status=status)
 
 
 @never_cache
@@ -81,19 +70,6 @@ def change_email(request: HttpRequest) -> HttpResponse:
         if _saved(account, form):
             return done(request, "Your e-mail address has been updated.")
     return form_page(request, "email", form)
-
-
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
-def form_page(request: HttpRequest, name: str, form: BaseForm, **context: Any) -> HttpResponse:
-    return render(request, f"accounts/{name}.html", {"form": form, **context})
-
-
-def done(request: HttpRequest, message: str) -> HttpResponse:
-    messages.success(request, message)
-    return redirect("accounts:home")
 
 
 def _saved(account: Account, form: BaseForm) -> bool:

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -180,3 +181,24 @@ def test_knowing_who_is_signed_in_takes_two_queries(learner, django_assert_num_q
 
     with django_assert_num_queries(2):
         assert who(learner)
+
+
+def focused(response):
+    return re.findall(r'<input [^>]*name="(\w+)"[^>]* autofocus', response.text)
+
+
+def test_a_form_opens_at_the_field_that_needs_attention(learner):
+    assert focused(learner.get("/account/sign-up/")) == ["username"]
+    assert focused(sign_up(learner, email="nowhere", password="short")) == ["email"]
+    assert focused(sign_up(learner, password="short")) == ["password"]
+    assert focused(sign_in(learner, password="wrong")) == ["password"]
+
+
+@pytest.mark.parametrize("smtp_url", ["", "smtp://localhost"])
+def test_a_reset_by_email_is_promised_only_where_email_is_sent(learner, settings, smtp_url):
+    settings.SMTP_URL = smtp_url
+    promise = "reset a forgotten password"
+
+    assert (promise in learner.get("/account/sign-up/").text) == bool(smtp_url)
+    sign_up(learner)
+    assert (promise in learner.get("/account/").text) == bool(smtp_url)

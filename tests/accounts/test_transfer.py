@@ -52,8 +52,10 @@ def test_an_export_holds_no_key_to_anything(file, learner):
 
 def test_importing_twice_adds_nothing(file, stranger):
     upload(stranger, file)
+    assert "has been added" in stranger.get("/account/").text
     upload(stranger, file)
 
+    assert "You already have everything" in stranger.get("/account/").text
     assert export(stranger) == file
     assert Learner.objects.count() == 2
 
@@ -140,3 +142,7 @@ def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
 
     assert "more than 5 imported results" in response.text
     assert export(stranger) == file
+
+
+def test_the_address_that_a_refused_file_leaves_behind_opens_the_account_page(learner):
+    assert learner.get("/account/import/").url == "/account/"

@@ -21,6 +21,7 @@ def test_progress_follows_an_account_to_a_phone_and_leaves_on_signing_out(page, 
     page.goto("/account/")
     import_file(page, LAB[:-9])
     expect(page.locator("#file-error")).to_contain_text("cut short")
+    expect(page.get_by_label("Import")).to_be_focused()
     assert_accessible(page)
     import_file(page, LAB)
 
@@ -29,6 +30,7 @@ def test_progress_follows_an_account_to_a_phone_and_leaves_on_signing_out(page, 
     page.get_by_label("Password").fill("short")
     page.keyboard.press("Enter")
     expect(page.get_by_text("This password is too short")).to_be_visible()
+    expect(page.get_by_label("Password")).to_be_focused()
     assert_accessible(page)
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")

@@ -169,7 +169,7 @@ def _accounts(tour):
         "accounts:forgotten": form(data={"email": EMAIL}),
         "accounts:new_password": form(*link, data=twice),
         "accounts:export": page(),
-        "accounts:import": action(data={"file": tour.progress_file}),
+        "accounts:import": form(data={"file": tour.progress_file}),
         "accounts:reset": form(),
         # The instructor's classes go with their account, and so does the learner's place.
         "accounts:delete": form(data={"password": PASSWORD}, trusted=("instructor",)),
