@@ -106,9 +106,9 @@ def _judge(found: Found, named: Dialect | None, routes: dict[Dialect, str | None
         try:
             readings.append(_read_as(found, dialect, routes.get(dialect)))
         except DecodeError as error:
-            problems.append(f"This is not a valid {dialect.label} request. {error}.")
+            problems.append(_not_valid(dialect, error))
     if not readings:
-        raise Unreadable(problems[0])
+        raise problems[0]
     verdicts = {frozenset((f.rule, f.call_id, f.severity) for f in r.findings) for r in readings}
     if len(verdicts) > 1:
         raise Ambiguous([reading.dialect for reading in readings])
@@ -153,12 +153,16 @@ def _judge_langchain(found: Found, history: list[Any], dialect: Dialect) -> Insp
     try:
         inspection = _read_as(sent, dialect)
     except DecodeError as error:
-        raise Unreadable(f"This is not a valid {dialect.label} request. {error}.") from None
+        raise _not_valid(dialect, error) from None
     inspection.notes.append(
         f"These are LangChain messages. Their text, calls and results are shown as {dialect.label} "
         "would be sent them; name another dialect if you use one."
     )
     return inspection
+
+
+def _not_valid(dialect: Dialect, error: DecodeError) -> Unreadable:
+    return Unreadable(f"This is not a valid {dialect.label} request. {error}.")
 
 
 def _routes(paths: list[str]) -> dict[Dialect, str | None]:

@@ -66,7 +66,7 @@ def _inspected(request: HttpRequest, source: str | bytes) -> HttpResponse:
 
 
 def _page(request: HttpRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    fragment = request.headers.get("HX-Request") == "true"
+    fragment = "HX-Request" in request.headers
     shared = {
         "dialects": DIALECTS.values(),
         "examples": EXAMPLES,

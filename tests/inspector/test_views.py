@@ -27,7 +27,7 @@ def inspected(text, status=200, **fields):
 
 def test_the_empty_page_promises_privacy_and_offers_examples(client):
     page = client.get(URL).text
-    assert "never stored or logged" in page
+    assert "never stored, logged or sent" in page
     assert all(f"?example={slug}" in page for slug in EXAMPLES)
 
 

@@ -1,17 +1,11 @@
 """Bytes to text, however the file was saved."""
 
 import codecs
+import json
 import re
 
 from courseapp.inspector.reading.errors import Unreadable
 
-# UTF-32's mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
@@ -22,16 +16,13 @@ def as_text(source: str | bytes) -> str:
 
 
 def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    start = data[:200]
-    if encoding is None and start.count(0) * 4 > len(start):
-        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    if encoding is None and 0 in start:
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8" and 0 in data[:200]:
         raise Unreadable("This is not a text file. If it is compressed, unpack it first.")
     # An incremental decoder holds back half a character, so a cut-off file is reported as that.
     try:
-        return codecs.getincrementaldecoder(encoding or "utf-8")().decode(data)
+        return codecs.getincrementaldecoder(encoding)().decode(data)
     except UnicodeDecodeError:
-        if encoding:
+        if not encoding.startswith("utf-8"):
             raise Unreadable(f"This file is not valid {encoding.upper()}.") from None
         return data.decode("cp1252", errors="replace")
