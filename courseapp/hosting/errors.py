@@ -35,10 +35,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return _unavailable(request)
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
         return reply(
-            request, Failure(413, "That is too much at once", "That is too large to send.")
+            request, Failure(413, "Too much at once", "That is more than this page takes.")
         )
     message = "The server could not read that request, or does not answer to this address."
-    return reply(request, Failure(400, "That request made no sense here", message))
+    return reply(request, Failure(400, "That request cannot be answered", message))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -3,8 +3,7 @@ from typing import Any
 
 from axes.models import AccessAttempt
 from django.conf import settings
-from django.contrib.sessions.models import Session
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, call_command
 from django.utils import timezone
 
 from courseapp.hosting import tallies
@@ -19,7 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         now = timezone.now()
-        Session.objects.filter(expire_date__lt=now).delete()
+        call_command("clearsessions")
         AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
         RealModelCall.objects.filter(made_at__lt=now - timedelta(days=1)).delete()
         tallies.delete_expired()
