@@ -1,6 +1,6 @@
 """An attempt as the lab's page shows it: a list of checks, and its traffic on the diagram."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
@@ -19,7 +19,7 @@ from courseapp.wire import jsontext
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.rules import check
-from courseapp.wire.transcript import Request
+from courseapp.wire.transcript import Message, Request
 
 _STOPS = {"length": "Cut off", "bad-call": "Malformed call"}
 _WORDS = {
@@ -80,10 +80,13 @@ def _diagram(steps: list[Step], seed: str) -> SafeString:
 
 def _steps(exchanges: list[Exchange]) -> Iterator[Step]:
     previous = None
+    transcript: Sequence[Message] = []
     for number, exchange in enumerate(exchanges, 1):
         request, body = request_of(exchange), jsontext.load(exchange.request)
         dialect = DIALECTS[exchange.dialect]
         findings = check(request, dialect) if exchange.status == 400 else []
+        marks = {each.path: each.explanation for each in findings if each.severity == "error"}
+        request.messages = _reusing(transcript, request.messages)
         added = list(takewhile(lambda m: m.role != "assistant", reversed(request.messages)))
         count = len(request.messages)
         yield Step(
@@ -97,12 +100,19 @@ def _steps(exchanges: list[Exchange]) -> Iterator[Step]:
                 body,
                 title=f"POST {dialect.url_path(exchange.model, stream=exchange.streamed)}",
                 previous=previous,
-                marks={finding.path: finding.explanation for finding in findings},
+                marks=marks,
             ),
             transcript=request.messages,
         )
-        yield _response_step(exchange, request, dialect)
-        previous = body
+        response = _response_step(exchange, request, dialect)
+        yield response
+        previous, transcript = body, response.transcript
+
+
+def _reusing(earlier: Sequence[Message], messages: list[Message]) -> list[Message]:
+    """The diagram follows a message by its identity, and each request is decoded afresh."""
+    unused = list(earlier)
+    return [unused.pop(unused.index(each)) if each in unused else each for each in messages]
 
 
 def _response_step(exchange: Exchange, request: Request, dialect: Dialect) -> Step:

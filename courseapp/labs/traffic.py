@@ -13,6 +13,7 @@ from courseapp.labs.scripts import SCRIPTS
 from courseapp.learners.achievements import award
 from courseapp.learners.models import Achievement
 from courseapp.mock.provider import Refused, judge
+from courseapp.mock_api import stored
 from courseapp.ui.chips import printable
 from courseapp.wire import jsontext
 from courseapp.wire.dialects import DIALECTS
@@ -138,6 +139,9 @@ def _record(bench: Bench, arrival: Arrival, body: str, outcome: Reply | Refused)
     if isinstance(outcome, Refused):
         status, response = outcome.refusal.status, dialect.encode_refusal(outcome.refusal)[0]
     else:
+        if dialect.keeps_history and request.store is not False:
+            # Storing gives a reply its ids, and the page must show those that the learner gets.
+            outcome = stored.remember(request, outcome, dialect)
         status, response = 200, dialect.encode_reply(outcome, request)
     bench.exchanges.create(
         dialect=dialect.id,

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from courseapp.labs import traffic
 from courseapp.labs.content import Lab, load_labs
@@ -16,6 +17,7 @@ from courseapp.learners.achievements import earned
 from courseapp.learners.identity import current_learner, ensure_learner
 from courseapp.learners.models import Achievement
 from courseapp.mock_api import http
+from courseapp.mock_api.sdks import sdk_settings
 from courseapp.ui.dialect_choice import current_dialect
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import Refusal
@@ -31,10 +33,11 @@ def home(request: HttpRequest) -> HttpResponse:
 def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
     lab, bench = _find(request, slug)
     context = _context(request, lab, bench)
-    dialect = context["dialect"]
+    dialect, base_url = context["dialect"], _base_url(request, bench)
     context |= {
         "earned": slug in earned(current_learner(request), Achievement.Kind.LAB),
-        "base_url": _base_url(request, bench),
+        "base_url": base_url,
+        "sdk": sdk_settings(base_url).get(dialect.id) if base_url else None,
         "path": dialect.url_path("mock", stream=lab.streamed),
         "note": lab.notes.get(dialect.id),
     }
@@ -82,13 +85,12 @@ def download(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 
 @require_safe
+@vary_on_headers("HX-Request")
 def solution(request: HttpRequest, slug: str) -> HttpResponse:
     lab, bench = _find(request, slug)
     context = {"lab": lab, "source": lab.program("solution", _base_url(request, bench))}
-    is_fragment = "HX-Request" in request.headers
-    response = render(request, f"labs/solution.html{'#solution' * is_fragment}", context)
-    response["Vary"] = "HX-Request"
-    return response
+    part = "#solution" if "HX-Request" in request.headers else ""
+    return render(request, f"labs/solution.html{part}", context)
 
 
 @csrf_exempt

@@ -8,6 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 from courseapp.mock import provider
 from courseapp.mock.behaviours import MODELS
 from courseapp.mock_api import http
+from courseapp.mock_api.sdks import sdk_settings
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.shared.openai import CREATED
 
@@ -21,11 +22,6 @@ curl <base>/v1/chat/completions --json '{
     "parameters": {"type": "object", "required": ["harbour"],
                    "properties": {"harbour": {"type": "string"}}}}}]
 }'"""
-_ENVIRONMENT = """\
-export OPENAI_BASE_URL=<base>/v1
-export ANTHROPIC_BASE_URL=<base>
-export GOOGLE_GEMINI_BASE_URL=<base>
-export AWS_ENDPOINT_URL_BEDROCK_RUNTIME=<base>"""
 
 
 @csrf_exempt
@@ -33,10 +29,11 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method not in _SAFE_METHODS:
         return endpoint(request, "")
     base_url = request.build_absolute_uri(request.path).removesuffix("/")
+    variables = dict(sdk_settings(base_url).values())
     context = {
         "base_url": base_url,
         "example": _EXAMPLE.replace("<base>", base_url),
-        "environment": _ENVIRONMENT.replace("<base>", base_url),
+        "environment": "\n".join(f"export {name}={url}" for name, url in variables.items()),
         "paths": {dialect.label: dialect.url_path("MODEL") for dialect in DIALECTS.values()},
         "models": MODELS,
         "rule_header": http.RULE_HEADER,

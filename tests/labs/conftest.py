@@ -31,10 +31,10 @@ class Visitor:
         is_recorded = "Passed</span>" in self.client.get("/labs/").text
         return is_recorded and set(self.states().values()) <= {"passed", "skipped"}
 
-    def run_download(self, name, folder):
+    def run_download(self, name, folder, **variables):
         file = folder / f"{name}.py"
         file.write_bytes(self.client.get(f"{self.page}{name}.py").content)
-        env = {key: value for key, value in os.environ.items() if key != "LAB_URL"}
+        env = {key: value for key, value in os.environ.items() if key != "LAB_URL"} | variables
         # Without site-packages, to prove that it needs only Python.
         return subprocess.run([sys.executable, "-S", file], capture_output=True, text=True, env=env)
 

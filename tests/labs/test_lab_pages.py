@@ -12,6 +12,7 @@ from courseapp.labs import traffic
 from courseapp.labs.checks import check_labs
 from courseapp.labs.models import Bench, Exchange
 from courseapp.learners.models import Achievement, Learner
+from courseapp.wire.dialects import DIALECTS
 from tests.labs.programs import Program, RefusedError, round_trip
 from tests.mock.toolbox import CHAT, S, ask, tool
 
@@ -61,6 +62,7 @@ def test_the_url_and_path_suit_the_chosen_dialect(learner, bench):
     page = learner.get(f"{PAGE}?dialect=bedrock").text
     assert f'value="http://testserver/labs/api/{bench.token}"' in page
     assert f"{bench.token}/model/mock/converse" in page
+    assert "AWS_ENDPOINT_URL_BEDROCK_RUNTIME" in page
 
 
 def test_the_solution_is_not_on_the_page_until_asked_for(learner):
@@ -99,6 +101,13 @@ def test_headers_are_never_stored(bench):
     send(bench, path="/v1/chat/completions?key=sk-secret", Authorization="Bearer sk-secret")
     assert Exchange.objects.count() == 1
     assert "sk-secret" not in str([*Exchange.objects.values(), *Bench.objects.values()])
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+def test_the_response_on_the_page_is_the_one_that_was_sent(bench, dialect):
+    body = dialect.encode_request(CHAT.decode_request(OPENING))
+    sent = send(bench, body, dialect.url_path("mock")).json()
+    assert json.loads(Exchange.objects.get().response) == sent
 
 
 def test_each_attempt_has_new_values_and_replaces_the_last(bench):

@@ -127,3 +127,25 @@ def test_googles_sdk_can_pass_with_a_model_that_signs_its_calls(visit):
         response = {"id": call.id, "name": call.name, "response": stock(**call.args)}
         chat.send_message(genai.types.Part(function_response=response))
     assert visitor.has_passed()
+
+
+@every_lab
+def test_a_starter_takes_the_url_as_the_page_shows_it(visit, slug, tmp_path):
+    visitor = visit(slug)
+    run = visitor.run_download("starter", tmp_path, LAB_URL=f"{visitor.base_url}/v1")
+    assert "HTTP 400: " in run.stderr
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_traffic_draws_each_message_once(visit, dialect):
+    visitor = visit("round-trip")
+    visitor.run(dialect)
+    assert visitor.client.get(visitor.page).text.count('<li class="tile ') == 4
+
+
+def test_the_models_own_broken_call_is_not_marked_as_the_learners_fault(visit, tmp_path):
+    visitor = visit("your-runtime")
+    visitor.run_download("starter", tmp_path)
+    page = visitor.client.get(visitor.page).text
+    assert "has no result anywhere" in page
+    assert "do not parse as exactly" not in page

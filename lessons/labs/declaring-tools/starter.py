@@ -9,7 +9,7 @@ import sys
 import urllib.error
 import urllib.request
 
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE").removesuffix("/v1")
 
 
 def complete(**body):

@@ -10,7 +10,7 @@ import time
 import urllib.error
 import urllib.request
 
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE").removesuffix("/v1")
 CONTEXT_TOKENS = 1500
 STEP_BUDGET = 10
 RETRIES = 3

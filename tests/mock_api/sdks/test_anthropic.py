@@ -65,3 +65,8 @@ def test_the_tool_runner_falls_back_from_a_thread_to_whole_conversations(sdk):
         messages=[{"role": "user", "content": QUESTION}],
     )
     assert runner.until_done().content[0].text == "The tide for Falmouth is 06:10."
+
+
+def test_the_sdks_own_retry_gets_past_a_rate_limit(sdk):
+    limited = OPTIONS | {"model": "mock-rate-limited"}
+    assert sdk.messages.with_raw_response.create(messages=ASKED, **limited).retries_taken == 1

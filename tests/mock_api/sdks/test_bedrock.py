@@ -63,3 +63,8 @@ def test_refusal(sdk):
         sdk.exceptions.ValidationException, match="toolConfig field must be defined"
     ):
         sdk.converse(modelId="mock", messages=history)
+
+
+def test_the_sdks_own_retry_gets_past_a_rate_limit(sdk):
+    reply = sdk.converse(modelId="mock-rate-limited", messages=ASKED)
+    assert reply["ResponseMetadata"]["RetryAttempts"] == 1

@@ -60,3 +60,13 @@ def test_refusal(sdk):
     with pytest.raises(errors.ClientError, match="missing a thought_signature") as caught:
         sdk.models.generate_content(contents=answering(parts), **OPTIONS)
     assert (caught.value.code, caught.value.status) == (400, "INVALID_ARGUMENT")
+
+
+def test_a_rate_limit_clears_only_with_the_documented_header(sdk):
+    def send(**options):
+        config = {"http_options": options}
+        return sdk.models.generate_content(model="mock-rate-limited", contents=ASKED, config=config)
+
+    with pytest.raises(errors.ClientError, match="429"):
+        send(retry_options={"attempts": 2, "initial_delay": 0.01, "jitter": 0.01})
+    assert send(headers={"X-Stainless-Retry-Count": "1"}).text
