@@ -65,7 +65,9 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
         done = [results[each.call_id] for each in runs[:count]]
         held = _results_only(Request(messages=[turn, *done]), dialect)
         waiting = f"Wait for {len(runs) - count} more." if count < len(runs) else "It is the last."
-        caption = format_html("{} finishes after {} ms. {}", chip(run.call_id), run.ms, waiting)
+        caption = format_html(
+            "{} finishes after {}&nbsp;ms. {}", chip(run.call_id), run.ms, waiting
+        )
         newest = [path[:-1] for path in paths_to(run.call_id, held)]
         payload = partial(render_payload, held, title="Results so far", focus=newest)
         frames.append(Frame("tool", caption, payload))
