@@ -49,7 +49,7 @@ def steps_in(part: Part, bench: Bench) -> list[Step]:
     # Told from one request earlier, because a request is shown with what is new in it.
     start = part.previous.position
     settings = next(e for e in reversed(bench.events[:start]) if isinstance(e, ev.Configured))
-    opening = [settings, ev.Recap(request=part.previous.request)]
+    opening: list[ev.Event] = [settings, ev.Recap(request=part.previous.request)]
     shift = start - len(opening)
     told = steps_from_events([*opening, *bench.events[start : part.events.stop]], bench.dialect)
     return [

@@ -251,11 +251,11 @@ def load(text: str) -> Event:
 
 def load_all(texts: Iterable[str]) -> list[Event]:
     # Not pydantic's own parser, which refuses a lone surrogate.
-    return _adapter().validate_python(json.loads(f"[{','.join(texts)}]"))
+    return list(_adapter().validate_python(json.loads(f"[{','.join(texts)}]")))
 
 
 @cache
-def _adapter() -> TypeAdapter[list[Event]]:
+def _adapter() -> TypeAdapter[list[Stored]]:
     return TypeAdapter(list[Annotated[Stored, Field(discriminator="kind")]])
 
 
