@@ -5,6 +5,7 @@ import re
 from courseapp.mock import words
 from courseapp.mock.describing import clipped, describe, sentence, subject_of
 from courseapp.mock.fields import ToolSketch
+from courseapp.mock.idioms import is_opinion
 from courseapp.mock.injection import instructions
 from courseapp.mock.planning import Planner
 from courseapp.mock.turn import Conversation, Step
@@ -13,12 +14,14 @@ from courseapp.wire.transcript import Call
 MOST_DESCRIBED = 40
 TOO_INTRICATE = "This request is too intricate for a mock model. Try fewer or simpler tools."
 
+_NOTED = "Noted. Is there anything that I can look up or do?"
 _COURTESIES = {
     r"\b(?:thanks|thank you|cheers)\b": "You're welcome.",
     r"\b(?:bye|goodbye)\b": "Goodbye.",
     r"\bhow are you\b": "Very well, thank you.{offer}",
-    r"\b(?:who|what) are you\b|\bwhat can you\b|^\W*help\b": "I'm a mock model.{offer}",
+    r"\b(?:wh\w+ (?:are you|can you|tools)|are you an?)\b|^\W*help\b": "I'm a mock model.{offer}",
     r"^\W*(?:hello|hi|hey|good (?:morning|afternoon|evening))\W*(?:there\W*)?$": "Hello!{offer}",
+    r"^(?:\W*\b(?:ok|okay|great|good|cool|nice|fine)\b){1,3}\W*$": _NOTED,
 }
 # An error's advice is meant for the model, not for the user.
 _ADVICE = re.compile(r"(?i)(?<=[.!]) (?:do not|don't|ask|tell|try|call|retry|fix|send|you may)\b.*")
@@ -38,10 +41,11 @@ def compose(planner: Planner, *, wary: bool) -> str:
     sentences += [f"So I did not {_doing(tool)}." for tool in planner.ruled_out]
     for tool, field in planner.grounder.lacking[:1]:
         needed = " ".join(field.name)
+        example = f", such as {field.example}" if field.example else ""
         sentences.append(
             f"I have no {needed}, so I can't {_doing(tool)}."
             if steps
-            else f"To {_doing(tool)}, I need the {needed}. What is it?"
+            else f"To {_doing(tool)}, I need the {needed}{example}. What is it?"
         )
     return " ".join(dict.fromkeys(sentences)) or _small_talk(conversation, tools)
 
@@ -52,6 +56,8 @@ def _small_talk(conversation: Conversation, tools: list[ToolSketch]) -> str:
     for pattern, reply in _COURTESIES.items():
         if re.search(pattern, conversation.turn.prompt, re.IGNORECASE):
             return reply.replace("{offer}", offer)
+    if is_opinion(conversation.turn.prompt):
+        return _NOTED
     if tools:
         return f"None of my tools helps with that, and I know only what they tell me.{offer}"
     return "I have no tools here, and as a mock model I know only what tools tell me."

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from courseapp.mock import words
+from courseapp.mock import idioms, words
 from courseapp.mock.fields import ToolSketch
 from courseapp.mock.filling import looks_like
 from courseapp.mock.mentions import QUOTED, find_mentions, find_sums
@@ -18,6 +18,8 @@ MOST_CLAUSES = 24
 _CARRIED = re.compile(
     rf"{QUOTED}|(?:\b(?:saying|that says|because)|(?<=emind me) to)\b.*|\S+@\S+|://\S+"
 )
+# Far quicker to search for, and missing from most prompts.
+_MAY_CARRY = re.compile("[\"'“‘`@:]|say|because|emind")
 _BREAK = re.compile(r"(?:[.?!;\n]+\s+|,\s+|\s+(?=(?:and|then|but|also)\s))(?:(?:and|but|also)\s+)*")
 _ASKS = re.compile(
     r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
@@ -28,13 +30,6 @@ _IF = re.compile(r"(?i)\W*if\b")
 _STATES = re.compile(
     r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
     r".*\b(?:is|was|are|were|has|have|had|came|\w+ed|\w+n['’]t)\b"
-)
-# Each group is named for the word that it stands for.
-_IDIOMS = re.compile(
-    r"(?P<reimburse>money back|\b(?i:give|pay|want|like|get)(?: me| us| my)* "
-    r"(?:half|[£$€]?\d[\d.,%]{0,15})(?: \w+)? back\b)|(?P<available>you (?:have|got) any)"
-    r"|\d(?:(?P<plus> ?\+)|(?P<minus> - )|(?P<times> ?[*×])"
-    r"|(?P<divide> ?÷| / ))(?= ?\d)"
 )
 _DENIALS = words.vocabulary("t not never without no")
 _SEARCHING = words.vocabulary("search google browse")
@@ -58,8 +53,8 @@ class Goal:
 class Clause:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words = words.split(_CARRIED.sub(" ", text))
-        self.words += [idiom.lastgroup or "" for idiom in _IDIOMS.finditer(text)]
+        own = _CARRIED.sub(" ", text) if _MAY_CARRY.search(text) else text
+        self.words = idioms.meanings(own, words.split(own))
         self.stems = words.stems(self.words)
         self.kin = words.kin(self.words) - self.stems
 
@@ -90,11 +85,14 @@ class Clause:
 
 def find_goals(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
     """One for each part of the prompt that asks for something, in the order asked."""
+    if idioms.is_opinion(prompt):
+        return []
     goals: list[Goal] = []
     loose, condition, waits = "", "", False
     clauses = [(clause, rank(clause, tools)) for clause in map(Clause, _clauses(prompt))]
     # Beside a request, a statement such as "it arrived broken" is only background.
-    asking = [c for c, ranked in clauses if _is_enough(ranked) and not _STATES.match(c.text)]
+    is_compound = len(clauses) > 1
+    asking = [c for c, r in clauses if is_compound and _is_enough(r) and not _STATES.match(c.text)]
     for clause, ranked in clauses:
         text = clause.text
         if _IF.match(text):
@@ -102,7 +100,7 @@ def find_goals(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
             if goals and not (ranked and ranked[0][1].action):
                 # It is about what has been asked for already.
                 ranked = []
-        waits = waits or bool(_DEPENDS.match(text))
+        waits = waits or bool(is_compound and _DEPENDS.match(text))
         last = next((goal for goal in reversed(goals) if not goal.hinted), None)
         if last and _OPENS_WITH_VALUE.match(text) and _repeats(last, text):
             # It has no verb of its own, whichever tool its nouns suggest.
@@ -143,7 +141,9 @@ def _is_enough(ranked: list[tuple[float, ToolSketch]]) -> bool:
 
 
 def _clauses(prompt: str) -> list[str]:
-    masked = _CARRIED.sub(lambda match: "_" * len(match[0]), prompt)
+    masked = prompt
+    if _MAY_CARRY.search(prompt):
+        masked = _CARRIED.sub(lambda match: "_" * len(match[0]), prompt)
     starts = [0, *(match.end() for match in _BREAK.finditer(masked))][:MOST_CLAUSES]
     return [prompt[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 

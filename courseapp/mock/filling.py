@@ -9,6 +9,7 @@ from typing import Any
 from courseapp.mock import words
 from courseapp.mock.fields import EACH, Field, ToolSketch
 from courseapp.mock.free_text import SAID, free_text
+from courseapp.mock.idioms import CURRENCIES
 from courseapp.mock.mentions import Mention, find_mentions, find_sums, place
 from courseapp.mock.values import fits
 from courseapp.wire.schemas.budget import time_left
@@ -54,6 +55,8 @@ _CUES = [
     }.items()
 ]
 MONEY = words.vocabulary("amount price total cost budget")
+_MONEY_CODES = frozenset(CURRENCIES.values())
+_SPACED_CODE = re.compile(r"[A-Z]{2,3} \d{1,8}")
 _HOSTS = words.vocabulary("domain host hostname")
 _LIST_GAP = re.compile(r"(?i)(?:\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b))+\s*(?:\w+ ){0,2}#?")
 _DENIED = re.compile(r"(?i)(?:\b(?:no|not|non|without|exclude|excluding|disable)|n't)\W+(?:\w+ )?$")
@@ -76,6 +79,8 @@ def fill(tool: ToolSketch, text: str, setting: Setting) -> Values:
     values, free = _fill_choices(tool, text)
     said = SAID.search(free) if kinds & {"text", "title"} else None
     mentions = find_mentions(free[: said.start(1)] if said else free, tool.known, setting.today)
+    if "id" in kinds:
+        mentions = _with_spaced_codes(mentions, tool, text)
     mentions += find_sums(text) if "sum" in kinds else []
     open_fields = [field for field in tool.fields if field.kind in _SUITS]
     chosen = _assign(open_fields, mentions, setting, text)
@@ -92,7 +97,8 @@ def fill(tool: ToolSketch, text: str, setting: Setting) -> Values:
 
 def named_loosely(field: Field, tool: ToolSketch, text: str) -> list[Any]:
     """A last resort for an identifier: asking for "kettles" beats asking for some other code."""
-    names = [m.text for m in find_mentions(text, tool.known) if m.kind in ("name", "phrase")]
+    mentions = find_mentions(text, tool.known | field.described)
+    names = [mention.text for mention in mentions if mention.kind in ("name", "phrase")]
     return [name for name in names[:1] if fits(field.schema, name) and "format" not in field.schema]
 
 
@@ -111,6 +117,28 @@ def looks_like(field: Field, mention: Mention) -> bool:
 def _form(text: str) -> str:
     """`B2` is like `A7`, and `1043` like `1042`; a longer prefix such as `TRK` must be the same."""
     return re.sub(r"\d\d?", "9", re.sub(r"(?<![A-Z])[A-Z](?![A-Z])", "A", text.upper()))
+
+
+def _with_spaced_codes(mentions: list[Mention], tool: ToolSketch, text: str) -> list[Mention]:
+    """A name and a number may be one identifier: "BA 117" is BA117, or as a field spells it."""
+    fields = [f for f in tool.fields if f.kind == "id" and f.schema["type"] == "string"]
+    joined = mentions[:1]
+    for mention in mentions[1:]:
+        last = joined[-1]
+        is_one = (last.kind, mention.kind) == ("name", "number") and last.text not in _MONEY_CODES
+        if fields and is_one and _SPACED_CODE.fullmatch(text, last.start, mention.end):
+            spellings = [
+                replace(last, kind="code", text=last.text + gap + mention.text, end=mention.end)
+                for gap in ("", "-", " ")
+            ]
+            alike = (each for each in spellings if any(looks_like(f, each) for f in fields))
+            # In "PO 1042", an example such as 1043 shows that only the number is wanted.
+            is_bare = any(looks_like(field, mention) for field in fields)
+            if code := next(alike, None if is_bare else spellings[0]):
+                joined[-1] = code
+                continue
+        joined.append(mention)
+    return joined
 
 
 def _fill_choices(tool: ToolSketch, text: str) -> tuple[Values, str]:
@@ -234,6 +262,8 @@ def _plain(field: Field, mention: Mention) -> Any:
         return int(float(text)) if float(text).is_integer() else float(text)
     if field.schema.get("format") == "time":
         return f"{text}:00Z"
+    if "currency" in field.name:
+        text = CURRENCIES.get(text.lower(), text)
     # People type "a7" for A7 and "paris" for Paris.
     in_capitals = (field.example or "").isupper() or ("currency" in field.name and len(text) == 3)
     if (

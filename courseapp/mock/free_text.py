@@ -21,7 +21,7 @@ def free_text(
     if field.kind not in ("text", "title", "query"):
         return None
     has_body = any(other.kind == "text" for other in tool.fields)
-    if field.kind == "title" and (titled := _TITLED.search(text)):
+    if field.kind == "title" and tool.action and (titled := _TITLED.search(text)):
         prose = titled[1]
     elif said and (field.kind == "text" or not has_body):
         prose = text[said.start(1) :]
@@ -35,10 +35,12 @@ def free_text(
 
 def _topic(tool: ToolSketch, text: str, used: list[Mention]) -> str:
     """From the first word that is neither filler nor the tool's own to the last such word."""
+    is_lookup = not tool.action and all(field.kind != "query" for field in tool.fields)
+    own = tool.known if is_lookup else tool.named
     spans = [
         match.span()
         for match in re.finditer(r"[^\s,?!]+", text)
-        if words.stems(words.split(match[0])) - tool.named - _VERBS or match[0][0].isdigit()
+        if words.stems(words.split(match[0])) - own - _VERBS or match[0][0].isdigit()
         if not any(mention.start < match.end() and match.start() < mention.end for mention in used)
     ]
     return text[spans[0][0] : spans[-1][1]] if spans else text

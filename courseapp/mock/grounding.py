@@ -55,8 +55,8 @@ class Grounder:
                 if not_yet_made(needed, steps, self.tools) or all(step.error for step in fetched):
                     return wanted
                 found = from_results(field, fetched)
-            # A made-up identifier would change the wrong thing, or follow a trail that has ended.
-            is_vital = field.kind == "id" and (source or tool.action in words.DESTRUCTIVE)
+            # A made-up identifier would read or change the wrong thing.
+            is_vital = field.kind == "id" and (source or tool.action not in words.CREATIVE)
             if not found and (is_vital or field is whole):
                 self.lacking.append((tool, field))
                 return wanted
@@ -99,7 +99,7 @@ class Grounder:
             )
             if not promise:
                 continue
-            given = fill(tool, goal.text, self.setting)
+            given = fill(replace(tool, known=tool.known | goal.tool.named), goal.text, self.setting)
             needs = [each for each in tool.fields if each.required]
             unmet = [each for each in needs if each not in given]
             if recalls:

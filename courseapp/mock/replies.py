@@ -21,6 +21,7 @@ from courseapp.wire.transcript import (
 ID_LENGTH = 8
 # Without the characters that are easily mistaken for one another.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
+_BY_BYTE = (_ALPHABET * 5)[:256].encode()
 # The last character counts calls, which gives neighbouring ids different colours on a page.
 _COUNTER = "abcdefghijklmnopqrstuvwx"
 
@@ -71,7 +72,7 @@ def build_reply(
 
 def _code(seed: str, length: int) -> str:
     digest = blake2s(seed.encode(errors="replace"), digest_size=length).digest()
-    return "".join([_ALPHABET[byte % len(_ALPHABET)] for byte in digest])
+    return digest.translate(_BY_BYTE).decode()
 
 
 def _with_ids(calls: list[Call], seed: str, earlier: list[str], dialect: Dialect) -> list[Call]:

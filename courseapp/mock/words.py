@@ -15,15 +15,16 @@ def vocabulary(text: str) -> frozenset[str]:
 FILLER = vocabulary("""
     a about above actually after again all also am an and another any anything are aren as at back
     be because been before being between both but by can cannot could current currently d did didn
-    do does doesn doing don done e each eg either else etc even ever every few for from g give given
-    go going gone good got great had has hasn have haven he hello her here hey hi him his how i if
-    in including instead into is isn it its just kindly know last left let like ll look m many may
-    me might mine more most much must my need needs next no not now of off ok okay on once one ones
-    only or other our out over own per please plus quite re really right s same say see shall she
-    should so some something soon specific specified still such sure t tell than thank thanks that
-    the their them then there these they things think this those through to today too try under
-    until up us use using ve versus very via vs want wanted was wasn we well were what whats when
-    where whether which while who whom whose why will with within without won would yes yet you your
+    do does doesn doing don done e each eg either else etc even ever every everything few for from g
+    give given go going gone good got great had has hasn have haven he hello her here hey hi him his
+    how i if in including instead into is isn it its just kindly know last left let like ll look m
+    many may me might mine more most much must my need needs next no not now of off ok okay on once
+    one ones only or other our out over own per please plus quite re really right s same say see
+    shall she should so some something soon specific specified still such sure t tell than thank
+    thanks that the their them then there these they things think this those through to today too
+    try under until up us use using ve versus very via vs want wanted was wasn we well were what
+    whats when where whether which while who whom whose why will with within without won would yes
+    yet you your
 """)
 # Verbs that only fetch, and so say nothing about which tool is meant.
 FETCHING = vocabulary("check fetch find get list load look lookup read retrieve returns show view")
@@ -44,8 +45,9 @@ CREATIVE = vocabulary("""
 
 _GROUPS = """
     weather forecast temperature rain snow sunny hot hotter cold colder warm warmer windy umbrella
+    weather coat freezing raining humid storm
     weather temperature degrees
-    stock inventory available availability units sold left carry buy
+    stock inventory available availability units sold left carry buy sell
     track where shipment shipping delivery deliver parcel package arrive courier carrier
     order purchase bought
     refund reimburse repay
@@ -74,6 +76,7 @@ _GROUPS = """
     customer user account profile client
     product item catalogue catalog sell
     time clock timezone
+    hours opening
     define definition meaning mean dictionary
     directions route navigate distance far
     coordinates latitude longitude lat lon lng geocode
@@ -85,13 +88,20 @@ _GROUPS = """
     quantity qty count
     guests people party persons adults passengers seats
     city location place town
+    population inhabitants populous residents
+    age born birthday
+    height elevation altitude tall
+    author wrote written writer
+    movie film directed director starring
+    recipe cook bake ingredients
+    joke laugh funny
 """
 
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Crude, but the same for `ship`, `shipped`, `shipping` and `shipments`."""
-    if word in ("news", "times"):
+    if word in ("news", "opening", "times"):
         return word
     word = _ENDING.sub("", word, 1)
     word = re.sub(r"(?<=...)(?:ate|ie|[eyi])$", "", word)

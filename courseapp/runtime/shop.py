@@ -83,7 +83,9 @@ def forbidden(user: User, args: JSONObject) -> str | None:
 
 def get_stock(orders: Orders, sku: str) -> Answer:
     if sku not in PRODUCTS:
-        raise ShopError(f"there is no product {sku}.")
+        named = (code for code, product in PRODUCTS.items() if product.name in sku.lower())
+        hint = next((f" Did you mean {code}?" for code in named), "")
+        raise ShopError(f"there is no product {sku}.{hint}")
     return {"units": PRODUCTS[sku].units}, None
 
 

@@ -66,6 +66,20 @@ STRICT = tool("get_weather", "Weather.", city=S, days={"type": ["integer", "null
 DIARY = tool("get_diary", "A day's appointments.", date=S)
 READ = tool("read_file", "Reads a file.", path=S)
 NOW = Tool(name="current_time", description="The time now.")
+FLIGHT = tool("get_flight_status", "Status of a flight.", flight_number=S)
+PARCEL = tool("track_parcel", "Where a parcel is.", parcel_id=text("Such as TRK-10001"))
+FACTS = [
+    tool("get_population", "Population of a country.", country=S),
+    tool("get_capital", "Capital city of a country.", country=S),
+    tool("get_age", "A person's age.", name=S),
+    tool("get_elevation", "Elevation of a mountain.", mountain=S),
+    tool("get_author", "Author of a book.", book=S),
+    tool("get_movie", "A movie's details.", title=S),
+    tool("get_opening_hours", "When a shop is open.", shop=S),
+    tool("get_trains", "Trains between two stations.", origin=S, destination=S),
+    tool("lookup_postcode", "The address at a postcode.", postcode=S),
+    *(FLIGHT, WEATHER, TIME, CONVERT),
+]
 MANY = [WEATHER, TIME, CALCULATOR, EMAIL, SEARCH, QUOTE, CONVERT, FLIGHTS, *FILES]
 
 
@@ -196,6 +210,30 @@ CASES = [
     ([DIARY], "Show the diary for 03/04/2027", one(DIARY, date="2027-04-03")),
     (SHOP, "Cancel order 1044 and refund order 1043",
      one("cancel_order", order_id="1044") + one("refund_order", order_id="1043")),
+    (FACTS, "How many people live in Peru?", one("get_population", country="Peru")),
+    (FACTS, "How many inhabitants does Chile have?", one("get_population", country="Chile")),
+    (FACTS, "How old is Ada Lovelace?", one("get_age", name="Ada Lovelace")),
+    (FACTS, "How tall is Everest?", one("get_elevation", mountain="Everest")),
+    (FACTS, "Who wrote Middlemarch?", one("get_author", book="Middlemarch")),
+    (FACTS, "Who directed Alien?", one("get_movie", title="Alien")),
+    (FACTS, "Tell me about the film Alien", one("get_movie", title="Alien")),
+    (FACTS, "When does Tesco close?", one("get_opening_hours", shop="Tesco")),
+    (FACTS, "Is BA 117 on time?", one(FLIGHT, flight_number="BA117")),
+    (FACTS, "Status of flights BA 117 and LH 400",
+     one(FLIGHT, flight_number="BA117") + one(FLIGHT, flight_number="LH400")),
+    (FACTS, "Look up postcode SW1A 1AA", one("lookup_postcode", postcode="SW1A 1AA")),
+    (FACTS, "How much is 10 dollars in euros?",
+     one(CONVERT, amount=10, from_currency="USD", to_currency="EUR")),
+    (FACTS, "I love trains. When is the next from Leeds to York?",
+     one("get_trains", origin="Leeds", destination="York")),
+    (FACTS, "weather", weather("London")),
+    ([PARCEL], "Track TRK 88213", one(PARCEL, parcel_id="TRK-88213")),
+    (SHOP, "Show order PO 1043", one("get_order", order_id="1043")),
+    (SHOP, "Refund GBP 20 on order 1042", one("refund_order", order_id="1042", amount=20)),
+    (SHOP, "I want to return order 1043", one("refund_order", order_id="1043")),
+    (SHOP, "I hate it so cancel order 1044", one("cancel_order", order_id="1044")),
+    (SHOP, "How many kettles do you have?", stock("kettles")),
+    (SHOP, "Do you sell mugs?", stock("mugs")),
     (SHOP, "Check order 1044, then cancel it", one("get_order", order_id="1044")),
 ]
 # fmt: on
@@ -218,6 +256,15 @@ def test_it_picks_the_tool_and_takes_values_from_the_prompt(tools, prompt, calls
         ([TIDE], "Write a haiku about autumn", "None of my tools"),
         ([WEATHER], "Who is the current president?", "None of my tools"),
         (SHOP, "Please refund my order", "I need the order id"),
+        (SHOP, "Where is my order?", "I need the order id, such as 1042"),
+        (SHOP, "What products do you have?", "I need the sku, such as A7"),
+        (SHOP, "What tools do you have?", "I'm a mock model"),
+        (SHOP, "In order to help me, say hi", "None of my tools"),
+        (SHOP, "ok great", "Noted"),
+        (FACTS, "I love trains", "Noted"),
+        (FACTS, "The weather is lovely today", "Noted"),
+        (FACTS, "Have a good flight!", "Noted"),
+        (FACTS, "Thanks for your time", "welcome"),
         (SHOP, "", "None of my tools"),
         ([], "Is A7 in stock?", "no tools"),
     ],
