@@ -1,6 +1,6 @@
 """Missed questions come back at growing intervals. The dates are derived from the attempts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
@@ -33,9 +33,9 @@ class Review:
 
     @property
     def when(self) -> str:
-        hours = ceil((self.due - timezone.now()) / timedelta(hours=1))
         if self.is_due:
             return "due now"
+        hours = ceil((self.due - timezone.now()) / timedelta(hours=1))
         count, unit = (hours, "hour") if hours < 24 else (round(hours / 24), "day")
         return f"in {count} {unit}{pluralize(count)}"
 
@@ -50,11 +50,29 @@ def review_url(question: Question) -> str:
 
 def review_queue(record: Record) -> list[Review]:
     """Soonest first, those not yet due included."""
+    histories = dict(record.tries)
+    for blank in _left_blank(record):
+        tries = [*histories.get(blank.question, ()), blank]
+        histories[blank.question] = sorted(tries, key=lambda each: each.created_at)
     questions = catalogue().questions
-    reviews = (
-        _schedule(questions[id], tries) for id, tries in record.tries.items() if id in questions
-    )
+    reviews = (_schedule(questions[id], histories[id]) for id in histories if id in questions)
     return sorted(filter(None, reviews), key=lambda review: review.due)
+
+
+def was_missed(record: Record, question: Question) -> bool:
+    if any(not each.correct for each in record.tries[question.id]):
+        return True
+    return any(blank.question == question.id for blank in _left_blank(record))
+
+
+def _left_blank(record: Record) -> Iterator[Try]:
+    """An exam question handed in without an answer stores no attempt, but is a miss."""
+    for sitting in record.sittings:
+        if handed_in := sitting.finished_at:
+            for id in sitting.questions.split():
+                if all(each.sitting_id != sitting.pk for each in record.tries[id]):
+                    source = Attempt.Source.EXAM
+                    yield Try(id, source, sitting.pk, "[]", False, handed_in, sitting.imported)
 
 
 def _schedule(question: Question, tries: Iterable[Try]) -> Review | None:

@@ -13,7 +13,10 @@ from courseapp.quizzes.catalogue import Checkpoint, catalogue
 from courseapp.quizzes.kinds.base import Answer, Question, Unreadable
 from courseapp.quizzes.models import Attempt, Sitting
 from courseapp.quizzes.record import Record, Try
-from courseapp.quizzes.review import ROUND, review_url
+from courseapp.quizzes.review import ROUND, review_url, was_missed
+
+# So many wrong tries, and a typed question offers its answer.
+_TRIES_UNTIL_STUCK = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Sheet:
             each
             for each in self.history(record, question)
             if (self.closed or not each.imported)
-            and each.created_at >= (self.since or each.created_at)
+            and (not self.since or each.created_at >= self.since)
         ]
 
     def turn(self, record: Record) -> int:
@@ -77,6 +80,11 @@ class Entry(NamedTuple):
     right_in_import: bool = False
     # Why the answer in the fields could not be graded.
     problem: str = ""
+    in_exam: bool = False
+
+    @property
+    def stuck(self) -> bool:
+        return self.tries >= _TRIES_UNTIL_STUCK and not self.locked
 
 
 @built_once
@@ -96,7 +104,7 @@ def exam_sheet(sitting: Sitting) -> Sheet:
     return Sheet(
         key=f"exam.{sitting.token}",
         source=Attempt.Source.EXAM,
-        title="Your answers" if sitting.finished_at else "Questions",
+        title="Your answers",
         questions=tuple(known[id] for id in sitting.questions.split() if id in known),
         page=reverse("quizzes:sitting", args=[sitting.token]),
         sitting=sitting,
@@ -123,8 +131,7 @@ def find_sheet(record: Record, key: str) -> Sheet | None:
             return next((exam_sheet(each) for each in record.sittings if each.token == token), None)
         case ["review", field]:
             for question in catalogue().questions.values():
-                missed = any(not each.correct for each in record.tries[question.id])
-                if missed and question.field == field:
+                if question.field == field and was_missed(record, question):
                     return review_sheet(question)
     return None
 
@@ -157,6 +164,7 @@ def _entry(
         right_in_import=sheet.source == Attempt.Source.CHECKPOINT
         and any(each.correct for each in sheet.history(record, question)),
         problem=_problem(question, answer) if submitted and answer != graded else "",
+        in_exam=bool(sheet.sitting),
     )
 
 

@@ -16,7 +16,10 @@ function showOutcome(sheet, open) {
 document.addEventListener("input", ({ target }) => {
   const form = sheetForm(target);
   if (!form) return;
-  target.closest(".question").classList.remove("wrong");
+  const question = target.closest(".question");
+  question.classList.remove("wrong");
+  question.querySelector(".question-problem")?.classList.add("outdated");
+  target.removeAttribute("aria-invalid");
   noteEdit(form);
 });
 

@@ -183,3 +183,9 @@ def test_grading_takes_two_reads_and_one_write(learner, django_assert_num_querie
         submit(learner, PAIR, {"memory": "transcript", "bill": "42500"})
     verbs = [query["sql"].split()[0] for query in captured]
     assert verbs == ["SELECT", "SELECT", "INSERT"]
+
+
+def test_a_typed_question_offers_its_answer_at_the_third_miss_and_not_before(learner):
+    replies = [submit(learner, PAIR, {"bill": guess}).text for guess in ("1", "2", "3", "42500")]
+    assert ["Show the answer" in each for each in replies] == [False, False, True, False]
+    assert "<strong>42,500 tokens.</strong>" in replies[2]

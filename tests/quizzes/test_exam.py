@@ -56,7 +56,8 @@ def test_a_gap_marks_nothing_gives_nothing_away_and_loses_nothing(learner):
     sitting = start_exam(learner)
     answers = exam_answers(sitting) | {sitting.questions.split()[0]: "dunno"}
     reply = submit(learner, f"exam.{sitting.token}", answers).text
-    assert "1 answer is missing or cannot be read" in reply
+    assert "1 answer was missing or unreadable" in reply
+    assert "as a try" not in reply
     assert "feedback" not in reply
     assert not Attempt.objects.exists()
     assert 'value="dunno"' in learner.get(f"/exam/{sitting.token}/").text

@@ -10,7 +10,7 @@ from openai.types.responses import FunctionToolParam
 from openai.types.responses.response_input_param import FunctionCallOutput
 
 from courseapp.quizzes.kinds import Fault, Match, Write
-from courseapp.quizzes.kinds.base import Unreadable
+from courseapp.quizzes.kinds.base import Unreadable, plain
 from courseapp.wire.dialects import DIALECTS
 
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
@@ -251,6 +251,13 @@ def test_a_declaration_may_be_worded_freely_but_must_keep_its_contract():
     assert grade(question, tool).correct
     del schema["required"], tool["description"]
     assert grade(question, tool).mistakes == ("no-description", "wrong-required")
+
+
+@every_dialect
+def test_the_answer_shown_to_a_stuck_learner_is_right_when_copied(dialect):
+    question = build(Write, "parallel-calls", dialect, missing="results")
+    copied = plain(question.worked_answer()).partition("Copy")[2].strip().removesuffix(".")
+    assert question.grade((copied,)).correct
 
 
 def test_the_page_shows_a_gap_and_not_the_message():

@@ -4,16 +4,25 @@ import pytest
 from django.db.models import F
 
 from courseapp.learners.models import Learner
-from courseapp.quizzes.models import Attempt
+from courseapp.quizzes.models import Attempt, Sitting
 from courseapp.quizzes.record import Record
 from courseapp.quizzes.review import review_queue, review_url
-from tests.quizzes.course import PAIR, question, save_draft, sit_exam, submit
+from tests.quizzes.course import (
+    PAIR,
+    exam_answers,
+    question,
+    save_draft,
+    sit_exam,
+    start_exam,
+    submit,
+)
 
 pytestmark = pytest.mark.usefixtures("sample_course")
 
 
 def wait(**time):
     Attempt.objects.update(created_at=F("created_at") - timedelta(**time))
+    Sitting.objects.update(finished_at=F("finished_at") - timedelta(**time))
 
 
 def queue():
@@ -73,6 +82,19 @@ def test_the_queue_links_to_what_is_due(missed):
 def test_misses_in_the_exam_join_the_queue(learner):
     sit_exam(learner, right=10)
     assert len(queue()) == 2
+
+
+def test_a_question_left_blank_in_the_exam_is_reviewed_once_it_is_handed_in(learner):
+    sitting = start_exam(learner)
+    (blank, solution), *answered = exam_answers(sitting).items()
+    assert queue() == []
+    assert learner.get(review_url(question(blank))).status_code == 404
+    submit(learner, f"exam.{sitting.token}", dict(answered), **{"with-gaps": "1"})
+    assert queue() == [(blank, "in 1 day")]
+    wait(days=1)
+    assert queue() == [(blank, "due now")]
+    submit(learner, f"review.{question(blank).field}", {blank: solution})
+    assert queue() == [(blank, "in 3 days")]
 
 
 def test_review_is_no_way_to_see_a_question_that_was_never_missed(missed):

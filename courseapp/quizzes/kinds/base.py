@@ -96,6 +96,10 @@ class Question(Authored):
         """One of a verdict's mistakes in words, as Markdown."""
         return mistake
 
+    def worked_answer(self) -> str:
+        """HTML for a learner who is stuck. A kind whose feedback narrows the choice has none."""
+        return ""
+
     def problems(self) -> Iterator[tuple[Location, str]]:
         """What the author got wrong, beyond what the fields' types say."""
         yield from ()

@@ -12,7 +12,7 @@ from courseapp.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdi
 from courseapp.quizzes.kinds.meaning import same_output
 from courseapp.quizzes.kinds.scene import Staged
 from courseapp.ui.code import with_code
-from courseapp.ui.payload import lines
+from courseapp.ui.json_lines import lines
 from courseapp.wire.findings import Finding, format_path
 from courseapp.wire.transcript import Call, Node, Path, Result, Tool, ToolChoice
 

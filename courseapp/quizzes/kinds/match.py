@@ -11,10 +11,12 @@ from django.utils.safestring import SafeString
 from courseapp.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict, pairs
 from courseapp.quizzes.kinds.meaning import same_output
 from courseapp.quizzes.kinds.scene import Staged, value_at
-from courseapp.ui.payload import lines
+from courseapp.ui.json_lines import lines
 from courseapp.wire.transcript import Call, Result
 
 _NONE = "none"
+# Long lines keep the calls in sight of their results.
+_WIDTH = 72
 
 
 class Match(Staged, Picked):
@@ -108,4 +110,5 @@ class Match(Staged, Picked):
         if isinstance(part, Result) and part.call_id and self.ids == "hidden":
             value = json.loads(json.dumps(value).replace(part.call_id, "?"))
         # Chips would pair the ids by colour, which is the learner's job here.
-        return SafeString("".join(line.render() for line in lines(value, chips=False)))
+        laid_out = lines(value, width=_WIDTH, chips=False)
+        return SafeString("".join(line.render() for line in laid_out))

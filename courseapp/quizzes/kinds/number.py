@@ -18,6 +18,7 @@ from courseapp.quizzes.kinds.base import (
     Typed,
     Unreadable,
     Verdict,
+    paragraphs,
     phrase,
     repeated_ids,
 )
@@ -63,9 +64,12 @@ class Number(Typed):
         return Verdict(False, (Note("That is too low."),), ("_low",))
 
     def describe(self, mistake: str) -> str:
-        known = {each.id: f"{each.value:,f} {self.unit}".strip() for each in self.mistakes}
+        known = {each.id: self._spelt(each.value) for each in self.mistakes}
         known |= {"_high": "Another number, too high", "_low": "Another number, too low"}
         return known.get(mistake, mistake)
+
+    def worked_answer(self) -> str:
+        return paragraphs(f"**{self._spelt(self.answer)}.** {self.explanation}")
 
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
         return {"text": answer[0] if answer else ""}
@@ -75,6 +79,9 @@ class Number(Typed):
         for index, mistake in enumerate(self.mistakes):
             if self._near(mistake.value, self.answer):
                 yield ("mistakes", index, "value"), "this value would be graded right"
+
+    def _spelt(self, value: Decimal) -> str:
+        return f"{value:,f} {self.unit}".strip()
 
     def _near(self, value: Decimal, target: Decimal) -> bool:
         return abs(value - target) <= self.tolerance

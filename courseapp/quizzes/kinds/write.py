@@ -9,11 +9,20 @@ from typing import Any, Literal
 from django.utils.safestring import SafeString
 
 from courseapp.quizzes.kinds import meaning
-from courseapp.quizzes.kinds.base import Answer, Location, Note, Typed, Unreadable, Verdict
+from courseapp.quizzes.kinds.base import (
+    Answer,
+    Location,
+    Note,
+    Typed,
+    Unreadable,
+    Verdict,
+    paragraphs,
+)
 from courseapp.quizzes.kinds.scene import Staged, value_at
 from courseapp.quizzes.kinds.strays import adds_fields, stray_fields
 from courseapp.ui.code import with_code
-from courseapp.ui.payload import lines
+from courseapp.ui.json_lines import lines
+from courseapp.ui.payload import render_payload
 from courseapp.wire import jsontext
 from courseapp.wire.findings import DecodeError, Finding
 from courseapp.wire.rules import check
@@ -93,6 +102,10 @@ class Write(Staged, Typed):
 
     def describe(self, mistake: str) -> str:
         return RULES[mistake].title if mistake in RULES else meaning.MISTAKES.get(mistake, mistake)
+
+    def worked_answer(self) -> str:
+        listing = render_payload(json.loads(*self.solution()), title="One right answer")
+        return listing + paragraphs(self.explanation)
 
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
         text = answer[0] if answer else self.starter
