@@ -24,7 +24,6 @@ class Line:
     path: Path
     depth: int
     html: SafeString
-    closes: bool = False
 
     def render(self, classes: str = "") -> SafeString:
         depth = min(self.depth, _DEEPEST_INDENT_CLASS)
@@ -34,7 +33,7 @@ class Line:
 
 
 def lines(value: Any, *, width: int = WIDTH, chips: bool = True) -> list[Line]:
-    """A container that fits in `width` stays on one line; 0 gives every value its own."""
+    """A container that fits in `width` stays on one line."""
     return list(_Layout(width, chips).lines(value, (), "", ""))
 
 
@@ -54,7 +53,7 @@ class _Layout:
         for position, (key, member) in enumerate(self.members(value), start=1):
             after = "," if position < len(value) else ""
             yield from self.lines(member, (*path, key), _label(key), after)
-        yield Line(path, depth, SafeString(closer + comma), closes=True)
+        yield Line(path, depth, SafeString(closer + comma))
 
     def inline(self, value: Any) -> str:
         if isinstance(value, _CallId):

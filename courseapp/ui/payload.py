@@ -13,8 +13,6 @@ from courseapp.ui.code import listing
 from courseapp.ui.json_lines import Line, lines
 from courseapp.wire.transcript import Path
 
-__all__ = ["lines", "render_payload"]
-
 _DECLARATIONS = (("tools",), ("toolConfig",))
 _FOLD_OVER = 32
 _NEW_BADGE = SafeString('<span class="badge good" title="Marked lines are new">new</span>')

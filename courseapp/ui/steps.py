@@ -7,6 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import TypeVar
 
+from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString
 
 from courseapp.runtime import events as ev
@@ -97,7 +98,7 @@ class _Narrator:
             target="model",
             label=f"Request {exchange.number}",
             caption=(
-                f"Your app sends the whole transcript again, now {_plural(count, 'message')}."
+                f"Your app sends the whole transcript again, now {count} message{pluralize(count)}."
                 if earlier
                 else "Your app sends the conversation and the tools on offer."
             ),
@@ -284,7 +285,3 @@ def _one_line(text: str) -> str:
 
 def _clip(text: str) -> str:
     return text if len(text) <= 240 else f"{text[:239]}…"
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from courseapp.ui.chips import chip
 from courseapp.ui.code import render_code
-from courseapp.ui.payload import lines, render_payload
+from courseapp.ui.json_lines import lines
+from courseapp.ui.payload import render_payload
 
 KEYS = st.sampled_from(["id", "function", "tool_call_id", "tools"]) | st.text(max_size=5)
 JSON = st.recursive(

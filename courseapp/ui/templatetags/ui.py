@@ -9,7 +9,6 @@ from courseapp.ui.chips import chip
 from courseapp.ui.code import render_code
 from courseapp.ui.dialect_choice import current_dialect
 from courseapp.ui.icons import icon
-from courseapp.ui.payload import render_payload
 from courseapp.ui.personal import personal
 from courseapp.wire.dialects import DIALECTS
 
@@ -17,7 +16,6 @@ register = template.Library()
 register.simple_tag(chip)
 register.simple_tag(icon)
 register.simple_tag(render_code, name="code")
-register.simple_tag(render_payload, name="payload")
 
 _CURRENT = SafeString(' aria-current="true"')
 _THEMES = {name: f' data-theme="{name}"' for name in ("light", "dark")}
@@ -28,7 +26,7 @@ _SECTIONS = (
     ("Inspector", "/inspector/", ("inspector",)),
     ("Labs", "/labs/", ("labs",)),
     ("Reference", "/reference/", ("reference", "glossary")),
-    ("Progress", "/progress/", ("progress",)),
+    ("Progress", "/progress/", ("progress", "review")),
 )
 
 
