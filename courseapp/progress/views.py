@@ -54,16 +54,20 @@ def certificate(request: HttpRequest) -> HttpResponse:
     standing = Standing(record_of(request))
     learner, exam = standing.record.learner, standing.earned_exam
     own = own_certificate(learner)
-    form = NameForm(initial={"name": own.name if own else ""}, label_suffix="")
-    status = 200
-    if request.method == "POST":
-        form = NameForm(request.POST, label_suffix="")
-        status = 400 if own or standing.earns_certificate else 403
-        if learner and status != 403 and form.is_valid():
-            name = form.cleaned_data["name"]
-            if not learner.certificates.update(name=name) and exam:
-                issue(learner, name, exam)
-            return redirect("progress:certificate")
+    posted = request.POST if request.method == "POST" else None
+    form = NameForm(posted, initial={"name": own.name if own else ""}, label_suffix="")
+    if posted is None:
+        status = 200
+    elif not (learner and (own or standing.earns_certificate)):
+        status = 403
+    elif not form.is_valid():
+        status = 400
+    else:
+        if own:
+            learner.certificates.update(name=form.cleaned_data["name"])
+        elif exam:
+            issue(learner, form.cleaned_data["name"], exam)
+        return redirect("progress:certificate")
     context = {"standing": standing, "form": form, **_certificate_context(request, own)}
     return render(request, "progress/certificate.html", context, status=status)
 

@@ -18,10 +18,15 @@ function show({ detail }) {
   if (detail.elt.closest("[data-own-errors]")) return;
   failed = detail;
   notice.hidden = false;
-  notice.querySelector("p").textContent = `${reason(detail.xhr)} What you entered is still here.`;
+  const kept = detail.elt.closest("form") ? " What you entered is still here." : "";
+  notice.querySelector("p").textContent = reason(detail.xhr) + kept;
 }
 
 function hide() {
+  // Hiding the button that has the focus would send a keyboard back to the top of the page.
+  if (notice.contains(document.activeElement)) {
+    (failed.requestConfig.triggeringEvent?.submitter ?? failed.elt).focus({ preventScroll: true });
+  }
   notice.hidden = true;
   failed = null;
 }

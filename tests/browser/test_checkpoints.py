@@ -71,6 +71,16 @@ def test_a_failed_submission_keeps_the_answer_and_offers_a_retry(page, status):
     expect(box.locator(".feedback.good")).to_be_visible()
 
 
+def test_dismissing_a_failure_gives_the_focus_back(page):
+    question, checkpoint, _ = open_first(page, Number)
+    page.route("**/answers/**", lambda route: route.abort())
+    enter(page, question, question.solution())
+    button = page.locator(f"#{checkpoint.anchor} .primary")
+    button.press("Enter")
+    page.get_by_role("button", name="Dismiss").press("Enter")
+    expect(button).to_be_focused()
+
+
 def test_every_state_of_every_kind_is_accessible_and_fits_a_phone(new_page):
     page = new_page(viewport={"width": 360, "height": 740})
     firsts = [first_of(kind) for kind in KINDS.values()]

@@ -67,6 +67,7 @@ def test_without_scripts_a_figure_changes_dialect_and_stays_in_view(new_page):
     expect(page.locator("#dialect-anthropic")).to_have_attribute("aria-current", "true")
     expect(figure).to_be_in_viewport()
     expect(figure).to_contain_text("tool_use_id")
+    expect(page.locator("#switch")).not_to_be_in_viewport()
 
 
 def test_the_contents_follow_the_scroll(page):

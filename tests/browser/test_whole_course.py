@@ -67,3 +67,13 @@ def test_a_newcomers_pages_are_accessible_and_fit_a_phone(new_page):
         page.goto(url)
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_home_diagram_keeps_its_step_when_the_dialect_changes(page):
+    page.goto("/")
+    page.get_by_role("button", name="Next step").click()
+    page.locator("#dialect-anthropic").press("Enter")
+    expect(page.locator("#dialect-anthropic[aria-current]")).to_be_focused()
+    expect(page.locator(".seq-steps > [aria-current]")).to_contain_text("Step 4 of 8")
+    page.reload()
+    expect(page.locator("#showcase")).to_contain_text("tool_use_id")
