@@ -122,5 +122,4 @@ def _row(step: Step, index: int, x: Mapping[Lane, float]) -> str:
         f'<svg x="{end}%" y="29"><path class="seq-head" d="{head}"/></svg>'
         f'<foreignObject {box}><p class="seq-label"><b>{label}</b></p>'
         f'<p class="seq-ids">{ids}</p></foreignObject>'
-        f'<circle class="seq-packet" cx="{start}%" cy="29" r="5" data-travel="{end - start:g}%"/>'
     )

@@ -16,11 +16,28 @@ export function presentRow(chart, { animate = true } = {}) {
   const box = row.querySelector(".seq-band").getBoundingClientRect();
   const frame = chart.getBoundingClientRect();
   const offCentre = box.top + box.height / 2 - (frame.top + frame.height / 2) - 20;
+  const arrow = row.querySelector(".seq-arrow");
+  const travel = moving && arrow && pathOf(arrow, chart);
   chart.scrollBy({ top: offCentre, behavior: moving ? "smooth" : "instant" });
-  if (!moving) return;
-  const packet = row.querySelector(".seq-packet");
-  packet?.animate(
-    { transform: ["none", `translateX(${packet.dataset.travel})`], opacity: [0, 1, 1, 1, 1, 0] },
+  chart.querySelector(".seq-packet")?.remove();
+  if (travel) sendPacket(chart, travel);
+}
+
+function pathOf(arrow, chart) {
+  const line = arrow.getBoundingClientRect();
+  const frame = chart.getBoundingClientRect();
+  const y = line.top + line.height / 2 - frame.top + chart.scrollTop;
+  const ends = [line.left, line.right].map((x) => `translate(${x - frame.left}px, ${y}px)`);
+  if (arrow.x1.baseVal.value > arrow.x2.baseVal.value) ends.reverse();
+  return { ends, colour: getComputedStyle(arrow).stroke };
+}
+
+function sendPacket(chart, { ends, colour }) {
+  const packet = chart.appendChild(document.createElement("span"));
+  packet.className = "seq-packet";
+  packet.style.color = colour;
+  packet.animate(
+    { transform: ends, opacity: [0, 1, 1, 1, 1, 0] },
     { duration: 850, easing: "ease-in-out" },
   );
 }
@@ -50,7 +67,8 @@ function show(seq, wanted, { animate = true } = {}) {
   const input = scrubber(seq);
   input.value = index + 1;
   input.setAttribute("aria-valuetext", `Step ${index + 1} of ${steps.length}`);
-  if (animate) seq.querySelector("[role=status]").textContent = steps[index].firstElementChild.innerText;
+  const caption = [...steps[index].firstElementChild.children].map((line) => line.textContent);
+  if (animate) seq.querySelector("[role=status]").textContent = caption.join(". ");
   revealChange(steps[index]);
   presentRow(seq.querySelector(".seq-stage"), { animate });
 }
@@ -119,10 +137,29 @@ function reserveTranscript(seq) {
   list.style.minHeight = `${list.offsetHeight}px`;
 }
 
+/** Lay out a diagram's hidden steps, one a frame, so that stepping to one has only to paint it. */
+async function layOutAhead(seq) {
+  for (const step of stepsOf(seq)) {
+    await new Promise(requestAnimationFrame);
+    step.firstElementChild.getBoundingClientRect();
+  }
+}
+
+const approaching = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      approaching.unobserve(target);
+      layOutAhead(target);
+    }
+  },
+  { rootMargin: "50%" },
+);
+
 function prepare(root) {
   for (const seq of root.matches(".seq") ? [root] : root.querySelectorAll(".seq")) {
     reserveTranscript(seq);
     show(seq, currentOf(seq), { animate: false });
+    approaching.observe(seq);
   }
 }
 

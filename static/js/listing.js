@@ -4,6 +4,8 @@
 export function revealChange(root) {
   const moves = [];
   for (const code of root.querySelectorAll(".code")) {
+    // Measuring a hidden step of a diagram would lay it out.
+    if (code.closest(".seq-steps > :not([aria-current])")) continue;
     const line = code.querySelector(".marked") ?? code.querySelector(".new, .focus");
     if (line && line.offsetTop > code.clientHeight / 2) {
       moves.push([code, line.offsetTop - code.clientHeight / 4]);

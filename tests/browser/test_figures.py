@@ -56,7 +56,7 @@ def test_a_message_travels_unless_motion_is_reduced(new_page):
         return seq.evaluate(
             """seq => {
                 seq.querySelector("[data-seq=next]").click();
-                return seq.querySelector("[aria-current] .seq-packet").getAnimations().length;
+                return seq.querySelector(".seq-packet")?.getAnimations().length ?? 0;
             }"""
         )
 
