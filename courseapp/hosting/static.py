@@ -1,6 +1,7 @@
 """Static files get hashed names and are compressed once, ahead of any request."""
 
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # Builds of htmx that django-htmx ships and no page loads.
 _UNUSED = ["htmax*", "htmx-4*", "htmx-2.js", "ext", ".*", "*~"]
+# Only from the same folder, where a relative URL keeps its meaning.
+_IMPORT = re.compile(r'^@import url\("([\w.-]+)"\);$', re.MULTILINE)
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
@@ -22,6 +25,21 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         # Each page asks for several, and the manifest is read only once in any case.
         self.url = cache(super().url)
+
+    def post_process(self, paths: dict[str, tuple[Any, str]], **options: Any) -> Any:
+        """Puts each imported stylesheet in its importer, which saves a reader round trips."""
+        for name in [name for name in paths if name.endswith(".css")]:
+            file = Path(self.path(name))
+            source, path = paths[name]
+            file.write_text(_with_imports(Path(source.path(path))), "utf-8")
+            paths[name] = (self, name)
+        return super().post_process(paths, **options)
+
+
+def _with_imports(sheet: Path) -> str:
+    return _IMPORT.sub(
+        lambda found: _with_imports(sheet.with_name(found[1])), sheet.read_text("utf-8")
+    )
 
 
 def collect_if_changed() -> None:

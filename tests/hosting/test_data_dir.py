@@ -40,3 +40,21 @@ def test_an_edited_static_file_is_collected_again_whatever_its_date(settings, tm
     static.collect_if_changed()
 
     assert (settings.STATIC_ROOT / "site.css").read_text() == "old"
+
+
+def test_imported_stylesheets_are_served_inside_their_importer(settings, tmp_path):
+    settings.STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
+    settings.STATICFILES_DIRS = [tmp_path / "source"]
+    settings.STATIC_ROOT = tmp_path / "collected"
+    (tmp_path / "source").mkdir()
+    sheets = {"a": '@import url("b.css");\na{}', "b": '@import url("c.css");\nb{}', "c": "/*→*/"}
+    for name, text in sheets.items():
+        (tmp_path / "source" / f"{name}.css").write_text(text, "utf-8")
+    static.collect_if_changed()
+    [first] = settings.STATIC_ROOT.glob("a.*.css")
+    assert first.read_text("utf-8") == "/*→*/\nb{}\na{}"
+
+    (tmp_path / "source" / "c.css").write_text("c{}")
+    static.collect_if_changed()
+    [second] = settings.STATIC_ROOT.glob("a.*.css")
+    assert second.name != first.name
