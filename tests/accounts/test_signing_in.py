@@ -192,6 +192,9 @@ def test_a_form_opens_at_the_field_that_needs_attention(learner):
     assert focused(sign_up(learner, email="nowhere", password="short")) == ["email"]
     assert focused(sign_up(learner, password="short")) == ["password"]
     assert focused(sign_in(learner, password="wrong")) == ["password"]
+    sign_up(learner)
+    mistyped = {"old_password": PASSWORD, "new_password1": "one long phrase", "new_password2": "x"}
+    assert focused(learner.post("/account/password/", mistyped)) == ["old_password"]
 
 
 @pytest.mark.parametrize("smtp_url", ["", "smtp://localhost"])

@@ -9,13 +9,14 @@ import sys
 import urllib.error
 import urllib.request
 
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE").removesuffix("/v1")
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
 
 
 def complete(**body):
     """Send one request, and return the model's message."""
     request = urllib.request.Request(
-        f"{BASE_URL}/v1/chat/completions",
+        ENDPOINT,
         data=json.dumps({"model": "mock", **body}).encode(),
         headers={"Content-Type": "application/json"},
     )

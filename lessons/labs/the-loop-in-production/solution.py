@@ -10,7 +10,8 @@ import time
 import urllib.error
 import urllib.request
 
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE").removesuffix("/v1")
+BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
+ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
 CONTEXT_TOKENS = 1500
 STEP_BUDGET = 10
 RETRIES = 3
@@ -19,7 +20,7 @@ RETRIES = 3
 def complete(**body):
     """Send one request, waiting out any 429, and return the model's message."""
     request = urllib.request.Request(
-        f"{BASE_URL}/v1/chat/completions",
+        ENDPOINT,
         data=json.dumps({"model": "mock", **body}).encode(),
         headers={"Content-Type": "application/json"},
     )
