@@ -64,6 +64,8 @@ class Detail:
                 return render_payload(self.exchange.response_json, title=title, focus=focus)
             case ev.Tampered() | ev.Edited():
                 return next_request(self.bench, self.position + 1, since=self.position)
+            case ev.Stopped():
+                return next_request(self.bench, self.position + 1)
             case ev.Checked() | ev.Executed():
                 # The traces say it all.
                 return None

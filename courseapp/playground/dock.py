@@ -1,24 +1,18 @@
-"""The controls above the panes: what can be done next, and why the last thing went wrong."""
+"""The controls above the panes: what can be done next."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.http import QueryDict
 
-from courseapp.course.lessons import Lesson
 from courseapp.playground.bench import Bench
-from courseapp.playground.catalogue import lesson_for
 from courseapp.playground.forms import indented
+from courseapp.playground.verdict import Verdict, verdict_on
 from courseapp.runtime import events as ev
 from courseapp.runtime import history, tampering
-from courseapp.runtime.providers import received
 from courseapp.runtime.state import CAN_SPEAK, state_of
 from courseapp.ui.messages import appended
-from courseapp.wire import rules
-from courseapp.wire.findings import Finding, Refusal
-from courseapp.wire.rules.catalogue import RULES
 from courseapp.wire.transcript import Call
 
 _NEXT_STEP = {
@@ -26,29 +20,6 @@ _NEXT_STEP = {
     "check": "check the reply’s calls",
     "execute": "run the tools",
 }
-_SWAPPED = (
-    "Every call has one result, so no rule is broken. But the model pairs results with calls by "
-    "id alone, so it gave each answer to the wrong question."
-)
-
-
-@dataclass(frozen=True)
-class Reason:
-    title: str
-    explanation: str
-    fix: str
-    lesson: Lesson | None
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What became of the latest request, when it failed or had been tampered with."""
-
-    heading: str
-    tone: str
-    said: str = ""
-    is_verbatim: bool = False
-    reasons: tuple[Reason, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,47 +127,4 @@ class Dock:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        bench, damage = self.bench, self.bench.last_damage
-        if self.phase == "refused":
-            last = bench.exchanges[-1]
-            if last.refusal:
-                return _refused(last.refusal, last.findings, bench)
-            return Verdict("No usable reply", "warn", last.failure or "")
-        if damage is None:
-            return None
-        sent = next((each for each in bench.exchanges if each.position > damage), None)
-        return _accepted(sent, bench.events[damage], bench) if sent else None
-
-
-def _refused(refusal: Refusal, findings: tuple[Finding, ...], bench: Bench) -> Verdict:
-    heading = f"{bench.speaks.label} answered {refusal.status}"
-    if findings:
-        return Verdict(heading, "bad", refusal.message, findings[0].verbatim, _reasons(findings))
-    wait = f" Retry-After: {refusal.retry_after}" if refusal.retry_after is not None else ""
-    return Verdict(heading, "warn", refusal.message + wait)
-
-
-def _accepted(sent: history.Exchange, damage: ev.Event, bench: Bench) -> Verdict:
-    findings = rules.check(received(sent.request, bench.dialect), bench.dialect)
-    if any(finding.severity == "error" for finding in findings):
-        heading = f"Accepted when it was sent, but {bench.dialect.label} would refuse it"
-        return Verdict(heading, "warn", reasons=_reasons(findings))
-    if findings:
-        return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
-    if isinstance(damage, ev.Tampered) and damage.action == "swap-ids":
-        fix = "Take each result’s id from the call that produced it, never from its position."
-        reason = Reason("The ids were swapped", _SWAPPED, fix, lesson_for("round-trip"))
-        return Verdict("Accepted, and the answer is wrong", "warn", reasons=(reason,))
-    return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
-
-
-def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
-    """One for each rule, however many calls broke it. The wire pane marks them all."""
-    firsts: dict[str, Finding] = {}
-    for finding in findings:
-        firsts.setdefault(finding.rule, finding)
-    return tuple(
-        Reason(rule.title, finding.explanation, finding.fix, lesson_for(rule.lesson))
-        for finding in list(firsts.values())[:3]
-        if (rule := RULES.get(finding.rule))
-    )
+        return verdict_on(self.bench)

@@ -23,8 +23,8 @@ _FAULTS = {
 }
 _USERS = {"customer": "Ada, a customer", "guest": "A guest, not signed in", "staff": "Staff"}
 _REVIEWS = {
-    "always": "Ask about every refund or cancellation",
-    "large": f"Custom handler: allow refunds up to £{SMALL_REFUND}",
+    "always": "Always ask",
+    "large": f"Let refunds up to £{SMALL_REFUND} through",
     "never": "Never ask",
 }
 _REAL = "real"

@@ -66,6 +66,7 @@ def render_bench(
             "dock": Dock(bench, draft, is_editing and bench.breaking_point is not None),
             "panes": Panes(bench, request.GET, known_events=known_events),
             "orders": shop.orders_after(bench.events) if _offers_orders(bench) else {},
+            "products": shop.PRODUCTS if _offers_stock(bench) else {},
             "first_request": None if bench.exchanges else next_request(bench, len(bench.events)),
         }
     fragment = "#bench" if is_fragment(request) else ""
@@ -78,6 +79,10 @@ def _tab_query(name: str, is_editing: bool) -> str:
     """An open editor is still open after a look at another tab."""
     fields = [f"tab={name}"] * (name != "run") + ["edit"] * is_editing
     return f"?{'&'.join(fields)}" if fields else ""
+
+
+def _offers_stock(bench: Bench) -> bool:
+    return "get_stock" in bench.config.offered and not bench.config.manual
 
 
 def _offers_orders(bench: Bench) -> bool:

@@ -135,10 +135,10 @@ class Panes:
             return self._to_step(self._step_for(position))
         return Link(self.bench.url, f"at={position}")
 
-    def _current(self, links: Sequence[Link]) -> int | None:
+    def _current(self, links: Sequence[Link]) -> int:
         """The index of the row that the selected step belongs to."""
         reached = (i for i, link in enumerate(links) if link.step and link.step <= self.number)
-        return max(reached, default=None)
+        return max(reached, default=len(links) - 1)
 
     def _step_for(self, position: int) -> int:
         if isinstance(self.bench.events[position], LEADING):

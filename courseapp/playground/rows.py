@@ -30,8 +30,9 @@ class Link:
         return {"href": self.href, "data-step": str(self.step)}
 
     def html(self, element_id: str, *, is_current: bool) -> str:
-        current = ' aria-current="true"' if is_current else ""
-        return f'id="{element_id}" href="{escape(self.href)}" data-step="{self.step}"{current}'
+        # A list is one tab stop, however long, and the arrow keys move within it.
+        state = 'aria-current="true"' if is_current else 'tabindex="-1"'
+        return f'id="{element_id}" href="{escape(self.href)}" data-step="{self.step}" {state}'
 
 
 @dataclass(slots=True)

@@ -56,7 +56,7 @@ class Loop:
         return self.state.transcript.config
 
     def configure(self, config: Config) -> None:
-        if self.state.phase in ("review", "running"):
+        if not self.state.can_configure:
             raise MoveError("Settings cannot change while a call is under review or running.")
         self._record(ev.Configured(config=config))
 

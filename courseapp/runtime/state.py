@@ -54,6 +54,10 @@ class State:
     def over_budget(self) -> bool:
         return self.replies >= self.transcript.config.step_budget
 
+    @property
+    def can_configure(self) -> bool:
+        return self.phase not in ("review", "running")
+
     def apply(self, event: ev.Event) -> None:
         self.transcript.apply(event)
         if not isinstance(event, ev.Checked):

@@ -84,22 +84,29 @@ document.addEventListener("click", (event) => {
   select(link);
 });
 
+/** The step that a key leads to, in the diagram or in a list whose rows select steps. */
+function linkFor({ key, target }) {
+  const by = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1, Home: -Infinity, End: Infinity }[key];
+  const list = by && target.closest("#panes .seq-chart, .pg-talk ol, .pg-meter ol, .pg-wire-head");
+  if (!list) return undefined;
+  const isRows = list.matches("ol");
+  const links = [...(isRows ? list : $(".pg-chart")).querySelectorAll(isRows ? "a" : ".seq-row a")];
+  // From the step last asked for, so that a quick run of presses loses none.
+  const from = isRows ? links.indexOf(target) : (wanted ?? Number($("#panes").dataset.current)) - 1;
+  if (!Number.isFinite(by)) return links.at(by < 0 ? 0 : -1);
+  // Past either end of the diagram lies the next part of a long run, if there is one.
+  return links[from + by] ?? (isRows ? null : $(`#${by < 0 ? "earlier" : "later"}[data-step="0"]`));
+}
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.target.id === "editor") {
     event.target.form.querySelector(".primary").click();
   }
-  if (!event.target.closest(".pg-chart .seq-chart, #earlier, #later") || event.altKey) return;
-  const count = document.querySelectorAll(".seq-row").length;
-  // From the step last asked for, so that a quick run of presses loses none.
-  const from = wanted ?? Number($("#panes").dataset.current);
-  const moves = { ArrowUp: from - 1, ArrowLeft: from - 1, ArrowDown: from + 1, ArrowRight: from + 1 };
-  const step = { ...moves, Home: 1, End: count }[event.key];
-  if (step === undefined) return;
-  event.preventDefault();
-  // Past either end lies the next part of a long run, if there is one.
-  const link = $(`#step-${step}`) ?? $(`#${step < 1 ? "earlier" : "later"}[data-step="0"]`);
-  link?.focus({ preventScroll: true });
-  if (link) select(link);
+  const link = event.altKey ? undefined : linkFor(event);
+  if (link !== undefined) event.preventDefault();
+  if (!link) return;
+  link.focus({ preventScroll: true });
+  select(link);
 });
 
 // A change of dialect keeps the tab, the open editor and the step.

@@ -35,7 +35,9 @@ def test_a_run_is_stepped_selected_and_followed_up_by_keyboard(page):
     expect(page.locator("#wire")).to_contain_text("parse_tool_calling")
     expect(page.locator("#step-4")).to_be_focused()
     assert_accessible(page)
-    talk(page).get_by_role("link", name="Result").press("Enter")
+    expect(talk(page).locator("a:not([tabindex])")).to_have_count(1)
+    talk(page).locator("[aria-current]").press("ArrowDown")
+    expect(talk(page).get_by_role("link", name="Result")).to_be_focused()
     expect(page.locator(".seq-row[aria-current]")).to_contain_text("Result")
 
     page.get_by_role("link", name="Anthropic").press("Enter")
@@ -63,14 +65,14 @@ def test_a_review_survives_a_restart_and_a_second_tab_cannot_decide_it(new_page,
         assert_accessible(page)
         page.get_by_label("Arguments").first.fill('{"order_id": "1042", "amount": 5}')
         button(page, "Run with these").dblclick()
-        expect(page.locator(".pg-shop")).to_contain_text("refunded £5")
+        expect(page.locator(".pg-orders")).to_contain_text("refunded £5")
 
         button(other_tab, "Accept").first.click()
         expect(other_tab.locator("#problem")).to_contain_text("Nothing was done twice")
         other_tab.get_by_text("Reject", exact=True).click()
         button(other_tab, "Reject the call").click()
         expect(talk(other_tab)).to_contain_text("the reviewer rejected it")
-        expect(other_tab.locator(".pg-shop .warn")).to_have_count(1)
+        expect(other_tab.locator(".pg-orders .warn")).to_have_count(1)
 
 
 def test_breaking_the_wire_explains_itself_and_can_be_undone(page):
@@ -240,7 +242,7 @@ def test_the_async_review_can_answer_in_the_tools_place(page):
     page.get_by_label("Answer in the tool’s place").fill("It left the warehouse today.")
     button(page, "Send the response").click()
     expect(talk(page).locator("li").last).to_contain_text("left the warehouse today")
-    expect(page.locator(".pg-shop")).not_to_contain_text("cancelled")
+    expect(page.locator(".pg-orders")).not_to_contain_text("cancelled")
 
 
 def test_the_custom_handler_asks_only_about_a_large_refund(page):
@@ -248,12 +250,12 @@ def test_the_custom_handler_asks_only_about_a_large_refund(page):
     page.get_by_text("Settings and tools").click()
     page.get_by_label("Human review").select_option("large")
     button(page, "Refund 18 on order 1043.").click()
-    expect(page.locator(".pg-shop")).to_contain_text("refunded £18")
+    expect(page.locator(".pg-orders")).to_contain_text("refunded £18")
     page.get_by_label("Your next message").fill("Refund 40 on order 1042.")
     button(page, "Run").click()
     expect(page.locator(".pg-review")).to_contain_text("handler=approve_small_refunds")
     button(page, "Accept").click()
-    expect(page.locator(".pg-shop")).to_contain_text("refunded £40")
+    expect(page.locator(".pg-orders")).to_contain_text("refunded £40")
 
 
 def test_the_arrow_keys_cross_from_one_part_of_a_long_run_to_another(page):

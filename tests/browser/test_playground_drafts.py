@@ -78,7 +78,7 @@ def test_a_reviewers_text_outlasts_the_decision_on_another_call(page):
 def test_rewinding_warns_first_and_takes_the_shop_back(page):
     ask(page, "Refund 18 on order 1043.")
     button(page, "Accept").click()
-    expect(page.locator(".pg-shop")).to_contain_text("refunded £18")
+    expect(page.locator(".pg-orders")).to_contain_text("refunded £18")
     page.get_by_role("link", name="Ask for review").click()
     page.get_by_text("Rewind to here").press("Enter")
     expect(page.get_by_text("deletes everything after this step")).to_be_visible()
@@ -88,4 +88,4 @@ def test_rewinding_warns_first_and_takes_the_shop_back(page):
     expect(button(page, "Rewind and delete")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Allow refund_order?")).to_be_focused()
-    expect(page.locator(".pg-shop")).not_to_contain_text("refunded")
+    expect(page.locator(".pg-orders")).not_to_contain_text("refunded")

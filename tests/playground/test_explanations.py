@@ -28,3 +28,18 @@ def test_a_reviewers_short_response_is_passed_on_as_it_stands(learner):
     move(learner, run, "decide", review=0, decision="response", text="Ask a manager")
     assert "The reviewer answered instead" in learner.get(run.get_absolute_url()).text
     assert answer(events(run)) == "For order 1044: Ask a manager."
+
+
+def test_code_in_an_explanation_is_set_as_code(learner):
+    page = learner.get("/playground/scenarios/fix-the-schema/").text
+    assert "<code>additionalProperties: false</code>" in page
+
+
+def test_a_stopped_run_shows_the_request_that_was_not_sent(learner):
+    detail = learner.get("/playground/scenarios/endless-loop/").context["panes"].detail
+    assert (detail.step.label, "The next request" in detail.payload) == ("Budget spent", True)
+
+
+def test_settings_can_only_start_a_new_run_during_a_review(learner):
+    page = learner.get("/playground/scenarios/refund-review/?tab=settings").text
+    assert ('value="again"' in page, 'value="apply"' in page) == (True, False)
