@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError
 
 from courseapp import paths
 from courseapp.content.cache import built_once
+from courseapp.content.explaining import validation_faults
 from courseapp.content.files import Authored, ContentError, Document, Problem, read_yaml
 from courseapp.course.lessons import Lesson, load_lessons
 from courseapp.quizzes.kinds import KINDS
@@ -137,10 +138,7 @@ def _question(fields: dict[str, Any], origin: Origin) -> Question:
     try:
         question = kind.model_validate(fields)
     except ValidationError as error:
-        faults = [
-            (each["loc"], f"{'.'.join(map(str, each['loc']))}: {each['msg']}")
-            for each in error.errors()
-        ]
+        faults = list(validation_faults(error))
     else:
         faults = list(question.problems())
     if faults:

@@ -62,7 +62,10 @@ def _markup(question: Question) -> Iterator[tuple[Location, str]]:
             yield location, str(error)
     try:
         exhibit(question)
-    except (ValueError, ContentError) as error:
+    except ContentError:
+        # A broken scenario, which the course's own check reports.
+        return
+    except ValueError as error:
         yield ("show",), str(error)
 
 
@@ -71,10 +74,10 @@ def _answer(question: Question) -> Iterator[tuple[Location, str]]:
     try:
         question.controls(question.arrange(""), ())
         verdict = question.grade(question.read(question.posted(question.solution())))
-    except MarkupError:
-        # `_markup` has reported it, with a better line.
+    except (MarkupError, ContentError):
+        # Reported with a better line, by `_markup` or by the course's own check.
         return
-    except (ValueError, Unreadable, ContentError) as error:
+    except (ValueError, Unreadable) as error:
         yield (), str(error)
     else:
         if not verdict.correct:

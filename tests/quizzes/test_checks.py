@@ -20,11 +20,11 @@ def test_sound_content_passes(sample_course):
         (BASICS, "passage: cost", "passage: gone", 15, "has no heading {#gone}"),
         (BASICS, "right: true, ", "", 9, "needs an option with `right: true`"),
         (BASICS, "At the provider,", "At the provider, right: true,", 9, "more than one right"),
-        (BASICS, ", why: The API keeps nothing.", "", 11, "why: Field required"),
+        (BASICS, ", why: The API keeps nothing.", "", 11, "why: is missing"),
         (BASICS, "id: provider", "id: transcript", 11, "'transcript' is used twice"),
         (BASICS, "id: bill", "id: memory", 13, "is already used at"),
-        (BASICS, "id: bill", "id: Bill!", 13, "should match pattern"),
-        (BASICS, "unit: tokens", "units: tokens", 18, "Extra inputs"),
+        (BASICS, "id: bill", "id: Bill!", 13, "lower-case letters"),
+        (BASICS, "unit: tokens", "units: tokens", 18, "no such key"),
         (BASICS, "answer: 42500", "answer: NaN", 17, "finite"),
         (BASICS, "value: 8000", "value: 42500", 20, "would be graded right"),
         (BASICS, "The API keeps nothing.", '"See [[widget]]."', 11, "not in glossary.yaml"),
@@ -46,11 +46,12 @@ def test_a_mistake_is_reported_with_its_file_and_line(sample_course, file, old, 
     assert message in error.msg
 
 
-def test_a_scenario_that_cannot_be_played_is_reported_at_its_question(sample_course):
+def test_a_scenario_that_cannot_be_played_is_not_reported_again_at_its_question(sample_course):
     scenario = sample_course / "scenarios" / "swapped-ids.yaml"
     edit(scenario, "before_request: 2", "before_request: 1")
-    [error] = check_questions()
-    assert error.msg.startswith(f"{sample_course / PAYLOADS}:5: {scenario}:")
+    with checking_content():
+        errors = run_checks(tags=["content"])
+    assert [each.id for each in errors if str(scenario) in each.msg] == ["course.E001"]
 
 
 def test_a_checkpoint_must_be_both_written_and_placed(sample_course):
