@@ -4,10 +4,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
 
-from courseapp.content.files import ContentError, Problem
+from courseapp.content.files import ContentError
 from courseapp.course.lessons import load_lessons
-from courseapp.runtime.scenarios import load_scenarios, play, problem_in
-from courseapp.wire.dialects import DIALECTS
+from courseapp.runtime.scenarios import load_scenarios, problem_in
 
 
 def check_scenarios(**kwargs: Any) -> list[CheckMessage]:
@@ -15,17 +14,13 @@ def check_scenarios(**kwargs: Any) -> list[CheckMessage]:
         slugs = [lesson.slug for lesson in load_lessons()]
         scenarios = load_scenarios()
     except ContentError:
-        # The course's own check reports files that do not load.
+        # The course's own check reports files that do not load, and scenarios that do not play.
         return []
-    problems: list[Problem] = []
-    for name, scenario in scenarios.items():
-        if scenario.lesson not in slugs:
-            problems.append(problem_in(name, ("lesson",), f"name one of {', '.join(slugs)}"))
-        try:
-            for dialect in DIALECTS.values():
-                play(name, dialect)
-        except ContentError as error:
-            problems += error.problems
+    problems = (
+        problem_in(name, ("lesson",), f"name one of {', '.join(slugs)}")
+        for name, scenario in scenarios.items()
+        if scenario.lesson not in slugs
+    )
     return [Error(str(problem), id="playground.E002") for problem in problems]
 
 

@@ -46,12 +46,14 @@ def test_a_mistake_is_reported_with_its_file_and_line(sample_course, file, old, 
     assert message in error.msg
 
 
-def test_a_scenario_that_cannot_be_played_is_not_reported_again_at_its_question(sample_course):
+def test_a_scenario_that_cannot_be_played_is_reported_once(sample_course):
     scenario = sample_course / "scenarios" / "swapped-ids.yaml"
     edit(scenario, "before_request: 2", "before_request: 1")
     with checking_content():
         errors = run_checks(tags=["content"])
-    assert [each.id for each in errors if str(scenario) in each.msg] == ["course.E001"]
+    [fault] = (each.msg for each in errors if each.id == "course.E001")
+    assert fault.startswith(f"{scenario}:")
+    assert sum(fault in each.msg for each in errors) == 1
 
 
 def test_a_checkpoint_must_be_both_written_and_placed(sample_course):

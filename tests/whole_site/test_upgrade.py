@@ -15,7 +15,7 @@ from courseapp.learners.models import Achievement
 from courseapp.quizzes.catalogue import catalogue
 from courseapp.quizzes.kinds import KINDS
 from courseapp.quizzes.models import Attempt
-from courseapp.runtime.events import Event
+from courseapp.runtime.events import Stored
 from tests.live import Server
 from tests.playground.browsing import fields
 from tests.reliability.visitor import Visitor
@@ -111,7 +111,7 @@ def test_the_newest_dump_holds_every_kind_of_row():
         ours = [each for each in apps.get_models() if each.__module__.startswith("courseapp.")]
         assert {each._meta.db_table for each in ours} - filled == set(), advice
         events = {json.loads(data)["kind"] for data in values("data", "playground_runevent")}
-        kinds = {each.__dataclass_fields__["kind"].default for each in get_args(Event)}
+        kinds = {each.__dataclass_fields__["kind"].default for each in get_args(Stored)}
         assert events == kinds, advice
         assert values("source", "quizzes_attempt") == set(Attempt.Source.values), advice
         assert values("kind", "learners_achievement") == set(Achievement.Kind.values), advice
