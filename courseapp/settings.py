@@ -135,6 +135,8 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [paths.STATIC]
 STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
+# No page asks for the others, and compressing them would slow the first start.
+WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 
 # An optional OpenAI-compatible model for the playground. A system check judges the values.
 MODEL_URL = env.text("COURSEAPP_MODEL_URL")

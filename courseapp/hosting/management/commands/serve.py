@@ -32,9 +32,7 @@ class Command(BaseCommand):
         _allow_visitors_to(address)
         self.check(tags=["hosting"])
         try:
-            prepare()
-            # Imported before the workers fork, so that they share the time and the memory.
-            import_module(settings.ROOT_URLCONF)
+            prepare(meanwhile=_import_everything)
             gc.freeze()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
@@ -55,6 +53,13 @@ class Command(BaseCommand):
             )
         self.stdout.write("Press Ctrl-C to stop.")
         self.stdout.flush()
+
+
+def _import_everything() -> None:
+    """Before the workers fork, so that they share the time and the memory."""
+    # The loop brings LangGraph, which other commands put off and the home page needs.
+    for module in (settings.ROOT_URLCONF, "courseapp.runtime.loop"):
+        import_module(module)
 
 
 def _allow_visitors_to(address: Address) -> None:
