@@ -8,9 +8,10 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from courseapp.learners.identity import learner_seed
+from courseapp.quizzes.csrf import csrf_field
 from courseapp.quizzes.drafts import current_draft
 from courseapp.quizzes.exhibits import exhibit, passage_title
-from courseapp.quizzes.frames import SLOT, csrf_field, fill, shared
+from courseapp.quizzes.frames import SLOT, fill, shared
 from courseapp.quizzes.kinds.base import Answer, Note, Unreadable, digest, paragraphs
 from courseapp.quizzes.models import Attempt
 from courseapp.quizzes.record import Record

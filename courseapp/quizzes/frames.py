@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 from django.conf import settings
-from django.http import HttpRequest
-from django.template.backends.utils import csrf_input
 from django.utils.safestring import SafeString
 
 # A frame's template writes this wherever `fill` is to put something. Authored text cannot hold it.
@@ -24,14 +22,6 @@ def fill(frame: str, *contents: str) -> SafeString:
     return SafeString("".join((first, *pieces)))
 
 
-def csrf_field(request: HttpRequest) -> str:
-    """Masking the token is slow enough to be worth doing once for a page's forms."""
-    if "courseapp.csrf_field" not in request.META:
-        request.META["courseapp.csrf_field"] = csrf_input(request)
-    field: str = request.META["courseapp.csrf_field"]
-    return field
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _remembered(render: Callable[..., str], *arguments: Hashable) -> str:
     return render(*arguments)

@@ -6,7 +6,8 @@ from django.utils.safestring import SafeString
 
 from courseapp.course.lessons import Lesson
 from courseapp.progress.lesson_end import score_notice
-from courseapp.quizzes.frames import SLOT, csrf_field, fill
+from courseapp.quizzes.csrf import csrf_field
+from courseapp.quizzes.frames import SLOT, fill
 from courseapp.quizzes.kinds.base import phrase
 from courseapp.quizzes.record import record_of
 from courseapp.ui.personal import personal

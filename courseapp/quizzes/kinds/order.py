@@ -16,11 +16,15 @@ from courseapp.quizzes.kinds.base import (
     Prose,
     Unreadable,
     Verdict,
+    digest,
     pairs,
     phrase,
     plain,
     repeated_ids,
 )
+
+# Each order's rendering is kept in memory, and six items have 720 of them.
+_DEALS = 24
 
 
 class Item(Authored):
@@ -51,7 +55,8 @@ class Order(Picked):
         return (f"{id}={position}" for id in self.ids for position in self.positions)
 
     def arrange(self, seed: str) -> tuple[str, ...]:
-        shuffles = (self.shuffled(self.ids, f"{seed}{again}") for again in count())
+        deal = int(digest(seed, self.id), 16) % _DEALS
+        shuffles = (self.shuffled(self.ids, f"{deal}.{again}") for again in count())
         return next(shuffle for shuffle in shuffles if shuffle != self.ids)
 
     def solution(self) -> Answer:
