@@ -4,6 +4,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
+from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 
@@ -12,12 +13,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
 _django = get_wsgi_application()
 
 # It imports models, so Django must be set up first.
-from courseapp.mock_api.middleware import is_model_call  # noqa: E402
+from courseapp.mock_api.middleware import answer_model_call, is_model_call  # noqa: E402
+
+_model = convert_exception_to_response(answer_model_call)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     if _needs_no_database(environ):
-        return _without_signals(environ, start_response)
+        return _directly(environ, start_response)
     response: Any = _django(environ, start_response)
     if getattr(response, "streaming", True):
         return response  # type: ignore[no-any-return]
@@ -33,8 +36,8 @@ def _needs_no_database(environ: WSGIEnvironment) -> bool:
     return is_model_call(environ["REQUEST_METHOD"], path) and is_stateless
 
 
-def _without_signals(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
-    """The request signals only tend database connections, and cost a seventh of a model call."""
-    response: Any = _django.get_response(WSGIRequest(environ))
+def _directly(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+    """Signals and middleware cost a fifth of a model call, and serve only databases and pages."""
+    response: Any = _model(WSGIRequest(environ))
     start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
     return [response.content]

@@ -84,7 +84,8 @@ def learner_cookie(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        if visitor := request.META.get(_VISITOR):
+        visitor = request.META.get(_VISITOR)
+        if visitor and not visitor.account:
             response.set_cookie(
                 COOKIE,
                 visitor.token,

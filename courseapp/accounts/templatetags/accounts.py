@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, lru_cache
 
 from django import template
 from django.http import HttpRequest
@@ -22,28 +22,27 @@ def account_link(context: Context) -> SafeString:
 
 def _link(request: HttpRequest) -> SafeString:
     if has_session(request) and request.user.is_authenticated:
-        name = request.user.get_username()
-        return format_html(
-            '<a class="button quiet square account-link" href="{}" title="{}" aria-label="{}">'
-            '<span aria-hidden="true">{}</span></a>',
-            _address(),
-            f"Signed in as {name}",
-            f"Account of {name}",
-            next(filter(str.isalnum, name), "?").upper(),
-        )
+        return _named_link(request.user.get_username())
     return _anonymous_link()
 
 
-@cache
-def _address() -> str:
-    return reverse("accounts:home")
+@lru_cache(maxsize=1024)
+def _named_link(name: str) -> SafeString:
+    return format_html(
+        '<a class="button quiet square account-link" href="{}" title="{}" aria-label="{}">'
+        '<span aria-hidden="true">{}</span></a>',
+        reverse("accounts:home"),
+        f"Signed in as {name}",
+        f"Account of {name}",
+        next(filter(str.isalnum, name), "?").upper(),
+    )
 
 
 @cache
 def _anonymous_link() -> SafeString:
     return format_html(
         '<a class="button quiet square" href="{0}" title="{1}" aria-label="{1}">{2}</a>',
-        _address(),
+        reverse("accounts:home"),
         "Account and data",
         icon("person"),
     )
