@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+# A shared machine's speed drifts over seconds, so turns under load are many and short.
+TURNS = 15
+TURN_SECONDS = 1
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -17,16 +21,11 @@ class Trial:
         """This process's own data folder. Each server gets a copy."""
         return self.scratch / "seed"
 
-    @property
-    def seconds(self) -> int:
-        """The length of one turn under load."""
-        return 1 if self.quick else 2
-
     def scaled(self, count: int) -> int:
         return max(1, count // 20) if self.quick else count
 
     def in_turns(
-        self, contenders: Mapping[str, Callable[[], float]], unit: str, turns: int = 5
+        self, contenders: Mapping[str, Callable[[], float]], unit: str, turns: int = TURNS
     ) -> dict[str, float]:
         """Print and return medians. Taking turns spreads the machine's noise over everyone."""
         samples: dict[str, list[float]] = {name: [] for name in contenders}

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.client import FailedError, load, rate
 from benchmarks.population import anonymous, database, open_checkpoints, populated
 from benchmarks.servers import course, settle
-from benchmarks.trial import Trial, at_least, show
+from benchmarks.trial import TURN_SECONDS, TURNS, Trial, at_least, show
 
 _LEARNERS = 5_000
 
@@ -16,18 +16,18 @@ def run(trial: Trial) -> None:
     learners = anonymous(_LEARNERS)
     # Any checkpoint is new to a learner only once, and a second time would store nothing.
     sheets = [(learner, checkpoint) for learner in learners for checkpoint in checkpoints]
-    most_in_a_turn = len(sheets) // 6
+    most_in_a_turn = len(sheets) // (TURNS + 1)
 
     def grade() -> float:
         batch = [sheets.pop() for _ in range(most_in_a_turn)]
         before = _attempts(folder)
-        graded = load(server.port, (who.answer(what) for who, what in batch), trial.seconds)
+        graded = load(server.port, (who.answer(what) for who, what in batch), TURN_SECONDS)
         if _attempts(folder) - before < graded:
             raise FailedError("Some answers were not stored.")
-        return graded / trial.seconds
+        return graded / TURN_SECONDS
 
     def write() -> float:
-        return rate(server.port, [learners[0].post("/bare/write", {})], trial.seconds)
+        return rate(server.port, [learners[0].post("/bare/write", {})], TURN_SECONDS)
 
     with course(folder) as server:
         settle(server)

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.client import HOST, Request, rate
 from benchmarks.population import anonymous, finished_lessons, populated, seed
 from benchmarks.servers import course, settle
-from benchmarks.trial import Trial, at_least, at_most, show
+from benchmarks.trial import TURN_SECONDS, Trial, at_least, at_most, show
 
 _LEARNERS = 500
 _BARE = "bare view that reads the session"
@@ -27,7 +27,7 @@ def run(trial: Trial) -> None:
     with course(populated(trial, _LEARNERS)) as server:
         settle(server)
         contenders = {
-            name: partial(rate, server.port, requests, trial.seconds)
+            name: partial(rate, server.port, requests, TURN_SECONDS)
             for name, requests in work.items()
         }
         rates = trial.in_turns(contenders, "requests/s")

@@ -7,7 +7,7 @@ from benchmarks import other_mocks
 from benchmarks.client import FailedError, rate, send
 from benchmarks.population import populated
 from benchmarks.servers import course, settle
-from benchmarks.trial import Trial, at_least, show
+from benchmarks.trial import TURN_SECONDS, Trial, at_least, show
 from benchmarks.visitors import TOOL, model_call
 
 _PATH = "/v1/chat/completions"
@@ -29,15 +29,15 @@ def run(trial: Trial) -> None:
         for port, path in mocks.values():
             _expect_one_call(port, path)
         places = mocks | {"bare JSON view": (ours.port, "/bare/json")}
-        contenders = {name: partial(_rate, trial, *place) for name, place in places.items()}
+        contenders = {name: partial(_rate, *place) for name, place in places.items()}
         rates = trial.in_turns(contenders, "requests/s")
     at_least("ours / llmock", rates["ours"] / rates["llmock"], 4)
     show("ours / aimock", rates["ours"] / rates["aimock"])
 
 
-def _rate(trial: Trial, port: int, path: str) -> float:
+def _rate(port: int, path: str) -> float:
     calls = (model_call(path, number) for number in range(_DIFFERENT_PROMPTS))
-    return rate(port, calls, trial.seconds)
+    return rate(port, calls, TURN_SECONDS)
 
 
 def _expect_one_call(port: int, path: str) -> None:

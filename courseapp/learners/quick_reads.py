@@ -29,7 +29,7 @@ class QuickRead:
 
     def __call__(self, value: int | str) -> list[tuple[Any, ...]]:
         with connection.cursor() as cursor:
-            cursor.execute(self._sql, [value])
+            cursor.execute(self._sql, {"value": value})
             rows = json.loads(cursor.fetchone()[0])
         if not rows:
             return []
@@ -40,7 +40,8 @@ class QuickRead:
 
     @cached_property
     def _sql(self) -> str:
-        rows, _ = self._query.sql_with_params()
+        # Django translates a named parameter for SQLite far faster than a positional one.
+        rows = self._query.sql_with_params()[0].replace("%s", "%(value)s")
         columns = [connection.ops.quote_name(name) for name in self.names]
         for index, convert in self._conversions:
             if convert is _moment and connection.vendor == "sqlite":
