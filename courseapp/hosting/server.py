@@ -24,6 +24,8 @@ from courseapp.hosting.address import Address
 THREADS = 8
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
 _CONNECTIONS = 4096
+# Elsewhere a worker starts a Python of its own, and imports everything again.
+FORKS = sys.platform == "linux"
 
 
 def default_workers() -> int:
@@ -35,6 +37,9 @@ def default_workers() -> int:
 
 def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
     """Serve until interrupted, calling `on_ready` once a request has been answered."""
+    if FORKS:
+        # No longer the default from Python 3.14.
+        multiprocessing.set_start_method("fork", force=True)
 
     class Server(Granian):  # type: ignore[misc, valid-type]
         def startup(self, *args: Any, **kwargs: Any) -> None:

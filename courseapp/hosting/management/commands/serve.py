@@ -57,6 +57,8 @@ class Command(BaseCommand):
 
 def _import_everything() -> None:
     """Before the workers fork, so that they share the time and the memory."""
+    if not server.FORKS:
+        return
     # The loop brings LangGraph, which other commands put off and the home page needs.
     for module in (settings.ROOT_URLCONF, "courseapp.runtime.loop"):
         import_module(module)
