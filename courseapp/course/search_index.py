@@ -78,7 +78,7 @@ def _reference() -> Iterator[Page]:
         )
         yield Page(f"{url}#table-{table.id}", "Dialects", table.title, _plain(" ".join(rows)))
     for rule in RULES.values():
-        messages = (wording.template.text for wording in Entry(rule).verbatim)
+        messages = (f"“{wording.template.text}”" for wording in Entry(rule).verbatim)
         text = " ".join([rule.cause, rule.fix, *messages])
         yield Page(f"{url}#rule-{rule.id}", "Rules and errors", rule.title, text, rule.id)
 
