@@ -54,6 +54,7 @@ _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "di
 _OPERATORS |= {"×": "*", "÷": "/", "x": "*", "% of": "/ 100 *"}
 _SPELT = "|".join(_OPERATORS)
 _SUM = re.compile(rf"(?<![\w(.:-]){_TERM}(?: ?(?:{_SPELT}|\*\*|[-+*/^%]) ?{_TERM})+(?!\w)")
+_STATED_DAY = re.compile(r"(?i)\b(?:today|date)\b.{0,30}?(\d{4}-\d\d-\d\d)")
 _BEFORE = re.compile(r"[^\W\d_]+")
 _AFTER = re.compile(r"[ °-]?([^\W\d_]+|%)")
 
@@ -114,7 +115,7 @@ def find_sums(text: str) -> list[Mention]:
 
 
 def stated_day(system_prompt: str) -> date:
-    if match := re.search(r"(?i)\b(?:today|date)\b.{0,30}?(\d{4}-\d\d-\d\d)", system_prompt):
+    if match := _STATED_DAY.search(system_prompt):
         with suppress(ValueError):
             return date.fromisoformat(match[1])
     return TODAY

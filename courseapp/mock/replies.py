@@ -36,9 +36,7 @@ def build_reply(
 ) -> Reply:
     """`said` is prose, or calls without ids. `salt` varies the ids of otherwise equal replies."""
     earlier = [(part.id or "")[-ID_LENGTH:] for part in request.parts() if isinstance(part, Call)]
-    asked = [
-        message.text for message in request.messages if message.role == "user" and message.text
-    ]
+    asked = [text for each in request.messages if each.role == "user" and (text := each.text)]
     seed = f"{salt} {len(asked)} {asked[-1][:200] if asked else ''} {len(earlier)} {earlier[-1:]}"
     parts: list[Part] = []
     if isinstance(said, list):

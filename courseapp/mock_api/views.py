@@ -12,6 +12,7 @@ from courseapp.mock_api.sdks import sdk_settings
 from courseapp.wire.dialects import DIALECTS
 from courseapp.wire.dialects.shared.openai import CREATED
 
+_COUNT, _ATTEMPT = re.compile("[0-9]{1,3}"), re.compile("attempt=([1-9][0-9]{0,2})")
 _SAFE_METHODS = ("GET", "HEAD")
 _EXAMPLE = """\
 curl <base>/v1/chat/completions --json '{
@@ -58,7 +59,7 @@ def endpoint(request: HttpRequest, path: str) -> HttpResponse:
 def _retries(request: HttpRequest) -> int:
     """How often the client has sent this before, which a stateless model cannot know."""
     # OpenAI's and Anthropic's SDKs count retries; Amazon's counts attempts.
-    if count := re.match("[0-9]{1,3}", request.META.get("HTTP_X_STAINLESS_RETRY_COUNT", "")):
+    if count := _COUNT.match(request.META.get("HTTP_X_STAINLESS_RETRY_COUNT", "")):
         return int(count[0])
-    attempt = re.search("attempt=([1-9][0-9]{0,2})", request.META.get("HTTP_AMZ_SDK_REQUEST", ""))
+    attempt = _ATTEMPT.search(request.META.get("HTTP_AMZ_SDK_REQUEST", ""))
     return int(attempt[1]) - 1 if attempt else 0

@@ -158,4 +158,4 @@ def _finite_float(token: str) -> float:
 _CONTAINERS = (dict, list)
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite_float)
 _ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
-_ASCII_ENCODER = json.JSONEncoder(separators=(",", ":"))
+_ASCII_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.transcript import Call, Message, Part, Request, Result, Role
@@ -57,6 +56,8 @@ class Pairing:
 def pair(request: Request, dialect: Dialect) -> Pairing:
     turns = _turns(request, dialect)
     pairs = [pair for turn in turns for pair in turn.pairs]
+    if not any(turn.answers for turn in turns):
+        return Pairing(turns, pairs, [])
     _pair_by_id(turns, pairs)
     if any(answer.pair is None for turn in turns for answer in turn.answers):
         _pair_by_position(turns, forgets=dialect.profile.slot != "later")
@@ -68,13 +69,12 @@ def _turns(request: Request, dialect: Dialect) -> list[Turn]:
     # A flat list has one reply in several items; an encoder joins a run of `tool` messages.
     joined = {"later": "assistant", "next": "tool"}.get(dialect.profile.slot)
     turns: list[Turn] = []
-    for role, run in groupby(request.messages, lambda message: message.role):
-        if role == joined:
-            turns.append(Turn(role, list(run)))
-        else:
-            turns += (Turn(role, [message]) for message in run)
-    for index, turn in enumerate(turns):
-        for part in turn.parts:
+    for message in request.messages:
+        if not (turns and turns[-1].role == message.role == joined):
+            turns.append(Turn(message.role, []))
+        turn, index = turns[-1], len(turns) - 1
+        turn.messages.append(message)
+        for part in message.parts:
             if isinstance(part, Call):
                 turn.pairs.append(Pair(part, index))
             elif isinstance(part, Result):

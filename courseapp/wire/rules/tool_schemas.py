@@ -7,6 +7,7 @@ from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.findings import format_path
 from courseapp.wire.rules.faults import Fault
 from courseapp.wire.schemas import schema_problems, subschemas
+from courseapp.wire.schemas.memo import Remembered
 from courseapp.wire.schemas.structure import MOST_PROBLEMS
 from courseapp.wire.transcript import JSONObject, Path, Tool
 
@@ -60,7 +61,17 @@ def _refusals(tool: Tool, dialect: Dialect) -> Iterator[Flaw]:
     is_openapi = tool.schema_path[-1:] == (dialect.profile.openapi_key,)
     if is_openapi:
         yield from _openapi_flaws(tool.schema)
-    schema = dialect.json_schema(tool)
+    schema, strict = dialect.json_schema(tool), bool(tool.strict)
+    if not _is_flawless(schema, strict):
+        yield from _json_schema_flaws(schema, strict, is_openapi)
+
+
+@Remembered
+def _is_flawless(schema: object, strict: bool) -> bool:
+    return not any(_json_schema_flaws(schema, strict, is_openapi=False))
+
+
+def _json_schema_flaws(schema: object, strict: bool, is_openapi: bool) -> Iterator[Flaw]:
     if problems := schema_problems(schema):
         yield from (("invalid-schema", p.path, {"problem": p}) for p in problems)
         return
@@ -68,7 +79,7 @@ def _refusals(tool: Tool, dialect: Dialect) -> Iterator[Flaw]:
     for path, node in subschemas(schema):
         if "items" not in node and has_type(node, "array"):
             yield f"invalid-schema/{'openapi-' if is_openapi else ''}no-items", path, {}
-        if tool.strict and (bounds := _bounds(node)):
+        if strict and (bounds := _bounds(node)):
             details = {"keyword": ", ".join(bounds), "type": node.get("type")}
             yield "invalid-schema/strict-bounds", (*path, bounds[0]), details
 

@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 # By the processor's clock, and by the wall's, which is far cheaper to read and never behind.
@@ -15,17 +13,19 @@ class TooCostlyError(Exception):
     """The schema or pattern is too big, too slow or too exotic to apply."""
 
 
-@contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
+class cpu_limit:
     """A limit inside another can only be tighter."""
-    cpu, wall = _deadline.get()
-    token = _deadline.set(
-        (min(cpu, time.thread_time() + seconds), min(wall, time.monotonic() + seconds))
-    )
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        cpu, wall = _deadline.get()
+        cpu = min(cpu, time.thread_time() + self._seconds)
+        self._token = _deadline.set((cpu, min(wall, time.monotonic() + self._seconds)))
+
+    def __exit__(self, *exception: object) -> None:
+        _deadline.reset(self._token)
 
 
 def time_left() -> float:
