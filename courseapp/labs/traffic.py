@@ -63,6 +63,8 @@ def answer(token: str, request: Request, dialect: Dialect) -> Reply | Refused:
         elif bench.state != Bench.State.RUNNING:
             return turn_away(token, _NO_ATTEMPT)
         outcome = _grade(bench, arrival, refused)
+        if isinstance(outcome, Reply):
+            outcome = stored.remember(request, outcome, dialect)
         _record(bench, arrival, body, outcome)
     return outcome
 
@@ -139,9 +141,6 @@ def _record(bench: Bench, arrival: Arrival, body: str, outcome: Reply | Refused)
     if isinstance(outcome, Refused):
         status, response = outcome.refusal.status, dialect.encode_refusal(outcome.refusal)[0]
     else:
-        if dialect.keeps_history and request.store is not False:
-            # Storing gives a reply its ids, and the page must show those that the learner gets.
-            outcome = stored.remember(request, outcome, dialect)
         status, response = 200, dialect.encode_reply(outcome, request)
     bench.exchanges.create(
         dialect=dialect.id,

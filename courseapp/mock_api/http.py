@@ -28,6 +28,7 @@ def serve(
     """Answer a request to `path`, which is what follows the base URL, with its leading slash.
 
     `answer` gets the request complete: with what its URL says, and with any stored history.
+    It passes its reply through `stored.remember`, which can change the reply's id.
     `on_unreadable` hears of a wrong path, and of a body that was refused before that point.
     """
     try:
@@ -46,8 +47,6 @@ def serve(
         if outcome.findings:
             response[RULE_HEADER] = outcome.findings[0].rule
         return response
-    if dialect.keeps_history and request.store is not False:
-        outcome = stored.remember(request, outcome, dialect)
     return _respond(outcome, sent, dialect)
 
 

@@ -48,7 +48,9 @@ def recall(request: Request, dialect: Dialect) -> Request | None:
 
 
 def remember(request: Request, reply: Reply, dialect: Dialect) -> Reply:
-    """Store the conversation, and give the reply the id that it can be recalled by."""
+    """Where the API stores conversations, do so, and give the reply the id that recalls it."""
+    if not dialect.keeps_history or request.store is False:
+        return reply
     _, conversation = _split(request, dialect)
     body = dialect.encode_request(Request(messages=[*conversation, reply.message]))
     history = jsontext.dump_bytes(body)

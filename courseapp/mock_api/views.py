@@ -7,10 +7,12 @@ from django.views.decorators.csrf import csrf_exempt
 
 from courseapp.mock import provider
 from courseapp.mock.behaviours import MODELS
-from courseapp.mock_api import http
+from courseapp.mock_api import http, stored
 from courseapp.mock_api.sdks import sdk_settings
 from courseapp.wire.dialects import DIALECTS
+from courseapp.wire.dialects.base import Dialect
 from courseapp.wire.dialects.shared.openai import CREATED
+from courseapp.wire.transcript import Reply, Request
 
 _COUNT, _ATTEMPT = re.compile("[0-9]{1,3}"), re.compile("attempt=([1-9][0-9]{0,2})")
 _SAFE_METHODS = ("GET", "HEAD")
@@ -53,7 +55,12 @@ def models(request: HttpRequest) -> HttpResponse:
 
 @csrf_exempt
 def endpoint(request: HttpRequest, path: str) -> HttpResponse:
-    return http.serve(request, f"/{path}", partial(provider.answer, attempt=_retries(request)))
+    return http.serve(request, f"/{path}", partial(_answer, _retries(request)))
+
+
+def _answer(attempt: int, request: Request, dialect: Dialect) -> Reply | provider.Refused:
+    outcome = provider.answer(request, dialect, attempt=attempt)
+    return stored.remember(request, outcome, dialect) if isinstance(outcome, Reply) else outcome
 
 
 def _retries(request: HttpRequest) -> int:

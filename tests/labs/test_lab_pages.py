@@ -2,8 +2,10 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.template import RequestContext, Template
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from courseapp import paths
@@ -108,6 +110,13 @@ def test_the_response_on_the_page_is_the_one_that_was_sent(bench, dialect):
     body = dialect.encode_request(CHAT.decode_request(OPENING))
     sent = send(bench, body, dialect.url_path("mock")).json()
     assert json.loads(Exchange.objects.get().response) == sent
+
+
+def test_a_reply_that_the_api_keeps_is_stored_once(bench):
+    dialect = DIALECTS["openai-responses"]
+    with CaptureQueriesContext(connection) as queries:
+        send(bench, dialect.encode_request(CHAT.decode_request(OPENING)), dialect.url_path("mock"))
+    assert sum('INTO "mock_api_storedresponse"' in each["sql"] for each in queries) == 1
 
 
 def test_each_attempt_has_new_values_and_replaces_the_last(bench):
