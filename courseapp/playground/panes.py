@@ -138,7 +138,9 @@ class Panes:
     def _current(self, links: Sequence[Link]) -> int:
         """The index of the row that the selected step belongs to."""
         reached = (i for i, link in enumerate(links) if link.step and link.step <= self.number)
-        return max(reached, default=len(links) - 1)
+        # Early in a part, that is the last row of the part before.
+        ahead = next((i for i, link in enumerate(links) if link.step), len(links))
+        return max(reached, default=max(ahead - 1, 0))
 
     def _step_for(self, position: int) -> int:
         if isinstance(self.bench.events[position], LEADING):

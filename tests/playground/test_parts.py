@@ -66,6 +66,15 @@ def test_links_lead_from_one_part_to_the_next_and_back(learner, long_run):
     assert follow(f"{long_run}?at=999999").later is None
 
 
+def test_the_request_that_opens_a_part_marks_the_message_before_it(learner):
+    run = start(learner, "Is A7 in stock?", model="mock-loop", step_budget=12)
+    url = run.get_absolute_url()
+    opening = learner.get(url).context["panes"].part.events.start
+    page = learner.get(url, {"at": opening, "step": 1}).text
+    # The question is row 0, and each of ten requests then adds a call and a result.
+    assert re.findall(r'id="remark-(\d+)"[^>]* aria-current', page) == ["20"]
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_the_page_after_a_step_is_the_one_that_a_reload_gives(learner, dialect):
     def panes(response):
