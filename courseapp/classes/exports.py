@@ -8,6 +8,7 @@ from courseapp.classes.items import Item
 from courseapp.classes.roster import Member
 from courseapp.classes.spreadsheet import Cell
 from courseapp.course.lessons import load_lessons
+from courseapp.course.markup import plain_text
 from courseapp.quizzes.kinds.base import plain
 
 _PER_LESSON = ("% read", "questions", "right", "right at first try", "passed")
@@ -53,7 +54,7 @@ def question_rows(items: list[Item], absolute: Callable[[str], str]) -> Iterator
             item.question.id,
             item.lesson.number if item.lesson else None,
             "exam" if item.in_exam else "checkpoint",
-            " ".join(plain(item.prompt).split()),
+            plain_text(item.prompt),
             item.answered,
             item.right,
             item.percent,

@@ -10,9 +10,8 @@ from textwrap import dedent
 from courseapp.content.files import ContentError, Problem
 from courseapp.content.names import SLUG
 
-ANCHOR = SLUG
 _FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<language>[^`]*)")
-_HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{ANCHOR})\}}\s*")
+_HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{SLUG})\}}\s*")
 
 
 @dataclass(frozen=True)

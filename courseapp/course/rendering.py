@@ -9,8 +9,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from courseapp.content.files import ContentError, Problem
-from courseapp.content.names import look_up
-from courseapp.course.blocks import ANCHOR, Block, Code, Directive, Heading, Prose
+from courseapp.content.names import SLUG, look_up
+from courseapp.course.blocks import Block, Code, Directive, Heading, Prose
 from courseapp.course.markup import MarkupError, render_inline, render_markdown
 from courseapp.ui.code import render_code
 from courseapp.wire.dialects.base import Dialect
@@ -48,7 +48,7 @@ class Renderer:
         return html
 
     def claim(self, anchor: str) -> str:
-        if not re.fullmatch(ANCHOR, anchor):
+        if not re.fullmatch(SLUG, anchor):
             raise ValueError(f"write the id '{anchor}' in lower case with hyphens")
         if anchor in self.anchors:
             raise ValueError(f"the page already has the anchor '{anchor}'")

@@ -17,7 +17,7 @@ from courseapp.learners.models import Learner
 from courseapp.learners.quick_reads import QuickRead, columns_of
 
 COOKIE = "learner"
-# Browsers cap a cookie at 400 days, so every visit renews it.
+# Browsers cap a cookie at 400 days, so every anonymous visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _VISITOR = "courseapp.visitor"

@@ -9,11 +9,11 @@ from pydantic import Field, ValidationError
 
 from courseapp import paths
 from courseapp.content.cache import built_once
-from courseapp.content.explaining import validation_faults
+from courseapp.content.explaining import Location, validation_faults
 from courseapp.content.files import Authored, ContentError, Document, Problem, read_yaml
 from courseapp.course.lessons import Lesson, load_lessons
 from courseapp.quizzes.kinds import KINDS
-from courseapp.quizzes.kinds.base import Id, Location, Prose, Question
+from courseapp.quizzes.kinds.base import Id, Prose, Question
 
 
 class _CheckpointEntry(Authored):

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.core import checks
 
+from courseapp.content.explaining import Location
 from courseapp.content.files import ContentError, Problem
 from courseapp.course.lessons import Lesson, find_lesson, load_lessons
 from courseapp.course.markup import MarkupError
 from courseapp.quizzes.catalogue import Catalogue
 from courseapp.quizzes.exhibits import exhibit
-from courseapp.quizzes.kinds.base import Location, Question, Unreadable, paragraphs, plain
+from courseapp.quizzes.kinds.base import Question, Unreadable, paragraphs, plain
 
 
 def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:

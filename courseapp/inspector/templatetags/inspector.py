@@ -1,11 +1,9 @@
 from django import template
 
-from courseapp.ui.code import with_code
 from courseapp.wire.findings import format_path
 
 register = template.Library()
 register.filter(format_path)
-register.filter("prose", with_code)
 
 
 @register.filter

@@ -15,15 +15,15 @@ from django.utils.safestring import SafeString
 from pydantic import Field
 
 from courseapp.content.cache import built_once
+from courseapp.content.explaining import Location
 from courseapp.content.files import Authored
-from courseapp.course.blocks import ANCHOR
+from courseapp.content.names import Slug
 from courseapp.course.markup import render_inline, render_markdown
 
-Id = Annotated[str, Field(pattern=f"^{ANCHOR}$", max_length=64)]
+Id = Annotated[Slug, Field(max_length=64)]
 Prose = Annotated[str, Field(min_length=1)]
 # Option ids, `id=value` pairs or one typed text. This is what is stored, so it names no position.
 Answer = tuple[str, ...]
-Location = tuple[str | int, ...]
 
 # For authored text only: a learner's text must neither be Markdown nor fill these caches.
 paragraphs = built_once(render_markdown)

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import Field
 
+from courseapp.content.explaining import Location
 from courseapp.content.files import Authored
 from courseapp.quizzes.kinds.base import (
     Answer,
     Id,
-    Location,
     Note,
     Picked,
     Prose,

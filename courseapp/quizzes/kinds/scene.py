@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import Field
 
-from courseapp.quizzes.kinds.base import Location, Prose, Question
+from courseapp.content.explaining import Location
+from courseapp.quizzes.kinds.base import Prose, Question
 from courseapp.runtime.events import ResultAdded
 from courseapp.runtime.history import exchanges
 from courseapp.runtime.scenarios import load_scenarios, play

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from django.utils.safestring import SafeString
 
+from courseapp.content.explaining import Location
 from courseapp.quizzes.kinds import meaning
 from courseapp.quizzes.kinds.base import (
     Answer,
-    Location,
     Note,
     Typed,
     Unreadable,

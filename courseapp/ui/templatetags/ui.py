@@ -6,7 +6,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from courseapp.ui.chips import chip
-from courseapp.ui.code import render_code
+from courseapp.ui.code import render_code, with_code
 from courseapp.ui.dialect_choice import current_dialect
 from courseapp.ui.icons import icon
 from courseapp.ui.personal import personal
@@ -16,6 +16,7 @@ register = template.Library()
 register.simple_tag(chip)
 register.simple_tag(icon)
 register.simple_tag(render_code, name="code")
+register.filter(with_code)
 
 _CURRENT = SafeString(' aria-current="true"')
 _THEMES = {name: f' data-theme="{name}"' for name in ("light", "dark")}
