@@ -7,7 +7,7 @@ from django.urls import reverse
 from benchmarks.client import Request
 from benchmarks.population import open_checkpoints
 from benchmarks.visitors import Visitor, model_call
-from courseapp.course.lessons import load_lessons
+from courseapp.learn.course.lessons import load_lessons
 
 _PERCENT = {"read": 25, "scroll": 25, "answer": 20, "call": 15, "look": 10, "play": 5}
 

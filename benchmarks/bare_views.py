@@ -7,8 +7,8 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from courseapp import urls
-from courseapp.learners.models import Learner
-from courseapp.progress.models import new_token
+from courseapp.learn.progress.models import new_token
+from courseapp.web.learners.models import Learner
 
 
 @csrf_exempt

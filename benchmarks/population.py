@@ -17,14 +17,14 @@ from django.test import Client
 
 from benchmarks.trial import Trial
 from benchmarks.visitors import Visitor, token
-from courseapp.accounts.models import Account
-from courseapp.classes.models import Classroom
-from courseapp.course.lessons import Lesson, load_lessons
 from courseapp.hosting.setup import prepare
-from courseapp.learners.models import Learner
-from courseapp.progress.models import Reading
-from courseapp.quizzes.catalogue import Checkpoint, catalogue
-from courseapp.quizzes.models import Attempt
+from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.progress.models import Reading
+from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue
+from courseapp.learn.quizzes.models import Attempt
+from courseapp.school.accounts.models import Account
+from courseapp.school.classes.models import Classroom
+from courseapp.web.learners.models import Learner
 
 CLASS_SIZE = 30
 _LESSONS_DONE = 2
@@ -61,7 +61,7 @@ def seed() -> Seed:
         _study(learner, lesson)
     classroom = Classroom.objects.create(pk=1, learner=learner, name="Class")
     browser = Client()
-    browser.force_login(account, "courseapp.accounts.signing_in.Backend")
+    browser.force_login(account, "django.contrib.auth.backends.ModelBackend")
     session = browser.cookies[settings.SESSION_COOKIE_NAME].value
     connections.close_all()
     return Seed(Visitor(1, session), classroom.get_absolute_url())

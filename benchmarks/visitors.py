@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 from django.conf import settings
 
 from benchmarks.client import Request
-from courseapp.learners.identity import COOKIE
-from courseapp.quizzes.catalogue import Checkpoint
-from courseapp.quizzes.sheets import checkpoint_sheet
+from courseapp.learn.quizzes.catalogue import Checkpoint
+from courseapp.learn.quizzes.sheets import checkpoint_sheet
+from courseapp.web.learners.identity import COOKIE
 
 _CSRF = "c" * 32
 _AS_LETTERS = str.maketrans("0123456789", "aeioulmnrs")

@@ -8,7 +8,7 @@ import sys
 def main() -> None:
     if sys.argv[1:2] == ["inspect"]:
         # It needs no settings, database or data folder, so it does not wait for Django.
-        from courseapp.inspector import command
+        from courseapp.engine.inspection import command
 
         sys.exit(command.main(sys.argv[2:]))
     _run_django_command()

@@ -31,17 +31,17 @@ if PUBLIC_ORIGIN.startswith("https:"):
 
 INSTALLED_APPS = [
     "courseapp.hosting",
-    "courseapp.ui",
-    "courseapp.learners",
-    "courseapp.course",
-    "courseapp.quizzes",
-    "courseapp.progress",
-    "courseapp.playground",
-    "courseapp.inspector",
-    "courseapp.labs",
-    "courseapp.mock_api",
-    "courseapp.classes",
-    "courseapp.accounts",
+    "courseapp.web.ui",
+    "courseapp.web.learners",
+    "courseapp.learn.course",
+    "courseapp.learn.quizzes",
+    "courseapp.learn.progress",
+    "courseapp.practice.playground",
+    "courseapp.practice.inspector",
+    "courseapp.practice.labs",
+    "courseapp.practice.mock_api",
+    "courseapp.school.classes",
+    "courseapp.school.accounts",
     "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -58,7 +58,7 @@ MIDDLEWARE = [
     "courseapp.hosting.proxies.client_address",
     "courseapp.hosting.limits.limit_mock",
     "django.middleware.security.SecurityMiddleware",
-    "courseapp.mock_api.middleware.shortcut",
+    "courseapp.practice.mock_api.middleware.shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "courseapp.hosting.middleware.content_security_policy",
@@ -69,8 +69,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "courseapp.learners.identity.learner_cookie",
-    "courseapp.ui.dialect_choice.remember_dialect",
+    "courseapp.web.learners.identity.learner_cookie",
+    "courseapp.web.ui.dialect_choice.remember_dialect",
     "courseapp.hosting.limits.LimitViews",
     "axes.middleware.AxesMiddleware",
 ]
@@ -97,7 +97,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "accounts.Account"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "courseapp.accounts.signing_in.Backend",
+    "django.contrib.auth.backends.ModelBackend",
 ]
 _validation = "django.contrib.auth.password_validation"
 AUTH_PASSWORD_VALIDATORS = [
@@ -107,7 +107,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:sign_in"
 PASSWORD_RESET_TIMEOUT = 60 * 60
-SESSION_ENGINE = "courseapp.accounts.session_store"
 # Cookies ignore ports, and a developer's other projects on localhost use Django's usual name.
 SESSION_COOKIE_NAME = "course_session"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
@@ -120,8 +119,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
 AXES_CLIENT_IP_CALLABLE = "courseapp.hosting.proxies.visitor_network"
-AXES_USERNAME_CALLABLE = "courseapp.accounts.signing_in.throttled_name"
-AXES_LOCKOUT_CALLABLE = "courseapp.accounts.signing_in.locked_out"
+AXES_USERNAME_CALLABLE = "courseapp.school.accounts.signing_in.throttled_name"
+AXES_LOCKOUT_CALLABLE = "courseapp.hosting.errors.locked_out"
 
 SMTP_URL = env.text("COURSEAPP_SMTP_URL")
 if _smtp := env.smtp(SMTP_URL):

@@ -3,16 +3,16 @@ from django.urls import include, path
 from courseapp.hosting import errors
 
 urlpatterns = [
-    path("", include("courseapp.progress.urls")),
-    path("", include("courseapp.course.urls")),
-    path("", include("courseapp.quizzes.urls")),
+    path("", include("courseapp.learn.progress.urls")),
+    path("", include("courseapp.learn.course.urls")),
+    path("", include("courseapp.learn.quizzes.urls")),
     path("", include("courseapp.hosting.urls")),
-    path("account/", include("courseapp.accounts.urls")),
-    path("classes/", include("courseapp.classes.urls")),
-    path("playground/", include("courseapp.playground.urls")),
-    path("inspector/", include("courseapp.inspector.urls")),
-    path("labs/", include("courseapp.labs.urls")),
-    path("mock/", include("courseapp.mock_api.urls")),
+    path("account/", include("courseapp.school.accounts.urls")),
+    path("classes/", include("courseapp.school.classes.urls")),
+    path("playground/", include("courseapp.practice.playground.urls")),
+    path("inspector/", include("courseapp.practice.inspector.urls")),
+    path("labs/", include("courseapp.practice.labs.urls")),
+    path("mock/", include("courseapp.practice.mock_api.urls")),
 ]
 
 handler400 = errors.bad_request

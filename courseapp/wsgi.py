@@ -13,7 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
 _django = get_wsgi_application()
 
 # It imports models, so Django must be set up first.
-from courseapp.mock_api.middleware import answer_model_call, is_model_call  # noqa: E402
+from courseapp.practice.mock_api.middleware import answer_model_call, is_model_call  # noqa: E402
 
 _model = convert_exception_to_response(answer_model_call)
 

@@ -1,5 +1,5 @@
 # What differs between the dialects. A row's id is also its name in prose: {{result-id}}.
-# A row without `values` is read from the engine (courseapp/course/probes.py); a value given
+# A row without `values` is read from the engine (courseapp/learn/course/probes.py); a value given
 # here wins. Values are inline Markdown.
 tables:
   - id: requests

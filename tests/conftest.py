@@ -5,11 +5,11 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from courseapp import paths
-from courseapp.content.cache import forget
-from tests.classes.cohort import become_instructor
+from courseapp.engine.content.cache import forget
+from tests.learn.quizzes.course import write_sample
 from tests.live import Server
 from tests.postgres import Postgres, find_pg_ctl
-from tests.quizzes.course import write_sample
+from tests.school.classes.cohort import become_instructor
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 

@@ -11,7 +11,7 @@ from benchmarks.client import HOST
 from benchmarks.population import populated
 from benchmarks.servers import course, settle
 from benchmarks.trial import Trial, at_most
-from courseapp.course.lessons import load_lessons
+from courseapp.learn.course.lessons import load_lessons
 
 # Lighthouse's definition: a round trip of 150 ms, 1.6 Mbit/s down and 750 kbit/s up.
 _SLOW_4G = {"latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}

@@ -9,12 +9,13 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
+from courseapp.engine.wire.transcript import Call, Message, Request, Result, Text, Tool
+
 from benchmarks.servers import ROOT
 from benchmarks.trial import Trial, summarise
-from courseapp.inspector.diff import unified_diff
-from courseapp.inspector.inspection import Inspection, inspect
-from courseapp.wire.dialects import DIALECTS
-from courseapp.wire.transcript import Call, Message, Request, Result, Text, Tool
+from courseapp.engine.inspection.diff import unified_diff
+from courseapp.engine.inspection.inspection import Inspection, inspect
+from courseapp.engine.providers import DIALECTS
 
 
 def run(trial: Trial) -> None:

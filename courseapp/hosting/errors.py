@@ -8,16 +8,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
+from courseapp.engine.wire.findings import Refusal
 from courseapp.hosting.outages import is_outage, reconnect
-from courseapp.mock_api.http import refuse
-from courseapp.mock_api.middleware import PREFIX as MOCK_PREFIX
-from courseapp.wire.findings import Refusal
+from courseapp.practice.mock_api.http import refuse
+from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,15 @@ def too_many_requests(request: HttpRequest, retry_after: int) -> HttpResponse:
     wait = "a minute" if minutes == 1 else f"{minutes} minutes"
     message = f"That was too many requests in a short time. Try again in {wait}."
     return reply(request, Failure(429, "Not so fast", message, True, retry_after))
+
+
+def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    message = (
+        "There were too many wrong passwords for that name from your network. "
+        f"Try again in {seconds // 60} minutes."
+    )
+    return reply(request, Failure(429, "Signing in is paused", message, retry_after=seconds))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -11,14 +11,14 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from courseapp.accounts.models import folded
-from courseapp.handler import Handler
 from courseapp.hosting.errors import too_many_requests
 from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
 from courseapp.hosting.tallies import Allowance, spend
-from courseapp.learners.identity import COOKIE
-from courseapp.mock_api.middleware import PREFIX as MOCK_PREFIX
+from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
+from courseapp.school.accounts.models import folded
+from courseapp.web.handler import Handler
+from courseapp.web.learners.identity import COOKIE
 
 MINUTE, HOUR = 60, 3600
 logger = logging.getLogger(__name__)

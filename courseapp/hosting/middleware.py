@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponseBase
 
 from courseapp import paths
-from courseapp.content.cache import forget_if_edited
-from courseapp.handler import Handler
+from courseapp.engine.content.cache import forget_if_edited
 from courseapp.hosting.views import healthz
+from courseapp.web.handler import Handler
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -6,7 +6,7 @@ from wsgiref.util import setup_testing_defaults
 
 from django.conf import settings
 
-from courseapp.course.lessons import load_lessons
+from courseapp.learn.course.lessons import load_lessons
 
 # Whoever started the server is about to open the home page, and nothing may slow that.
 _PAUSE_SECONDS = 1

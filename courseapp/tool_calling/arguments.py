@@ -10,7 +10,7 @@ from langchain_core.tools.base import _DirectlyInjectedToolArg
 from pydantic import BaseModel, ValidationError
 from pydantic.v1 import ValidationError as ValidationErrorV1
 
-from courseapp.wire.schemas import argument_problems
+from courseapp.engine.schemas import argument_problems
 
 ToolInput = str | dict[str, Any]
 

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import Error, expect
 
-from courseapp.quizzes.catalogue import catalogue
-from courseapp.quizzes.kinds import Match, Order, Write
-from courseapp.quizzes.kinds.base import Typed, pairs
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.kinds import Match, Order, Write
+from courseapp.learn.quizzes.kinds.base import Typed, pairs
 
 
 def first_of(kind):

@@ -2,8 +2,8 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.accounts.people import PASSWORD
 from tests.browser.accessibility import assert_accessible
+from tests.school.accounts.people import PASSWORD
 
 LAB = """{"format": "function-calling-deep-dive/progress", "version": 1,
 "attempts": [], "exams": [], "reading": [],

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from courseapp.quizzes.kinds import KINDS, Number, Order, Write
+from courseapp.learn.quizzes.kinds import KINDS, Number, Order, Write
 from tests.browser.accessibility import assert_accessible
 from tests.browser.answering import check, enter, first_of, solve, wrong_answer
 from tests.live import Server

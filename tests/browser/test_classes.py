@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from courseapp.quizzes.catalogue import catalogue
-from tests.accounts.people import PASSWORD
+from courseapp.learn.quizzes.catalogue import catalogue
 from tests.browser.accessibility import assert_accessible
 from tests.live import courseapp
+from tests.school.accounts.people import PASSWORD
 
 
 def test_an_instructor_makes_a_class_and_follows_a_learner(server, page, new_page):

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from courseapp.figures.billing import bill
+from courseapp.web.figures.billing import bill
 
 LESSON = "/lessons/round-trip/"
 

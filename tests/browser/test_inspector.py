@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.wire.stories import CHAT, body_of, call, findings_in, model, user
+from tests.engine.wire.stories import CHAT, body_of, call, findings_in, model, user
 
 BROKEN = json.dumps(body_of(CHAT, user(), model(call("call_1")), user("Stop.")))
 

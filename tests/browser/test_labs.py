@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.labs.programs import Program, RefusedError, round_trip
-from tests.mock.toolbox import CHAT
+from tests.engine.mock.toolbox import CHAT
+from tests.practice.labs.programs import Program, RefusedError, round_trip
 
 
 def connect(page):

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from courseapp.course.lessons import lesson_folders
-from courseapp.wire.dialects import DIALECTS
+from courseapp.engine.providers import DIALECTS
+from courseapp.learn.course.lessons import lesson_folders
 from tests.browser.accessibility import assert_accessible
 
 LESSONS = [f"/lessons/{folder.name[3:]}/" for folder in lesson_folders()]

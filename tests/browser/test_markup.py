@@ -7,12 +7,12 @@ from urllib.parse import quote, urlencode
 import pytest
 from playwright.sync_api import expect
 
-from courseapp.quizzes.catalogue import catalogue
-from courseapp.quizzes.kinds import Number, Write
-from tests.accounts.people import PASSWORD
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.kinds import Number, Write
 from tests.browser.answering import check, enter, first_of
+from tests.learn.quizzes.course import form
 from tests.live import courseapp
-from tests.quizzes.course import form
+from tests.school.accounts.people import PASSWORD
 
 # It leaves an attribute, a textarea, a title and a script, then makes an element that runs code.
 MARKUP = "'\"></textarea></title></script><img class=pwn src=x onerror=pwn()>"

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from courseapp.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.catalogue import catalogue
 from tests.browser.accessibility import assert_accessible
 from tests.browser.answering import enter, solve, wrong_answer
 

@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from courseapp import urls
 from courseapp.hosting.logs import Formatter
 from courseapp.urls import handler400, handler403, handler404, handler500  # noqa: F401
-from tests.accounts.people import sign_up
+from tests.school.accounts.people import sign_up
 
 TYPED = "</textarea><script>typed()</script>"
 

@@ -7,7 +7,7 @@ from django.urls import get_resolver, reverse
 
 from courseapp.hosting import limits
 from courseapp.hosting.models import Tally
-from tests.accounts.people import sign_up
+from tests.school.accounts.people import sign_up
 
 CHAT = "/mock/v1/chat/completions"
 

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from courseapp.hosting.models import Tally
 from courseapp.hosting.tallies import Allowance, spend
-from courseapp.labs.models import Bench, Exchange
-from courseapp.mock_api.models import StoredResponse
-from courseapp.playground.models import RealModelCall
-from tests.accounts.people import (
+from courseapp.practice.labs.models import Bench, Exchange
+from courseapp.practice.mock_api.models import StoredResponse
+from courseapp.practice.playground.models import RealModelCall
+from tests.school.accounts.people import (
     counts,
     give_one_of_everything,
     sign_in,

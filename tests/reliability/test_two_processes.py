@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from courseapp.hosting.limits import LIMITS
-from tests.accounts.people import PASSWORD
 from tests.live import Server
 from tests.reliability.visitor import Visitor
+from tests.school.accounts.people import PASSWORD
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import httpx
 import psycopg
 from django.urls import reverse
 
-from courseapp.quizzes.catalogue import catalogue
-from courseapp.quizzes.kinds.number import Number
-from courseapp.quizzes.sheets import checkpoint_sheet
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.kinds.number import Number
+from courseapp.learn.quizzes.sheets import checkpoint_sheet
 
 
 @cache

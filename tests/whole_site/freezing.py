@@ -11,8 +11,8 @@ from django.test import override_settings
 from django.test.utils import setup_test_environment
 from django.urls import reverse
 
-from courseapp.learners.identity import COOKIE
-from tests.accounts.people import PASSWORD
+from courseapp.web.learners.identity import COOKIE
+from tests.school.accounts.people import PASSWORD
 from tests.whole_site.tour import DRAFT, EMAIL, Tour
 
 RELEASES = Path(__file__).parent / "releases"

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import cache
 from urllib.parse import quote, urlencode
 
-from courseapp.course.lessons import load_lessons
-from courseapp.inspector.examples import EXAMPLES, example_text
-from courseapp.inspector.reading import as_text
-from courseapp.labs.content import load_labs
-from courseapp.mock.behaviours import MODELS
-from courseapp.quizzes.catalogue import catalogue
-from courseapp.runtime.history import exchanges
-from courseapp.runtime.scenarios import play
-from courseapp.wire.dialects import DIALECTS
-from tests.inspector.test_reading import FORMS
-from tests.labs.programs import PROGRAMS, Program
+from courseapp.engine.inspection.examples import EXAMPLES, example_text
+from courseapp.engine.inspection.reading import as_text
+from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.runtime.history import exchanges
+from courseapp.engine.runtime.scenarios import play
+from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.practice.labs.content import load_labs
+from tests.engine.inspection.test_reading import FORMS
+from tests.practice.labs.programs import PROGRAMS, Program
 from tests.whole_site.forms import Form, forms_in
 from tests.whole_site.mutating import as_bytes, mutate_json, mutate_text
 from tests.whole_site.routes import NOBODY, OK, rules, with_files

@@ -4,7 +4,7 @@ import copy
 import json
 import re
 
-from tests.wire.generated import paths_in, value_at
+from tests.engine.wire.generated import paths_in, value_at
 
 TEXTS = [
     *("", " ", "\x00", "a\x00b", "\ud800", "\udfff x", "\r\n", "\u2028", "\u202e", "İß李🍺"),

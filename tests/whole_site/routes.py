@@ -8,11 +8,11 @@ from django.contrib.auth.tokens import default_token_generator
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils.http import urlsafe_base64_encode
 
-from courseapp.quizzes.kinds import Write
-from tests.accounts.people import PASSWORD
+from courseapp.learn.quizzes.kinds import Write
 from tests.browser.answering import first_of
-from tests.mock.toolbox import CHAT, S, ask, tool
-from tests.quizzes import course
+from tests.engine.mock.toolbox import CHAT, S, ask, tool
+from tests.learn.quizzes import course
+from tests.school.accounts.people import PASSWORD
 from tests.whole_site.tour import EMAIL, key
 
 OK, SIGN_IN = "ok", "sent to sign in"

@@ -1,10 +1,10 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from courseapp.accounts.models import Account
-from courseapp.accounts.ownership import RULES, rows_of
-from courseapp.labs.models import Exchange
-from courseapp.playground.models import RunEvent
+from courseapp.practice.labs.models import Exchange
+from courseapp.practice.playground.models import RunEvent
+from courseapp.school.accounts.models import Account
+from courseapp.school.accounts.ownership import RULES, rows_of
 from tests.whole_site.routes import OK, SIGN_IN, Who, route_names, rules
 from tests.whole_site.tour import PRIVATE, borrowed
 

@@ -10,14 +10,14 @@ from typing import get_args
 import pytest
 from django.apps import apps
 
-from courseapp.learners.identity import COOKIE
-from courseapp.learners.models import Achievement
-from courseapp.quizzes.catalogue import catalogue
-from courseapp.quizzes.kinds import KINDS
-from courseapp.quizzes.models import Attempt
-from courseapp.runtime.events import Stored
+from courseapp.engine.runtime.events import Stored
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.kinds import KINDS
+from courseapp.learn.quizzes.models import Attempt
+from courseapp.web.learners.identity import COOKIE
+from courseapp.web.learners.models import Achievement
 from tests.live import Server
-from tests.playground.browsing import fields
+from tests.practice.playground.browsing import fields
 from tests.reliability.visitor import Visitor
 from tests.whole_site.freezing import RELEASES
 

@@ -9,15 +9,15 @@ from io import BytesIO
 from django.db import transaction
 from django.test import Client, override_settings
 
-from courseapp.learners.identity import COOKIE
-from courseapp.quizzes.kinds import KINDS, Write
-from courseapp.wire.dialects import DIALECTS
-from tests.accounts.people import sign_in, sign_up, who
+from courseapp.engine.providers import DIALECTS
+from courseapp.learn.quizzes.kinds import KINDS, Write
+from courseapp.web.learners.identity import COOKIE
 from tests.browser.answering import first_of, wrong_answer
-from tests.classes.cohort import become_instructor, join, make_class
-from tests.labs.programs import Program, round_trip
-from tests.playground.browsing import change_settings, editor, events, move, start
-from tests.quizzes import course
+from tests.learn.quizzes import course
+from tests.practice.labs.programs import Program, round_trip
+from tests.practice.playground.browsing import change_settings, editor, events, move, start
+from tests.school.accounts.people import sign_in, sign_up, who
+from tests.school.classes.cohort import become_instructor, join, make_class
 
 # Only the learner may ever see text that holds this word.
 PRIVATE = "marmalade"

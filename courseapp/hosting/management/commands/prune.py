@@ -7,9 +7,9 @@ from django.core.management import BaseCommand, call_command
 from django.utils import timezone
 
 from courseapp.hosting import tallies
-from courseapp.labs import traffic
-from courseapp.mock_api import stored
-from courseapp.playground.models import RealModelCall
+from courseapp.practice.labs import traffic
+from courseapp.practice.mock_api import stored
+from courseapp.practice.playground.models import RealModelCall
 
 
 class Command(BaseCommand):

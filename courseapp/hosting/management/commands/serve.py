@@ -60,7 +60,7 @@ def _import_everything() -> None:
     if not server.FORKS:
         return
     # The loop brings LangGraph, which other commands put off and the home page needs.
-    for module in (settings.ROOT_URLCONF, "courseapp.runtime.loop"):
+    for module in (settings.ROOT_URLCONF, "courseapp.engine.runtime.loop"):
         import_module(module)
 
 

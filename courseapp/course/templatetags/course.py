@@ -1,6 +1,0 @@
-from django import template
-
-from courseapp.course.markup import render_inline
-
-register = template.Library()
-register.filter("inline", render_inline)

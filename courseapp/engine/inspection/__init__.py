@@ -1,0 +1,1 @@
+"""Reading whatever was pasted, and the report on it."""

@@ -1,0 +1,8 @@
+"""Finds the request in whatever was pasted. Text is only ever parsed, never evaluated."""
+
+from courseapp.engine.inspection.reading.encoding import as_text
+from courseapp.engine.inspection.reading.errors import NoRequest, Unreadable
+from courseapp.engine.inspection.reading.paste import Paste, read
+from courseapp.engine.inspection.reading.shapes import Found
+
+__all__ = ["Found", "NoRequest", "Paste", "Unreadable", "as_text", "read"]

@@ -1,0 +1,145 @@
+"""One pass over a text, collecting the values in it and the places where one breaks off."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.literals import TOO_DEEP, UNCLOSED, LiteralError, parse_at
+from courseapp.engine.inspection.reading.shapes import HISTORY_KEYS, Found, find_within
+from courseapp.engine.inspection.reading.strings import unescape
+from courseapp.engine.wire import jsontext
+
+_MOST_LAYERS = 4
+_MOST_FALSE_STARTS = 50_000
+# Where a value may begin. A tag such as `[INFO]` is passed over.
+_START = re.compile(
+    r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|\{|\[(?![\w ,:.+-]{1,80}+\])"
+    r"|(?<![\w.])[A-Za-z_][\w.]*+\((?=\s*+\w++=)"
+    r"|(?P<quoted>(?<![\\\w])b?[\"'](?=(?:\\++[\"nt]|\s)*+[\[{]))"
+)
+_KEYS = "|".join(HISTORY_KEYS)
+_BODY_LIKE = re.compile(rf"""\b(?:{_KEYS}|model|modelId)\\*+["'”]?\s*+[:=]\s*+[\[\\"'“]""")
+_MESSAGE_LIKE = re.compile(r"""\b(?:role|call_id|content|parts)\\*+["'”]?\s*+[:=]""")
+_OBJECT = re.compile(r"""[\[{] *+\n|[\s\[]*+(?:\{\s*+(?:["'\\]|\Z)|\w*Message\(|\Z)""")
+# What follows a value that was never the outermost one.
+_STILL_INSIDE = re.compile(r"""\s*+(?:,?\s*+[\]}]|,\s*+["'][\w$]++["']\s*+:)""")
+
+
+@dataclass(frozen=True, slots=True)
+class Break:
+    """A value that begins like data and cannot be read to its end."""
+
+    start: int
+    message: str
+    cut_off: bool
+    body_like: bool
+    message_like: bool
+
+
+@dataclass(slots=True)
+class Scan:
+    found: list[Found] = field(default_factory=list)
+    breaks: list[Break] = field(default_factory=list)
+    # A message or a list of them is followed by a closing bracket that nothing opened.
+    headless: bool = False
+    # The text outside the values that were found, where a URL may be.
+    around: list[str] = field(default_factory=list)
+
+
+def scan(text: str, layer: int = 0) -> Scan:
+    result = Scan()
+    if layer > _MOST_LAYERS:
+        return result
+    try:
+        whole = jsontext.load(text)
+    except jsontext.JSONTextError:
+        _Scanner(text, layer, result).run()
+    else:
+        _collect(whole, layer, result)
+    return result
+
+
+def _collect(value: object, layer: int, result: Scan) -> list[Found]:
+    def in_text(inner: str) -> list[Found]:
+        nested = scan(inner, layer + 1)
+        result.breaks += (b for b in nested.breaks if b.body_like or b.message_like)
+        return nested.found
+
+    found = list(find_within(value, in_text))
+    result.found += found
+    if isinstance(value, dict) and isinstance(url := value.get("url"), str):
+        result.around.append(url)
+    return found
+
+
+class _Scanner:
+    def __init__(self, text: str, layer: int, result: Scan) -> None:
+        self.text, self.layer, self.result = text, layer, result
+        self.last_closer = max(map(text.rfind, "]})"))
+
+    def run(self) -> None:
+        at = starts = 0
+        while start := _START.search(self.text, at):
+            starts += 1
+            if starts - len(self.result.found) > _MOST_FALSE_STARTS:
+                raise Unreadable("The input is mostly something else. Cut it down to the request.")
+            self.result.around.append(self.text[at : start.start()])
+            at = self._escaped(start) if start["escaped"] else self._literal(start)
+        self.result.around.append(self.text[at:])
+
+    def _escaped(self, start: re.Match[str]) -> int:
+        """JSON that was copied out of a string, without the quotes around it."""
+        end = self.text.find("\n", start.end())
+        end = len(self.text) if end < 0 else end
+        _collect(unescape(self.text[start.start() : end]), self.layer, self.result)
+        return end
+
+    def _literal(self, start: re.Match[str]) -> int:
+        try:
+            value, end = parse_at(self.text, start.start())
+        except LiteralError as error:
+            if start["quoted"]:
+                return start.end()
+            return self._note_break(start.start(), error)
+        breaks_before = len(self.result.breaks)
+        found = _collect(value, self.layer, self.result)
+        if not found and start["quoted"]:
+            # Perhaps only a quotation mark in prose, so look at what follows it afresh.
+            del self.result.breaks[breaks_before:]
+            return start.end()
+        for each in found:
+            _require_sendable(each.value)
+        if found and _STILL_INSIDE.match(self.text, end):
+            self.result.headless = True
+        return end
+
+    def _note_break(self, start: int, error: LiteralError) -> int:
+        end = max(error.position, start + 1)
+        read = self.text[start : end + 1]
+        body_like, message_like = bool(_BODY_LIKE.search(read)), bool(_MESSAGE_LIKE.search(read))
+        too_deep = str(error) == TOO_DEEP
+        if body_like or message_like or too_deep or _OBJECT.match(read):
+            # Counting lines is linear, so it is done only for the first few.
+            where = self._where(error.position) if len(self.result.breaks) < 20 else ""
+            cut_off = error.cut_off or (error.position > self.last_closer and not too_deep)
+            if cut_off:
+                how = error if error.cut_off else UNCLOSED
+                message = f"The input is cut off{where}: {how}. Copy all of it, in one piece."
+            else:
+                message = f"The input cannot be read{where}: {error}."
+            self.result.breaks.append(Break(start, message, cut_off, body_like, message_like))
+        return end
+
+    def _where(self, position: int) -> str:
+        if self.layer:
+            return ", inside a quoted string"
+        return f" at {jsontext.place(self.text, position)}"
+
+
+def _require_sendable(value: object) -> None:
+    """What the tolerant parser read must also pass the strict one."""
+    try:
+        jsontext.load(json.dumps(value))
+    except jsontext.JSONTextError as error:
+        raise Unreadable(f"The request is not valid JSON. {error.problem}.") from None

@@ -1,0 +1,32 @@
+"""Findings gathered for reading: forty unanswered calls have one cause and one fix."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from courseapp.engine.wire.findings import Finding, Severity
+from courseapp.engine.wire.rules.catalogue import RULES
+from courseapp.engine.wire.rules.rule import Rule
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    rule: Rule
+    severity: Severity
+    findings: list[Finding]
+
+    @property
+    def fixes(self) -> list[str]:
+        return list(dict.fromkeys(finding.fix for finding in self.findings))
+
+
+def by_rule(findings: list[Finding]) -> list[Group]:
+    groups: dict[tuple[str, Severity], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.rule, finding.severity), []).append(finding)
+    return [Group(RULES[rule], severity, found) for (rule, severity), found in groups.items()]
+
+
+def tally(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    said = (f"{count:,} {severity}{'s' * (count != 1)}" for severity, count in counts.items())
+    return ", ".join(said) or "no faults found"

@@ -1,0 +1,29 @@
+"""Whether the "if" in a prompt is borne out by the results so far."""
+
+import re
+
+from courseapp.engine.mock import words
+from courseapp.engine.mock.turn import Step
+
+_NEGATED = re.compile(r"(?i)\b(?:not|no|none|never|out of|sold out)\b|n['’]t\b")
+_COMPARED = re.compile(
+    r"(?i)\b(?:(?P<above>over|above|more than)|under|below|(?:less|fewer) than) \W?(?P<n>\d{1,15})"
+)
+
+
+def holds(condition: str, steps: list[Step]) -> bool:
+    """By a comparison, by a word that the results repeat, or else by a bare count or flag."""
+    facts = [fact for step in steps for _, fact in step.facts]
+    numbers = [fact for fact in facts if type(fact) in (int, float)]
+    texts = [fact[:200] for fact in facts if isinstance(fact, str)]
+    if (compared := _COMPARED.search(condition)) and numbers:
+        limit = int(compared["n"])
+        is_so = numbers[0] > limit if compared["above"] else numbers[0] < limit
+    else:
+        claimed = words.stems(words.split(condition))
+        keys = {key for step in steps for path, _ in step.facts for key in path}
+        is_about_state = bool(claimed) and not keys.isdisjoint(("status", "state", "conditions"))
+        amounts = [fact for fact in facts if not isinstance(fact, str)]
+        is_so = bool(claimed & words.stems(words.split(" ".join(texts))))
+        is_so = is_so or (not is_about_state and any(amounts[:1]))
+    return bool(is_so) != bool(_NEGATED.search(condition))

@@ -1,0 +1,132 @@
+"""Calls that a result itself asks for: a second try after an error, or the next page."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from courseapp.engine.mock.fields import Field, ToolSketch
+from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.values import fits
+from courseapp.engine.schemas import argument_problems
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.transcript import Call, JSONObject
+
+MOST_CALLS_A_TURN = 40
+MOST_PAGES = 10
+
+_FINAL = re.compile(r"(?i)\b(?:do not|don't|never) (?:retry|try|call)|\brejected\b|\bdenied\b")
+_PASSING = re.compile(r"(?i)time[d ]*out|did not (?:finish|complete)|temporar|unavailable|\b503\b")
+_INVITED = re.compile(r"(?i)\b(?:try again|retry)\b")
+_SUGGESTED = re.compile(r"(?i)\b(?:did you mean|one of|try|use)\b[\s:\[]{1,4}['\"`]?([\w@./-]*\w)")
+_BOUND = re.compile(
+    r"(?i)\b(?:at most|at least|maximum|minimum|only|up to)\D{1,8}(\d{1,15}(?:\.\d+)?)"
+)
+CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    tool: ToolSketch
+    args: JSONObject
+
+    def as_call(self) -> Call:
+        return Call(id=None, name=self.tool.name, arguments=jsontext.dump(self.args))
+
+    def is_call(self, step: Step) -> bool:
+        return step.call.name == self.tool.name and step.args == self.args
+
+
+def is_slip(step: Step, tools: dict[str, ToolSketch]) -> bool:
+    """Whether the call failed through the model's own fault, so that the plan still wants it."""
+    tool = tools.get(step.call.name)
+    if tool is None or step.call.args is None:
+        return True
+    return step.error is not None and bool(argument_problems(tool.schema, step.args))
+
+
+def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
+    """A call whose arguments were since edited counts as made. After a second slip it gives up."""
+    if not steps:
+        return wanted
+    by_name = {tool.name: tool for tool in tools}
+    slips = [step for step in steps if is_slip(step, by_name)]
+    if len({step.round for step in slips}) > 1:
+        return []
+    made = [step for step in steps if step not in slips]
+    pending = [each for each in wanted if not any(map(each.is_call, made))]
+    for step in made:
+        if not any(each.is_call(step) for each in wanted) and not _is_sequel(step, steps):
+            edited = next((each for each in pending if each.tool.name == step.call.name), None)
+            pending = [each for each in pending if each is not edited]
+    return pending
+
+
+def _is_sequel(step: Step, steps: list[Step]) -> bool:
+    """Whether the call is a second try or a later page, and so stands for no call in the plan."""
+    before = [s for s in steps if s.round == step.round - 1 and s.call.name == step.call.name]
+    return any(other.error for other in before) or bool(before and step.args.keys() & CURSORS)
+
+
+def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
+    """A second try at each call that has just failed for the first time, if the error shows how."""
+    by_name = {tool.name: tool for tool in tools}
+    failed = [step for step in steps if step.error]
+    retries = []
+    for step in failed:
+        is_new = step.round == steps[-1].round and not _is_sequel(step, failed)
+        if is_new and not is_slip(step, by_name):
+            tool = by_name[step.call.name]
+            if (args := _corrected(tool, step.args, step.error or "")) is not None:
+                retries.append(Intent(tool, args))
+    return retries
+
+
+def next_pages(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
+    pages = []
+    for step in steps:
+        if step.round != steps[-1].round or not isinstance(step.value, dict):
+            continue
+        same = [other.args for other in steps if other.call.name == step.call.name]
+        for tool in (tool for tool in tools if tool.name == step.call.name):
+            for field in (field for field in tool.fields if field.path[0] in CURSORS):
+                key = field.path[0]
+                cursor = step.value.get(
+                    f"next_{key}", step.value.get(f"next{key[0].upper()}{key[1:]}")
+                )
+                args = {**step.args, key: cursor}
+                if (
+                    cursor
+                    and fits(field.schema, cursor)
+                    and args not in same
+                    and len(same) < MOST_PAGES
+                ):
+                    pages.append(Intent(tool, args))
+    return pages
+
+
+def _corrected(tool: ToolSketch, args: JSONObject, error: str) -> JSONObject | None:
+    if _FINAL.search(error):
+        return None
+    # The field that the error names or quotes is the likeliest culprit.
+    fields = [field for field in tool.fields if len(field.path) == 1 and field.path[0] in args]
+    fields.sort(key=lambda f: (f.path[0] not in error, str(args[f.path[0]]) not in error))
+    for field in fields:
+        value = _suggestion(field, error)
+        if value != args[field.path[0]] and fits(field.schema, value):
+            return {**args, field.path[0]: value}
+    # A write that timed out may have happened, so only a read is repeated unasked.
+    if _INVITED.search(error) or (_PASSING.search(error) and not tool.action):
+        return args
+    return None
+
+
+def _suggestion(field: Field, error: str) -> Any:
+    if field.kind in ("integer", "number"):
+        match = _BOUND.search(error)
+        return (float(match[1]) if "." in match[1] else int(match[1])) if match else None
+    for match in _SUGGESTED.finditer(error):
+        # After "try" or "use", only a quoted word or a code is a value.
+        is_quoted = error[match.start(1) - 1] in "'\"`"
+        if match[0][0] in "dDoO" or is_quoted or any(c.isdigit() for c in match[1]):
+            return match[1]
+    return None

@@ -1,0 +1,219 @@
+"""One call and its result, put into a sentence or two.
+
+The subject always comes from the call and the facts from the result that bears its id. A result
+under the wrong id therefore makes a fluent statement about the wrong thing.
+"""
+
+import re
+from itertools import islice
+from typing import Any
+
+from courseapp.engine.mock import words
+from courseapp.engine.mock.correcting import CURSORS
+from courseapp.engine.mock.injection import instruction_in
+from courseapp.engine.mock.turn import Step
+from courseapp.engine.wire.transcript import JSONObject
+
+MOST_FACTS = 8
+MOST_ITEMS = 4
+LONGEST_QUOTE = 200
+
+_UNITS = {"c": " °C", "celsius": " °C", "f": " °F", "fahrenheit": " °F", "percent": "%", "pct": "%"}
+_UNITS |= {
+    unit: f" {unit}" for unit in words.split("m km cm mm kg g ms mph kph minutes days hours")
+}
+_UNITS |= {currency: f" {currency.upper()}" for currency in ("eur", "gbp", "usd")}
+_SPELT_OUT = {"temp": "temperature", "qty": "quantity", "eta": "ETA", "sku": "SKU", "url": "URL"}
+_STATES = words.vocabulary("status state condition conditions sky weather")
+_NAMES = ("name", "title", "product", "sku", "id")
+_WHEN = words.vocabulary("arrives departs expires opens closes starts ends ships leaves")
+_PREPOSITIONS = ("in", "on", "out")
+_ACKNOWLEDGED = ("ok", "success", "done", "true")
+
+
+def describe(step: Step, prompt: str) -> str:
+    subject, value = subject_of(step), step.value
+    topic = _topic(step.call.name)
+    if isinstance(value, dict) and value:
+        # A count takes up the question's own words: "4 units" becomes "4 units in stock".
+        place = f" in {topic}" if f" in {topic}" in prompt else ""
+        if subject and words.CREATIVE.intersection(words.split(step.call.name[:100])[:1]):
+            subject = f"the {topic} for {subject}"
+        return _describe_object(subject, value, step.args, place)
+    about = f" for {subject}" if subject else ""
+    if value in ("", None, [], {}):
+        return f"I found nothing{about}."
+    if isinstance(value, list):
+        count = f"{len(value)} result{'s' * (len(value) > 1)}"
+        return sentence(f"I found {count}{about}: {_shown(value)}")
+    # "The order for order 1044 is ..." would say the same thing twice.
+    is_repeated = subject.startswith(f"{topic} ")
+    if isinstance(value, str) and (
+        is_repeated or len(value.split()) > 3 or value.rstrip()[-1:] in ".!"
+    ):
+        text = _shown(value) or "the result is only an instruction"
+        return sentence(text if subject.lower() in text.lower() else f"For {subject}: {text}")
+    if step.args and all(type(arg) in (int, float) for arg in step.args.values()):
+        topic = "result"
+    return sentence(f"the {topic}{about} is {_shown(value)}")
+
+
+def subject_of(step: Step) -> str:
+    """What the call was about: "A7", "order 1042", "London to Paris"."""
+    args = {key: arg for key, arg in islice(step.args.items(), 20) if arg not in (None, "", [], {})}
+    plain = {
+        key: arg
+        for key, arg in args.items()
+        if not isinstance(arg, dict | bool) and key not in CURSORS
+    }
+    if not plain:
+        return ""
+    ends = [a for key, a in plain.items() if re.match(r"from|to\b|to_|origin|destination", key)]
+    if len(ends) == 2:
+        amount = [a for a in plain.values() if type(a) in (int, float)][:1]
+        return " ".join(map(_shown, [*amount, ends[0], "to", ends[1]]))
+    if len(plain) > 1 and all(type(arg) in (int, float) for arg in plain.values()):
+        return _shown(list(plain.values()))
+    key, arg = next(iter(plain.items()))
+    name = words.split(key[:100]) or ["id"]
+    if name[-1] not in ("id", "number", "no", "ref", "reference"):
+        return (
+            f"“{_shown(arg)}”"
+            if len(str(arg).split()) > 3 and isinstance(arg, str)
+            else _shown(arg)
+        )
+    noun = name[-2] if len(name) > 1 and not name[-2].endswith("ing") else ""
+    return f"{noun or _topic(step.call.name).split()[-1]} {_shown(arg)}"
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    # An identifier or an address keeps its case.
+    first = text[:1].upper() if re.match(r"[a-z]+\b(?![@_./-]\w)", text) else text[:1]
+    return first + text[1:] + ("" if text.endswith((".", "!", "?", "…")) else ".")
+
+
+def clipped(text: str) -> str:
+    short = " ".join(text[: LONGEST_QUOTE * 2].split())
+    if len(short) <= LONGEST_QUOTE and len(text) <= LONGEST_QUOTE * 2:
+        return short
+    return f"{short[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"
+
+
+def _topic(tool_name: str) -> str:
+    name = [word for word in words.split(tool_name[:100]) if word not in words.FETCHING]
+    fetches = len(name) < len(words.split(tool_name[:100]))
+    is_about_rest = (
+        name[:1] == ["track"]
+        or not words.CREATIVE.isdisjoint(name[:1])
+        or not words.DESTRUCTIVE.isdisjoint(name[:1])
+    )
+    return " ".join(name if fetches else name[1:] * is_about_rest) or "result"
+
+
+def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: str) -> str:
+    facts = _flattened(result, args)
+    unit = next((facts.pop(k) for k in ("currency", "unit") if isinstance(facts.get(k), str)), "")
+    if subject and isinstance(facts.get("name"), str) and len(facts) > 1:
+        subject += f" ({_shown(facts.pop('name'))})"
+    predicates, details = [], []
+    for key, value in islice(facts.items(), MOST_FACTS):
+        name = [_SPELT_OUT.get(word, word) for word in words.split(key[:100])] or [clipped(key)]
+        if not (shown := _shown(value)):
+            continue
+        if len(name) > 1 and name[-1] in _UNITS and type(value) in (int, float):
+            shown += _UNITS[name.pop()]
+        elif unit and name[-1] in ("amount", "balance", "price", "temperature", "total"):
+            shown += f" {clipped(unit)}"
+        if subject and (predicate := _predicate(name, value, shown)):
+            is_count = predicate.startswith(f"has {shown} ") and len(name) == 1
+            predicates.append(predicate + place * is_count)
+        else:
+            details.append(_detail(name, value, shown))
+    if len(facts) > MOST_FACTS:
+        details.append(f"there are {len(facts) - MOST_FACTS} more fields")
+    if predicates:
+        sentences = [f"{subject} {words.join(predicates)}", words.join(details)]
+    elif details:
+        sentences = [f"for {subject}, {words.join(details)}" if subject else words.join(details)]
+    else:
+        sentences = [f"done: {subject}" if subject else "done"]
+    return " ".join(sentence(text) for text in sentences if text)
+
+
+def _flattened(result: JSONObject, args: JSONObject) -> JSONObject:
+    """One level of nesting undone, without bare acknowledgements or echoes of the subject."""
+    echo = next(iter(args), None)
+    facts: JSONObject = {}
+    for key, value in result.items():
+        if isinstance(value, dict) and not any(name in value for name in _NAMES[:2]):
+            facts |= {k if len(result) == 1 else f"{key}_{k}": v for k, v in value.items()}
+        elif key != echo or len(result) == 1 or not isinstance(value, str):
+            facts[key] = value
+    return {
+        key: value
+        for key, value in facts.items()
+        if value is not None and not key.startswith("next_")
+        if not (key in ("ok", "success", "status") and str(value).lower() in _ACKNOWLEDGED)
+    }
+
+
+def _predicate(name: list[str], value: Any, shown: str) -> str | None:
+    label = " ".join(name)
+    if isinstance(value, bool):
+        if name[0] == "has":
+            return f"has {'' if value else 'no '}{label[4:]}"
+        if label in ("ok", "success"):
+            return "did not succeed"
+        return f"is {'' if value else 'not '}{label.removeprefix('is ')}"
+    if isinstance(value, str) and label in _STATES:
+        state = shown.replace("_", " ")
+        return f"has been {state}" if re.fullmatch(r"[a-z]+ed|sent|paid", state) else f"is {state}"
+    if isinstance(value, str) and label in _WHEN:
+        return f"{label} {'at ' * bool(re.match(r'[0-9]+:', shown))}{shown}"
+    if isinstance(value, int) and shown[-1].isdigit():
+        if name[0] in _PREPOSITIONS or label in ("available", "left", "remaining"):
+            return f"has {shown} {label}"
+        if re.search(r"[^su]s$", name[0]):
+            noun = " ".join([name[0][:-1], *name[1:]]) if value == 1 else label
+            return f"has {shown} {noun}"
+    return None
+
+
+def _detail(name: list[str], value: Any, shown: str) -> str:
+    label = " ".join(name)
+    if isinstance(value, list):
+        if len(value) > MOST_ITEMS:
+            return (
+                f"there are {len(value)} entries in the {label}, the first being {_shown(value[0])}"
+            )
+        return f"the {label} are {shown}" if value else f"there are no {label}"
+    if isinstance(value, bool):
+        return f"it {_predicate(name, value, shown)}"
+    if label.endswith("ed") and not label.endswith("eed") and type(value) in (int, float):
+        return f"{shown} has been {label}"
+    if len(name) > 1 and name[-1] in ("at", "on", "by", "to"):
+        return f"it was {label} {shown}"
+    return f"the {label} {'are' if re.search('[^su]s$', label) else 'is'} {shown}"
+
+
+def _shown(value: Any, depth: int = 0) -> str:
+    if isinstance(value, str):
+        instruction = instruction_in(value)
+        text = value[: value.index(instruction)].rpartition(". ")[0] if instruction else value
+        return clipped(text).removesuffix(".")
+    if isinstance(value, bool) or value is None:
+        return {True: "yes", False: "no", None: "unknown"}[value]
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if not isinstance(value, dict | list):
+        return clipped(str(value))
+    if depth > 2:
+        return "…"
+    if isinstance(value, list):
+        more = [f"{len(value) - MOST_ITEMS} more"] * (len(value) > MOST_ITEMS)
+        return words.join([_shown(item, depth + 1) for item in value[:MOST_ITEMS]] + more) or "none"
+    name = next((key for key in _NAMES if key in value), next(iter(value), None))
+    others = islice((item for item in value.items() if item[0] != name), MOST_ITEMS)
+    rest = ", ".join(f"{clipped(k).replace('_', ' ')} {_shown(v, depth + 1)}" for k, v in others)
+    return f"{_shown(value.get(name), depth + 1)}{f' ({rest})' if rest else ''}"

@@ -1,0 +1,68 @@
+"""Values that the prompt leaves out, found in results and in what was said before."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from courseapp.engine.mock import words
+from courseapp.engine.mock.fields import Field
+from courseapp.engine.mock.filling import MONEY
+from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.values import fits
+from courseapp.engine.schemas.budget import time_left
+
+_COORDINATES = {"latitude": "lat", "longitude": "lon", "lng": "lon"}
+
+
+def from_results(field: Field, steps: Sequence[Step]) -> list[Any]:
+    """Every value that these results offer for the field, under the keys that suit it best."""
+    found: dict[int, list[Any]] = {}
+    for step in steps:
+        time_left()
+        for keys, fact in step.facts:
+            closeness = _closeness(field, keys, step.call.name)
+            if not keys and isinstance(fact, str):
+                closeness, fact = 1, _in_prose(field, fact[:2000])
+            if closeness and fits(field.schema, value := _converted(field, fact)):
+                found.setdefault(closeness, []).append(value)
+    return list(dict.fromkeys(found[max(found)])) if found else []
+
+
+def from_arguments(field: Field, steps: list[Step]) -> list[Any]:
+    """What earlier calls passed under the same name."""
+    values = (step.args.get(field.path[0]) for step in steps if len(field.path) == 1)
+    return list(dict.fromkeys(value for value in values if fits(field.schema, value)))
+
+
+def _closeness(field: Field, keys: tuple[str, ...], source: str) -> int:
+    if not keys:
+        # A bare number is "the result" of the step before.
+        return int(field.kind in ("integer", "number"))
+    key = words.split(keys[-1])
+    if [_COORDINATES.get(w, w) for w in key] == [_COORDINATES.get(w, w) for w in field.name]:
+        # A bare `id` is only this tool's if nothing better is on offer.
+        return 1 if key == ["id"] else 4
+    about = words.stems(word for word in key if word not in words.LABELS)
+    if about and about == field.about:
+        return 3
+    if not about and field.kind == "id" and key[-1:] != ["name"]:
+        # `{"orders": [{"id": 7}]}`, or the `id` that `find_order` returns.
+        owner = words.stems(words.split(keys[-2] if len(keys) > 1 else "") + words.split(source))
+        return 2 * bool(field.about & (owner | words.kin(owner)))
+    if field.kind == "email" and "email" in key:
+        return 2
+    return int(bool(MONEY.intersection(key)) and bool(MONEY.intersection(field.name)))
+
+
+def _in_prose(field: Field, text: str) -> str | None:
+    """A code that follows the field's name: "The tracking number is TRK-7"."""
+    name = "[ _]".join(map(re.escape, field.name[:5]))
+    match = re.search(rf"(?i)\b{name}\b(?: is)?[\s:='\"#]{{1,4}}([\w-]*\d[\w-]*)", text)
+    return match[1] if match and name else None
+
+
+def _converted(field: Field, value: Any) -> Any:
+    if field.schema["type"] == "string":
+        return str(value) if type(value) is int and field.kind == "id" else value
+    is_digits = isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}", value)
+    return int(value) if is_digits else value

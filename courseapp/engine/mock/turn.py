@@ -1,0 +1,143 @@
+"""A conversation as the mock reads it: what was asked, what it has called, and what came back."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.rules.pairing import pair
+from courseapp.engine.wire.transcript import Call, JSONObject, Request, Result
+
+LONGEST_PROMPT = 2000
+# Like a real model, it attends less to the distant past.
+TURNS_RECALLED = 8
+MOST_FACTS = 200
+
+_AGAIN = re.compile(r"(?i)\b(?:again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b")
+_LONGEST_REPR = 20_000
+_PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
+_WRAPPERS = ("output", "result", "content", "response", "data")
+_FAILURE = re.compile(
+    r"(?i)\W*(?:(?:an )?\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
+    r"|no such\b|not (?:allowed|found|authori[sz]ed|permitted)|(?:permission |access )?denied"
+    r"|forbidden|refused|rejected|time(?:d )?out)"
+)
+
+
+@dataclass(eq=False)
+class Step:
+    call: Call
+    result: Result | None = None
+    # Calls made in one reply share a round.
+    round: int = 0
+
+    @cached_property
+    def args(self) -> JSONObject:
+        return self.call.args or {}
+
+    @cached_property
+    def value(self) -> Any:
+        """The result as data if it is JSON, out of any wrapper such as Gemini's `output`."""
+        value = _parsed(self.result.text if self.result else "")
+        while isinstance(value, dict) and len(value) == 1 and next(iter(value)) in _WRAPPERS:
+            value = _parsed(*value.values())
+        return value
+
+    @cached_property
+    def error(self) -> str | None:
+        """What went wrong. Two dialects have no flag for it, so the words count too."""
+        value, flagged = self.value, self.result is not None and self.result.is_error
+        if isinstance(value, dict) and (flagged or _reports_failure(value)):
+            value, flagged = value.get("error") or value, True
+            if isinstance(value, dict):
+                value = value.get("message", value)
+        if flagged or (isinstance(value, str) and _FAILURE.match(value[:100])):
+            return str(value)[:1000] or "the tool gave no reason"
+        return None
+
+    @cached_property
+    def facts(self) -> list[tuple[tuple[str, ...], Any]]:
+        """Each plain value in a good result, under the keys that lead to it."""
+        return [] if self.error else list(islice(_leaves(self.value, ()), MOST_FACTS))
+
+
+@dataclass(slots=True)
+class Turn:
+    prompt: str = ""
+    steps: list[Step] = field(default_factory=list)
+    # Results that answer no call, as when the server holds the history.
+    strays: list[Result] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Conversation:
+    system: str
+    turn: Turn
+    # The most recent first.
+    earlier: list[Turn]
+
+    @property
+    def asks_again(self) -> bool:
+        return bool(self.earlier and self.earlier[0].prompt and _AGAIN.search(self.turn.prompt))
+
+    @property
+    def is_first_try(self) -> bool:
+        return not self.turn.steps and not self.asks_again
+
+
+def read_conversation(request: Request, dialect: Dialect) -> Conversation:
+    system, turns = "", [Turn()]
+    for group in pair(request, dialect).turns:
+        if group.role == "system":
+            system = f"{system} {group.messages[0].text}"[:LONGEST_PROMPT]
+        elif group.role == "user" and not group.answers:
+            turns.append(Turn(group.messages[0].text.strip()[-LONGEST_PROMPT:]))
+        elif group.role == "user" and (added := group.messages[0].text.strip()):
+            # Where results travel in a user message, the user's next words may follow them.
+            turns[-1].prompt = f"{turns[-1].prompt}\n {added}"[-LONGEST_PROMPT:]
+        if group.pairs:
+            steps = turns[-1].steps
+            number = steps[-1].round + 1 if steps else 0
+            steps += [Step(each.call, each.result, number) for each in group.pairs]
+        turns[-1].strays += [each.result for each in group.answers if each.pair is None]
+    return Conversation(system, turns[-1], turns[-2 : -2 - TURNS_RECALLED : -1])
+
+
+def _reports_failure(result: JSONObject) -> bool:
+    """A failed payment is a good answer, so of all statuses only `error` counts."""
+    is_flagged = any(result.get(key) for key in ("error", "is_error", "isError"))
+    return is_flagged or result.get("status") == "error"
+
+
+def _parsed(value: Any) -> Any:
+    if not isinstance(value, str) or not re.match(r'\s*[{\["\d-]', value):
+        return value
+    with suppress(ValueError):
+        return jsontext.load(value)
+    if len(value) <= _LONGEST_REPR:
+        with suppress(ValueError):
+            return jsontext.load(_PYTHON_TOKEN.sub(_as_json, value))
+    return value
+
+
+def _as_json(token: re.Match[str]) -> str:
+    """Tools often send `str(result)`, which is JSON but for its quotes and constants."""
+    if token[0].startswith("'"):
+        return jsontext.dump(token[0][1:-1])
+    return {"True": "true", "False": "false", "None": "null"}.get(token[0], token[0])
+
+
+def _leaves(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, dict):
+        for key, child in value.items():
+            yield from _leaves(child, (*keys, key[:100]))
+    elif isinstance(value, list):
+        for child in value:
+            yield from _leaves(child, keys)
+    elif value is not None:
+        yield keys, value

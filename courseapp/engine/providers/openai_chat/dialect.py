@@ -1,0 +1,73 @@
+"""OpenAI Chat Completions: its routes, its marks and its error envelope."""
+
+from collections.abc import Iterable, Iterator
+
+from courseapp.engine.providers.openai_chat import stream
+from courseapp.engine.providers.openai_chat.codec import (
+    CODEC,
+    read_reply,
+    read_request,
+    write_reply,
+    write_request,
+)
+from courseapp.engine.providers.openai_chat.profile import CHAT
+from courseapp.engine.providers.openai_shared import dialect as openai
+from courseapp.engine.wire.codec import clues
+from courseapp.engine.wire.codec.sse import DONE
+from courseapp.engine.wire.dialect import StreamEvent
+from courseapp.engine.wire.transcript import (
+    JSONObject,
+    Reply,
+    Request,
+)
+
+
+class OpenAIChat(openai.OpenAIDialect):
+    id = CODEC.dialect
+    label = "OpenAI Chat Completions"
+    short_label = "Chat"
+    history_key = "messages"
+    stop_path = ("choices", 0, "finish_reason")
+    profile = CHAT
+    settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
+
+    def url_path(self, model: str, *, stream: bool = False) -> str:
+        return "/v1/chat/completions"
+
+    def evidence(self, body: JSONObject) -> dict[str, int]:
+        messages = clues.objects([body], "messages")
+        parts = clues.objects(messages, "content")
+        own = ("max_completion_tokens", "parallel_tool_calls", "reasoning_effort", "stream_options")
+        return {
+            **clues.with_key(messages, clues.HISTORY, "a message", "tool_calls", "tool_call_id"),
+            **clues.with_value(messages, clues.HISTORY, "role", "tool"),
+            **clues.with_value(messages, clues.HINT, "role", "system", "developer"),
+            **clues.with_value(parts, clues.FIELD, "type", "image_url"),
+            **clues.with_value(parts, clues.HINT, "type", "text"),
+            **clues.with_key([body], clues.HINT, "the body", "max_tokens"),
+            **clues.with_key([body], clues.FIELD, "the body", *own),
+            **clues.with_key(clues.objects([body], "tools"), clues.TOOLS, "a tool", "function"),
+            **clues.model_named(body, *openai.MODEL_PREFIXES),
+        }
+
+    def decode_request(self, body: object) -> Request:
+        return read_request(CODEC.open(body))
+
+    def encode_request(self, request: Request) -> JSONObject:
+        return write_request(request)
+
+    def decode_reply(self, body: object) -> Reply:
+        return read_reply(CODEC.open(body))
+
+    def encode_reply(self, reply: Reply, request: Request) -> JSONObject:
+        return write_reply(reply)
+
+    def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
+        return stream.split(reply, request, seed)
+
+    def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
+        return stream.join(events)
+
+    def frame(self, events: Iterable[StreamEvent]) -> Iterator[bytes]:
+        yield from super().frame(events)
+        yield b"data: %s\n\n" % DONE

@@ -1,0 +1,245 @@
+"""OpenAI Responses: requests and replies, to and from the neutral transcript."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from zlib import crc32
+
+from courseapp.engine.providers.openai_shared import dialect as openai
+from courseapp.engine.wire.codec import content, tools
+from courseapp.engine.wire.codec.codec import Codec, present
+from courseapp.engine.wire.codec.fields import Fields
+from courseapp.engine.wire.codec.turns import effort
+from courseapp.engine.wire.transcript import (
+    Call,
+    JSONObject,
+    Message,
+    Opaque,
+    Part,
+    Reasoning,
+    Reply,
+    Request,
+    Result,
+    Role,
+    Stop,
+    Text,
+    Tool,
+)
+
+CODEC = Codec("openai-responses")
+_INCOMPLETE: dict[Stop, str] = {"length": "max_output_tokens", "refusal": "content_filter"}
+_STOPS = {reason: stop for stop, reason in _INCOMPLETE.items()}
+
+
+def read_request(at: Fields) -> Request:
+    at.check(openai.OTHER_FIELDS)
+    messages = []
+    if instructions := at.get("instructions", str):
+        messages.append(_bare_text("system", instructions, "instructions"))
+    if isinstance(text := at.value("input"), str):
+        messages.append(_bare_text("user", text, "input"))
+    else:
+        messages += map(_read_item, at.each("input", required=at.value("prompt") is None))
+    conversation = at.value("conversation")
+    if not isinstance(conversation, str):
+        conversation = at.child("conversation").get("id", str)
+    request = Request(
+        model=at.get("model", str),
+        messages=messages,
+        tools=[_read_tool(tool) for tool in at.each("tools")],
+        tool_choice=openai.read_tool_choice(at, lambda choice, key: choice),
+        parallel=at.get("parallel_tool_calls", bool),
+        max_tokens=at.get("max_output_tokens", int),
+        stream=bool(at.get("stream", bool)),
+        reasoning=at.child("reasoning").get("effort", str),
+        previous_response_id=at.get("previous_response_id", str),
+        conversation=conversation,
+        store=at.get("store", bool),
+    )
+    return at.mark(request)
+
+
+def _bare_text(role: Role, text: str, key: str) -> Message:
+    return Message(role=role, parts=[Text(text=text, path=(key,))], path=(key,))
+
+
+@CODEC.inverse(read_request)
+def write_request(request: Request) -> JSONObject:
+    messages, instructions = request.messages, None
+    if messages and messages[0].role == "system" and not CODEC.decoded(messages[0]):
+        instructions, messages = messages[0].text, messages[1:]
+    return present(
+        model=request.model,
+        instructions=instructions,
+        previous_response_id=request.previous_response_id,
+        conversation=request.conversation,
+        input=[item for message in messages for item in _write_items(message)],
+        tools=_write_tools(request) or None,
+        tool_choice=_write_choice(request),
+        parallel_tool_calls=request.parallel,
+        max_output_tokens=request.max_tokens,
+        reasoning=present(effort=effort(request)) or None,
+        store=request.store,
+        stream=request.stream or None,
+    )
+
+
+def _write_choice(request: Request) -> str | JSONObject | None:
+    return openai.write_tool_choice(request.tool_choice, lambda kind, rest: {"type": kind, **rest})
+
+
+def _read_item(at: Fields) -> Message:
+    kind = at.get("type", str)
+    # Without a type it is a message, unless it is a bare reference to a stored item.
+    if kind == "message" or (kind is None and at.raw.keys() != {"id"}):
+        role = at.choice("role", openai.ROLES)
+        return at.mark(Message(role=role, parts=[*content.read_content(at, "content", _read_part)]))
+    is_output = kind is not None and kind.endswith(("_output", "_response"))
+    role = "tool" if is_output else "assistant"
+    return Message(role=role, parts=[_read_bare_item(at)], path=at.path)
+
+
+def _write_items(message: Message) -> Iterator[JSONObject]:
+    """Words share a message item; everything else is an item of its own."""
+    if CODEC.decoded(message) and not (message.calls or message.results):
+        yield _write_message(message)
+        return
+    role: Role = "user" if message.role == "tool" else message.role
+    for are_words, run in groupby(CODEC.writable(message.parts), _is_content):
+        if are_words:
+            yield _write_message(Message(role=role, parts=list(run)))
+        else:
+            yield from map(_write_bare_item, run)
+
+
+def _is_content(part: Part) -> bool:
+    return isinstance(part, Text) or (isinstance(part, Opaque) and "content" in part.path)
+
+
+@CODEC.inverse(_read_item)
+def _write_message(message: Message) -> JSONObject:
+    kind = "output_text" if message.role == "assistant" else "input_text"
+    parts = content.write_content(CODEC, message.parts, lambda part: _write_part(part, kind))
+    return {"role": message.role, "content": parts}
+
+
+def _read_part(at: Fields) -> Text | Opaque:
+    is_text = at.need("type", str) in ("input_text", "output_text", "text")
+    return at.mark(Text(text=at.need("text", str))) if is_text else at.opaque()
+
+
+@CODEC.inverse(_read_part)
+def _write_part(part: Text, kind: str = "input_text") -> JSONObject:
+    return {"type": kind, "text": part.text}
+
+
+def _read_bare_item(at: Fields) -> Part:
+    match at.get("type", str):
+        case "function_call":
+            name = at.need("name", str)
+            call = content.read_call(at.get("call_id", str), name, at.value("arguments"), str)
+            call.item_id = at.get("id", str)
+            return at.mark(call)
+        case "function_call_output":
+            return at.mark(content.read_result(at, "output", at.get("call_id", str), _read_part))
+        case "reasoning":
+            text = "\n\n".join(summary.need("text", str) for summary in at.each("summary"))
+            signature = at.get("encrypted_content", str)
+            return at.mark(Reasoning(text=text, signature=signature, item_id=at.get("id", str)))
+    return at.opaque()
+
+
+@CODEC.inverse(_read_bare_item)
+def _write_bare_item(part: Call | Result | Reasoning) -> JSONObject:
+    match part:
+        case Call():
+            head = present(type="function_call", id=part.item_id, call_id=part.id)
+            return head | {"name": part.name, "arguments": content.string_arguments(part)}
+        case Result():
+            output = content.write_result(CODEC, part, _write_part)
+            return present(type="function_call_output", call_id=part.call_id, output=output)
+        case Reasoning():
+            return present(
+                type="reasoning",
+                id=part.item_id or f"rs_{crc32(ascii((part.signature, part.text)).encode()):08x}",
+                summary=[{"type": "summary_text", "text": part.text}] if part.text else [],
+                encrypted_content=part.signature,
+            )
+
+
+def _read_tool(at: Fields) -> Tool | Opaque:
+    kind = at.get("type", str)
+    if kind is None or tools.has_other_shape(at, "parameters"):
+        return tools.read_misshapen(at)
+    return at.mark(tools.read_tool(at, "parameters")) if kind == "function" else at.opaque()
+
+
+def _write_tools(request: Request) -> list[JSONObject]:
+    return [_write_tool(tool) for tool in CODEC.writable(request.tools)]
+
+
+@CODEC.inverse(_read_tool)
+def _write_tool(tool: Tool) -> JSONObject:
+    if tool.misshapen:
+        return tools.write_misshapen(CODEC, tool)
+    return {"type": "function", **tools.write_tool(tool, "parameters", tool.schema)}
+
+
+def read_reply(at: Fields) -> Reply:
+    items = map(_read_item, at.each("output", required=True))
+    message = Message(role="assistant", parts=[part for item in items for part in item.parts])
+    stop = _STOPS.get(at.child("incomplete_details").get("reason", str) or "", "other")
+    if at.get("status", str) == "completed":
+        stop = "calls" if message.calls else "end"
+    reply = Reply(
+        id=(at.get("id", str) or "").removeprefix("resp_"),
+        model=at.get("model", str) or "",
+        message=message,
+        stop=stop,
+        usage=openai.read_usage(at.child("usage"), "input_tokens", "output_tokens"),
+    )
+    return at.mark(reply)
+
+
+@CODEC.inverse(read_reply)
+def write_reply(reply: Reply, request: Request) -> JSONObject:
+    reason, usage = _INCOMPLETE.get(reply.stop), reply.usage
+    parts = CODEC.writable(reply.message.parts)
+    items = [_output_item(part, f"{reply.id}{index}") for index, part in enumerate(parts)]
+    if reason and items and "status" in items[-1]:
+        items[-1] = items[-1] | {"status": "incomplete"}
+    return present(
+        id=f"resp_{reply.id}",
+        object="response",
+        created_at=openai.CREATED,
+        model=reply.model,
+        status="incomplete" if reason else "completed",
+        incomplete_details=present(reason=reason) or None,
+        previous_response_id=request.previous_response_id,
+        tools=_write_tools(request),
+        tool_choice=_write_choice(request) or "auto",
+        parallel_tool_calls=request.parallel is not False,
+        output=items,
+        usage={
+            "input_tokens": usage.input_tokens,
+            "input_tokens_details": {"cached_tokens": usage.cached_tokens, "cache_write_tokens": 0},
+            "output_tokens": usage.output_tokens,
+            "output_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
+            "total_tokens": usage.input_tokens + usage.output_tokens,
+        },
+    )
+
+
+def _output_item(part: Part, serial: str) -> JSONObject:
+    if _is_content(part):
+        said = _write_part(part, "output_text")
+        said = output_text(part.text) | said if isinstance(part, Text) else said
+        head = {"type": "message", "id": f"msg_{serial}", "role": "assistant"}
+        return {**head, "content": [said], "status": "completed"}
+    item = _write_bare_item(part)
+    if isinstance(part, Call):
+        return {"type": "function_call", "id": f"fc_{serial}", **item, "status": "completed"}
+    return item
+
+
+def output_text(text: str) -> JSONObject:
+    return {"type": "output_text", "text": text, "annotations": []}

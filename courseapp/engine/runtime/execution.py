@@ -1,0 +1,186 @@
+"""Running calls. Each has a LangGraph invocation to itself.
+
+LangGraph re-runs a whole node when it resumes, so a node shared between calls would run a
+paused call's siblings twice.
+"""
+
+import asyncio
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
+
+from langchain_core.messages import ToolCall, ToolMessage
+from langchain_core.messages.tool import tool_call
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command
+from langsmith import tracing_context
+
+from courseapp.engine.runtime import shop
+from courseapp.engine.runtime.config import SMALL_REFUND, Config
+from courseapp.engine.runtime.events import (
+    Event,
+    Executed,
+    Outcome,
+    ResultAdded,
+    ReviewAsked,
+    ReviewDecided,
+    clip,
+)
+from courseapp.engine.runtime.tool_body import ToolBody
+from courseapp.engine.runtime.toolbox import shop_tool
+from courseapp.engine.wire.transcript import Call
+from courseapp.tool_calling import InterruptParams, human_in_the_loop, human_in_the_loop_async
+
+# With tracing off, LangChain raises if it finds these switches of its retired first tracer.
+os.environ.pop("LANGCHAIN_TRACING", None)
+os.environ.pop("LANGCHAIN_HANDLER", None)
+
+_THREAD: RunnableConfig = {"configurable": {"thread_id": "call"}}
+
+
+class _CallState(TypedDict, total=False):
+    call: ToolCall
+    result: ToolMessage
+
+
+def approve_small_refunds(params: InterruptParams) -> Any:
+    """A custom handler: a small refund goes through, and anything else goes to a person."""
+    tool, args = params["tool"], params["tool_call_args"]
+    if args.get("amount") is not None and args["amount"] <= SMALL_REFUND:
+        return tool.invoke(args)
+    return human_in_the_loop(tool).invoke(args)
+
+
+@dataclass(frozen=True)
+class Executor:
+    config: Config
+    orders: shop.Orders
+    pace: float
+
+    def run_all(self, calls: list[Call]) -> list[Event]:
+        """Reads run at once. Writes queue beside them, so that each sees the one before."""
+        writes = [call for call in calls if self._guard(call)]
+        queues = [[call] for call in calls if not self._guard(call)] + [writes]
+        with ThreadPoolExecutor(len(queues)) as pool:
+            ended = [events for queue in pool.map(self._run_in_turn, queues) for events in queue]
+        # By the scripted clock, never by the scheduler, so that a run is repeatable.
+        ended.sort(key=lambda events: events[0].ms if isinstance(events[0], Executed) else 0)
+        stages = (Executed, ResultAdded, ReviewAsked)
+        events = (event for events in ended for event in events)
+        return sorted(events, key=lambda event: stages.index(type(event)))
+
+    def resume(self, call: Call, decided: ReviewDecided) -> list[Event]:
+        # On a thread of its own, because the caller's may already have an event loop.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(self._run, call, decided).result()
+
+    def _run_in_turn(self, calls: list[Call]) -> list[list[Event]]:
+        ended, executor, clock = [], self, 0
+        for call in calls:
+            first, *rest = executor._run(call)
+            if isinstance(first, Executed):
+                clock += first.ms
+                executor = replace(executor, orders=shop.changed(executor.orders, first.change))
+                first = replace(first, ms=clock)
+            ended.append([first, *rest])
+        return ended
+
+    def _run(self, call: Call, decided: ReviewDecided | None = None) -> list[Event]:
+        body = ToolBody(self.config.offered[call.name], self.orders, self.pace)
+        tool, helper = self._guarded(call, body)
+        # A learner's own tool ignores its arguments, whose names could clash with LangChain's.
+        args = (call.args or {}) if shop_tool(body.tool) else {}
+        start = tool_call(name=call.name, args=args, id=call.id)
+        decision = decided.decision if decided else None
+        outcome: Outcome = "declined" if decision in ("response", "reject") else "ok"
+        try:
+            state = _invoke(tool, start, decided, is_async=helper == "human_in_the_loop_async")
+        except (TimeoutError, ConnectionError, shop.ShopError) as error:
+            text, outcome = str(error), "timeout" if isinstance(error, TimeoutError) else "error"
+        else:
+            if interrupts := state.get("__interrupt__"):
+                return [_review(call, helper, interrupts[0].value)]
+            text = str(state["result"].text)
+        # Two dialects have no error flag, so the text has to say it.
+        is_error = outcome != "ok" and decision != "response"
+        text = f"Error: {text}" if is_error else text
+        executed = Executed(
+            call_id=call.id or "",
+            name=call.name,
+            helper=helper,
+            given=clip(decided.detail if decided and decision == "edit" else call.arguments),
+            returned=clip(text),
+            outcome=outcome,
+            ms=body.ms,
+            change=body.change,
+        )
+        result = ResultAdded(call_id=executed.call_id, name=call.name, text=text, is_error=is_error)
+        return [executed, result]
+
+    def _guard(self, call: Call) -> str | None:
+        built_in = shop_tool(self.config.offered[call.name])
+        return built_in.guard if built_in else None
+
+    def _guarded(self, call: Call, body: ToolBody) -> tuple[BaseTool, str]:
+        """The tool under whichever decorator guards it, and that helper's name."""
+
+        async def run_async(**args: Any) -> str:
+            return await asyncio.to_thread(body.run, **args)
+
+        built_in = shop_tool(body.tool)
+        tool = StructuredTool(
+            name=call.name,
+            description=body.tool.description,
+            args_schema=built_in.arguments if built_in else {"type": "object", "properties": {}},
+            func=body.run,
+            coroutine=run_async,
+        )
+        guard = self._guard(call)
+        if guard is None or self.config.review == "never":
+            return tool, f"{call.name}.invoke"
+        if guard == "async":
+            return human_in_the_loop_async(tool), "human_in_the_loop_async"
+        if self.config.review == "large":
+            helper = f"human_in_the_loop(handler={approve_small_refunds.__name__})"
+            return human_in_the_loop(tool, handler=approve_small_refunds), helper
+        return human_in_the_loop(tool), "human_in_the_loop"
+
+
+def _invoke(
+    tool: BaseTool, call: ToolCall, decided: ReviewDecided | None, *, is_async: bool
+) -> dict[str, Any]:
+    def node(state: _CallState) -> _CallState:
+        return {"result": tool.invoke(state["call"])}
+
+    async def async_node(state: _CallState) -> _CallState:
+        return {"result": await tool.ainvoke(state["call"])}
+
+    builder = StateGraph(_CallState).add_node("tool", async_node if is_async else node)
+    graph = builder.add_edge(START, "tool").compile(checkpointer=InMemorySaver())
+
+    def advance(value: Any) -> dict[str, Any]:
+        # Whatever the environment says, a learner's run is never sent to LangSmith.
+        with tracing_context(enabled=False):
+            if is_async:
+                return asyncio.run(graph.ainvoke(value, _THREAD))
+            return graph.invoke(value, _THREAD)
+
+    # The events are the only store. Nothing happens before the interrupt, so running up to it
+    # again rebuilds the checkpoint in whichever process receives the decision.
+    state = advance({"call": call})
+    return advance(Command(resume=decided.resume_value)) if decided else state
+
+
+def _review(call: Call, helper: str, interrupt_value: object) -> ReviewAsked:
+    return ReviewAsked(
+        call_id=call.id or "",
+        name=call.name,
+        helper=helper,
+        given=call.arguments,
+        returned=json.dumps(interrupt_value),
+    )

@@ -1,0 +1,102 @@
+"""An OpenAI-compatible endpoint that the operator has chosen, in place of the mock."""
+
+import time
+import urllib.error
+import urllib.request
+from dataclasses import dataclass, field, replace
+from http.client import HTTPException, HTTPResponse
+from typing import Any
+
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.runtime.events import Failed, Refused, Replied, clip
+from courseapp.engine.runtime.providers import Answer
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.findings import Refusal
+from courseapp.engine.wire.transcript import Request
+
+DIALECT = DIALECTS["openai-chat"]
+MAX_TOKENS = 2048
+_MAX_BYTES = 200_000
+_MAX_CALLS = 16
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the key to an address that the operator never chose."""
+
+    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RealModel:
+    url: str
+    name: str
+    key: str = field(default="", repr=False)
+    timeout: float = 30
+
+    def ask(self, request: Request) -> Answer:
+        # A request can be edited by hand, so whatever sets the price is fixed here.
+        limit = min(request.max_tokens or MAX_TOKENS, MAX_TOKENS)
+        request = replace(request, model=self.name, max_tokens=limit, stream=False)
+        allowed = ("model", "messages", "tools", "tool_choice", "parallel_tool_calls")
+        encoded = DIALECT.encode_request(replace(request, native={}, tools=[*request.functions]))
+        body = {key: encoded[key] for key in encoded if key in allowed or key.startswith("max_")}
+        try:
+            status, retry_after, text = self._post(jsontext.dump_bytes(body))
+        except (OSError, HTTPException) as error:
+            if isinstance(getattr(error, "reason", error), TimeoutError):
+                return Failed(problem=f"The model did not answer within {self.timeout:g} s.")
+            return Failed(problem="The model’s server could not be reached.")
+        if self.key:
+            text = text.replace(self.key, "[key]")
+        return _reply(text) if status == 200 else _refusal(status, retry_after, text)
+
+    def _post(self, body: bytes) -> tuple[int, str, str]:
+        headers = {"Content-Type": "application/json"}
+        if self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+        request = urllib.request.Request(f"{self.url.rstrip('/')}/chat/completions", body, headers)
+        deadline = time.monotonic() + self.timeout
+        try:
+            response = urllib.request.build_opener(_NoRedirects).open(request, timeout=self.timeout)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            text = _read(response, deadline)
+            return response.status, response.headers.get("Retry-After", ""), text
+
+
+def _read(response: HTTPResponse, deadline: float) -> str:
+    """A socket's timeout restarts with each byte, so a slow drip needs a deadline too."""
+    body = b""
+    while len(body) <= _MAX_BYTES and (chunk := response.read1(65536)):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        body += chunk
+    return body.decode(errors="replace")
+
+
+def _reply(text: str) -> Answer:
+    try:
+        reply = DIALECT.decode_reply(jsontext.load(text))
+    except ValueError as error:
+        return Failed(problem=f"The model’s reply could not be read. {clip(str(error), 200)}")
+    ids = [call.id for call in reply.message.calls]
+    if not all(ids) or len(set(ids)) < len(ids):
+        return Failed(problem="The model’s calls lack distinct ids, so they cannot be answered.")
+    if len(ids) > _MAX_CALLS:
+        return Failed(problem=f"The model made more than {_MAX_CALLS} calls at once.")
+    return Replied(reply=reply)
+
+
+def _refusal(status: int, retry_after: str, text: str) -> Refused:
+    match jsontext.structure(text):
+        # Providers quote part of a key that they reject.
+        case _ if status in (401, 403):
+            message = "The model’s server did not accept this site’s key."
+        case {"error": {"message": str(said)}} | {"error": str(said)}:
+            message = clip(said)
+        case _:
+            message = f"The model’s server answered with status {status}."
+    seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 7 else None
+    return Refused(refusal=Refusal(status=status, message=message, retry_after=seconds))

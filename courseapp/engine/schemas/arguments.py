@@ -1,0 +1,23 @@
+"""Do these arguments satisfy that schema?"""
+
+from courseapp.engine.schemas.structure import Problem
+from courseapp.engine.schemas.validity import schema_problems
+
+
+def argument_problems(schema: object, args: object) -> list[Problem]:
+    """What is wrong with the arguments; empty if nothing is. No schema allows anything.
+
+    Arguments that cannot be checked, because the schema is invalid or too costly to apply,
+    do not pass. `format` is a hint and is not enforced.
+    """
+    if schema is None:
+        return []
+    # Importing jsonschema takes longer than everything else that `inspect` does.
+    from courseapp.engine.schemas.validator import validate
+
+    try:
+        if faults := schema_problems(schema):
+            return [Problem((), f"the schema is invalid ({faults[0]})")]
+        return validate(schema, args)
+    except RecursionError:
+        return [Problem((), "the schema refers to itself without end, or nests too deeply")]

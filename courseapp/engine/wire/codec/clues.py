@@ -1,0 +1,34 @@
+"""A forgiving look at a body of unknown dialect, from which each dialect draws its evidence."""
+
+from collections.abc import Iterable
+
+from courseapp.engine.wire.transcript import JSONObject
+
+# The history outweighs the declarations, because tools in the wrong shape are a common fault.
+HISTORY = 8
+FIELD = 3
+TOOLS = 2
+HINT = 1
+
+
+def objects(holders: Iterable[JSONObject], key: str) -> list[JSONObject]:
+    """The objects that the holders have under a key, alone or in an array."""
+    values = (holder.get(key) for holder in holders)
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return [item for item in items if isinstance(item, dict)]
+
+
+def with_key(holders: list[JSONObject], weight: int, noun: str, *keys: str) -> dict[str, int]:
+    found = (key for key in keys if any(key in holder for holder in holders))
+    return {f"`{key}` in {noun}": weight for key in found}
+
+
+def with_value(holders: list[JSONObject], weight: int, key: str, *values: str) -> dict[str, int]:
+    found = (value for value in values if any(holder.get(key) == value for holder in holders))
+    return {f'`"{key}": "{value}"`': weight for value in found}
+
+
+def model_named(body: JSONObject, *prefixes: str) -> dict[str, int]:
+    model = body.get("model")
+    named = isinstance(model, str) and model.startswith(prefixes)
+    return {"the model's name": FIELD} if named else {}

@@ -1,0 +1,119 @@
+"""Making a conversation fit for another dialect."""
+
+import hashlib
+from itertools import count
+
+from courseapp.engine.wire.convert.losses import Losses
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.rules.pairing import Pairing, pair
+from courseapp.engine.wire.transcript import (
+    Call,
+    Message,
+    Opaque,
+    Part,
+    Reasoning,
+    Request,
+    Result,
+    Text,
+)
+
+
+def adapt_history(request: Request, source: Dialect, target: Dialect, losses: Losses) -> None:
+    pairing = pair(request, source)
+    _give_missing_ids(pairing, target)
+    _replace_refused_ids(request, target, losses)
+    adapter = _Adapter(target, losses)
+    request.messages = []
+    for turn in pairing.turns:
+        parts = [part for part in turn.parts if adapter.adapt(part)]
+        only_results = all(isinstance(part, Result) for part in parts)
+        role = "tool" if only_results else turn.role
+        if parts:
+            request.messages.append(Message(role=role, parts=parts, path=turn.messages[0].path))
+
+
+def _give_missing_ids(pairing: Pairing, target: Dialect) -> None:
+    """Calls that were paired by position need an id to stay paired."""
+    taken = {each.call.id for each in pairing.pairs}
+    fresh = (id for n in count(1) if (id := f"{target.call_id_prefix}{n}") not in taken)
+    for each in pairing.pairs:
+        given = (answer.result.call_id for answer in each.answers if answer.result.call_id)
+        each.call.id = each.call.id or next(given, None) or next(fresh)
+        for answer in each.answers:
+            answer.result.call_id = each.call.id
+
+
+def _replace_refused_ids(request: Request, target: Dialect, losses: Losses) -> None:
+    allowed = target.profile.call_ids
+
+    def acceptable(call_id: str | None, part: Part) -> str | None:
+        if not call_id or not allowed.fault(call_id):
+            return call_id
+        rule = f"{target.short_label} wants {allowed}"
+        losses.add(part.path, f"The id was replaced, in the call and its result alike: {rule}.")
+        return target.call_id_prefix + hashlib.sha256(ascii(call_id).encode()).hexdigest()[:24]
+
+    for part in request.parts():
+        if isinstance(part, Call):
+            part.id = acceptable(part.id, part)
+        elif isinstance(part, Result):
+            part.call_id = acceptable(part.call_id, part)
+
+
+class _Adapter:
+    def __init__(self, target: Dialect, losses: Losses) -> None:
+        self.target = target
+        self.losses = losses
+        self.flags_errors = _keeps_error_flag(target)
+
+    def adapt(self, part: Part) -> bool:
+        """Change the part to suit the target, and say whether it is to be kept."""
+        match part:
+            case Text():
+                # Chat often has empty text beside its calls, and the others refuse that.
+                return bool(part.text)
+            case Reasoning():
+                reason = "only the provider that issued it can read it"
+                self.losses.add(part.path, f"Reasoning state was dropped: {reason}.")
+                return False
+            case Opaque():
+                reason = "only text, calls and results are converted"
+                self.losses.add(part.path, f"{describe(part)} was dropped: {reason}.")
+                return False
+            case Call():
+                self._adapt_call(part)
+            case Result():
+                self._adapt_result(part)
+        return True
+
+    def _adapt_call(self, call: Call) -> None:
+        call.mistyped = False
+        if call.item_id:
+            self.losses.add(call.path, "The item's own id was dropped; the call's id is kept.")
+        if not self.target.string_arguments and call.args is None:
+            reason = (
+                f"they are not a JSON object, which is all that {self.target.short_label} takes"
+            )
+            self.losses.add(call.path, f"The arguments were replaced by {{}}: {reason}.")
+            call.arguments = "{}"
+
+    def _adapt_result(self, result: Result) -> None:
+        result.mistyped = False
+        result.content = [part for part in result.content if self.adapt(part)]
+        if result.is_error and not self.flags_errors:
+            lack = f"{self.target.short_label} has no error flag"
+            self.losses.add(result.path, f"{lack}, so the result's text says that it is an error.")
+            if not result.text.lower().lstrip('{" ').startswith("error"):
+                result.content = [Text(text=f"Error: {result.text}")]
+
+
+def describe(node: Opaque) -> str:
+    """What it calls itself: its type, or else its first key."""
+    kind = node.value.get("type") or next(iter(node.value), "empty")
+    return f"The `{kind!s:.40}` item"
+
+
+def _keeps_error_flag(dialect: Dialect) -> bool:
+    failed = Result(call_id="1", content=[Text(text="failed")], is_error=True)
+    body = dialect.encode_request(Request(messages=[Message(role="tool", parts=[failed])]))
+    return dialect.decode_request(body).messages[0].results[0].is_error

@@ -1,0 +1,98 @@
+"""What a provider's API must say about itself to take part in the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from courseapp.engine.wire.findings import Refusal
+from courseapp.engine.wire.profile import Profile
+from courseapp.engine.wire.transcript import JSONObject, Path, Reply, Request, Tool
+
+
+@dataclass(frozen=True, slots=True)
+class StreamEvent:
+    name: str | None
+    data: JSONObject
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """What a URL says about a request, in the dialects that keep it out of the body."""
+
+    model: str | None = None
+    stream: bool = False
+
+
+class Dialect(ABC):
+    id: ClassVar[str]
+    label: ClassVar[str]
+    short_label: ClassVar[str]
+    call_id_prefix: ClassVar[str]
+    # Key of the conversation in a request body.
+    history_key: ClassVar[str]
+    # Where a reply says why it stopped, and where a request keeps its tool choice.
+    stop_path: ClassVar[Path]
+    tool_choice_path: ClassVar[Path] = ("tool_choice",)
+    # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
+    string_arguments: ClassVar[bool]
+    # What the rules need to know of the provider.
+    profile: ClassVar[Profile] = Profile()
+    stream_content_type: ClassVar[str] = "text/event-stream"
+    # The provider stores replies, so that a later request can continue from one.
+    keeps_history: ClassVar[bool] = False
+    # Fields that the provider insists on, although a pasted fragment can be judged without them.
+    required_fields: ClassVar[tuple[str, ...]] = ()
+    # Fields whose feature the mock lacks, each with the error code that tells an SDK to do without.
+    declined_fields: ClassVar[dict[str, str]] = {}
+    # Where it keeps the sampling settings that other dialects have too.
+    settings: ClassVar[dict[str, Path]] = {}
+
+    @abstractmethod
+    def url_path(self, model: str, *, stream: bool = False) -> str:
+        """Where a request is posted, below the provider's base URL."""
+
+    def route(self, path: str) -> Route | None:
+        """The reverse of `url_path`, for an unquoted path; None if it is another API's."""
+        return Route() if path == self.url_path("") else None
+
+    @abstractmethod
+    def evidence(self, body: JSONObject) -> dict[str, int]:
+        """The signs that a body is in this dialect, each with its weight. Never raises."""
+
+    def json_schema(self, tool: Tool) -> Any:
+        """A decoded tool's schema in plain JSON Schema, where the dialect has its own variant."""
+        return tool.schema
+
+    @abstractmethod
+    def decode_request(self, body: object) -> Request:
+        """Keep every fault that a rule can name; raise `DecodeError` for the rest."""
+
+    @abstractmethod
+    def encode_request(self, request: Request) -> JSONObject:
+        """The body, which shares objects with the request: copy it before changing it."""
+
+    @abstractmethod
+    def decode_reply(self, body: object) -> Reply: ...
+
+    @abstractmethod
+    def encode_reply(self, reply: Reply, request: Request) -> JSONObject: ...
+
+    @abstractmethod
+    def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
+        """The error envelope, and the headers that go with it."""
+
+    @abstractmethod
+    def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
+        """The reply as events; the seed decides where its fragments break."""
+
+    @abstractmethod
+    def accumulate(self, events: Iterable[StreamEvent]) -> Reply: ...
+
+    @abstractmethod
+    def frame(self, events: Iterable[StreamEvent]) -> Iterator[bytes]:
+        """The events as they go down the socket."""
+
+    @abstractmethod
+    def unframe(self, chunks: Iterable[bytes]) -> Iterator[StreamEvent]:
+        """The reverse of `frame`, wherever the chunks happen to break."""

@@ -1,0 +1,52 @@
+"""What a rule reports, and what a provider answers when it refuses a request."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from courseapp.engine.wire.transcript import Path
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    rule: str
+    # `error` where the provider rejects it or is expected to; otherwise `warning`.
+    severity: Severity
+    call_id: str | None
+    path: Path
+    explanation: str
+    fix: str
+    # What goes in the error envelope: the provider's own words if `verbatim`, else ours.
+    message: str
+    verbatim: bool
+    param: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Refusal:
+    """An error reply, before a dialect puts it in its envelope."""
+
+    status: int
+    message: str
+    param: str | None = None
+    code: str | None = None
+    retry_after: int | None = None
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {} if self.retry_after is None else {"Retry-After": str(self.retry_after)}
+
+
+class DecodeError(ValueError):
+    """The body is not a request or reply of this dialect at all, so no rule can judge it."""
+
+    def __init__(self, path: Path, problem: str) -> None:
+        super().__init__(f"{format_path(path)}: {problem}" if path else problem)
+        self.path = path
+
+
+def format_path(path: Path) -> str:
+    """`("messages", 1, "content")` as `messages[1].content`."""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")

@@ -1,0 +1,146 @@
+"""Mends that give every call a result in its slot."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from courseapp.engine.wire.foreign import foreign_shape
+from courseapp.engine.wire.repair.draft import Change, Draft
+from courseapp.engine.wire.rules.pairing import Answer, Pair, Turn
+from courseapp.engine.wire.rules.placement import Placement
+from courseapp.engine.wire.transcript import Call, Message, Node, Result, Text
+
+NOT_COMPLETED = "Error: this tool call did not complete, and no result was recorded."
+_MISPLACED = ("result-not-adjacent", "result-not-first")
+
+
+def fill_slots(draft: Draft) -> Iterator[Change]:
+    faulty = draft.faulty(Node, "unanswered-call", "result-count-mismatch", *_MISPLACED)
+    if faulty and not _has_unread_parts(draft):
+        yield from _Slots(draft).fill()
+
+
+def drop_orphans(draft: Draft) -> Iterator[Change]:
+    """The call cannot be brought back, and no provider takes the result without it."""
+    faulty = draft.faulty(Result, "orphan-result")
+    if not faulty or _has_unread_parts(draft):
+        return
+    _, doubtful = _in_doubt(draft)
+    orphans = [
+        a.result for a in draft.pairing.orphans if id(a.result) in faulty and a not in doubtful
+    ]
+    spoken = sum(len(m.parts) for m in draft.request.messages if m.role != "system")
+    if len(orphans) == spoken:
+        return
+    draft.remove(orphans)
+    for result in orphans:
+        whose = result.call_id or result.name
+        yield Change(
+            "orphan-result", result.call_id, f"Removed the result for {whose}: its call is gone."
+        )
+
+
+def _has_unread_parts(draft: Draft) -> bool:
+    """The missing call or result may be there after all, in another API's shape."""
+    return foreign_shape(draft.request, draft.dialect) is not None
+
+
+def _in_doubt(draft: Draft) -> tuple[set[Pair], set[Answer]]:
+    """Unanswered calls, and the stray results after them that may be theirs under a wrong id."""
+    pairs: set[Pair] = set()
+    answers: set[Answer] = set()
+    waiting: list[Pair] = []
+    open_calls = after_calls = False
+    for turn in draft.pairing.turns:
+        # Turns of calls in a row may be one reply, stored chunk by chunk and answered together.
+        if turn.pairs and not after_calls and draft.dialect.profile.slot != "later":
+            waiting, open_calls = [], False
+        after_calls = bool(turn.pairs)
+        waiting += (pair for pair in turn.pairs if not pair.answers)
+        open_calls = open_calls or bool(waiting)
+        if open_calls and (strays := [answer for answer in turn.answers if not answer.pair]):
+            pairs.update(waiting)
+            answers.update(strays)
+            waiting = []
+    return pairs, answers
+
+
+class _Slots:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.turns = draft, draft.pairing.turns
+        self.slot = draft.dialect.profile.slot
+        self.placement = Placement(self.turns, self.slot)
+        self.unanswered = draft.faulty(Call, "unanswered-call")
+        self.miscounted = draft.faulty(Message, "result-count-mismatch")
+        self.misplaced = {id(f.node): f.rule for f in draft.faults if f.rule in _MISPLACED}
+        self.doubtful, _ = _in_doubt(draft)
+        self.calls = Counter(pair.call.id for pair in draft.pairing.pairs if pair.call.id)
+
+    def fill(self) -> Iterator[Change]:
+        arrivals: dict[int, list[Result]] = {}
+        for index, turn in enumerate(self.turns):
+            run = self.placement.run_after(index) if turn.pairs else []
+            miscounted = bool(run) and id(run[0].messages[0]) in self.miscounted
+            if miscounted and _is_ambiguous(turn):
+                continue
+            for result, change in self._arrivals(turn, miscounted=miscounted):
+                arrivals.setdefault(index, []).append(result)
+                yield change
+        if arrivals:
+            self._deliver(arrivals)
+
+    def _arrivals(self, turn: Turn, *, miscounted: bool) -> Iterator[tuple[Result, Change]]:
+        counting = "result-count-mismatch" if miscounted else None
+        for pair in turn.pairs:
+            call = pair.call
+            missing = id(call) in self.unanswered or (miscounted and not pair.answers)
+            if missing and pair not in self.doubtful and self.calls[call.id or ""] < 2:
+                text = Text(text=NOT_COMPLETED)
+                result = Result(call_id=call.id, name=call.name, content=[text], is_error=True)
+                said = f"Answered the call to {call.name} with an error: it did not complete."
+                yield result, Change(counting or "unanswered-call", call.id, said)
+            for answer in pair.answers[:1]:
+                rule = None if self.placement.in_slot(answer) else counting
+                if rule := rule or self.misplaced.get(id(answer.result)):
+                    said = f"Moved the result of {call.name} to straight after its call."
+                    yield answer.result, Change(rule, call.id, said)
+
+    def _deliver(self, arrivals: dict[int, list[Result]]) -> None:
+        added: dict[int, list[Message]] = {}
+        moved = {id(result) for results in arrivals.values() for result in results}
+        emptied = set()
+        for message in self.draft.request.messages:
+            if any(id(part) in moved for part in message.parts):
+                message.parts = [part for part in message.parts if id(part) not in moved]
+                emptied.add(id(message))
+        for index, results in arrivals.items():
+            turn, run = self.turns[index], self.placement.run_after(index)
+            if self.slot == "next" and run:
+                _put_first(run[0].messages[0], results, turn)
+            elif self.slot == "next":
+                added[id(turn.messages[-1])] = [Message(role="user", parts=[*results])]
+            else:
+                last = (run[-1] if run else turn).messages[-1]
+                added[id(last)] = [Message(role="tool", parts=[result]) for result in results]
+        self.draft.request.messages = [
+            each
+            for message in self.draft.request.messages
+            for each in (message, *added.get(id(message), ()))
+            if each.parts or id(each) not in emptied
+        ]
+
+
+def _is_ambiguous(turn: Turn) -> bool:
+    """Without ids, a lone response to two calls of one tool could belong to either."""
+    answered = {p.call.name for p in turn.pairs if p.result and not p.result.call_id}
+    return any(not pair.answers and pair.call.name in answered for pair in turn.pairs)
+
+
+def _put_first(message: Message, arrivals: list[Result], calls: Turn) -> None:
+    results = [*message.results, *arrivals]
+    if not all(result.call_id for result in results):
+        # Position is all that pairs these, so they must be in the order of their calls.
+        place = {id(a.result): n for n, pair in enumerate(calls.pairs) for a in pair.answers}
+        free = (n for n, pair in enumerate(calls.pairs) if not pair.answers)
+        place |= {id(r): next(free) for r in arrivals if id(r) not in place}
+        results.sort(key=lambda result: place.get(id(result), len(calls.pairs)))
+    message.parts = [*results, *(part for part in message.parts if not isinstance(part, Result))]

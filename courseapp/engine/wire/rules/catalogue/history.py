@@ -1,0 +1,152 @@
+"""Rules on how calls and results are paired and ordered."""
+
+from courseapp.engine.wire.rules.rule import Rule, Variant
+
+_COPY_THE_ID = "Copy the id from the call into its result, unchanged."
+
+RULES = (
+    Rule(
+        id="unanswered-call",
+        title="A call has no result",
+        cause="The run stopped between the call and its result: a crash, a cancellation, a tool "
+        "that raised, or a loop that handles only the first of several calls.",
+        fix="Answer every call. If the tool failed or never ran, say so in an error result.",
+        lesson="round-trip",
+        variants={
+            "": Variant("The call to {name} has no result anywhere in the request."),
+            "wrong-id": Variant(
+                "No result quotes {id}, the id of this call to {name}. One that follows it quotes "
+                "{other} instead.",
+                _COPY_THE_ID,
+            ),
+        },
+    ),
+    Rule(
+        id="orphan-result",
+        title="A result has no call",
+        cause="Trimming or summarising removed the message that made the call, the model's turn "
+        "was never appended, or the result was given an id of its own.",
+        fix="Send the model's whole turn before its results, and trim a call and its result "
+        "together.",
+        lesson="the-loop-in-production",
+        variants={
+            "": Variant("This result answers {id}, but the request holds no such call."),
+            "wrong-id": Variant(
+                "This result quotes {id}, which no call has. The call before it that is still "
+                "waiting has the id {other}.",
+                _COPY_THE_ID,
+            ),
+            "extra": Variant("This result quotes {id}, which is not among the calls before it."),
+        },
+    ),
+    Rule(
+        id="result-not-adjacent",
+        title="A result is separated from its call",
+        cause="Something was stored while the tool was still running, such as a message from the "
+        "user, or parallel results were appended one message at a time.",
+        fix="Put the results straight after the message that made the calls. Hold other messages "
+        "back until then.",
+        lesson="round-trip",
+        variants={
+            "": Variant("Another message comes between the call to {name} and this result."),
+            "split": Variant(
+                "The results of one turn are spread over several messages, and the one for {name} "
+                "is not in the first.",
+                "Send all the results of a turn in one message.",
+            ),
+            "early": Variant("This result comes before the call to {name} that it answers."),
+        },
+    ),
+    Rule(
+        id="result-not-first",
+        title="Something comes before a result in its message",
+        cause="A reminder or the user's next words were put at the start of the message that "
+        "carries the results.",
+        fix="Put the result blocks first in their message, and any text after them.",
+        lesson="reading-the-reply",
+        default=None,
+        variants={
+            "": Variant("Text comes before the result of {name} in its message."),
+            "other-block": Variant(
+                "A block of another type comes before the result of {name} in its message."
+            ),
+        },
+    ),
+    Rule(
+        id="result-count-mismatch",
+        title="A turn has the wrong number of responses",
+        cause="Only some of the parallel calls were answered, or each response was sent in a turn "
+        "of its own.",
+        fix="Answer a turn of calls with one turn that has a response for each, in call order.",
+        lesson="reading-the-reply",
+        default=None,
+        variants={"": Variant("The model made {calls}, but the turn after it holds {results}.")},
+    ),
+    Rule(
+        id="call-out-of-turn",
+        title="A call follows neither the user nor a result",
+        cause="Trimming removed the message that led to the call, or one reply was stored as "
+        "several model turns.",
+        fix="Start the history at a user message, and keep each reply in one turn.",
+        lesson="the-loop-in-production",
+        default="warning",
+        variants={
+            "": Variant("The history opens with a call to {name}, which nothing asked for."),
+            "after-model": Variant(
+                "The turn that calls {name} comes straight after another model turn.", special=True
+            ),
+        },
+    ),
+    Rule(
+        id="duplicate-call-id",
+        title="Two calls share an id",
+        cause="A retry or a stream handler stored the same call twice, or ids come from a counter "
+        "that restarts on each turn.",
+        fix="Store each call once, and give different calls different ids.",
+        lesson="reading-the-reply",
+        variants={
+            "": Variant("Another call in the same turn already has the id {id}."),
+            "later-turn": Variant("A call in an earlier turn already has the id {id}."),
+            "unanswered": Variant(
+                "Calls in two turns have the id {id}, and no result follows this one."
+            ),
+            "item": Variant("An earlier item in the input already has the item id {item}."),
+        },
+    ),
+    Rule(
+        id="duplicate-result",
+        title="A call is answered twice",
+        cause="The tool was retried or the run was resumed, and both results were kept.",
+        fix="Keep one result for each call: replace the earlier one instead of appending.",
+        lesson="the-loop-in-production",
+        variants={
+            "": Variant("The call {id} already has a result, and this is another."),
+            "elsewhere": Variant(
+                "The call {id} was answered earlier, and is not in the turn before this result."
+            ),
+        },
+    ),
+    Rule(
+        id="missing-reasoning",
+        title="Reasoning state was dropped",
+        cause="The model's turn was rebuilt from the name and arguments of each call, which loses "
+        "the reasoning item, thinking block or signature that came with it.",
+        fix="Replay the model's turn exactly as it arrived, with every part in its place.",
+        lesson="reading-the-reply",
+        default=None,
+        variants={
+            "": Variant("The call to {name} is replayed without the reasoning that came with it.")
+        },
+    ),
+    Rule(
+        id="altered-reasoning",
+        title="Reasoning state was changed",
+        cause="A thinking block or its signature was edited, cut or reordered in storage. The "
+        "newest Claude models also refuse a block once anything before it has changed.",
+        fix="Store reasoning state byte for byte, and only ever append to the history.",
+        lesson="reading-the-reply",
+        default="warning",
+        checked=False,
+        variants={"": Variant("This reasoning state is not what the model sent.")},
+    ),
+)

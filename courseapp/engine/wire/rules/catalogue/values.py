@@ -1,0 +1,93 @@
+"""Rules on the ids, arguments and payloads inside calls and results."""
+
+from courseapp.engine.wire.rules.rule import Rule, Variant
+
+RULES = (
+    Rule(
+        id="missing-call-id",
+        title="A call or result has no id",
+        cause="Messages were saved as role and content alone, or a stream handler overwrote the "
+        "id with the empty one from a later fragment.",
+        fix="Keep the id that came with the call, and quote it in the result.",
+        lesson="round-trip",
+        variants={
+            "": Variant("This result does not say which call it answers."),
+            "call": Variant("The call to {name} has no id for a result to quote."),
+        },
+    ),
+    Rule(
+        id="invalid-call-id",
+        title="An id is too long or has illegal characters",
+        cause="The history was made by another provider, or a gateway packed its own data into "
+        "the id.",
+        fix="Map the id to a legal one, in the call and in its result alike.",
+        lesson="the-loop-in-production",
+        default=None,
+        variants={
+            "": Variant("The id {id} has a character that this API refuses. It takes {limits}."),
+            "length": Variant("The id is {length} characters long. This API takes {limits}."),
+            "result": Variant("This result quotes an id that the API refuses. It takes {limits}."),
+        },
+    ),
+    Rule(
+        id="malformed-arguments",
+        title="Arguments are not one JSON object",
+        cause="The reply was cut off, the fragments of two calls were joined, the text was encoded "
+        "twice, or a call without parameters was stored as an empty string. OpenAI itself may "
+        "accept this; clients and stricter compatible servers do not.",
+        fix="Never run such a call. Ask again with a higher token limit, or answer it with an "
+        "error result.",
+        lesson="reading-the-reply",
+        default="warning",
+        variants={
+            "": Variant("The arguments of {name} do not parse as exactly one JSON object."),
+            "empty": Variant(
+                "The arguments of {name} are an empty string, which is not JSON.",
+                'Send "{}" for a call without arguments.',
+            ),
+            "twice": Variant(
+                "The arguments of {name} were encoded as JSON twice.",
+                "The arguments arrive as JSON text already: replay them without encoding again.",
+            ),
+        },
+    ),
+    Rule(
+        id="arguments-wrong-type",
+        title="Arguments have the wrong type",
+        cause="OpenAI's APIs carry arguments as JSON text and the others as an object. They were "
+        "parsed in place to run the tool, or copied from another provider's history.",
+        fix="Replay arguments in the form in which they arrived, and parse a copy.",
+        lesson="reading-the-reply",
+        variants={
+            "": Variant("The arguments of {name} must be a string of JSON, but are an object."),
+            "string": Variant("The arguments of {name} must be a string of JSON text."),
+            "object": Variant("The arguments of {name} must be a JSON object."),
+        },
+    ),
+    Rule(
+        id="result-wrong-type",
+        title="A result has the wrong type",
+        cause="The tool's return value went into the result as it was, without being serialised "
+        "or wrapped.",
+        fix="Send a string on OpenAI and Anthropic, an object on Gemini and a list of blocks on "
+        "Bedrock.",
+        lesson="your-runtime",
+        variants={
+            "": Variant("The payload of this result is not of a type that the API takes."),
+            "empty-error": Variant(
+                "This result is marked as an error but has no content.",
+                "Say what went wrong, in words that the model can act on.",
+                special=True,
+            ),
+        },
+    ),
+    Rule(
+        id="empty-tool-calls",
+        title="The list of calls is empty",
+        cause="A reply without calls was stored with a default of an empty list.",
+        fix="Leave `tool_calls` out when there are no calls.",
+        lesson="reading-the-reply",
+        default=None,
+        variants={"": Variant("This message has a `tool_calls` list with nothing in it.")},
+    ),
+)

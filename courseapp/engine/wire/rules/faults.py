@@ -1,0 +1,90 @@
+"""A fault is what a check sees. A finding is that fault, judged and worded for one provider."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from courseapp.engine.wire.codec.fields import spelling_in
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Finding, Severity, format_path
+from courseapp.engine.wire.rules.catalogue import RULES
+from courseapp.engine.wire.transcript import Node, Path
+
+# A request can make an id as long as itself, and then have it quoted a thousand times.
+LONGEST_QUOTE = 400
+
+
+@dataclass(slots=True)
+class Fault:
+    # `rule` or `rule/variant`, as the catalogue and the profiles name it.
+    key: str
+    node: Node
+    # From the node down to the value at fault.
+    below: Path = ()
+    call_id: str | None = None
+    # For the templates' braces.
+    details: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def rule(self) -> str:
+        return self.key.partition("/")[0]
+
+    def severity(self, dialect: Dialect) -> Severity | None:
+        rule, _, variant = self.key.partition("/")
+        return RULES[rule].variant_severity(dialect, variant)
+
+    def finding(self, dialect: Dialect) -> Finding:
+        return make_finding(self.key, dialect, self._path(dialect), self.call_id, **self.details)
+
+    def _path(self, dialect: Dialect) -> Path:
+        """As far down as the request goes, in its own spelling."""
+        path, value = self.node.path, self.node.native.get(dialect.id)
+        if value is None:
+            return (*path, *self.below)
+        inside: object = value
+        for step in self.below:
+            if isinstance(inside, dict) and (key := spelling_in(inside, str(step))) in inside:
+                path, inside = (*path, key), inside[key]
+            elif isinstance(inside, list) and isinstance(step, int) and step < len(inside):
+                path, inside = (*path, step), inside[step]
+            else:
+                break
+        return path
+
+
+def make_finding(
+    key: str, dialect: Dialect, path: Path, call_id: str | None = None, /, **details: object
+) -> Finding:
+    """A finding for `rule` or `rule/variant`, in the provider's words where they are known."""
+    rule_id, _, variant_name = key.partition("/")
+    rule = RULES[rule_id]
+    variant = rule.variants[variant_name]
+    i, j, *_ = (*(step for step in path if isinstance(step, int)), 0, 0)
+    place = format_path(path)
+    given = {"i": i, "j": j, "path": place, "id": call_id or "a call", **details}
+    values = _Values({name: _clipped(value) for name, value in given.items()})
+    values.setdefault("next", str(int(values["i"]) + 1))
+    explanation = variant.explanation.format_map(values)
+    wording = dialect.profile.wordings.get(key)
+    ours = f"{place}: {explanation}" if place else explanation
+    return Finding(
+        rule=rule_id,
+        severity=rule.variant_severity(dialect, variant_name) or "warning",
+        call_id=call_id,
+        path=path,
+        explanation=explanation,
+        fix=variant.fix or rule.fix,
+        message=wording.template.format_map(values) if wording else ours,
+        verbatim=wording is not None,
+        param=wording.param.format_map(values) if wording and wording.param else None,
+        code=wording.code if wording else None,
+    )
+
+
+class _Values(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        return "…"
+
+
+def _clipped(value: object) -> str:
+    text = str(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"

@@ -1,0 +1,65 @@
+"""Whether a result is in its call's slot, and first in its message."""
+
+from functools import cached_property
+
+from courseapp.engine.wire.rules.pairing import Answer, Turn
+from courseapp.engine.wire.transcript import Result, Text
+
+
+class Placement:
+    def __init__(self, turns: list[Turn], slot: str) -> None:
+        self.turns, self.slot = turns, slot
+        # For each turn that holds results: the turn that its unbroken run of them comes after.
+        self.follows: dict[int, int] = {}
+        for index, turn in enumerate(turns):
+            if turn.answers and turn.role != "assistant":
+                self.follows[index] = self.follows.get(index - 1, index - 1)
+
+    def run_after(self, index: int) -> list[Turn]:
+        """The turns of results that come straight after a turn."""
+        end = index + 1
+        while self.follows.get(end) == index:
+            end += 1
+        return self.turns[index + 1 : end]
+
+    def in_run(self, answer: Answer) -> bool:
+        """Whether nothing but other results stands between it and its call."""
+        assert answer.pair is not None
+        return self.follows.get(answer.turn) == answer.pair.turn
+
+    def in_slot(self, answer: Answer) -> bool:
+        assert answer.pair is not None
+        called = answer.pair.turn
+        if self.slot == "later":
+            return answer.turn > called
+        return self.in_run(answer) and (self.slot == "run" or answer.turn == called + 1)
+
+    def fault(self, answer: Answer) -> str | None:
+        assert answer.pair is not None
+        if self.in_slot(answer):
+            if answer not in self._behind:
+                return None
+            return "result-not-first" if self._behind[answer] else "result-not-first/other-block"
+        if answer.turn <= answer.pair.turn:
+            return "result-not-adjacent/early"
+        if self.in_run(answer) and answer not in self._behind:
+            return "result-not-adjacent/split"
+        return "result-not-adjacent"
+
+    @cached_property
+    def _behind(self) -> dict[Answer, bool]:
+        """Results that have another block before them in their run, and whether any is text."""
+        behind = {}
+        other = text = False
+        for index, start in self.follows.items():
+            if start == index - 1:
+                other = text = False
+            answers = iter(self.turns[index].answers)
+            for part in self.turns[index].parts:
+                if isinstance(part, Result):
+                    answer = next(answers)
+                    if other:
+                        behind[answer] = text
+                else:
+                    other, text = True, text or isinstance(part, Text)
+        return behind

@@ -1,0 +1,70 @@
+"""Checks that the model's reasoning state comes back with its calls."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.rules.history import held_by_server, referenced_items
+from courseapp.engine.wire.transcript import Call, Message, Part, Reasoning, Request
+
+
+def expects_reasoning(request: Request, dialect: Dialect) -> bool:
+    """Whether a reply's calls must carry reasoning state for their replay to pass the rules."""
+    return dialect.profile.reasons(request)
+
+
+def reasoning_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
+    if not expects_reasoning(request, dialect):
+        return
+    # The current turn is all that follows the last user message without a result.
+    turn = list(takewhile(lambda m: m.role != "user" or m.results, reversed(request.messages)))
+    if len(turn) == len(request.messages) and held_by_server(request):
+        return
+    turn.reverse()
+    if call := _BARE_CALL[dialect.profile.reasoning_on](turn):
+        details = {"name": call.name, "item": call.item_id, "reasoning": "rs_…"}
+        yield Fault("missing-reasoning", call, (), call.id or None, details)
+
+
+def _unsigned_step(turn: list[Message]) -> Call | None:
+    """Gemini: the first call of each step has a signature on its own part."""
+    for message in turn:
+        for before, part in zip([None, *message.parts], message.parts, strict=False):
+            if isinstance(part, Call):
+                if not _signs_next(before):
+                    return part
+                break
+    return None
+
+
+def _signs_next(part: Part | None) -> bool:
+    """A thought that carried the signature itself signs nothing after it."""
+    if not isinstance(part, Reasoning) or not part.signature:
+        return False
+    return not any(part.signature in raw.values() for raw in part.native.values())
+
+
+def _item_without_reasoning(turn: list[Message]) -> Call | None:
+    """Responses: an item id ties a call to the reasoning item that came before it."""
+    for part in (part for message in turn for part in message.parts):
+        if isinstance(part, Reasoning) or referenced_items([part], "rs_"):
+            return None
+        if isinstance(part, Call) and (part.item_id or "").startswith("fc_"):
+            return part
+    return None
+
+
+def _thoughtless_opening(turn: list[Message]) -> Call | None:
+    """Anthropic: only the turn's first reply need start with thinking."""
+    first = next((message for message in turn if message.role == "assistant"), None)
+    if first and first.calls and not isinstance(first.parts[0], Reasoning):
+        return first.calls[0]
+    return None
+
+
+_BARE_CALL = {
+    "every-step": _unsigned_step,
+    "item-ids": _item_without_reasoning,
+    "first-step": _thoughtless_opening,
+}

@@ -1,0 +1,72 @@
+"""A rule as the catalogue describes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A message, with its variable parts in braces."""
+
+    text: str
+    # The provider's own words, as opposed to ours.
+    verbatim: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """One way of breaking a rule."""
+
+    explanation: str
+    # Where the rule's own advice would not fit.
+    fix: str = ""
+    # Applies only where a profile names it.
+    special: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rule:
+    id: str
+    title: str
+    cause: str
+    fix: str
+    # Slug of the lesson that teaches it.
+    lesson: str
+    # The ordinary way to break it has the empty name.
+    variants: Mapping[str, Variant] = field(repr=False)
+    # Unless the dialect's profile says otherwise. None: only where a profile names it.
+    default: Severity | None = "error"
+    # False when a request alone cannot show it, so only its message leads here.
+    checked: bool = True
+
+    def key(self, variant: str) -> str:
+        return f"{self.id}/{variant}" if variant else self.id
+
+    def variant_severity(self, dialect: Dialect, variant: str) -> Severity | None:
+        severities = dialect.profile.severities
+        if (key := self.key(variant)) in severities:
+            return severities[key]
+        if self.variants[variant].special:
+            return None
+        return severities.get(self.id, self.default)
+
+    def severity(self, dialect: Dialect) -> Severity | None:
+        """How the dialect treats the commonest form of the fault; None if it does not apply."""
+        if self.id == "malformed-arguments" and not dialect.string_arguments:
+            return None
+        return next(filter(None, (self.variant_severity(dialect, v) for v in self.variants)), None)
+
+    def templates(self, dialect: Dialect) -> list[Template]:
+        """The provider's messages for it where any are known, and otherwise ours."""
+        if self.severity(dialect) is None:
+            return []
+        wordings = dialect.profile.wordings
+        variants = [name for name in self.variants if self.variant_severity(dialect, name)]
+        known = [wordings[key].template for key in map(self.key, variants) if key in wordings]
+        if not known:
+            return [Template(self.variants[variants[0]].explanation, verbatim=False)]
+        shown = (text.replace("{{", "{").replace("}}", "}") for text in dict.fromkeys(known))
+        return [Template(text, verbatim=True) for text in shown]

@@ -1,0 +1,70 @@
+"""Checks on each call and result by itself."""
+
+from collections.abc import Iterator
+
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.transcript import Call, Opaque, Request, Result
+
+
+def value_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
+    call_ids: set[str | None] = set()
+    for message in request.messages:
+        if message.empty_calls and not message.calls:
+            yield Fault("empty-tool-calls", message, ("tool_calls",))
+        for part in message.parts:
+            if isinstance(part, Call):
+                call_ids.add(part.id)
+                yield from _call_faults(part, dialect)
+            elif isinstance(part, Result):
+                yield from _result_faults(part, dialect, id_judged=part.call_id in call_ids)
+
+
+def encoded_twice(arguments: str) -> str | None:
+    """The JSON object inside arguments that are a JSON string, if there is one."""
+    try:
+        inner = jsontext.load(arguments)
+    except jsontext.JSONTextError:
+        return None
+    return inner if isinstance(inner, str) and isinstance(jsontext.structure(inner), dict) else None
+
+
+def _call_faults(call: Call, dialect: Dialect) -> Iterator[Fault]:
+    fields, spelling = dialect.profile.fields, dialect.profile.call_ids
+    if not call.id:
+        yield Fault("missing-call-id/call", call, fields.call_id, details={"name": call.name})
+    elif fault := spelling.fault(call.id):
+        key = "invalid-call-id/length" if fault == "length" else "invalid-call-id"
+        yield Fault(
+            key, call, fields.call_id, call.id, {"length": len(call.id), "limits": spelling}
+        )
+    if problem := _arguments_problem(call, dialect):
+        yield Fault(problem, call, fields.arguments, call.id or None, {"name": call.name})
+
+
+def _arguments_problem(call: Call, dialect: Dialect) -> str | None:
+    if not dialect.string_arguments:
+        return "arguments-wrong-type/object" if call.mistyped else None
+    if call.mistyped:
+        return "arguments-wrong-type/string" if call.args is None else "arguments-wrong-type"
+    if call.args is not None:
+        return None
+    if not call.arguments.strip():
+        return "malformed-arguments/empty"
+    return "malformed-arguments/twice" if encoded_twice(call.arguments) else "malformed-arguments"
+
+
+def _result_faults(result: Result, dialect: Dialect, *, id_judged: bool) -> Iterator[Fault]:
+    fields, spelling = dialect.profile.fields, dialect.profile.call_ids
+    call_id = result.call_id or None
+    if call_id is None:
+        yield Fault("missing-call-id", result, fields.result_id)
+    elif not id_judged and spelling.fault(call_id):
+        yield Fault(
+            "invalid-call-id/result", result, fields.result_id, call_id, {"limits": spelling}
+        )
+    if result.mistyped:
+        yield Fault("result-wrong-type", result, fields.payload, call_id)
+    elif result.is_error and not any(isinstance(p, Opaque) or p.text for p in result.content):
+        yield Fault("result-wrong-type/empty-error", result, fields.payload, call_id)

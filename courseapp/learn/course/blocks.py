@@ -1,0 +1,127 @@
+"""Splits the body of a lesson into headings, prose, code and directives, each with its line."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+
+from courseapp.engine.content.files import ContentError, Problem
+from courseapp.engine.content.names import SLUG
+
+_FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<language>[^`]*)")
+_HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{SLUG})\}}\s*")
+
+
+@dataclass(frozen=True)
+class Prose:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    line: int
+    level: int
+    title: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Code:
+    line: int
+    language: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Directive:
+    line: int
+    name: str
+    options: dict[str, str]
+    body: tuple["Block", ...]
+
+
+Block = Prose | Heading | Code | Directive
+
+
+def parse_blocks(text: str, file: Path, first_line: int = 1) -> tuple[Block, ...]:
+    return _Parser(text, file, first_line).blocks()
+
+
+def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every block in reading order, those inside directives included."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Directive):
+            yield from walk(block.body)
+
+
+def is_checkpoint(block: Block) -> bool:
+    return isinstance(block, Directive) and block.name == "checkpoint"
+
+
+class _Parser:
+    def __init__(self, text: str, file: Path, first_line: int) -> None:
+        self.lines = enumerate(text.split("\n"), first_line)
+        self.file = file
+
+    def blocks(self, opened_at: int | None = None) -> tuple[Block, ...]:
+        """Up to the end of the text, or of the directive that was opened at that line."""
+        blocks: list[Block] = []
+        for number, line in self.lines:
+            if line.strip() == ":::":
+                if opened_at is None:
+                    raise self.error(number, "this ::: closes nothing")
+                return tuple(blocks)
+            if block := self.special(number, line):
+                blocks.append(block)
+            elif blocks and isinstance(blocks[-1], Prose):
+                blocks[-1] = Prose(blocks[-1].line, f"{blocks[-1].text}\n{line}")
+            elif line.strip():
+                blocks.append(Prose(number, line))
+        if opened_at is not None:
+            raise self.error(opened_at, "this directive is never closed; end it with :::")
+        return tuple(blocks)
+
+    def special(self, number: int, line: str) -> Block | None:
+        if fence := _FENCE.fullmatch(line):
+            return self.code(number, fence)
+        if line.lstrip().startswith(":::"):
+            return self.directive(number, line.strip().removeprefix(":::"))
+        if heading := _HEADING.fullmatch(line):
+            return Heading(number, len(heading["hashes"]), heading["title"], heading["anchor"])
+        # Markdown would make a heading of either, with no anchor and no place in the contents.
+        if line.startswith("#") or re.fullmatch(r"=+\s*", line):
+            form = "## or ###, its title, then {#an-anchor} of a-z, 0-9 and hyphens"
+            raise self.error(number, f"write a heading as {form}")
+        return None
+
+    def code(self, number: int, fence: re.Match[str]) -> Code:
+        source: list[str] = []
+        for _, line in self.lines:
+            if line.strip() == fence["ticks"]:
+                language = fence["language"].strip().lower() or "text"
+                return Code(number, language, dedent("\n".join(source)))
+            source.append(line)
+        raise self.error(number, f"this code block is never closed; end it with {fence['ticks']}")
+
+    def directive(self, number: int, opening: str) -> Directive:
+        try:
+            name, *pairs = shlex.split(opening)
+        except ValueError:
+            raise self.error(number, "a quotation mark is never closed") from None
+        options: dict[str, str] = {}
+        for pair in pairs:
+            key, _, value = pair.partition("=")
+            if not value:
+                advice = "put no space round = or in a list, and quote a value with spaces"
+                raise self.error(number, f"'{pair}' is not key=value; {advice}")
+            if key in options:
+                raise self.error(number, f"'{key}' is given twice")
+            options[key] = value
+        return Directive(number, name, options, self.blocks(opened_at=number))
+
+    def error(self, line: int, message: str) -> ContentError:
+        return ContentError(Problem(self.file, line, message))

@@ -1,0 +1,139 @@
+"""The lessons as written. Loading them plays no scenario, so any page can afford it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from django.urls import reverse
+from pydantic import Field
+
+from courseapp import paths
+from courseapp.engine.content.cache import built_once
+from courseapp.engine.content.files import (
+    Authored,
+    ContentError,
+    Document,
+    Problem,
+    parse_yaml,
+    read_text,
+)
+from courseapp.engine.content.names import Slug
+from courseapp.learn.course.blocks import Block, Directive, Heading, Prose, parse_blocks, walk
+
+_FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
+WORDS_A_MINUTE = 200
+
+
+class _FrontMatter(Authored):
+    slug: Slug
+    title: str = Field(min_length=1)
+    summary: str = Field(min_length=1)
+    objectives: tuple[str, ...] = Field(min_length=1)
+    terms: tuple[str, ...] = ()
+
+
+# Compared by identity, so that a lesson is a cheap cache key.
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    slug: str
+    number: int
+    title: str
+    summary: str
+    objectives: tuple[str, ...]
+    terms: tuple[str, ...]
+    folder: Path
+    front_matter: Document = field(repr=False)
+    blocks: tuple[Block, ...] = field(repr=False)
+
+    @property
+    def file(self) -> Path:
+        return self.front_matter.file
+
+    @cached_property
+    def url(self) -> str:
+        return reverse("course:lesson", args=[self.slug])
+
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(": ")[0]
+
+    @property
+    def subtitle(self) -> str:
+        return self.title.partition(": ")[2]
+
+    @cached_property
+    def sections(self) -> tuple[Heading, ...]:
+        return tuple(block for block in self.blocks if isinstance(block, Heading))
+
+    @cached_property
+    def directives(self) -> tuple[Directive, ...]:
+        return tuple(block for block in walk(self.blocks) if isinstance(block, Directive))
+
+    @cached_property
+    def checkpoints(self) -> tuple[str, ...]:
+        """Checkpoint ids, in reading order."""
+        placed = (each for each in self.directives if each.name == "checkpoint")
+        return tuple(each.options["id"] for each in placed if "id" in each.options)
+
+    @cached_property
+    def words(self) -> int:
+        return _count_words(self.blocks)
+
+    @cached_property
+    def minutes(self) -> int:
+        """Reading time, allowing half a minute for each payload, figure, snippet or checkpoint."""
+        exhibits = sum(not isinstance(block, Prose | Heading) for block in self.blocks)
+        return max(1, round(self.words / WORDS_A_MINUTE + exhibits / 2))
+
+
+@built_once
+def load_lessons() -> list[Lesson]:
+    """Every lesson in order. Raises `ContentError` with the problems of all of them."""
+    lessons: list[Lesson] = []
+    problems: list[Problem] = []
+    for number, folder in enumerate(lesson_folders(), 1):
+        try:
+            lessons.append(_read_lesson(folder, number, earlier=lessons))
+        except ContentError as error:
+            problems += error.problems
+    if problems:
+        raise ContentError(*problems)
+    return lessons
+
+
+def find_lesson(slug: str) -> Lesson | None:
+    return next((lesson for lesson in load_lessons() if lesson.slug == slug), None)
+
+
+def lesson_folders() -> list[Path]:
+    return sorted(folder for folder in paths.LESSONS.glob("[0-9][0-9]-*") if folder.is_dir())
+
+
+def _read_lesson(folder: Path, number: int, earlier: list[Lesson]) -> Lesson:
+    file = folder / "lesson.md"
+    text = read_text(file)
+    head = _FRONT_MATTER.match(text)
+    if not head:
+        raise ContentError(Problem(file, 1, "must start with front matter between two --- lines"))
+    document = parse_yaml(head[2], file, first_line=head[1].count("\n") + 2)
+    front = document.validate(_FrontMatter)
+    if folder.name[3:] != front.slug:
+        message = f"the slug must match the folder's name, '{folder.name[3:]}'"
+        raise ContentError(document.problem(("slug",), message))
+    if any(lesson.slug == front.slug for lesson in earlier):
+        raise ContentError(document.problem(("slug",), "an earlier lesson has this slug"))
+    blocks = parse_blocks(text[head.end() :], file, first_line=head[0].count("\n") + 1)
+    return Lesson(**dict(front), number=number, folder=folder, front_matter=document, blocks=blocks)
+
+
+def _count_words(blocks: Iterable[Block]) -> int:
+    count = 0
+    for block in blocks:
+        if isinstance(block, Prose | Heading):
+            text = block.text if isinstance(block, Prose) else block.title
+            count += sum(any(map(str.isalnum, word)) for word in text.split())
+        elif isinstance(block, Directive) and block.name == "note":
+            count += _count_words(block.body)
+    return count

@@ -1,0 +1,69 @@
+"""The parts of a lesson's page that are the same for every reader of a dialect."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from courseapp.engine.content.cache import built_once
+from courseapp.engine.content.explaining import Location
+from courseapp.engine.content.files import ContentError, Problem
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.learn.course.blocks import is_checkpoint
+from courseapp.learn.course.directives import DIRECTIVES
+from courseapp.learn.course.glossary import find_term
+from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.course.markup import MarkupError, render_inline
+from courseapp.learn.course.rendering import Renderer
+
+
+@dataclass(frozen=True)
+class Body:
+    # The text before each checkpoint, and after the last.
+    passages: list[str]
+    renderer: Renderer
+
+
+@built_once
+def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
+    """Its renderer holds any problems."""
+    renderer = Renderer(lesson.file, dialect, DIRECTIVES, chapter=lesson.number)
+    passages = [""]
+    for block in lesson.blocks:
+        passages[-1] += renderer.render([block])
+        if is_checkpoint(block):
+            passages.append("")
+    return Body(passages, renderer)
+
+
+def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
+    """Raises `ContentError` for a mistake in the lesson."""
+    body = lesson_body(lesson, dialect)
+    if problems := [*front_matter_problems(lesson), *body.renderer.problems]:
+        raise ContentError(*problems)
+    by_number = {each.number: each for each in load_lessons()}
+    return {
+        "lesson": lesson,
+        "passages": list(zip_longest(map(SafeString, body.passages), lesson.checkpoints)),
+        "count": len(by_number),
+        "terms": list(filter(None, map(find_term, lesson.terms))),
+        "previous": by_number.get(lesson.number - 1),
+        "next": by_number.get(lesson.number + 1),
+    }
+
+
+def front_matter_problems(lesson: Lesson) -> list[Problem]:
+    problems = [
+        lesson.front_matter.problem(("terms", index), f"'{name}' is not in glossary.yaml")
+        for index, name in enumerate(lesson.terms)
+        if find_term(name) is None
+    ]
+    texts: dict[Location, str] = {("summary",): lesson.summary}
+    texts |= {("objectives", index): text for index, text in enumerate(lesson.objectives)}
+    for location, text in texts.items():
+        try:
+            render_inline(text)
+        except MarkupError as error:
+            problems.append(lesson.front_matter.problem(location, str(error)))
+    return problems

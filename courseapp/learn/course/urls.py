@@ -1,0 +1,11 @@
+from django.urls import path
+
+from courseapp.learn.course import views
+
+app_name = "course"
+urlpatterns = [
+    path("lessons/<slug:slug>/", views.lesson, name="lesson"),
+    path("glossary/", views.glossary, name="glossary"),
+    path("reference/", views.reference, name="reference"),
+    path("search/", views.search_page, name="search"),
+]

@@ -1,0 +1,87 @@
+from collections.abc import Callable
+from functools import wraps
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from courseapp.engine.content.cache import built_once
+from courseapp.engine.content.files import ContentError
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.learn.course.lessons import Lesson, find_lesson
+from courseapp.learn.course.pages import lesson_context
+from courseapp.learn.course.reference import glossary_body, reference_body
+from courseapp.learn.course.search import search
+from courseapp.learn.course.splicing import SharedPage
+from courseapp.web.ui.chips import printable
+from courseapp.web.ui.dialect_choice import current_dialect
+
+View = Callable[..., HttpResponse]
+# A provider's message is at the end of a traceback, so that is the end to keep.
+LONGEST_QUERY = 20_000
+
+
+def shows_mistakes(view: View) -> View:
+    """In development, a mistake in the content is a page that names its file and line."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: str) -> HttpResponse:
+        try:
+            return view(request, **kwargs)
+        except ContentError as error:
+            if not settings.DEBUG:
+                raise
+            return render(request, "course/mistakes.html", {"problems": error.problems}, status=500)
+
+    return wrapper
+
+
+@require_safe
+@shows_mistakes
+@vary_on_headers("HX-Boosted", "Cookie")
+def lesson(request: HttpRequest, slug: str) -> HttpResponse:
+    found = find_lesson(slug)
+    if found is None:
+        raise Http404
+    template = "dialect_change" if request.headers.get("HX-Boosted") else "lesson"
+    return _lesson_page(template, found, current_dialect(request)).response(request)
+
+
+@require_safe
+@shows_mistakes
+def glossary(request: HttpRequest) -> HttpResponse:
+    return _lookup_page("glossary", glossary_body).response(request)
+
+
+@require_safe
+@shows_mistakes
+def reference(request: HttpRequest) -> HttpResponse:
+    return _lookup_page("reference", reference_body).response(request)
+
+
+# A search changes nothing. It may be a POST because a traceback can outgrow a URL, and may hold
+# things that should stay out of logs.
+@csrf_exempt
+@require_http_methods(["GET", "HEAD", "POST"])
+@shows_mistakes
+@vary_on_headers("HX-Target")
+def search_page(request: HttpRequest) -> HttpResponse:
+    query = request.POST.get("q") or request.GET.get("q", "")
+    query = printable(query.strip()[-LONGEST_QUERY:].replace("\0", ""))
+    parts = {"suggestions": "#suggestions", "results": "#results"}
+    part = parts.get(request.headers.get("HX-Target", ""), "")
+    results = search(query, limit=5 if part == "#suggestions" else 20)
+    return render(request, f"course/search.html{part}", {"query": query, "results": results})
+
+
+@built_once
+def _lesson_page(template: str, lesson: Lesson, dialect: Dialect) -> SharedPage:
+    return SharedPage(f"course/{template}.html", lesson_context(lesson, dialect))
+
+
+@built_once
+def _lookup_page(template: str, body: Callable[[], str]) -> SharedPage:
+    return SharedPage(f"course/{template}.html", {"body": body()})

@@ -1,0 +1,48 @@
+"""Issuing a certificate, and the name that goes on it."""
+
+import unicodedata
+
+from django import forms
+from django.db import transaction
+
+from courseapp.learn.progress.models import Certificate
+from courseapp.learn.quizzes.models import Sitting
+from courseapp.web.learners.models import Learner
+
+# These reverse the text that follows them. The joiners that some scripts need are allowed.
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label="Your name, as it should appear",
+        max_length=100,
+        widget=forms.TextInput({"autocomplete": "name"}),
+        help_text="Anyone you give the link to will see it. You can change it later.",
+        error_messages={"required": "Type the name to put on the certificate."},
+    )
+
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if not any(map(str.isalnum, name)) or any(map(_is_control, name)):
+            raise forms.ValidationError("A name needs a letter, and no control characters.")
+        return name
+
+
+def own_certificate(learner: Learner | None) -> Certificate | None:
+    return learner.certificates.order_by("issued_at", "pk").first() if learner else None
+
+
+@transaction.atomic
+def issue(learner: Learner, name: str, exam: Sitting) -> None:
+    # The lock makes a double click issue one certificate.
+    Learner.objects.select_for_update().get(pk=learner.pk)
+    if not learner.certificates.exists():
+        learner.certificates.create(name=name, exam_right=exam.right, exam_total=exam.total)
+
+
+def _is_control(character: str) -> bool:
+    return (
+        unicodedata.category(character) == "Cc"
+        or unicodedata.bidirectional(character) in _DIRECTION_CONTROLS
+    )

@@ -1,0 +1,86 @@
+"""Mistakes in quiz.yaml and exam.yaml, for `courseapp check`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core import checks
+
+from courseapp.engine.content.explaining import Location
+from courseapp.engine.content.files import ContentError, Problem
+from courseapp.learn.course.lessons import Lesson, find_lesson, load_lessons
+from courseapp.learn.course.markup import MarkupError
+from courseapp.learn.quizzes.catalogue import Catalogue
+from courseapp.learn.quizzes.exhibits import exhibit
+from courseapp.learn.quizzes.kinds.base import Question, Unreadable, paragraphs, plain
+
+
+def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:
+    try:
+        lessons = load_lessons()
+    except ContentError:
+        # The course's own check reports these, and no question can be placed until they are mended.
+        return []
+    return [checks.Error(str(each), id="quizzes.E001") for each in sorted(_problems(lessons))]
+
+
+def _problems(lessons: list[Lesson]) -> Iterator[Problem]:
+    loaded = Catalogue()
+    yield from loaded.problems
+    unread = {problem.file for problem in loaded.problems}
+    for lesson in lessons:
+        if lesson.folder / "quiz.yaml" not in unread:
+            yield from _placement_problems(lesson, loaded)
+    for question in loaded.questions.values():
+        for fault in (*_passage(question), *_markup(question), *_answer(question)):
+            yield loaded.origins[question.id].problem(*fault)
+
+
+def _placement_problems(lesson: Lesson, loaded: Catalogue) -> Iterator[Problem]:
+    written = loaded.checkpoints[lesson.slug]
+    for directive in lesson.directives:
+        id = directive.options.get("id")
+        if directive.name == "checkpoint" and id and id not in written:
+            yield Problem(lesson.file, directive.line, f"quiz.yaml has no checkpoint '{id}'")
+    for id, checkpoint in written.items():
+        if lesson.checkpoints.count(id) != 1:
+            message = f"lesson.md must place this once, with `::: checkpoint id={id}`"
+            yield checkpoint.origin.problem(("id",), message)
+
+
+def _passage(question: Question) -> Iterator[tuple[Location, str]]:
+    lesson = find_lesson(question.lesson)
+    if lesson is None:
+        yield ("lesson",), f"`lesson` must be the slug of a lesson, not '{question.lesson}'"
+    elif all(section.anchor != question.passage for section in lesson.sections):
+        yield ("passage",), f"'{lesson.slug}' has no heading {{#{question.passage}}}"
+
+
+def _markup(question: Question) -> Iterator[tuple[Location, str]]:
+    for location, text in question.texts():
+        try:
+            paragraphs(text)
+        except ValueError as error:
+            yield location, str(error)
+    try:
+        exhibit(question)
+    except ContentError:
+        # A broken scenario, which the course's own check reports.
+        return
+    except ValueError as error:
+        yield ("show",), str(error)
+
+
+def _answer(question: Question) -> Iterator[tuple[Location, str]]:
+    """Lay it out and submit its own solution, as a learner would."""
+    try:
+        question.controls(question.arrange(""), ())
+        verdict = question.grade(question.read(question.posted(question.solution())))
+    except (MarkupError, ContentError):
+        # Reported with a better line, by `_markup` or by the course's own check.
+        return
+    except (ValueError, Unreadable) as error:
+        yield (), str(error)
+    else:
+        if not verdict.correct:
+            why = " ".join(plain(note.text) for note in verdict.notes)
+            yield (), f"its own answer is graded wrong: {why}"

@@ -1,0 +1,193 @@
+"""What every kind of question can do: be laid out, read from a form, and graded."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
+from textwrap import shorten
+from typing import Annotated, Any, ClassVar
+
+from django.urls import reverse
+from django.utils.html import strip_tags
+from django.utils.safestring import SafeString
+from pydantic import Field
+
+from courseapp.engine.content.cache import built_once
+from courseapp.engine.content.explaining import Location
+from courseapp.engine.content.files import Authored
+from courseapp.engine.content.names import Slug
+from courseapp.learn.course.markup import render_inline, render_markdown
+
+Id = Annotated[Slug, Field(max_length=64)]
+Prose = Annotated[str, Field(min_length=1)]
+# Option ids, `id=value` pairs or one typed text. This is what is stored, so it names no position.
+Answer = tuple[str, ...]
+
+# For authored text only: a learner's text must neither be Markdown nor fill these caches.
+paragraphs = built_once(render_markdown)
+phrase = built_once(render_inline)
+
+
+class Unreadable(Exception):
+    """The answer is empty or cannot be understood, which costs no try. Says what to do."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark on one part of an answer. Plain strings are escaped when shown."""
+
+    text: str
+    about: str = ""
+    right: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    correct: bool
+    notes: tuple[Note, ...] = ()
+    # Stable ids for reports; `Question.describe` puts each into words.
+    mistakes: tuple[str, ...] = ()
+
+
+class Question(Authored):
+    template: ClassVar[str]
+    instruction: ClassVar[str]
+
+    id: Id
+    lesson: str = ""
+    passage: str
+    prompt: Prose
+    explanation: str = ""
+    hint: str = ""
+    show: dict[str, str] = {}
+
+    # By identity, so that a question is a cheap cache key.
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    @cached_property
+    def field(self) -> str:
+        """The name of its form fields. An id such as `results-go-first` would be a clue."""
+        return f"q{self.handle('')}"
+
+    @cached_property
+    def passage_url(self) -> str:
+        return f"{reverse('course:lesson', args=[self.lesson])}#{self.passage}"
+
+    @cached_property
+    def summary(self) -> str:
+        """The start of its prompt as plain text, for a list of questions."""
+        return shorten(plain(paragraphs(self.prompt)), 160, placeholder="…")
+
+    def handle(self, value: str) -> str:
+        """What stands for a stored value in the page."""
+        return digest(self.id, value)[:10]
+
+    def arrange(self, seed: str) -> tuple[str, ...]:
+        """Ids in the order in which this learner always sees them."""
+        return ()
+
+    def describe(self, mistake: str) -> str:
+        """One of a verdict's mistakes in words, as Markdown."""
+        return mistake
+
+    def worked_answer(self) -> str:
+        """HTML for a learner who is stuck. A kind whose feedback narrows the choice has none."""
+        return ""
+
+    def problems(self) -> Iterator[tuple[Location, str]]:
+        """What the author got wrong, beyond what the fields' types say."""
+        yield from ()
+
+    def texts(self) -> Iterator[tuple[Location, str]]:
+        """All of its Markdown."""
+        yield from _texts(self.model_dump(), ())
+
+    @abstractmethod
+    def read(self, posted: Sequence[str]) -> Answer:
+        """The answer in a form's values, however incomplete."""
+
+    @abstractmethod
+    def posted(self, answer: Answer) -> list[str]:
+        """The reverse of `read`."""
+
+    @abstractmethod
+    def grade(self, answer: Answer) -> Verdict:
+        """Raises `Unreadable`."""
+
+    @abstractmethod
+    def solution(self) -> Answer:
+        """A right answer."""
+
+    @abstractmethod
+    def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
+        """The context of its template."""
+
+
+class Picked(Question):
+    """Answered by picking from values that the page offers."""
+
+    @abstractmethod
+    def offered(self) -> Iterable[str]: ...
+
+    @cached_property
+    def _by_handle(self) -> dict[str, str]:
+        return {self.handle(value): value for value in self.offered()}
+
+    def read(self, posted: Sequence[str]) -> Answer:
+        return tuple(sorted({self._by_handle[each] for each in posted if each in self._by_handle}))
+
+    def posted(self, answer: Answer) -> list[str]:
+        return [self.handle(value) for value in answer]
+
+    def choice(self, value: str, label: str | SafeString, answer: Answer) -> dict[str, Any]:
+        return {"value": self.handle(value), "label": label, "chosen": value in answer}
+
+    def shuffled(self, ids: Iterable[str], seed: str) -> tuple[str, ...]:
+        """Sorted by a hash, so that neither the file's order nor a new option disturbs it."""
+        return tuple(sorted(ids, key=lambda each: digest(seed, self.id, each)))
+
+
+class Typed(Question):
+    """Answered with one text."""
+
+    # More than any answer needs; the rest is not worth storing as a draft.
+    MOST_KEPT: ClassVar[int] = 100_000
+
+    def read(self, posted: Sequence[str]) -> Answer:
+        text = posted[0][: self.MOST_KEPT].replace("\r\n", "\n") if posted else ""
+        return (text,) if text.strip() else ()
+
+    def posted(self, answer: Answer) -> list[str]:
+        return list(answer)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+def plain(html: str) -> str:
+    return unescape(strip_tags(html))
+
+
+def pairs(answer: Answer) -> dict[str, str]:
+    return {key: value for key, _, value in (each.partition("=") for each in answer)}
+
+
+def repeated_ids(key: str, ids: Sequence[str]) -> Iterator[tuple[Location, str]]:
+    for index, each in enumerate(ids):
+        if each in ids[:index]:
+            yield (key, index, "id"), f"the id '{each}' is used twice"
+
+
+def _texts(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
+    if isinstance(value, dict | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, (*location, key))
+    elif location[-1] in ("prompt", "explanation", "hint", "text", "why"):
+        yield location, value

@@ -1,0 +1,132 @@
+"""Point at the fault in a payload."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from courseapp.engine.wire.findings import Finding, format_path
+from courseapp.engine.wire.transcript import Call, Node, Path, Result, Tool, ToolChoice
+from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict
+from courseapp.learn.quizzes.kinds.meaning import same_output
+from courseapp.learn.quizzes.kinds.scene import Staged
+from courseapp.web.ui.code import with_code
+from courseapp.web.ui.json_lines import lines
+
+_SOUND: dict[type, str] = {
+    Call: "Nothing is wrong with this call itself.",
+    Result: "Nothing is wrong with this result itself.",
+    Tool: "The provider accepts this declaration.",
+    ToolChoice: "The provider accepts this tool choice.",
+}
+
+
+@dataclass(frozen=True)
+class _Place:
+    path: Path
+    node: Node
+
+    @property
+    def call_id(self) -> str | None:
+        if isinstance(self.node, Call):
+            return self.node.id
+        return self.node.call_id if isinstance(self.node, Result) else None
+
+
+class Fault(Staged, Picked):
+    """An answer is a path, such as `messages[2]`."""
+
+    template = "quizzes/kinds/fault.html"
+    instruction = "Select one part of the request."
+
+    rule: str = ""
+
+    @cached_property
+    def places(self) -> dict[str, _Place]:
+        return {format_path(place.path): place for place in self._places()}
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        """What is wrong, by place."""
+        findings = [each for each in self.scene.findings if self.rule in ("", each.rule)]
+        found = {key: each.explanation for each in findings for key in self._blamed(each)}
+        if not found and not self.rule:
+            found = dict.fromkeys(self._misfiled(), "This output belongs to a different call.")
+        if not found:
+            raise ValueError(f"request {self.scene.number} has no such fault to point at")
+        return found
+
+    def offered(self) -> Iterable[str]:
+        return [key for key, _ in self._blocks if key]
+
+    def solution(self) -> Answer:
+        return (next(iter(self.faults)),)
+
+    def grade(self, answer: Answer) -> Verdict:
+        if len(answer) != 1 or answer[0] not in self.places:
+            raise Unreadable("Select one part of the request.")
+        [key] = answer
+        if key in self.faults:
+            return Verdict(True, (Note(with_code(self.faults[key]), right=True),))
+        if any(key in self._blamed(finding) for finding in self.scene.findings):
+            why = "This part is caught up in a fault too, but not the one that you are asked for."
+        else:
+            why = _SOUND.get(type(self.places[key].node), "Nothing is wrong with this part itself.")
+        return Verdict(False, (Note(why, with_code(self.describe(key))),), answer)
+
+    def describe(self, mistake: str) -> str:
+        return f"`{mistake}`"
+
+    def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
+        return {
+            "title": self.scene.title,
+            "blocks": [
+                self.choice(key, html, answer) if key else {"label": html}
+                for key, html in self._blocks
+            ],
+        }
+
+    @cached_property
+    def _blocks(self) -> list[tuple[str | None, SafeString]]:
+        """The request in runs of lines, each a place or the punctuation between two."""
+        history = self.scene.dialect.history_key
+        # Half of the request is plenty to search: the conversation, or everything else.
+        halves = {self.places[key].path[0] == history for key in self.faults}
+        shown = {key: item for key, item in self.scene.body.items() if (key == history) in halves}
+        # Chips would make the odd id out leap to the eye.
+        runs = groupby(lines(shown, chips=False), key=lambda line: self._place_of(line.path))
+        return [(key, SafeString("".join(line.render() for line in run))) for key, run in runs]
+
+    def _places(self) -> Iterator[_Place]:
+        request = self.scene.request
+        for node in (*request.functions, *filter(None, [request.tool_choice])):
+            yield _Place(node.path, node)
+        for message in request.messages:
+            if len(message.parts) > 1:
+                yield from (_Place(part.path, part) for part in message.parts)
+            else:
+                yield _Place(message.path, message.parts[0] if message.parts else message)
+
+    def _place_of(self, path: Path) -> str | None:
+        around = (format_path(path[:end]) for end in range(len(path), 0, -1))
+        return next((key for key in around if key in self.places), None)
+
+    def _blamed(self, finding: Finding) -> list[str]:
+        if key := self._place_of(finding.path):
+            return [key]
+        return [
+            key
+            for key, place in self.places.items()
+            if place.path[: len(finding.path)] == finding.path
+            and finding.call_id in (None, place.call_id)
+        ]
+
+    def _misfiled(self) -> Iterator[str]:
+        for key, place in self.places.items():
+            output = self.scene.outputs.get(place.call_id)
+            result = place.node
+            if isinstance(result, Result) and output and not same_output(result.text, output.text):
+                yield key

@@ -1,0 +1,103 @@
+"""One request of a played scenario, for the kinds that take their answer from the engine."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import Field
+
+from courseapp.engine.content.explaining import Location
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.runtime.events import ResultAdded
+from courseapp.engine.runtime.history import exchanges
+from courseapp.engine.runtime.scenarios import load_scenarios, play
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.transcript import Call, JSONObject, Message, Path, Request, Result
+from courseapp.learn.quizzes.kinds.base import Prose, Question
+
+
+@dataclass(frozen=True)
+class Scene:
+    dialect: Dialect
+    number: int
+    body: JSONObject
+    # Decoded from the body, so that each part knows its path there.
+    request: Request
+    # By call id: what the runtime really appended, before any tampering.
+    outputs: dict[str | None, ResultAdded]
+
+    @property
+    def title(self) -> str:
+        return f"Request {self.number} · {self.dialect.label}"
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return check(self.request, self.dialect)
+
+    @cached_property
+    def turn(self) -> list[Message]:
+        """The model's last turn that has calls. In Responses that is several items."""
+        messages = self.request.messages
+        end = max((index + 1 for index, each in enumerate(messages) if each.calls), default=0)
+        if not end:
+            raise ValueError(f"request {self.number} holds no call")
+        start = end - 1
+        while start and messages[start - 1].role == "assistant":
+            start -= 1
+        return messages[start:end]
+
+    @cached_property
+    def after_turn(self) -> list[Message]:
+        last = self.turn[-1].path
+        return [
+            each for each in self.request.messages if each.path[0] == last[0] and each.path > last
+        ]
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for message in self.turn for call in message.calls]
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for message in self.after_turn for result in message.results]
+
+
+class Staged(Question):
+    scenario: str
+    dialect: str
+    request: int | None = Field(None, ge=1)
+    explanation: Prose
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Raises `ValueError` if the scenario has no such request."""
+        if self.scenario not in load_scenarios():
+            raise ValueError(f"there is no scenario '{self.scenario}'")
+        dialect = DIALECTS[self.dialect]
+        events = play(self.scenario, dialect)
+        sent = exchanges(events, dialect)
+        if (self.request or 1) > len(sent):
+            raise ValueError(f"'{self.scenario}' makes only {len(sent)} requests")
+        exchange = sent[(self.request or 0) - 1]
+        earlier = events[: exchange.position]
+        return Scene(
+            dialect,
+            exchange.number,
+            exchange.request_json,
+            dialect.decode_request(exchange.request_json),
+            {each.call_id: each for each in earlier if isinstance(each, ResultAdded)},
+        )
+
+    def problems(self) -> Iterator[tuple[Location, str]]:
+        if self.dialect not in DIALECTS:
+            yield ("dialect",), f"dialect must be one of {', '.join(DIALECTS)}"
+
+
+def value_at(body: JSONObject, path: Path) -> Any:
+    value: Any = body
+    for key in path:
+        value = value[key]
+    return value

@@ -1,0 +1,47 @@
+"""Fields in a written answer that its API does not have. Most providers refuse those."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from courseapp.engine.wire.convert.unread import unread_fields, watch
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import format_path
+from courseapp.engine.wire.transcript import JSONObject, Path
+from courseapp.learn.quizzes.kinds.meaning import Difference
+from courseapp.learn.quizzes.kinds.scene import value_at
+
+# By dialect: real fields of calls, results and declarations that its decoder has no use for.
+_OPTIONAL = {
+    "openai-chat": {"audio", "name", "prompt_cache_breakpoint", "refusal"},
+    "openai-responses": {"allowed_callers", "async", "caller", "defer_loading", "id", "name"}
+    | {"namespace", "output_schema", "prompt_cache_breakpoint", "status"},
+    "anthropic": {"allowed_callers", "cache_control", "caller", "citations", "defer_loading"}
+    | {"eager_input_streaming", "input_examples", "status", "toolset_name"},
+    "gemini": {"behavior", "response", "responseJsonSchema", "scheduling", "willContinue"},
+}
+
+
+def stray_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
+    """Those in the items at `written`, in a body that the dialect can decode."""
+    watched = watch(body)
+    dialect.decode_request(watched)
+    for item in written:
+        for *place, name in unread_fields(value_at(watched, item), (), item):
+            # The fields of Gemini's `response` are the tool's own to name.
+            if name not in _OPTIONAL.get(dialect.id, ()) and "response" not in place:
+                where = format_path(tuple(place))
+                yield "stray-field", f"{dialect.label} has no field `{name}` in `{where}`."
+
+
+def adds_fields(value: Any, model: Any) -> bool:
+    """Whether it has a field where the model has none. A list's first item stands for them all."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(model, dict) or key not in model:
+                return True
+            if not isinstance(item, str) and adds_fields(item, model[key]):
+                return True
+    elif isinstance(value, list):
+        first = model[0] if isinstance(model, list) and model else None
+        return any(adds_fields(item, first) for item in value)
+    return False

@@ -1,0 +1,92 @@
+"""Missed questions come back at growing intervals. The dates are derived from the attempts."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import ceil
+
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils import timezone
+
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.kinds.base import Question
+from courseapp.learn.quizzes.models import Attempt
+from courseapp.learn.quizzes.record import Record, Try
+
+INTERVALS = tuple(timedelta(days=days) for days in (1, 3, 7, 21))
+# How long a review stays on its page. One done this close to its date counts as on time;
+# otherwise the question would fall due while still showing as answered.
+ROUND = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Review:
+    question: Question
+    due: datetime
+    # Reviews got right in a row since the last miss.
+    streak: int
+
+    @property
+    def is_due(self) -> bool:
+        return self.due <= timezone.now()
+
+    @property
+    def when(self) -> str:
+        if self.is_due:
+            return "due now"
+        hours = ceil((self.due - timezone.now()) / timedelta(hours=1))
+        count, unit = (hours, "hour") if hours < 24 else (round(hours / 24), "day")
+        return f"in {count} {unit}{pluralize(count)}"
+
+    @property
+    def url(self) -> str:
+        return review_url(self.question)
+
+
+def review_url(question: Question) -> str:
+    return reverse("quizzes:review_question", args=[question.field])
+
+
+def review_queue(record: Record) -> list[Review]:
+    """Soonest first, those not yet due included."""
+    histories = dict(record.tries)
+    for blank in _left_blank(record):
+        tries = [*histories.get(blank.question, ()), blank]
+        histories[blank.question] = sorted(tries, key=lambda each: each.created_at)
+    questions = catalogue().questions
+    reviews = (_schedule(questions[id], histories[id]) for id in histories if id in questions)
+    return sorted(filter(None, reviews), key=lambda review: review.due)
+
+
+def was_missed(record: Record, question: Question) -> bool:
+    if any(not each.correct for each in record.tries[question.id]):
+        return True
+    return any(blank.question == question.id for blank in _left_blank(record))
+
+
+def _left_blank(record: Record) -> Iterator[Try]:
+    """An exam question handed in without an answer stores no attempt, but is a miss."""
+    for sitting in record.sittings:
+        if handed_in := sitting.finished_at:
+            for id in sitting.questions.split():
+                if all(each.sitting_id != sitting.pk for each in record.tries[id]):
+                    source = Attempt.Source.EXAM
+                    yield Try(id, source, sitting.pk, "[]", False, handed_in, sitting.imported)
+
+
+def _schedule(question: Question, tries: Iterable[Try]) -> Review | None:
+    review = None
+    for each in tries:
+        if not each.correct:
+            review = Review(question, each.created_at + INTERVALS[0], 0)
+        elif review and each.source == Attempt.Source.REVIEW:
+            # A retry straight after a miss, or early practice, shows nothing about memory.
+            if each.created_at < review.due - ROUND:
+                continue
+            streak = review.streak + 1
+            learnt = streak == len(INTERVALS)
+            review = (
+                None if learnt else Review(question, each.created_at + INTERVALS[streak], streak)
+            )
+    return review

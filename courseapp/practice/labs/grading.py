@@ -1,0 +1,150 @@
+"""Playing a lab's script against the requests that arrive.
+
+A script is a generator. It yields what the model does next and resumes when the next request has
+come. Nothing of it is stored: each request replays the attempt from its seed.
+"""
+
+import random
+import re
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from courseapp.engine.mock.provider import Refused
+from courseapp.engine.mock.replies import build_reply
+from courseapp.engine.mock.turn import Step
+from courseapp.engine.schemas.structure import brief
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.rules.pairing import pair
+from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, Tool
+
+# What the model does, and at the end what it finally says.
+Moves = Generator[Reply | Refused, None, str]
+Steps = Generator[Reply | Refused, None, list[Step]]
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    request: Request
+    dialect: Dialect
+    at: datetime
+
+
+class CheckFailedError(Exception):
+    def __init__(self, check: str, reason: str) -> None:
+        super().__init__(reason)
+        self.check = check
+
+
+class Attempt:
+    """What a script sees: the latest request, and dice of its own."""
+
+    def __init__(self, script: Callable[["Attempt"], Moves], seed: str, opening: Arrival) -> None:
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.latest = opening
+        self.ticked: list[str] = []
+        self.finished = False
+        # The calls in the model's last reply, with their ids.
+        self.issued: list[Call] = []
+        self._replies = 0
+        self._moves = script(self)
+
+    @property
+    def request(self) -> Request:
+        return self.latest.request
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.latest.dialect
+
+    def receive(self, arrival: Arrival) -> Reply | Refused:
+        """Raises `CheckFailedError` if the request fails a check."""
+        self.latest = arrival
+        try:
+            return next(self._moves)
+        except StopIteration as end:
+            self.finished = True
+            return self.say(f"{end.value} You have passed this lab.")
+
+    def say(self, said: str | list[Call], stop: Stop | None = None) -> Reply:
+        # A scenario is cut off only where its script says so.
+        unlimited = replace(self.request, max_tokens=None)
+        self._replies += 1
+        salt = f"{self.seed} {self._replies}"
+        reply = build_reply(unlimited, self.dialect, said, stop=stop, salt=salt)
+        self.issued = reply.message.calls
+        return reply
+
+    def round_trip(self, check: str, *calls: Call) -> Steps:
+        """Make the calls, and require each to come back with a result."""
+        yield self.say(list(calls))
+        return [self.answered(check, issued) for issued in self.issued]
+
+    def tick(self, *checks: str) -> None:
+        self.ticked += checks
+
+    def require(self, check: str, condition: object, reason: str) -> None:
+        if not condition:
+            raise CheckFailedError(check, reason)
+
+    def declared(self, check: str, name: str) -> Tool:
+        for tool in self.request.functions:
+            if tool.name == name:
+                return tool
+        raise CheckFailedError(check, f"The request declares no tool named {name}.")
+
+    def find(self, issued: Call) -> Step | None:
+        """The call as the latest request repeats it, with any result under its id."""
+        for each in pair(self.request, self.dialect).pairs:
+            if each.call.id == issued.id:
+                is_intact = each.result is not None and each.result.call_id == issued.id
+                return Step(each.call, each.result if is_intact else None)
+        return None
+
+    def echoed(self, check: str, issued: Call) -> Step:
+        step = self.find(issued)
+        if step is None:
+            raise CheckFailedError(check, f"The model’s call {issued.id} is not in the request.")
+        if issued.args is not None and (step.call.name, step.args) != (issued.name, issued.args):
+            sent = f"{step.call.name}({step.call.arguments:.80})"
+            made = f"{issued.name}({issued.arguments})"
+            raise CheckFailedError(check, f"The model called {made}, but you repeat it as {sent}.")
+        return step
+
+    def answered(self, check: str, issued: Call) -> Step:
+        step = self.echoed(check, issued)
+        self.require(check, step.result, f"No result quotes {issued.id}, the id of its call.")
+        return step
+
+    def require_number(self, check: str, step: Step, expected: int) -> None:
+        """The result gives this number, in whatever form, and is not an error."""
+        text = result_text(step)
+        for argument in step.args.values():
+            text = text.replace(argument, "") if isinstance(argument, str) else text
+        numbers = re.findall(r"(?<![\w.-])\d+(?!\w|\.\d*[1-9])", text)
+        is_right = step.error is None and str(expected) in numbers
+        reason = f"{shown(step)} should give {expected}, but its result is {quoted(step)}."
+        self.require(check, is_right, reason)
+
+    def require_error(self, check: str, step: Step, why: str) -> None:
+        reason = f"{shown(step)} {why}, but its result does not read as an error: {quoted(step)}."
+        self.require(check, step.error is not None, reason)
+
+
+def call(name: str, **args: Any) -> Call:
+    return Call(id=None, name=name, arguments=jsontext.dump(args))
+
+
+def result_text(step: Step) -> str:
+    return step.result.text if step.result else ""
+
+
+def shown(step: Step) -> str:
+    return f"{step.call.name}({step.call.arguments:.80})"
+
+
+def quoted(step: Step) -> str:
+    return brief(step.value, 80)

@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+from courseapp.engine.mock.faults import cut_point
+from courseapp.practice.labs.grading import Attempt, Moves, call
+from courseapp.practice.labs.scripts.stock import pick_skus, units_of
+
+
+def play(attempt: Attempt) -> Moves:
+    attempt.require("stream", attempt.request.stream, "The request does not ask for a stream.")
+    attempt.declared("stream", "get_stock")
+    attempt.declared("stream", "reorder")
+    is_serial = attempt.request.parallel is False
+    attempt.require("stream", not is_serial, "The request turns parallel calls off.")
+    attempt.tick("stream")
+
+    skus = pick_skus(attempt, 3)
+    yield attempt.say([call("get_stock", sku=sku) for sku in skus])
+    for issued in attempt.issued:
+        attempt.echoed("assemble", issued)
+    attempt.tick("assemble")
+    for issued, sku in zip(attempt.issued, skus, strict=True):
+        attempt.require_number("pair", attempt.answered("pair", issued), units_of(sku))
+    attempt.tick("pair")
+
+    quantities = attempt.random.sample(range(120, 990, 10), 2)
+    orders = [call("reorder", sku=s, quantity=n) for s, n in zip(skus, quantities, strict=False)]
+    cut = replace(orders[1], arguments=orders[1].arguments[: cut_point(orders[1].arguments)])
+    yield attempt.say([orders[0], cut], "length")
+    whole, *truncated = (attempt.find(issued) for issued in attempt.issued)
+    # Either way is sound: answer it with an error, or leave it out of the transcript.
+    for step in filter(None, truncated):
+        attempt.require("truncated", step.result, "The cut-off call is repeated without a result.")
+        attempt.require_error("truncated", step, f"was cut off from {quantities[1]}")
+    attempt.tick("truncated")
+
+    if whole and whole.result and whole.error is None:
+        attempt.require_number("finish", whole, quantities[0])
+        orders = orders[1:]
+    for step in (yield from attempt.round_trip("finish", *orders)):
+        attempt.require_number("finish", step, step.args["quantity"])
+    attempt.tick("finish")
+    return f"I have reordered {quantities[0]} of {skus[0]} and {quantities[1]} of {skus[1]}."

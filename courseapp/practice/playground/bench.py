@@ -1,0 +1,179 @@
+"""What is on the workbench: a learner's own run, a shared one, or a scenario as scripted."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime import history, real_model
+from courseapp.engine.runtime.config import Config
+from courseapp.engine.runtime.scenarios import Scenario, load_scenarios, play
+from courseapp.engine.runtime.state import CAN_SEND, State, end_of_step, state_of
+from courseapp.engine.runtime.translation import in_dialect
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.practice.playground import limits
+from courseapp.practice.playground.models import Run
+from courseapp.web.learners.identity import current_learner
+from courseapp.web.ui.dialect_choice import current_dialect
+
+# Longer than any queue of tools can take, so calls still running after it were abandoned.
+LEASE = timedelta(seconds=40)
+
+
+@dataclass(kw_only=True)
+class Bench:
+    kind: Literal["own", "shared", "scenario"]
+    url: str
+    title: str
+    stored: list[ev.Event]
+    # The one being viewed.
+    dialect: Dialect
+    scenario_name: str = ""
+    run: Run | None = None
+    # Of `stored` in the database, when it was read from there.
+    size: int = 0
+
+    @cached_property
+    def events(self) -> list[ev.Event]:
+        return in_dialect(self.stored, self.dialect)
+
+    @cached_property
+    def state(self) -> State:
+        return state_of(self.events)
+
+    @cached_property
+    def exchanges(self) -> list[history.Exchange]:
+        return history.exchanges(self.events, self.dialect)
+
+    @property
+    def config(self) -> Config:
+        return self.state.transcript.config
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return load_scenarios().get(self.scenario_name)
+
+    @property
+    def action(self) -> str:
+        """Where its forms post. Another tab may have changed the remembered dialect since."""
+        return f"{self.url}?dialect={self.dialect.id}"
+
+    @property
+    def unusual_settings(self) -> list[str]:
+        config = self.config
+        faults = (tool for tool in config.offered.values() if tool.fault != "none")
+        notes = {
+            f"model: {config.model}": config.real or config.model != "mock",
+            f"tool_choice: {config.forced_tool or config.tool_choice}": config.tool_choice
+            != "auto",
+            "streaming": config.stream,
+            "no parallel calls": not config.parallel,
+            f"limit: {config.max_tokens} tokens": config.max_tokens is not None,
+            f"user: {config.user}": config.user != "customer",
+            f"review: {config.review}": config.review != "always",
+            "you are the runtime": config.manual,
+            **{f"{tool.name}: {tool.fault}": True for tool in faults},
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    @property
+    def prompts(self) -> list[str]:
+        return [event.text for event in self.events if isinstance(event, ev.UserSaid)]
+
+    @property
+    def speaks(self) -> Dialect:
+        return self.dialect_for(self.config)
+
+    def dialect_for(self, config: Config) -> Dialect:
+        """A mock run goes on in whichever dialect is being viewed; a real model has only one."""
+        return real_model.DIALECT if config.real else self.dialect
+
+    def events_in(self, dialect: Dialect) -> list[ev.Event]:
+        return self.events if dialect is self.dialect else in_dialect(self.stored, dialect)
+
+    @property
+    def is_full(self) -> bool:
+        return self.state.requests >= limits.REQUESTS_IN_A_RUN or self.size >= limits.BYTES_IN_A_RUN
+
+    @property
+    def is_busy(self) -> bool:
+        """Another request is running this run's tools at this moment."""
+        if self.run is None or self.state.phase != "running":
+            return False
+        return timezone.now() - self.run.updated_at < LEASE
+
+    @cached_property
+    def last_damage(self) -> int | None:
+        """The position of the latest change by hand that has not been outlived."""
+        for position in reversed(range(len(self.events))):
+            event = self.events[position]
+            if isinstance(event, ev.Tampered | ev.Edited | ev.ResultsWritten):
+                return position
+            if isinstance(event, ev.UserSaid) and self.state.phase != "refused":
+                break
+        return None
+
+    @property
+    def breaking_point(self) -> int | None:
+        """How many events precede the request to break: the next one, or else the last one."""
+        if self.state.phase in CAN_SEND:
+            return len(self.events)
+        if self.state.phase == "idle" and self.exchanges:
+            return self.exchanges[-1].position
+        return None
+
+
+def find_bench(
+    request: HttpRequest, *, run_id: UUID | None = None, token: str = "", slug: str = ""
+) -> Bench:
+    """The one place that decides who may see a run. A stranger's is simply not found."""
+    dialect = current_dialect(request)
+    if slug:
+        return _scenario_bench(slug, dialect)
+    if token:
+        run = get_object_or_404(Run, share_token=token)
+        return run_bench(run, dialect, shared_at=reverse("playground:shared", args=[token]))
+    return run_bench(get_object_or_404(own_runs(request), pk=run_id), dialect)
+
+
+def own_runs(request: HttpRequest) -> QuerySet[Run]:
+    learner = current_learner(request)
+    return learner.runs.all() if learner else Run.objects.none()
+
+
+def run_bench(run: Run, dialect: Dialect, *, shared_at: str = "") -> Bench:
+    texts = list(run.events.order_by("position").values_list("data", flat=True))
+    return Bench(
+        kind="shared" if shared_at else "own",
+        url=shared_at or run.get_absolute_url(),
+        title=run.title,
+        stored=ev.load_all(texts),
+        dialect=dialect,
+        scenario_name=run.scenario,
+        run=run,
+        size=sum(map(len, texts)),
+    )
+
+
+def _scenario_bench(name: str, dialect: Dialect) -> Bench:
+    if name not in load_scenarios():
+        raise Http404
+    events = play(name, dialect)
+    # The script decides reviews for the lessons' sake. Here the first one is the learner's.
+    asked = (i for i, event in enumerate(events) if isinstance(event, ev.ReviewAsked))
+    return Bench(
+        kind="scenario",
+        url=reverse("playground:scenario", args=[name]),
+        title=load_scenarios()[name].title,
+        stored=events[: end_of_step(events, next(asked, len(events)))],
+        dialect=dialect,
+        scenario_name=name,
+    )

@@ -1,0 +1,113 @@
+"""The wire pane: everything about one step. Only the selected step pays for this."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.safestring import SafeString
+
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime import history
+from courseapp.engine.runtime.state import cut_at
+from courseapp.practice.playground.bench import Bench
+from courseapp.practice.playground.fragments import Fragment, fragments_of
+from courseapp.web.ui.diagram import Step
+from courseapp.web.ui.payload import render_payload
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """One helper or gate: what it was given, and what it returned."""
+
+    stage: str
+    helper: str
+    given: str
+    returned: str
+    call_id: str | None
+    verdict: str
+    tone: str
+
+
+@dataclass
+class Detail:
+    bench: Bench
+    step: Step
+
+    @property
+    def position(self) -> int:
+        return self.step.events.start
+
+    @property
+    def event(self) -> ev.Event:
+        return self.bench.events[self.position]
+
+    @cached_property
+    def exchange(self) -> history.Exchange | None:
+        """The exchange that this step is the request or the response of."""
+        near = (self.position, self.position - 1)
+        return next((each for each in self.bench.exchanges if each.position in near), None)
+
+    @property
+    def is_request(self) -> bool:
+        return isinstance(self.event, ev.RequestSent)
+
+    @property
+    def can_rewind(self) -> bool:
+        return cut_at(self.bench.events, self.position) < len(self.bench.events)
+
+    @property
+    def payload(self) -> SafeString | None:
+        match self.event:
+            case ev.Replied() if self.exchange:
+                title = "The stream, assembled" if self.fragments else "200 OK"
+                focus = [self.bench.dialect.stop_path]
+                return render_payload(self.exchange.response_json, title=title, focus=focus)
+            case ev.Tampered() | ev.Edited():
+                return next_request(self.bench, self.position + 1, since=self.position)
+            case ev.Stopped():
+                return next_request(self.bench, self.position + 1)
+            case ev.Checked() | ev.Executed():
+                # The traces say it all.
+                return None
+        return self.step.payload() if self.step.payload else None
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        events = self.bench.events[self.step.events.start : self.step.events.stop]
+        return [trace for event in events if (trace := _trace(event))]
+
+    @cached_property
+    def fragments(self) -> list[Fragment]:
+        if not (self.exchange and isinstance(self.event, ev.Replied)):
+            return []
+        return list(fragments_of(self.exchange))
+
+
+def next_request(bench: Bench, keep: int, *, since: int | None = None) -> SafeString:
+    """The request that the first `keep` events lead to, with what is new after `since`."""
+
+    def body(count: int) -> object:
+        return bench.dialect.encode_request(history.transcript(bench.events[:count]).request())
+
+    previous = None if since is None else body(since)
+    return render_payload(body(keep), title="The next request", previous=previous)
+
+
+def _trace(event: ev.Event) -> Trace | None:
+    match event:
+        case ev.Checked():
+            verdict, tone = ("passed", "good") if event.passed else ("failed", "bad")
+            if event.gate == "route":
+                verdict, tone = "calls" if event.passed else "no calls", "info"
+            stage: str = event.gate
+            returned = event.returned
+        case ev.Executed():
+            stage, verdict, returned = "execute", event.outcome, event.returned
+            tone = {"ok": "good", "declined": "warn"}.get(event.outcome, "bad")
+            verdict += f", {event.ms} ms" if event.ms else ""
+        case ev.ReviewAsked():
+            stage, verdict, tone = "review", "paused", "warn"
+            returned = f"interrupt: {json.loads(event.returned)['description']}"
+        case _:
+            return None
+    return Trace(stage, event.helper, event.given, returned, event.call_id, verdict, tone)

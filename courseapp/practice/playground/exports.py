@@ -1,0 +1,78 @@
+"""A run in forms that work away from the playground."""
+
+import json
+import shlex
+from dataclasses import replace
+
+from django.template import TemplateDoesNotExist
+from django.template.loader import render_to_string
+
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime.history import Exchange, Transcript, results_in
+from courseapp.engine.wire.transcript import JSONObject
+from courseapp.practice.playground.bench import Bench
+
+_HEADERS = {"anthropic": ["anthropic-version: 2023-06-01"]}
+
+
+def transcript_json(bench: Bench) -> str:
+    """The whole conversation as a request body, which the inspector can read too."""
+    body = bench.dialect.encode_request(bench.state.transcript.request())
+    return json.dumps(body, indent=2) + "\n"
+
+
+def curl_command(exchange: Exchange, mock_url: str) -> str:
+    headers = ["content-type: application/json", *_HEADERS.get(exchange.dialect.id, [])]
+    lines = [
+        f"curl {shlex.quote(mock_url + exchange.url_path)}",
+        *(f"-H {shlex.quote(header)}" for header in headers),
+        # ASCII, so that no terminal or locale can change it on the way.
+        f"--data-raw {shlex.quote(json.dumps(exchange.request_json, indent=2))}",
+    ]
+    return " \\\n  ".join(lines) + "\n"
+
+
+def python_script(bench: Bench, mock_url: str) -> str | None:
+    """A tool loop on the dialect's official SDK; None for a dialect that has no template."""
+    config = replace(bench.config, stream=False)
+    options = bench.dialect.encode_request(Transcript(config).request())
+    history = options.pop(bench.dialect.history_key, [])
+    values = {
+        "base_url": mock_url,
+        "model": config.model,
+        "options": options,
+        "history": history,
+        "prompts": bench.prompts,
+        "results": _recorded_results(bench.events),
+        "step_budget": config.step_budget,
+    }
+    # Every value goes in as a Python literal, so no text can become code.
+    context = {name: _literal(value) for name, value in values.items()}
+    try:
+        return render_to_string(f"playground/scripts/{bench.dialect.id}.py.txt", context)
+    except TemplateDoesNotExist:
+        return None
+
+
+def _literal(value: object, indent: str = "") -> str:
+    """`repr`, with long lists and dicts laid out an item a line."""
+    if len(flat := repr(value)) + len(indent) < 72 or not isinstance(value, list | dict):
+        return flat
+    inner = indent + "    "
+    if isinstance(value, dict):
+        items = [f"{key!r}: {_literal(item, inner)}" for key, item in value.items()]
+    else:
+        items = [_literal(item, inner) for item in value]
+    return f"{flat[0]}\n" + "".join(f"{inner}{item},\n" for item in items) + indent + flat[-1]
+
+
+def _recorded_results(events: list[ev.Event]) -> list[tuple[str, JSONObject, str]]:
+    calls, recorded = {}, []
+    for event in events:
+        if isinstance(event, ev.Replied):
+            calls = {call.id: call for call in event.reply.message.calls}
+        for message in results_in(event):
+            for result in message.results:
+                if (call := calls.get(result.call_id)) and call.args is not None:
+                    recorded.append((call.name, call.args, result.text))
+    return recorded

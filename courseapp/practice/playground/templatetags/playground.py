@@ -1,0 +1,15 @@
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from courseapp.practice.playground import catalogue
+from courseapp.web.learners.identity import current_learner
+
+register = template.Library()
+
+
+@register.inclusion_tag("playground/challenges.html", takes_context=True)
+def challenge_progress(context: Context) -> dict[str, Any]:
+    challenges = catalogue.challenges(current_learner(context["request"]))
+    return {"challenges": challenges, "solved": sum(each.is_solved for each in challenges)}

@@ -1,0 +1,143 @@
+import json
+import secrets
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime.state import MoveError
+from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
+from courseapp.practice.playground import catalogue, exports, limits, moves
+from courseapp.practice.playground.bench import Bench, find_bench, own_runs
+from courseapp.practice.playground.forms import SettingsForm, indented
+from courseapp.practice.playground.journal import ConflictError
+from courseapp.practice.playground.models import Run
+from courseapp.practice.playground.pages import is_fragment, mock_url, render_bench
+from courseapp.practice.playground.session import Session
+from courseapp.web.learners.identity import current_learner
+from courseapp.web.ui.dialect_choice import current_dialect
+
+EXAMPLES = ("Is A7 in stock?", "Track the shipment for order 1042.", "Refund 18 on order 1043.")
+_MOVED_ON = "This run had already moved on, perhaps in another tab. Nothing was done twice."
+_reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@_reads_and_posts
+def home(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _home_page(request)
+    events: list[ev.Event] = [ev.Configured(config=DEFAULT_CONFIG)]
+    blank = Bench(
+        kind="scenario", url="", title="", stored=events, dialect=current_dialect(request)
+    )
+    session = Session(request, blank)
+    try:
+        run = session.perform(moves.start)
+    except MoveError as error:
+        return _home_page(request, str(error), session.settings)
+    except ConflictError:
+        run = session.contested_run()
+    if is_fragment(request):
+        return HttpResponse(headers={"HX-Redirect": f"{run.get_absolute_url()}#new"})
+    return redirect(run)
+
+
+@_reads_and_posts
+def workbench(request: HttpRequest, **where: Any) -> HttpResponse:
+    bench = find_bench(request, **where)
+    if request.method != "POST":
+        return render_bench(request, bench)
+    name = request.POST.get("move", "")
+    if name not in moves.MOVES or (bench.kind == "shared" and name != "fork"):
+        return render_bench(request, bench, status=400, error="That cannot be done to this run.")
+    session = Session(request, bench)
+    try:
+        run = session.perform(moves.MOVES[name])
+    except MoveError as error:
+        return _refuse(request, session, bench, str(error), 422)
+    except ConflictError:
+        run = session.contested_run()
+        if run == bench.run:
+            return _refuse(request, session, find_bench(request, **where), _MOVED_ON, 409)
+    return _show(request, session, run)
+
+
+@require_safe
+def export(request: HttpRequest, name: str, **where: Any) -> HttpResponse:
+    bench = find_bench(request, **where)
+    if name == "transcript.json":
+        text, content_type = exports.transcript_json(bench), "application/json"
+    elif name == "run.py" and (script := exports.python_script(bench, mock_url(request))):
+        text, content_type = script, "text/x-python; charset=utf-8"
+    else:
+        raise Http404
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(text, content_type=content_type, headers=headers)
+
+
+@require_POST
+def share(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    runs = own_runs(request).filter(pk=run_id)
+    if not runs.exists():
+        raise Http404
+    if "revoke" in request.POST:
+        runs.update(share_token=None)
+    else:
+        runs.filter(share_token=None).update(share_token=secrets.token_urlsafe(24))
+    return redirect(f"{reverse('playground:run', args=[run_id])}?tab=share")
+
+
+@require_POST
+def delete(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    own_runs(request).filter(pk=run_id).delete()
+    return redirect(f"{reverse('playground:home')}#runs")
+
+
+def _home_page(
+    request: HttpRequest, error: str = "", form: SettingsForm | None = None
+) -> HttpResponse:
+    learner = current_learner(request)
+    context = {
+        "form": form or SettingsForm(None, DEFAULT_CONFIG),
+        "error": error,
+        "examples": EXAMPLES,
+        "nonce": secrets.token_urlsafe(8),
+        "starters": catalogue.starters(),
+        "lessons": catalogue.by_lesson(),
+        "runs": learner.runs.order_by("-updated_at") if learner else [],
+        "limits": limits,
+    }
+    template = "playground/home.html#start" if is_fragment(request) else "playground/home.html"
+    return render(request, template, context, status=422 if error else 200)
+
+
+def _refuse(
+    request: HttpRequest, session: Session, bench: Bench, error: str, status: int
+) -> HttpResponse:
+    form = session.settings
+    if form is None and request.POST.get("move") in ("apply", "again"):
+        form = SettingsForm(request.POST, bench.config)
+    tab = "settings" if form else "run"
+    return render_bench(
+        request, bench, tab=tab, status=status, error=error, draft=request.POST, settings=form
+    )
+
+
+def _show(request: HttpRequest, session: Session, run: Run) -> HttpResponse:
+    if not is_fragment(request):
+        return redirect(run)
+    before = session.bench
+    draft = QueryDict(mutable=True)
+    # Undoing results that were written by hand puts them back in the editor.
+    if request.POST["move"] == "undo" and before.last_damage is not None:
+        undone = before.events[before.last_damage]
+        if isinstance(undone, ev.ResultsWritten) and undone.dialect == before.speaks.id:
+            draft["text"] = indented(json.loads(undone.messages))
+    bench = session.outcome(run)
+    response = render_bench(request, bench, draft=draft, known_events=session.known_events)
+    response["HX-Replace-Url" if bench.url == before.url else "HX-Push-Url"] = bench.url
+    return response

@@ -1,0 +1,1 @@
+"""Accounts, and the classes that instructors run."""

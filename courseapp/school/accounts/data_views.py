@@ -1,0 +1,67 @@
+"""Export, import, reset and delete. None of them needs an account."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_safe
+
+from courseapp.school.accounts import ownership, progress_file, sessions, transfer
+from courseapp.school.accounts.forms import ConfirmForm
+from courseapp.school.accounts.models import Account
+from courseapp.school.accounts.pages import account_page, done, form_page, posted
+from courseapp.school.accounts.signing_in import clear_failures
+from courseapp.web.learners.identity import current_learner, ensure_learner
+
+
+@require_safe
+def export(request: HttpRequest) -> HttpResponse:
+    response = HttpResponse(transfer.export_progress(current_learner(request)), "application/json")
+    name = f"function-calling-progress-{timezone.localdate()}.json"
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response
+
+
+def import_(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        # A refused file leaves this address in the browser.
+        return redirect("accounts:home")
+    if not (upload := request.FILES.get("file")):
+        return account_page(request, status=400, import_error="Choose a file first.")
+    try:
+        file = progress_file.read(upload.read(progress_file.MAX_BYTES + 1))
+        added = transfer.import_progress(file, ensure_learner(request))
+    except progress_file.UnreadableError as error:
+        return account_page(request, status=400, import_error=f"{error} Nothing was changed.")
+    if not added:
+        return done(request, "You already have everything in that file.")
+    return done(request, "That progress has been added to yours, marked as imported.")
+
+
+def reset(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return form_page(request, "reset", Form())
+    if learner := current_learner(request):
+        ownership.reset(learner)
+    return done(request, "Your progress has been reset.")
+
+
+@sensitive_post_parameters()
+def delete(request: HttpRequest) -> HttpResponse:
+    account = sessions.signed_in_account(request)
+    form = ConfirmForm(account, posted(request)) if account else Form(posted(request))
+    if not form.is_valid():
+        return form_page(request, "delete", form, account=account)
+    with transaction.atomic():
+        if account:
+            clear_failures(account)
+            # Its learner goes with it. Not `account.delete()`, as signing out needs the id.
+            Account.objects.filter(pk=account.pk).delete()
+        elif learner := current_learner(request):
+            learner.delete()
+    messages.success(request, "Everything of yours has been deleted.")
+    return sessions.sign_out(request, redirect("accounts:home"))

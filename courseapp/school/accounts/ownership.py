@@ -1,0 +1,139 @@
+"""Every kind of row that belongs to a learner, and what becomes of it.
+
+Deleting a learner deletes all of them, by cascade. A test fails if a model is missing here.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models, transaction
+
+from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.progress.models import Certificate, Reading
+from courseapp.learn.progress.reading import section_number
+from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
+from courseapp.practice.labs.models import Bench
+from courseapp.practice.playground.models import RealModelCall, Run
+from courseapp.school.classes.models import Classroom, Membership
+from courseapp.web.learners.models import Achievement, Learner
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    # Rows of two learners that agree on these fields are twins, and `losers` says which of the
+    # two a merge drops. With no fields, a merge keeps every row.
+    twins_by: tuple[str, ...] = ()
+    losers: Callable[[Any, Any], list[Any]] = lambda one, other: []
+    # Its list in a progress file, if it is exported and imported.
+    exported_as: str | None
+    survives_reset: bool
+
+
+def _imported_copy(one: Attempt | Sitting, other: Attempt | Sitting) -> list[Any]:
+    """Two real tries are both kept, even if made in the same microsecond."""
+    return [row for row in (one, other) if row.imported][:1]
+
+
+def _keep_highest(rank: Callable[[Any], Any]) -> Callable[[Any, Any], list[Any]]:
+    return lambda one, other: [min(one, other, key=rank)]
+
+
+def _achievement_rank(achievement: Achievement) -> tuple[bool, float]:
+    return not achievement.imported, -achievement.earned_at.timestamp()
+
+
+def _reading_rank(reading: Reading) -> tuple[Any, ...]:
+    lessons = (lesson for lesson in load_lessons() if lesson.slug == reading.lesson)
+    reached = sum(section_number(lesson, reading.furthest) for lesson in lessons)
+    return reading.finished, reached, not reading.imported, reading.updated_at
+
+
+RULES: dict[type[models.Model], Rule] = {
+    Sitting: Rule(
+        twins_by=("started_at",), losers=_imported_copy, exported_as="exams", survives_reset=False
+    ),
+    Attempt: Rule(
+        twins_by=("question", "created_at"),
+        losers=_imported_copy,
+        exported_as="attempts",
+        survives_reset=False,
+    ),
+    Draft: Rule(
+        twins_by=("sheet",),
+        losers=_keep_highest(lambda draft: draft.saved_at),
+        exported_as=None,
+        survives_reset=False,
+    ),
+    Reading: Rule(
+        twins_by=("lesson",),
+        losers=_keep_highest(_reading_rank),
+        exported_as="reading",
+        survives_reset=False,
+    ),
+    Achievement: Rule(
+        twins_by=("kind", "slug"),
+        losers=_keep_highest(_achievement_rank),
+        exported_as="achievements",
+        survives_reset=False,
+    ),
+    # A lab's URL and its latest traffic. Passing it is an achievement, which is kept apart.
+    Bench: Rule(
+        twins_by=("lab",),
+        losers=_keep_highest(lambda bench: bench.updated_at),
+        exported_as=None,
+        survives_reset=False,
+    ),
+    # A class exists on one site, and joining it is a consent that no file can give.
+    Classroom: Rule(exported_as=None, survives_reset=True),
+    Membership: Rule(
+        twins_by=("classroom_id",),
+        losers=_keep_highest(lambda membership: membership.joined_at),
+        exported_as=None,
+        survives_reset=True,
+    ),
+    # A certificate's link may be on a CV, and only the site that issued it can vouch for it.
+    Certificate: Rule(exported_as=None, survives_reset=True),
+    # A run is the learner's own work, not progress, and has a download of its own.
+    Run: Rule(exported_as=None, survives_reset=True),
+    # Otherwise a reset would renew the daily allowance.
+    RealModelCall: Rule(exported_as=None, survives_reset=True),
+}
+
+
+def rows_of(learner: Learner, model: type[models.Model]) -> models.QuerySet[Any]:
+    return model._default_manager.filter(learner=learner)
+
+
+@transaction.atomic
+def merge(source: Learner, *, into: Learner) -> int:
+    """Give `into` all that `source` has, and delete `source`. Returns how many rows moved."""
+    # Locked, so that a save racing with this is either moved or refused, never dropped.
+    both = Learner.objects.filter(pk__in=[source.pk, into.pk]).order_by("pk")
+    if len(both.select_for_update()) < 2:
+        return 0  # The other half of a double click has done it.
+    moved = 0
+    for model, rule in RULES.items():
+        if rule.twins_by:
+            _drop_twins(model, rule, source, into)
+        moved += rows_of(source, model).update(learner=into)
+    Learner.objects.filter(pk=source.pk).delete()
+    return moved
+
+
+@transaction.atomic
+def reset(learner: Learner) -> None:
+    for model, rule in RULES.items():
+        if not rule.survives_reset:
+            rows_of(learner, model).delete()
+
+
+def _drop_twins(model: type[models.Model], rule: Rule, source: Learner, into: Learner) -> None:
+    def identity(row: models.Model) -> tuple[Any, ...]:
+        return tuple(getattr(row, field) for field in rule.twins_by)
+
+    arriving = {identity(row): row for row in rows_of(source, model)}
+    if arriving:
+        twins = ((arriving.get(identity(row)), row) for row in rows_of(into, model))
+        losers = [loser.pk for new, old in twins if new for loser in rule.losers(new, old)]
+        model._default_manager.filter(pk__in=losers).delete()

@@ -1,0 +1,139 @@
+"""The file that carries progress from one site to another. Every later release must read it."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Literal, Self
+
+from django.utils import timezone
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    ValidationError,
+    model_validator,
+)
+
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.findings import format_path
+from courseapp.learn.quizzes.models import Attempt
+from courseapp.web.learners.models import Achievement
+
+FORMAT = "function-calling-deep-dive/progress"
+VERSION = 1
+MAX_BYTES = 10 * 1024 * 1024
+
+
+class UnreadableError(ValueError):
+    """Its message is for the learner."""
+
+
+def _written_out(value: object) -> object:
+    # Pydantic would read a number, or a string of digits, as seconds since 1970.
+    if isinstance(value, datetime) or (isinstance(value, str) and value[4:5] == "-"):
+        return value
+    raise ValueError("should be a time such as 2026-01-31T09:30:00Z")
+
+
+def _plausible(moment: datetime) -> datetime:
+    if not datetime(2000, 1, 1, tzinfo=UTC) < moment < timezone.now() + timedelta(days=2):
+        raise ValueError("is in the future or the distant past")
+    return moment.astimezone(UTC)
+
+
+Moment = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_plausible)]
+Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
+_ID = r"[^\s\x00]"
+QuestionId = Annotated[str, Field(pattern=f"^{_ID}+$", max_length=64)]
+Slug = Annotated[str, Field(pattern=f"^{_ID}+$", max_length=100)]
+Anchor = Annotated[str, Field(pattern=f"^{_ID}*$", max_length=100)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class SavedAttempt(_Part):
+    question: QuestionId
+    source: Attempt.Source
+    answer: list[str] = Field(max_length=1000)
+    correct: StrictBool
+    mistakes: list[Annotated[str, Field(pattern=f"^{_ID}+$")]]
+    created_at: Moment
+
+
+class SavedExam(_Part):
+    questions: list[QuestionId] = Field(max_length=1000)
+    started_at: Moment
+    finished_at: Moment
+    right: Count
+    total: Count
+    passed: StrictBool
+    attempts: list[SavedAttempt]
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if self.right > self.total:
+            raise ValueError("has more right answers than questions")
+        return self
+
+
+class SavedReading(_Part):
+    lesson: Slug
+    place: Anchor
+    furthest: Anchor
+    finished: StrictBool
+    updated_at: Moment
+
+
+class SavedAchievement(_Part):
+    kind: Achievement.Kind
+    slug: Slug
+    earned_at: Moment
+
+
+class ProgressFile(_Part):
+    format: Literal["function-calling-deep-dive/progress"]
+    version: Literal[1]
+    # Those outside exams. An exam holds its own.
+    attempts: list[SavedAttempt]
+    exams: list[SavedExam]
+    reading: list[SavedReading]
+    achievements: list[SavedAchievement]
+
+
+def read(raw: bytes) -> ProgressFile:
+    data = _load(raw)
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise UnreadableError("That is not a progress file exported from this course.")
+    if isinstance(version := data.get("version"), int) and version > VERSION:
+        raise UnreadableError(
+            "That file is from a newer release of the course than this site runs."
+        )
+    try:
+        return ProgressFile.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "string_pattern_mismatch":
+            problem = "should be an id, with no spaces"
+        place = format_path(first["loc"])[:200]
+        raise UnreadableError(f"That file is damaged at {place}: {problem}.") from None
+
+
+def _load(raw: bytes) -> Any:
+    if len(raw) > MAX_BYTES:
+        raise UnreadableError(f"That file is over {MAX_BYTES >> 20} MB, so it is not an export.")
+    try:
+        # Editors and shells on Windows add a byte-order mark, or save as UTF-16.
+        text = raw.decode(json.detect_encoding(raw))
+        if not text.strip():
+            raise UnreadableError("That file is empty.")
+        return jsontext.load(text)
+    except UnicodeDecodeError:
+        raise UnreadableError("That file is not UTF-8 text. Use it as it was exported.") from None
+    except jsontext.JSONTextError as error:
+        raise UnreadableError(f"That file is cut short or is not JSON: {error}.") from None

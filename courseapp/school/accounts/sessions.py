@@ -1,0 +1,52 @@
+"""Tying a browser to an account, and cutting it loose again."""
+
+import secrets
+
+from django.contrib import auth
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from courseapp.school.accounts import ownership
+from courseapp.school.accounts.models import Account
+from courseapp.web.learners.identity import current_learner, replace_cookie
+from courseapp.web.learners.models import Learner
+
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def signed_in_account(request: HttpRequest) -> Account | None:
+    return request.user if isinstance(request.user, Account) else None
+
+
+def sign_in(request: HttpRequest, account: Account) -> None:
+    """Sign in, bringing along whatever this browser did without an account."""
+    # Someone who is already signed in has a learner that belongs to that other account.
+    anonymous = None if signed_in_account(request) else current_learner(request)
+    with transaction.atomic():
+        _adopt(anonymous, account)
+        auth.login(request, account, _BACKEND)
+    replace_cookie(request)
+
+
+def sign_out(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    auth.logout(request)
+    replace_cookie(request)
+    for preference in ("dialect", "theme"):
+        response.delete_cookie(preference)
+    # Not "cookies", which would sign the visitor out of every site on the school's domain.
+    response["Clear-Site-Data"] = '"cache", "storage"'
+    return response
+
+
+def _adopt(anonymous: Learner | None, account: Account) -> None:
+    # Locked, so that two devices signing in at once cannot each give the account a learner.
+    Account.objects.select_for_update().get(pk=account.pk)
+    own = Learner.objects.filter(account=account).first()
+    unclaimed = Learner.objects.select_for_update().filter(account=None)
+    if anonymous and unclaimed.filter(pk=anonymous.pk).first():
+        if own:
+            ownership.merge(anonymous, into=own)
+        else:
+            unclaimed.filter(pk=anonymous.pk).update(account=account)
+    elif not own:
+        Learner.objects.create(account=account, key=secrets.token_hex(32))

@@ -1,0 +1,97 @@
+"""Signing up, in and out, and an account's own details."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError, transaction
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST, require_safe
+
+from courseapp.school.accounts import sessions
+from courseapp.school.accounts.forms import EmailForm, SignInForm, SignUpForm
+from courseapp.school.accounts.models import Account
+from courseapp.school.accounts.pages import account_page, done, form_page, posted
+
+_JUST_TAKEN = "That name or address has just been taken. If that was you, sign in."
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return account_page(request)
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if sessions.signed_in_account(request):
+        return redirect(_destination(request))
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        account = form.account()
+        account.set_password(form.cleaned_data["password"])
+        if _saved(account, form):
+            sessions.sign_in(request, account)
+            return _welcome(request, "Your account is ready, with everything you had done so far.")
+    return form_page(request, "sign_up", form)
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request, posted(request))
+    if not form.is_valid():
+        return form_page(request, "sign_in", form)
+    sessions.sign_in(request, form.get_user())
+    return _welcome(request, "You are signed in. Anything done in this browser has been added.")
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    response = redirect("accounts:home")
+    # An anonymous learner's cookie is their only key, so a stray POST must not replace it.
+    if not sessions.signed_in_account(request):
+        return response
+    messages.success(request, "You are signed out. Nothing of yours is left in this browser.")
+    return sessions.sign_out(request, response)
+
+
+@login_required
+@sensitive_post_parameters()
+def change_email(request: HttpRequest) -> HttpResponse:
+    account = Account.objects.get(pk=request.user.pk or 0)
+    form = EmailForm(account, posted(request), initial={"email": account.email})
+    if form.is_valid():
+        account.email = form.cleaned_data["email"]
+        if _saved(account, form):
+            return done(request, "Your e-mail address has been updated.")
+    return form_page(request, "email", form)
+
+
+def _saved(account: Account, form: BaseForm) -> bool:
+    try:
+        with transaction.atomic():
+            account.save()
+    except IntegrityError:
+        form.add_error(None, _JUST_TAKEN)
+        return False
+    return True
+
+
+def _welcome(request: HttpRequest, message: str) -> HttpResponse:
+    destination = _destination(request)
+    if destination == reverse("accounts:home"):
+        return done(request, message)
+    return redirect(destination)
+
+
+def _destination(request: HttpRequest) -> str:
+    wanted = request.GET.get("next", "")
+    local = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 500
+    if local and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None):
+        return wanted
+    return reverse("accounts:home")

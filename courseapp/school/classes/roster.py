@@ -1,0 +1,129 @@
+"""A class's learners and their results, in five queries whatever its size."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Value
+
+from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.progress.models import Reading
+from courseapp.learn.progress.standing import LessonStanding, Standing
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.models import Attempt, Sitting
+from courseapp.learn.quizzes.record import Record, Try
+from courseapp.school.classes.models import Classroom, Membership
+from courseapp.web.learners.models import Achievement
+
+
+class FirstTry(NamedTuple):
+    correct: bool
+    mistakes: str
+    imported: bool
+
+
+@dataclass
+class Member:
+    membership: Membership
+    # Filled in by `load_members`, so that it is scored just as on the learner's own pages.
+    record: Record = field(default_factory=lambda: Record(None))
+    readings: dict[str, Reading] = field(default_factory=dict)
+    achievements: list[Achievement] = field(default_factory=list)
+    # By question id, for the questions that the course has today.
+    first_tries: dict[str, FirstTry] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.membership.name
+
+    @cached_property
+    def standing(self) -> Standing:
+        standing = Standing(self.record)
+        standing.lessons = [
+            LessonStanding(lesson, self.record, self.readings.get(lesson.slug))
+            for lesson in load_lessons()
+        ]
+        return standing
+
+    @cached_property
+    def marks(self) -> dict[str, bool]:
+        """Whether each first try was right. Anyone can edit a file, so imports are left out."""
+        return {id: first.correct for id, first in self.first_tries.items() if not first.imported}
+
+    @property
+    def first_try_percent(self) -> int | None:
+        return percent(sum(self.marks.values()), len(self.marks))
+
+    @cached_property
+    def earned(self) -> Counter[str]:
+        """How many achievements of each kind."""
+        return Counter(each.kind for each in self.achievements)
+
+    @property
+    def imported_lessons(self) -> list[LessonStanding]:
+        """Those whose score, or failing that whose reading, rests on an import."""
+        return [
+            each
+            for each in self.standing.lessons
+            if each.score.best > each.score.earned
+            or (not each.score.answered and each.reading and each.reading.imported)
+        ]
+
+    @property
+    def imported_kinds(self) -> set[str]:
+        return {each.kind for each in self.achievements if each.imported}
+
+    @cached_property
+    def last_active(self) -> datetime | None:
+        """On this site: the times in an imported file are not believed."""
+        tries = (each for tries in self.record.tries.values() for each in tries)
+        moments = [
+            *(each.created_at for each in tries if not each.imported),
+            *(each.started_at for each in self.record.sittings if not each.imported),
+            *(each.updated_at for each in self.readings.values() if not each.imported),
+            *(each.earned_at for each in self.achievements if not each.imported),
+        ]
+        return max(moments, default=None)
+
+
+def percent(part: int, whole: int) -> int | None:
+    return round(100 * part / whole) if whole else None
+
+
+def load_members(classroom: Classroom) -> list[Member]:
+    """In order of name."""
+    members = {each.learner_id: Member(each) for each in classroom.memberships.order_by("pk")}
+    # A list of ids and not a join, so that every plan starts from an index on the learner.
+    theirs = {"learner_id__in": list(members)}
+    for reading in Reading.objects.filter(**theirs):
+        members[reading.learner_id].readings[reading.lesson] = reading
+    for achievement in Achievement.objects.filter(**theirs):
+        members[achievement.learner_id].achievements.append(achievement)
+    sittings = defaultdict(list)
+    for sitting in Sitting.objects.filter(**theirs).order_by("started_at", "pk"):
+        sittings[sitting.learner_id].append(sitting)
+    for learner_id, member in members.items():
+        member.record.sittings = sittings[learner_id]
+    _add_attempts(members)
+    return sorted(members.values(), key=lambda each: _alphabetical(each.name))
+
+
+def _add_attempts(members: dict[int, Member]) -> None:
+    questions = catalogue().questions
+    # What a learner typed is not shared with the instructor, so it is not even read.
+    columns = [Value("[]") if name == "answer" else name for name in Try._fields]
+    rows = Attempt.objects.filter(learner_id__in=list(members)).order_by("created_at", "pk")
+    for learner_id, mistakes, *values in rows.values_list("learner_id", "mistakes", *columns):
+        member, each = members[learner_id], Try(*values)
+        member.record.tries[each.question].append(each)
+        if each.source != Attempt.Source.REVIEW and each.question in questions:
+            first = FirstTry(each.correct, mistakes, each.imported)
+            member.first_tries.setdefault(each.question, first)
+
+
+def _alphabetical(name: str) -> str:
+    """Puts Émile among the Es."""
+    return unicodedata.normalize("NFKD", name.casefold())

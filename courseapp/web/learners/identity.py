@@ -1,0 +1,117 @@
+"""A learner is a long-lived cookie, or an account. They get a row when they first save."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import patch_cache_control
+
+from courseapp.web.handler import Handler
+from courseapp.web.learners.models import Learner
+from courseapp.web.learners.quick_reads import QuickRead, columns_of
+
+COOKIE = "learner"
+# Browsers cap a cookie at 400 days, so every anonymous visit renews it.
+LIFETIME = timedelta(days=400)
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_VISITOR = "courseapp.visitor"
+_BY_KEY = QuickRead(Learner.objects.filter(key=""), columns_of(Learner))
+
+
+class _Visitor:
+    def __init__(self, token: str = "", account: Any = None) -> None:
+        self.account = account
+        self.is_new = not _TOKEN.fullmatch(token)
+        self.token = secrets.token_urlsafe(32) if self.is_new else token
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(self.token.encode()).hexdigest()
+
+    @cached_property
+    def learner(self) -> Learner | None:
+        if self.account:
+            return getattr(self.account, "learner", None)
+        learner = None if self.is_new else _find(self.key)
+        if learner and learner.account_id:
+            # The cookie dates from before a sign-up, and only the password opens that learner now.
+            self.token = secrets.token_urlsafe(32)
+            return None
+        return learner
+
+
+def current_learner(request: HttpRequest) -> Learner | None:
+    """The learner, if they have saved anything. Never writes."""
+    return _visitor(request).learner
+
+
+def ensure_learner(request: HttpRequest) -> Learner:
+    """The learner, created if need be. Call it only when there is something to save."""
+    visitor = _visitor(request)
+    if visitor.learner is None and visitor.account:
+        visitor.learner, _ = Learner.objects.get_or_create(
+            account=visitor.account, defaults={"key": secrets.token_hex(32)}
+        )
+    elif visitor.learner is None:
+        visitor.learner, _ = Learner.objects.get_or_create(key=visitor.key)
+    return visitor.learner
+
+
+def learner_seed(request: HttpRequest) -> str:
+    """A secret that stays the same for this learner, before and after their first save."""
+    learner = current_learner(request)
+    return learner.key if learner else _visitor(request).key
+
+
+def has_session(request: HttpRequest) -> bool:
+    """Whether the visitor might be signed in. It costs no query."""
+    return settings.SESSION_COOKIE_NAME in request.COOKIES
+
+
+def replace_cookie(request: HttpRequest) -> None:
+    """On signing in or out, so that the browser keeps no way back to the learner it was."""
+    request.META[_VISITOR] = _Visitor()
+
+
+def learner_cookie(get_response: Handler) -> Handler:
+    """Hands out the cookie with the first page, so two quick first saves share one learner."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        visitor = request.META.get(_VISITOR)
+        if visitor and not visitor.account:
+            response.set_cookie(
+                COOKIE,
+                visitor.token,
+                max_age=LIFETIME,
+                secure=request.is_secure(),
+                httponly=True,
+                samesite="Lax",
+            )
+            patch_cache_control(response, private=True, no_cache=True)
+        if has_session(request):
+            # Otherwise the Back button shows these pages to the next person at the browser.
+            patch_cache_control(response, private=True, no_store=True)
+        return response
+
+    return middleware
+
+
+def _find(key: str) -> Learner | None:
+    rows = _BY_KEY(key)
+    return Learner.from_db(DEFAULT_DB_ALIAS, _BY_KEY.names, rows[0]) if rows else None
+
+
+def _visitor(request: HttpRequest) -> _Visitor:
+    if _VISITOR not in request.META:
+        signed_in = has_session(request) and request.user.is_authenticated
+        token = request.COOKIES.get(COOKIE, "")
+        request.META[_VISITOR] = _Visitor(token, request.user if signed_in else None)
+    visitor: _Visitor = request.META[_VISITOR]
+    return visitor

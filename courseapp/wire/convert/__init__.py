@@ -1,6 +1,0 @@
-"""Rewriting a request in another dialect, with a list of whatever could not carry over."""
-
-from courseapp.wire.convert.converter import Conversion, convert
-from courseapp.wire.convert.losses import Loss
-
-__all__ = ["Conversion", "Loss", "convert"]

@@ -1,1 +1,0 @@
-"""What each provider accepts, and the words in which it refuses the rest."""

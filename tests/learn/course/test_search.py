@@ -1,0 +1,80 @@
+import re
+
+import pytest
+from courseapp.engine.wire.rules.catalogue import RULES
+
+from courseapp.engine.providers import DIALECTS
+from courseapp.learn.course.search import search
+
+TRACEBACK = """Traceback (most recent call last):
+  File "/srv/agent/loop.py", line 41, in run_tool_calls
+    reply = client.messages.create(model=MODEL, messages=history, tools=tools)
+anthropic.BadRequestError: Error code: 400 - {'type': 'error', 'error': {'message': %r}}
+During task with name 'model' and id '7c1e'"""
+
+
+def urls(query):
+    return [hit.page.url for hit in search(query, limit=10).hits]
+
+
+def test_every_verbatim_message_finds_its_rule_inside_a_traceback():
+    for rule in RULES.values():
+        for dialect in DIALECTS.values():
+            for template in filter(lambda each: each.verbatim, rule.templates(dialect)):
+                message = re.sub(r"\{\w+\}", "zq_77", template.text)
+                causes = search(TRACEBACK % message, limit=5).causes
+                assert rule in [cause.match.rule for cause in causes], message
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_a_pasted_error_shows_its_cause_before_anything_else(learner, method):
+    pasted = TRACEBACK % "No tool call found for function call output with call_id call_Zx9."
+    page = getattr(learner, method)("/search/", {"q": pasted}).text
+    first_link = re.search('href="([^"]+)"', page.partition('id="results"')[2])[1]
+    assert first_link == "/reference/#rule-orphan-result"
+
+
+def test_a_passage_is_found_by_its_words_in_any_form(course):
+    course.lesson(
+        "Limescale is mentioned.\n\n## Limescale {#scale}\n\nDescaling kettles.\n\n"
+        "## Ids {#ids}\n\nQuote it in {{result-id}}.\n\n```python\npour_slowly()\n```"
+    )
+    assert urls("limescale") == ["/lessons/kettles/#scale", "/lessons/kettles/"]
+    assert urls("how to descale a kettle")[0] == "/lessons/kettles/#scale"
+    assert urls("limesc")[0] == "/lessons/kettles/#scale"
+    assert urls("pour_slowly") == ["/lessons/kettles/#ids"]
+    assert "/lessons/kettles/#ids" in urls("tool_use_id")
+    assert "<mark>Descaling</mark> kettles." in search("descale", 5).hits[0].snippet
+
+
+def test_terms_helpers_tables_and_rules_are_found(course):
+    assert urls("Tool call")[0] == "/glossary/#tool-call"
+    assert urls("parse_tool_calling")[0] == "/reference/#parse_tool_calling"
+    assert urls("cachedContentTokenCount") == ["/reference/#table-usage"]
+    assert urls("duplicate-result")[0] == "/reference/#rule-duplicate-result"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "\0",
+        "([*",
+        "<script>alert(1)</script>",
+        "the",
+        "ß İ",
+        pytest.param("a b " * 50_000, id="long"),
+    ],
+)
+@pytest.mark.parametrize("target", ["", "suggestions", "results"])
+def test_any_query_gets_a_page_and_stays_text(learner, query, target):
+    response = learner.post("/search/", {"q": query}, HTTP_HX_TARGET=target)
+    assert response.status_code == 200
+    assert "<script>alert" not in response.text
+    assert ("<html" in response.text) == (not target)
+
+
+def test_finding_nothing_says_so_and_offers_a_way_on(learner):
+    page = learner.get("/search/", {"q": "xylophone"}).text
+    assert "Nothing matches “xylophone”" in page
+    assert "Try fewer words" in page

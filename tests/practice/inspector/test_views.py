@@ -1,0 +1,138 @@
+import json
+import logging
+import tempfile
+from itertools import islice
+
+import pytest
+from courseapp.engine.wire.rules.catalogue import RULES
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from courseapp.engine.inspection.examples import EXAMPLES, example_text
+from courseapp.engine.inspection.inspection import Inspection, inspect
+from courseapp.engine.providers import DIALECTS
+from tests.engine.wire.generated import damaged
+from tests.engine.wire.stories import CHAT, EVERY, body_of, call, model, result, user
+
+# No test here may touch the database, so each also shows that nothing is stored.
+URL = "/inspector/"
+BROKEN = json.dumps(body_of(CHAT, user("Secret recipe"), model(call("call_1")), user("Stop.")))
+
+
+def inspected(text, status=200, **fields):
+    response = Client().post(URL, {"text": text, **fields})
+    assert response.status_code == status
+    return response.text
+
+
+def test_the_empty_page_promises_privacy_and_offers_examples(client):
+    page = client.get(URL).text
+    assert "never stored, logged or sent" in page
+    assert all(f"?example={slug}" in page for slug in EXAMPLES)
+
+
+def test_a_report_runs_from_verdict_to_repair():
+    page = inspected(BROKEN)
+    order = [
+        "Expect a 400: a call has no result",
+        "did not have response messages: call_1",
+        RULES["unanswered-call"].fix,
+        'href="/lessons/round-trip/"',
+        'class="code-note"',
+        'class="joined"',
+        "did not complete",
+    ]
+    places = [page.index(piece) for piece in order]
+    assert places == sorted(places)
+
+
+def test_a_sound_request_is_offered_no_repair():
+    page = inspected(json.dumps(body_of(CHAT, user())))
+    assert "is sound" in page
+    assert 'id="repair"' not in page
+
+
+@pytest.mark.parametrize(("fields", "mended"), [({"repaired": "on"}, True), ({}, False)])
+def test_conversion_starts_from_the_original_or_the_repair(fields, mended):
+    converted = inspected(BROKEN, to="bedrock", **fields).partition('id="convert"')[2]
+    assert "toolUse" in converted
+    assert ("toolResult" in converted) == mended
+
+
+def test_an_error_message_alone_leads_to_its_rule():
+    assert "#rule-orphan-result" in inspected(
+        "No tool call found for function call output with call_id x."
+    )
+
+
+def test_unreadable_text_is_explained_and_kept():
+    page = inspected(BROKEN[:-30], status=422)
+    assert "cut off" in page
+    assert "Secret recipe" in page
+
+
+def test_an_upload_fills_the_form_and_is_neither_written_logged_nor_cached(
+    client, caplog, monkeypatch
+):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.delattr(tempfile, "NamedTemporaryFile")
+    upload = SimpleUploadedFile("request.json", (BROKEN + " " * 1_000_000).encode("utf-16"))
+    response = client.post(URL, {"file": upload}, headers={"HX-Request": "true"})
+    assert "Secret recipe" in response.text.partition("hx-swap-oob")[2]
+    assert "<html" not in response.text
+    assert "no-store" in response["Cache-Control"]
+    assert "Secret" not in caplog.text
+
+
+def test_too_much_is_pointed_to_the_command_and_handed_back(settings):
+    filler = "x" * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    page = inspected(f"<é>\r\n--{filler}", status=413)
+    is_handed_back = f"\n&lt;é&gt;\r\n--{filler}</textarea>" in page
+    assert is_handed_back
+    assert "courseapp inspect" in page
+
+
+def test_a_forged_post_is_refused():
+    assert Client(enforce_csrf_checks=True).post(URL, {"text": BROKEN}).status_code == 403
+
+
+def test_pasted_text_stays_text():
+    markup = "</textarea><script>`<b>`\0"
+    body = body_of(CHAT, user(markup), model(call(markup, markup)), user(result("z", markup)))
+    page = inspected(json.dumps(body | {markup: 1}), to="gemini")
+    assert "<script>" not in page
+    assert page.count("</textarea>") == 1
+
+
+def test_a_long_request_is_shown_around_its_fault():
+    steps = [m for n in range(400) for m in (model(call(f"c{n}")), user(result(f"c{n}")))]
+    del steps[401]
+    page = inspected(json.dumps(body_of(CHAT, user(), *steps)))
+    assert '<span class="listing-title">messages[401]</span>' in page
+    assert "more not shown" in page
+    assert page.count("<li") < 40
+
+
+@pytest.mark.parametrize("slug", EXAMPLES)
+def test_each_example_shows_a_fault_in_its_dialect(client, slug):
+    outcome, dialect = inspect(example_text(slug)), DIALECTS[EXAMPLES[slug].dialect]
+    if isinstance(outcome, Inspection):
+        assert outcome.dialect == dialect
+        assert outcome.errors
+        assert outcome.repair().left == []
+    else:
+        assert outcome[0].dialects == (dialect,)
+    assert dialect.label in client.get(URL, {"example": slug}).text.partition('id="outcome"')[2]
+
+
+def test_an_unknown_example_is_not_found(client):
+    assert client.get(URL, {"example": "nope"}).status_code == 404
+
+
+@pytest.mark.parametrize("dialect", EVERY)
+def test_a_wrong_type_anywhere_gets_an_answer(client, dialect):
+    body = body_of(dialect, user(), model(call("a"), call("b")), user("So?", result("a")))
+    # A stride that shares no factor with the number of wrong values meets each of them.
+    for path, changed in islice(damaged(body), 0, None, 13):
+        response = client.post(URL, {"text": json.dumps(changed), "to": CHAT})
+        assert response.status_code in (200, 422), path

@@ -1,0 +1,133 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from courseapp.engine.runtime import events as ev
+from courseapp.practice.playground.checks import check_real_model
+from tests.engine.runtime.driving import answer, of
+from tests.practice.playground.browsing import editor, events, fields, move, phase, start
+
+KEY = "dummy-key-for-loopback"
+
+
+def completion(**message):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **message}}
+    return 200, {}, json.dumps({"id": "c", "model": "tiny", "choices": [choice]})
+
+
+def call(call_id):
+    function = {"name": "get_stock", "arguments": '{"sku":"C9"}'}
+    return {"id": call_id, "type": "function", "function": function}
+
+
+class Endpoint(ThreadingHTTPServer):
+    """Gives its `replies` in turn. None among them means no answer at all."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.replies, self.requests, self.closing = [], [], threading.Event()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers["Authorization"], body))
+        if (reply := self.server.replies.pop(0)) is None:
+            self.server.closing.wait()
+            return
+        status, headers, text = reply
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def endpoint(settings):
+    with Endpoint() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        settings.MODEL_URL = f"http://127.0.0.1:{server.server_port}/v1"
+        settings.MODEL_NAME, settings.MODEL_KEY = "tiny", KEY
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+def test_without_an_endpoint_no_real_model_is_offered(learner):
+    form = fields(learner.get("/playground/")) | {"prompt": "Hi", "model": "real"}
+    assert "model" in learner.post("/playground/", form).context["form"].errors
+
+
+def test_a_real_model_drives_the_loop_whichever_dialect_is_on_view(learner, endpoint):
+    learner.cookies["dialect"] = "anthropic"
+    endpoint.replies = [completion(tool_calls=[call("call_abcdefgh1")]), completion(content="27.")]
+    run = start(learner, "Mugs?", model="real")
+    path, authorization, body = endpoint.requests[1]
+    assert (path, authorization, body["model"]) == ("/v1/chat/completions", f"Bearer {KEY}", "tiny")
+    result = {"role": "tool", "tool_call_id": "call_abcdefgh1", "content": '{"units": 27}'}
+    assert body["messages"][-1] == result
+    pages = [
+        learner.get(run.get_absolute_url(), {"tab": tab}).text
+        for tab in ("run", "settings", "share")
+    ]
+    assert "toolu_abcdefgh1" in pages[0]
+    assert not any(KEY in page or f":{endpoint.server_port}" in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        (
+            (429, {"Retry-After": "7"}, '{"error":{"message":"Slow down."}}'),
+            "Slow down. Retry-After: 7",
+        ),
+        ((500, {}, json.dumps({"error": f"bad {KEY}"})), "bad [key]"),
+        ((401, {}, '{"error":{"message":"Wrong key dummy-***back"}}'), "did not accept"),
+        ((302, {"Location": "/elsewhere"}, ""), "status 302"),
+        ((200, {}, "<html>"), "could not be read"),
+        ((200, {}, '{"choices": []}'), "could not be read"),
+        (completion(tool_calls=[call("a"), call("a")]), "distinct ids"),
+        (None, "did not answer within 1 s"),
+    ],
+)
+def test_a_failure_is_a_step_that_can_be_retried(learner, endpoint, settings, reply, shown):
+    settings.MODEL_TIMEOUT = "1" if reply is None else "30"
+    endpoint.replies = [reply, completion(content="Hello.")]
+    run = start(learner, "Hi", model="real")
+    assert shown in learner.get(run.get_absolute_url()).text
+    settings.MODEL_TIMEOUT = "30"
+    move(learner, run, "run")
+    assert (answer(events(run)), len(endpoint.requests)) == ("Hello.", 2)
+
+
+def test_an_edit_cannot_choose_the_model_or_raise_the_price(learner, endpoint):
+    endpoint.replies = [completion(content="Hello.")]
+    run = start(learner, "Hi", model="real", stepping="")
+    dear = {"model": "huge", "n": 50, "max_tokens": 10**6, "max_completion_tokens": 10**6}
+    move(learner, run, "edit", text=json.dumps(editor(learner, run.get_absolute_url()) | dear))
+    [(_, _, body)] = endpoint.requests
+    assert (body["model"], "n" in body) == ("tiny", False)
+    assert {value for key, value in body.items() if key.startswith("max_")} == {2048}
+
+
+def test_calls_are_capped_for_each_learner_even_if_runs_are_deleted(
+    learner, stranger, endpoint, settings
+):
+    settings.MODEL_DAILY_CALLS = "1"
+    endpoint.replies = [completion(content="Hello.")] * 2
+    learner.post(f"{start(learner, 'Hi', model='real').get_absolute_url()}delete/")
+    [failed] = of(ev.Failed, events(start(learner, "Again", model="real")))
+    assert "last 24 hours" in failed.problem
+    assert phase(start(stranger, "Hi", model="real")) == "idle"
+
+
+def test_bad_settings_are_named(settings):
+    settings.MODEL_URL, settings.MODEL_TIMEOUT = "localhost:11434", "soon"
+    named = [error.msg.split()[0] for error in check_real_model()]
+    assert named == ["COURSEAPP_MODEL_URL", "COURSEAPP_MODEL_NAME", "COURSEAPP_MODEL_TIMEOUT"]

@@ -1,0 +1,148 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from courseapp.school.accounts import transfer
+from courseapp.school.accounts.ownership import RULES, rows_of
+from courseapp.web.learners.models import Learner
+from tests.school.accounts.people import (
+    counts,
+    give_one_of_everything,
+    sign_in,
+    sign_up,
+    start_anonymously,
+    who,
+)
+
+
+def upload(browser, content):
+    raw = content if isinstance(content, bytes) else content.encode()
+    return browser.post("/account/import/", {"file": SimpleUploadedFile("progress.json", raw)})
+
+
+def export(browser):
+    return browser.get("/account/export/").text
+
+
+@pytest.fixture
+def file(learner):
+    give_one_of_everything(start_anonymously(learner))
+    return export(learner)
+
+
+def test_progress_arrives_whole_and_marked_as_imported(file, stranger):
+    assert upload(stranger, file).status_code == 302
+
+    assert export(stranger) == file
+    for model, rule in RULES.items():
+        rows = rows_of(who(stranger), model)
+        if rule.exported_as:
+            assert {row.imported for row in rows} == {True}
+        else:
+            assert not rows.exists()
+
+
+def test_an_export_holds_no_key_to_anything(file, learner):
+    ada = who(learner)
+
+    for secret in (ada.key, ada.certificates.get().token, ada.sittings.get().token):
+        assert secret not in file
+
+
+def test_importing_twice_adds_nothing(file, stranger):
+    upload(stranger, file)
+    assert "has been added" in stranger.get("/account/").text
+    upload(stranger, file)
+
+    assert "You already have everything" in stranger.get("/account/").text
+    assert export(stranger) == file
+    assert Learner.objects.count() == 2
+
+
+def test_importing_ones_own_export_marks_nothing(file, learner):
+    upload(learner, file)
+
+    assert export(learner) == file
+    for model, rule in RULES.items():
+        assert not rule.exported_as or not model.objects.filter(imported=True).exists()
+
+
+def test_signing_in_where_a_copy_was_imported_keeps_the_originals(file, learner, stranger):
+    sign_up(learner)
+    before = counts(who(learner))
+    upload(stranger, file)
+
+    sign_in(stranger)
+
+    assert counts(who(stranger)) == before
+    assert not who(stranger).attempts.filter(imported=True).exists()
+
+
+def test_a_visitor_with_nothing_exports_a_file_that_imports(learner, stranger):
+    empty = export(learner)
+
+    assert not Learner.objects.exists()
+    assert upload(stranger, empty).status_code == 302
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_file_saved_again_on_windows_reads_the_same(file, stranger, encoding):
+    upload(stranger, file.replace("\n", "\r\n").encode(encoding))
+
+    assert export(stranger) == file
+
+
+def edited(*path, to):
+    def edit(file):
+        node = data = json.loads(file)
+        for key in path[:-1]:
+            node = node[key]
+        node[path[-1]] = to
+        return json.dumps(data)
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda file: "", "is empty"),
+        (lambda file: file[:-40], "cut short or is not JSON"),
+        (lambda file: b"\x89PNG\xff", "not UTF-8"),
+        (lambda file: "[" * 100_000, "Nested more than 64"),
+        (lambda file: '{"messages": []}', "not a progress file"),
+        (edited("version", to=2), "newer release"),
+        (edited("attempts", 0, "correct", to="yes"), "attempts[0].correct"),
+        (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question: should be an id"),
+        (edited("attempts", 0, "mistakes", to=["\x00"]), "attempts[0].mistakes[0]"),
+        (edited("attempts", 0, "answer", to=["\ud800"]), "surrogate"),
+        (edited("attempts", 0, "created_at", to="9999-12-31T23:59:59-12:00"), "in the future"),
+        (edited("attempts", 0, "created_at", to="2024-01-01T00:00:00"), "timezone"),
+        (edited("attempts", 0, "created_at", to=1_700_000_000), "should be a time"),
+        (edited("exams", 0, "total", to=10**30), "exams[0].total"),
+        (edited("exams", 0, "right", to=3), "more right answers than questions"),
+        (edited("achievements", 0, "kind", to="medal"), "achievements[0].kind"),
+        (edited("certificates", to=[]), "certificates"),
+    ],
+)
+def test_a_damaged_file_changes_nothing_and_says_why(file, stranger, damage, reason):
+    response = upload(stranger, damage(file))
+
+    assert response.status_code == 400
+    assert reason in response.context["import_error"]
+    assert Learner.objects.count() == 1
+
+
+def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
+    monkeypatch.setattr(transfer, "MAX_IMPORTED_ROWS", 5)
+    upload(stranger, file)
+
+    response = upload(stranger, edited("attempts", 0, "question", to="another")(file))
+
+    assert "more than 5 imported results" in response.text
+    assert export(stranger) == file
+
+
+def test_the_address_that_a_refused_file_leaves_behind_opens_the_account_page(learner):
+    assert learner.get("/account/import/").url == "/account/"

@@ -1,0 +1,21 @@
+import tomllib
+from pathlib import Path
+from pkgutil import iter_modules
+
+ROOT = Path(__file__).parents[2]
+
+
+def names_in(folder):
+    return {module.name for module in iter_modules([folder])}
+
+
+def test_every_package_has_a_place_in_the_import_contract():
+    # import-linter's own `exhaustive` cannot order the apps of one group among another's.
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    placed = {name.strip() for layer in layers for name in layer.split("|")}
+    groups = {name.partition(".")[0] for name in placed if "." in name}
+    source = ROOT / "courseapp"
+    grouped = {f"{group}.{name}" for group in groups for name in names_in(source / group)}
+
+    assert (names_in(source) - groups) | grouped == placed

@@ -1,9 +1,0 @@
-import pytest
-
-from courseapp.wire.dialects import DIALECTS
-
-
-# Hypothesis refuses a fixture that is narrower than its test's examples.
-@pytest.fixture(params=DIALECTS, scope="session")
-def dialect(request):
-    return DIALECTS[request.param]
