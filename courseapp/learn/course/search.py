@@ -1,11 +1,12 @@
 """Ranks the course's pages for a query. A provider's error message finds its rule first."""
 
-import math
 import re
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 
-from django.utils.html import escape, format_html
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from courseapp.engine.content.cache import built_once
@@ -14,9 +15,10 @@ from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.search_index import Page, searchable_pages
 
 _WORD = re.compile(r"\w+")
+_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _MOST_WORDS = 40
-_TITLE_WEIGHT = 6
-_SNIPPET = 190
+# Around each match in a snippet. Authored text holds no control character.
+_OPEN, _CLOSE = "\x02", "\x03"
 _FILLER = re.compile(
     "a|an|and|are|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|why|with"
 )
@@ -45,88 +47,69 @@ def search(query: str, limit: int) -> Results:
     # Once the error is known, its words and its traceback's would only find noise.
     if causes and causes[0].match.certain:
         return Results(causes, [])
-    wanted = _wanted(query)
     shown = tuple(f"#rule-{cause.match.rule.id}" for cause in causes)
-    pages = [page for page in _ranked(wanted, query) if not page.url.endswith(shown)]
-    return Results(causes, [Hit(page, _snippet(page.text, wanted)) for page in pages[:limit]])
+    hits = [hit for hit in _hits(query) if not hit.page.url.endswith(shown)]
+    return Results(causes, hits[:limit])
 
 
-def _wanted(query: str) -> list[set[str]]:
-    """For each word of the query, the indexed words that satisfy it."""
-    words = list(dict.fromkeys(map(_stem, _WORD.findall(query))))
+def _hits(query: str) -> list[Hit]:
+    """The pages with every word of the query, or failing that with most of them, best first."""
+    if not (terms := _terms(query)):
+        return []
+    # A copy for each search, so that no connection is shared between threads.
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.deserialize(_index())
+        counts = Counter(
+            number
+            for term in terms
+            for (number,) in index.execute("SELECT rowid FROM pages(?)", [term])
+        )
+        rows = index.execute(
+            "SELECT rowid, bm25(pages, 6, 1, 0.5), snippet(pages, 1, ?, ?, '…', 32) FROM pages(?)",
+            [_OPEN, _CLOSE, " OR ".join(terms)],
+        ).fetchall()
+    pages, most = searchable_pages(), max(counts.values(), default=0)
+    best = [row for row in rows if counts[row[0]] == most > len(terms) / 2]
+    best.sort(key=lambda row: row[1] * _boost(pages[row[0]], query))
+    return [Hit(pages[number], _marked(snippet)) for number, _, snippet in best]
+
+
+def _terms(query: str) -> list[str]:
+    """The query's words as FTS5 strings, in which no character is an operator."""
+    words = list(dict.fromkeys(_WORD.findall(query.lower().replace("authoris", "authoriz"))))
     # A traceback keeps its meaning at the end.
     words = ([word for word in words if not _FILLER.fullmatch(word)] or words)[-_MOST_WORDS:]
-    index = _index()
-    wanted = [{word} for word in words]
     # The last word may be half typed.
-    if words and (len(words[-1]) > 3 or words[-1] not in index):
-        wanted[-1] |= {word for word in index if word.startswith(words[-1])}
-    return wanted
+    return [*(f'"{word}"' for word in words[:-1]), *(f'"{word}"*' for word in words[-1:])]
 
 
-def _ranked(wanted: list[set[str]], query: str) -> list[Page]:
-    pages, index = searchable_pages(), _index()
-    scores: dict[int, list[float]] = {}
-    for words in wanted:
-        found = sum((index.get(word, Counter()) for word in words), Counter[int]())
-        for number, count in found.items():
-            rarity = math.log(1 + len(pages) / len(found))
-            scores.setdefault(number, []).append(rarity * count / (count + 3))
-    # Pages with every word, or failing that with most of them.
-    most = max(map(len, scores.values()), default=0)
-    best = [number for number, each in scores.items() if len(each) == most > len(wanted) / 2]
+def _boost(page: Page, query: str) -> float:
     phrase = " ".join(query.casefold().split())
-
-    def score(number: int) -> float:
-        page = pages[number]
-        boost = (
-            3 if phrase == page.title.casefold() else 1.3 if phrase in page.text.casefold() else 1
-        )
-        return boost * sum(scores[number])
-
-    return [pages[number] for number in sorted(best, key=score, reverse=True)]
+    return 3 if phrase == page.title.casefold() else 1.3 if phrase in page.text.casefold() else 1
 
 
 @built_once
-def _index() -> dict[str, Counter[int]]:
-    """For each word, its weighted count on each page."""
-    index: dict[str, Counter[int]] = {}
-    for number, page in enumerate(searchable_pages()):
-        fields = {f"{page.title} {page.names}": _TITLE_WEIGHT, f"{page.text} {page.unquoted}": 1}
-        for text, weight in fields.items():
-            for word in _WORD.findall(text):
-                for form in _forms(word):
-                    index.setdefault(form, Counter())[number] += weight
-    return index
+def _index() -> bytes:
+    """An SQLite database of its own, so that search works beside PostgreSQL too."""
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute(
+            "CREATE VIRTUAL TABLE pages USING"
+            """ fts5(title, text, unquoted, tokenize = "porter unicode61 tokenchars '_'")"""
+        )
+        for number, page in enumerate(searchable_pages()):
+            title, rest = f"{page.title} {page.names}", f"{page.text} {page.unquoted}"
+            index.execute(
+                "INSERT INTO pages (rowid, title, text, unquoted) VALUES (?, ?, ?, ?)",
+                [number, f"{title} {_parts(title)}", page.text, f"{page.unquoted} {_parts(rest)}"],
+            )
+        index.commit()
+        return index.serialize()
 
 
-def _forms(word: str) -> set[str]:
-    """An identifier is found whole, and by each of its parts."""
-    return {_stem(form) for form in (word, *re.split(r"_|(?<=[a-z])(?=[A-Z])", word)) if form}
+def _parts(text: str) -> str:
+    """The parts of each identifier, so that `call` finds `tool_call_id` and `functionCall`."""
+    return " ".join(_JOINT.sub(" ", word) for word in _WORD.findall(text) if _JOINT.search(word))
 
 
-def _stem(word: str) -> str:
-    word = word.casefold()
-    if _FILLER.fullmatch(word):
-        return word
-    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$", "", word).replace("authoris", "authoriz")
-
-
-def _snippet(text: str, wanted: list[set[str]]) -> SafeString:
-    """The stretch of text that has most of the words, with those marked."""
-    words = set().union(*wanted)
-    found = [match for match in _WORD.finditer(text) if _forms(match[0]) & words]
-
-    def variety(start: int) -> int:
-        return len({_stem(each[0]) for each in found if 0 <= each.start() - start < _SNIPPET - 60})
-
-    best = max((match.start() for match in found), key=variety, default=0)
-    start = text.rfind(" ", 0, best - 40) + 1 if best > 80 else 0
-    end = text.find(" ", start + _SNIPPET) % (len(text) + 1)
-    html, position = ["… " if start else ""], start
-    for match in found:
-        if start <= match.start() < end:
-            html.append(format_html("{}<mark>{}</mark>", text[position : match.start()], match[0]))
-            position = match.end()
-    html += [escape(text[position:end]), " …" if end < len(text) else ""]
-    return SafeString("".join(html))
+def _marked(snippet: str) -> SafeString:
+    return SafeString(escape(snippet).replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>"))

@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from courseapp.engine.wire.rules.catalogue import RULES
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.search import search
 
 TRACEBACK = """Traceback (most recent call last):
@@ -47,6 +47,11 @@ def test_a_passage_is_found_by_its_words_in_any_form(course):
     assert "<mark>Descaling</mark> kettles." in search("descale", 5).hits[0].snippet
 
 
+def test_a_word_finds_its_other_forms(course):
+    course.lesson("## Failures {#failures}\n\nThe kettle retries twice.")
+    assert "/lessons/kettles/#failures" in urls("retry")
+
+
 def test_terms_helpers_tables_and_rules_are_found(course):
     assert urls("Tool call")[0] == "/glossary/#tool-call"
     assert urls("parse_tool_calling")[0] == "/reference/#parse_tool_calling"
@@ -60,6 +65,8 @@ def test_terms_helpers_tables_and_rules_are_found(course):
         "",
         "\0",
         "([*",
+        'a" OR NEAR(title:b',
+        "_",
         "<script>alert(1)</script>",
         "the",
         "ß İ",
