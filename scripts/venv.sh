@@ -1,5 +1,5 @@
 # Sourced by the other scripts. `use_venv FILE` makes .venv if need be, installs that
-# requirements file unless it is already installed, and puts the environment on PATH.
+# requirements file at the locked versions unless that is done, and puts the environment on PATH.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
@@ -38,10 +38,11 @@ use_venv() {
     elif [ ! -x "$venv/bin/pip" ]; then
         make_venv
     fi
-    wanted=$(cat "$root/requirements.txt" "$root/$1" | cksum)
+    wanted=$(cat "$root/constraints.txt" "$root/requirements.txt" "$root/$1" | cksum)
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing $1. This takes a minute or two, once." >&2
-        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$root/$1" ||
+        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+            -r "$root/$1" -c "$root/constraints.txt" ||
             fail "The packages could not be installed. Check the network and run this again."
         echo "$wanted" >"$stamp"
     fi
