@@ -36,7 +36,7 @@ def main() -> None:
     with TemporaryDirectory(prefix="courseapp-benchmarks-") as scratch:
         trial = Trial(Path(scratch), options.baselines, options.quick)
         os.environ["COURSEAPP_DATA_DIR"] = str(trial.seed_dir)
-        os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
+        os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
         os.environ["PYTHONPYCACHEPREFIX"] = str(trial.scratch / "bytecode")
         django.setup()
         for name in options.rows or ROWS:

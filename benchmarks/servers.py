@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from benchmarks.client import HOST
+from benchmarks.client import HOST, Request, send
+from courseapp.learn.course.lessons import load_lessons
 
 ROOT = Path(__file__).resolve().parent.parent
 _LONGEST_START = 120
@@ -27,9 +28,6 @@ class Server:
         """The largest worker's resident size, including what it shares with the others."""
         pages = max(int(fields[1]) for fields in self._about_workers("statm"))
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-    def cpu_ticks(self) -> int:
-        return sum(int(fields[13]) + int(fields[14]) for fields in self._about_workers("stat"))
 
     def _about_workers(self, file: str) -> list[list[str]]:
         workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
@@ -67,13 +65,11 @@ def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
             process.wait()
 
 
-def settle(*servers: Server) -> None:
-    """Waits until the workers are idle. A new one spends its first seconds building lessons."""
-    while True:
-        before = sum(server.cpu_ticks() for server in servers)
-        time.sleep(1.5)
-        if sum(server.cpu_ticks() for server in servers) - before < 5:
-            return
+def warm_up(*servers: Server) -> None:
+    """Visits every lesson on many connections: each worker renders its Markdown on first use."""
+    for server in servers:
+        for path in ["/", *(lesson.url for lesson in load_lessons())] * 12:
+            send(server.port, Request(path))
 
 
 def _free_port() -> int:

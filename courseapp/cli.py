@@ -1,6 +1,5 @@
 """The `courseapp` command, which is also `python manage.py`."""
 
-import gc
 import os
 import sys
 
@@ -18,8 +17,6 @@ def _run_django_command() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("COURSEAPP_DEBUG", "1")
-    # At Python's usual threshold, a fifth of start-up goes on searching new modules for garbage.
-    gc.set_threshold(20_000)
 
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.client import HOST
 from benchmarks.population import populated
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most
 from courseapp.learn.course.lessons import load_lessons
 
@@ -27,7 +27,7 @@ class Visit:
 
 def run(trial: Trial) -> None:
     with course(populated(trial, 1)) as server, sync_playwright() as playwright:
-        settle(server)
+        warm_up(server)
         installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=installed)
         for lesson in load_lessons():

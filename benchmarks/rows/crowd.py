@@ -9,7 +9,7 @@ from statistics import median, quantiles
 from benchmarks.activity import next_action
 from benchmarks.client import FailedError, Request, send
 from benchmarks.population import anonymous, populated
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most, show
 
 _LEARNERS = 500
@@ -25,7 +25,7 @@ def run(trial: Trial) -> None:
         for turn in range(trial.scaled(_ROUNDS)):
             plan.append((offset + _PAUSE * turn, next_action(learner, dice)))
     with course(populated(trial, 10_000)) as server, ThreadPoolExecutor(_LEARNERS) as pool:
-        settle(server)
+        warm_up(server)
         start, sent = time.perf_counter(), []
         for due, request in sorted(plan, key=lambda entry: entry[0]):
             time.sleep(max(0, start + due - time.perf_counter()))

@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.client import FailedError, load, rate
+from benchmarks.client import FailedError, load
 from benchmarks.population import anonymous, database, open_checkpoints, populated
-from benchmarks.servers import course, settle
-from benchmarks.trial import TURN_SECONDS, TURNS, Trial, at_least, show
+from benchmarks.servers import course, warm_up
+from benchmarks.trial import TURN_SECONDS, TURNS, Trial, show
 
 _LEARNERS = 5_000
 
@@ -26,14 +26,10 @@ def run(trial: Trial) -> None:
             raise FailedError("Some answers were not stored.")
         return graded / TURN_SECONDS
 
-    def write() -> float:
-        return rate(server.port, [learners[0].post("/bare/write", {})], TURN_SECONDS)
-
     with course(folder) as server:
-        settle(server)
-        rates = trial.in_turns({"grading": grade, "bare view that writes": write}, "requests/s")
+        warm_up(server)
+        trial.in_turns({"grading": grade}, "requests/s")
     show("answers in a request", sum(len(c.questions) for c in checkpoints) / len(checkpoints))
-    at_least("grading / bare", rates["grading"] / rates["bare view that writes"], 0.5)
 
 
 def _attempts(folder: Path) -> int:

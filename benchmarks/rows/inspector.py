@@ -9,13 +9,12 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from courseapp.engine.wire.transcript import Call, Message, Request, Result, Text, Tool
-
 from benchmarks.servers import ROOT
 from benchmarks.trial import Trial, summarise
 from courseapp.engine.inspection.diff import unified_diff
 from courseapp.engine.inspection.inspection import Inspection, inspect
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.transcript import Call, Message, Request, Result, Text, Tool
 
 
 def run(trial: Trial) -> None:

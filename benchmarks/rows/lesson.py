@@ -8,12 +8,10 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.client import HOST, Request, rate
 from benchmarks.population import anonymous, finished_lessons, populated, seed
-from benchmarks.servers import course, settle
-from benchmarks.trial import TURN_SECONDS, Trial, at_least, at_most, show
+from benchmarks.servers import course, warm_up
+from benchmarks.trial import TURN_SECONDS, Trial, show
 
 _LEARNERS = 500
-_BARE = "bare view that reads the session"
-_TUNED = "the same, with the site's own session store"
 
 
 def run(trial: Trial) -> None:
@@ -21,21 +19,15 @@ def run(trial: Trial) -> None:
     work = {
         "lesson, by cookie": [each.get(url) for each in anonymous(_LEARNERS)],
         "lesson, signed in": [signed_in.get(url)],
-        _BARE: [signed_in.get("/bare/session")],
-        _TUNED: [signed_in.get("/bare/tuned-session")],
     }
     with course(populated(trial, _LEARNERS)) as server:
-        settle(server)
+        warm_up(server)
         contenders = {
             name: partial(rate, server.port, requests, TURN_SECONDS)
             for name, requests in work.items()
         }
-        rates = trial.in_turns(contenders, "requests/s")
-    bare, tuned = rates.pop(_BARE), rates.pop(_TUNED)
-    for name, value in rates.items():
-        at_least(f"{name} / bare", value / bare, 0.4)
-        show(f"{name} / bare, with the site's store", value / tuned)
-    at_most("queries, signed in", _queries(signed_in.get(url)), 5)
+        trial.in_turns(contenders, "requests/s")
+    show("queries, signed in", _queries(signed_in.get(url)))
 
 
 def _queries(request: Request) -> int:

@@ -5,7 +5,7 @@ import random
 from benchmarks.activity import next_action
 from benchmarks.client import load
 from benchmarks.population import anonymous, populated
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most, show
 
 _LEARNERS = 10_000
@@ -18,7 +18,7 @@ def run(trial: Trial) -> None:
     crowd = anonymous(_LEARNERS)
     answered, sizes = 0, []
     with course(populated(trial, _LEARNERS)) as server:
-        settle(server)
+        warm_up(server)
         show("idle", server.worker_megabytes(), "MB")
         for quarter in range(1, 5):
             while answered < total * quarter / 4:

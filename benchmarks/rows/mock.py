@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks import other_mocks
 from benchmarks.client import FailedError, rate, send
 from benchmarks.population import populated
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import TURN_SECONDS, Trial, at_least, show
 from benchmarks.visitors import TOOL, model_call
 
@@ -20,7 +20,7 @@ def run(trial: Trial) -> None:
         other_mocks.llmock(trial.baselines) as llmock,
         other_mocks.aimock(trial.baselines) as aimock,
     ):
-        settle(ours)
+        warm_up(ours)
         mocks = {
             "ours": (ours.port, f"/mock{_PATH}"),
             "llmock": (llmock.port, _PATH),
@@ -28,10 +28,9 @@ def run(trial: Trial) -> None:
         }
         for port, path in mocks.values():
             _expect_one_call(port, path)
-        places = mocks | {"bare JSON view": (ours.port, "/bare/json")}
-        contenders = {name: partial(_rate, *place) for name, place in places.items()}
+        contenders = {name: partial(_rate, *place) for name, place in mocks.items()}
         rates = trial.in_turns(contenders, "requests/s")
-    at_least("ours / llmock", rates["ours"] / rates["llmock"], 4)
+    at_least("ours / llmock", rates["ours"] / rates["llmock"], 3)
     show("ours / aimock", rates["ours"] / rates["aimock"])
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from benchmarks.client import FailedError, Response, send
 from benchmarks.population import populated
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most
 from benchmarks.visitors import Visitor
 
@@ -35,7 +35,7 @@ class Run:
 
 def run(trial: Trial) -> None:
     with course(populated(trial, 2)) as server:
-        settle(server)
+        warm_up(server)
         contenders = {
             f"step {number}": partial(_step, _paused_before(server.port, number), number)
             for number in (5, 50)

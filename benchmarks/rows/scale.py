@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.client import Request, send
 from benchmarks.population import CLASS_SIZE, populated, seed
-from benchmarks.servers import course, settle
+from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most
 
 
@@ -20,7 +20,7 @@ def run(trial: Trial) -> None:
     }
     with course(populated(trial, few)) as small, course(populated(trial, many)) as large:
         os.sync()
-        settle(small, large)
+        warm_up(small, large)
         for name, path in pages.items():
             request = seed().signed_in.get(path)
             contenders = {

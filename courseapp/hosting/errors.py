@@ -14,6 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django_htmx.http import reswap
+from django_htmx.middleware import HtmxDetails
 
 from courseapp.engine.wire.findings import Refusal
 from courseapp.hosting.outages import is_outage, reconnect
@@ -96,9 +98,9 @@ def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
     if api_path := _provider_path(request):
         status, message, wait = failure.status, failure.message, failure.retry_after
         response = refuse(api_path, Refusal(status=status, message=message, retry_after=wait))
-    elif "HX-Request" in request.headers:
+    elif HtmxDetails(request):  # A request can fail before the middleware has set `htmx`.
         response = HttpResponse(failure.message, "text/plain; charset=utf-8", failure.status)
-        response["HX-Reswap"] = "none"
+        reswap(response, "none")
     else:
         response = HttpResponse(_page(request, failure), status=failure.status)
     if failure.retry_after:

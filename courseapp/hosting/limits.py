@@ -14,10 +14,10 @@ from django.utils.deprecation import MiddlewareMixin
 from courseapp.hosting.errors import too_many_requests
 from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
-from courseapp.hosting.tallies import Allowance, spend
+from courseapp.hosting.rate_counters import Allowance, spend
 from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
 from courseapp.school.accounts.models import folded
-from courseapp.web.handler import Handler
+from courseapp.web.http import Handler
 from courseapp.web.learners.identity import COOKIE
 
 MINUTE, HOUR = 60, 3600

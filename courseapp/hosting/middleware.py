@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponseBase
 from courseapp import paths
 from courseapp.engine.content.cache import forget_if_edited
 from courseapp.hosting.views import healthz
-from courseapp.web.handler import Handler
+from courseapp.web.http import Handler
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase
 
-from courseapp.web.handler import Handler
+from courseapp.web.http import Handler
 
 logger = logging.getLogger(__name__)
 

@@ -70,21 +70,9 @@ def _start_worker(module: str) -> WSGIApplication:
     if hasattr(signal, "pthread_sigmask"):
         # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    _take_turns()
     application: WSGIApplication = import_module(module).application
     _in_background(_exit_with_parent)
-    # Imported late, because a spawned worker has no Django until the application is loaded.
-    from courseapp.hosting.warming import warm
-
-    _in_background(lambda: warm(application))
     return application
-
-
-def _take_turns() -> None:
-    """A thread that wakes would push the running one aside, only to wait for its GIL."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _exit_with_parent() -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +19,6 @@ _IMPORT = re.compile(r'^@import url\("([\w.-]+)"\);$', re.MULTILINE)
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     # Modules import each other by name, so those names need their hashes too.
     support_js_module_import_aggregation = True
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # Each page asks for several, and the manifest is read only once in any case.
-        self.url = cache(super().url)
 
     def post_process(self, paths: dict[str, tuple[Any, str]], **options: Any) -> Any:
         """Puts each imported stylesheet in its importer, which saves a reader round trips."""

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from courseapp.hosting.models import Tally
-from courseapp.hosting.tallies import Allowance, spend
+from courseapp.hosting.rate_counters import Allowance, spend
 from courseapp.practice.labs.models import Bench, Exchange
 from courseapp.practice.mock_api.models import StoredResponse
 from courseapp.practice.playground.models import RealModelCall

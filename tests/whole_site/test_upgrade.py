@@ -9,11 +9,14 @@ from typing import get_args
 
 import pytest
 from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 
 from courseapp.engine.runtime.events import Stored
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds import KINDS
 from courseapp.learn.quizzes.models import Attempt
+from courseapp.school.accounts.models import Account
 from courseapp.web.learners.identity import COOKIE
 from courseapp.web.learners.models import Achievement
 from tests.live import Server
@@ -84,6 +87,28 @@ def test_an_old_database_is_whole_after_an_upgrade(release, tmp_path):
 
             body = {"model": "mock", "input": "Hi", "previous_response_id": expected["response_id"]}
             assert ada.post("/mock/v1/responses", json=body).status_code == 200
+
+
+def test_people_signed_in_before_an_upgrade_stay_signed_in(tmp_path):
+    """The dump's sessions are signed with a key that was not kept, so its own are made here."""
+    with restore(FOLDERS[0], tmp_path / "course.sqlite3") as database:
+        [(id, password)] = database.execute(
+            "SELECT id, password FROM accounts_account WHERE username = 'Ada'"
+        )
+        session = {
+            "_auth_user_id": str(id),
+            "_auth_user_backend": "courseapp.accounts.signing_in.Backend",
+            "_auth_user_hash": Account(password=password).get_session_auth_hash(),
+        }
+        row = ["k" * 32, SessionStore().encode(session), "2999-01-01 00:00:00"]
+        database.execute("INSERT INTO django_session VALUES (?, ?, ?)", row)
+
+    with (
+        Server(tmp_path, COURSEAPP_SECRET_KEY=settings.SECRET_KEY) as server,
+        Visitor(server) as ada,
+    ):
+        ada.cookies["course_session"] = row[0]
+        assert "Signed in as Ada" in ada.get("/progress/").text
 
 
 @every_release

@@ -1,7 +1,6 @@
 """`courseapp inspect`. It imports nothing of Django's, so it needs no settings and starts fast."""
 
 import argparse
-import gc
 import io
 import os
 import sys
@@ -40,12 +39,7 @@ def main(argv: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # JSON is UTF-8, whatever a Windows pipe would choose.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # On a long request the cycle collector would take half of the time.
-    gc.disable()
-    try:
-        return run(parser.parse_args(argv))
-    finally:
-        gc.enable()
+    return run(parser.parse_args(argv))
 
 
 def run(options: argparse.Namespace) -> int:

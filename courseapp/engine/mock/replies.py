@@ -117,12 +117,10 @@ def _cut(parts: list[Part], allowance: int) -> list[Part]:
 
 def _as_objects(parts: list[Part], stop: Stop, dialect: Dialect) -> list[Part]:
     """What is left of unparseable arguments where the wire can only carry an object."""
-    # Gemini sends a call whole or not at all, and Bedrock withholds one that is malformed.
-    withheld = dialect.id == "gemini" or (stop == "bad-call" and dialect.id == "bedrock")
     kept: list[Part] = []
     for part in parts:
         if not isinstance(part, Call) or part.args is not None:
             kept.append(part)
-        elif not withheld:
+        elif stop not in dialect.withholds_calls_on:
             kept.append(part if stop == "length" else replace(part, arguments="{}"))
     return kept

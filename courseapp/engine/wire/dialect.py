@@ -1,5 +1,7 @@
 """What a provider's API must say about itself to take part in the engine."""
 
+import inspect
+import pathlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,7 +9,7 @@ from typing import Any, ClassVar
 
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.profile import Profile
-from courseapp.engine.wire.transcript import JSONObject, Path, Reply, Request, Tool
+from courseapp.engine.wire.transcript import JSONObject, Path, Reply, Request, Stop, Tool
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,15 @@ class Route:
 
     model: str | None = None
     stream: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BaseURLSetting:
+    """How a provider's SDK is pointed at another server."""
+
+    variable: str
+    # What the SDK expects the base URL to end in.
+    suffix: str = ""
 
 
 class Dialect(ABC):
@@ -47,6 +58,18 @@ class Dialect(ABC):
     declined_fields: ClassVar[dict[str, str]] = {}
     # Where it keeps the sampling settings that other dialects have too.
     settings: ClassVar[dict[str, Path]] = {}
+    # Real fields of calls, results and declarations that the decoder has no use for.
+    unread_fields: ClassVar[frozenset[str]] = frozenset()
+    # The stops at which a call with unparseable arguments is left out of the reply.
+    withholds_calls_on: ClassVar[tuple[Stop, ...]] = ()
+    # Headers that every request needs, besides a key.
+    request_headers: ClassVar[dict[str, str]] = {}
+    base_url_setting: ClassVar[BaseURLSetting | None] = None
+
+    @property
+    def folder(self) -> pathlib.Path:
+        """Where the provider's `facts.yaml` and `example.py.txt` are, if it has them."""
+        return pathlib.Path(inspect.getfile(type(self))).parent
 
     @abstractmethod
     def url_path(self, model: str, *, stream: bool = False) -> str:

@@ -13,5 +13,5 @@ class CourseConfig(AppConfig):
         from courseapp.learn.course.checks import check_lessons
 
         register(on_request(check_lessons), "content")
-        # Built pages hold their templates too, and editing one does not restart `runserver`.
+        # Rendered figures come from templates, and editing one does not restart `runserver`.
         file_changed.connect(lambda **change: forget(), weak=False)

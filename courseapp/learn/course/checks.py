@@ -15,7 +15,7 @@ from courseapp.engine.content.files import ContentError, Document, Problem
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.learn.course.blocks import Block, Code, walk
-from courseapp.learn.course.facts import load_facts
+from courseapp.learn.course.facts import load_facts, stated_facts
 from courseapp.learn.course.glossary import glossary_document, load_terms, terms_by_name
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import Lesson, lesson_folders, load_lessons
@@ -116,11 +116,12 @@ def _glossary() -> Iterator[Problem]:
 
 
 def _facts() -> Iterator[Problem]:
-    facts = load_facts()
-    for t, table in enumerate(facts.tables.values()):
-        for r, row in enumerate(table.rows):
-            for id, value in row.values.items():
-                yield from _markup(value, facts.document, ("tables", t, "rows", r, "values", id))
+    rows = load_facts().by_id
+    for document, values in map(stated_facts, DIALECTS.values()):
+        for id, value in values.items():
+            if id not in rows:
+                yield document.problem((id,), f"dialects.yaml has no row '{id}'")
+            yield from _markup(value, document, (id,))
 
 
 def _markup(text: str, document: Document, location: Location) -> Iterator[Problem]:

@@ -14,7 +14,7 @@ from courseapp.engine.wire import rules
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.transcript import Message, Reply, Request
-from courseapp.learn.course.probes import usage_key
+from courseapp.learn.course.codec_facts import usage_key
 from courseapp.web.figures.locate import pruned_to
 from courseapp.web.ui.payload import render_payload
 

@@ -1,66 +1,85 @@
-"""What differs between the dialects: lessons/dialects.yaml, filled in from the engine."""
+"""What differs between the dialects: lessons/dialects.yaml, filled in by each provider."""
 
 from dataclasses import dataclass
 
-from pydantic import Field
+from pydantic import Field, RootModel
 
 from courseapp import paths
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.files import Authored, ContentError, Document, read_yaml
 from courseapp.engine.content.names import Slug
 from courseapp.engine.providers import DIALECTS
-from courseapp.learn.course.probes import probe
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.learn.course.codec_facts import codec_facts
+
+UNKNOWN = "unverified"
 
 
-class Fact(Authored):
+class _Row(Authored):
     id: Slug
     label: str
-    # Inline Markdown, by dialect id.
-    values: dict[str, str] = {}
 
 
-class Table(Authored):
+class _Table(Authored):
     id: Slug
     title: str
-    rows: tuple[Fact, ...] = Field(min_length=1)
+    rows: tuple[_Row, ...] = Field(min_length=1)
 
 
 class _File(Authored):
-    tables: tuple[Table, ...]
+    tables: tuple[_Table, ...]
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: str
+    label: str
+    # Inline Markdown for every dialect, by id and in the order of `DIALECTS`.
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    title: str
+    rows: tuple[Fact, ...]
 
 
 @dataclass(frozen=True)
 class Facts:
-    document: Document
     tables: dict[str, Table]
     by_id: dict[str, Fact]
 
 
+def stated_facts(dialect: Dialect) -> tuple[Document, dict[str, str]]:
+    """The provider's facts.yaml and its values. A provider need not have one."""
+    file = dialect.folder / "facts.yaml"
+    document = read_yaml(file) if file.exists() else Document(file, None)
+    return document, document.validate(RootModel[dict[Slug, str]]).root
+
+
 @built_once
 def load_facts() -> Facts:
-    """Every fact has a value for every dialect, in the order of `DIALECTS`."""
     document = read_yaml(paths.LESSONS / "dialects.yaml")
-    probed = {id: probe(dialect) for id, dialect in DIALECTS.items()}
-    facts = Facts(document, {}, {"dialect": _filled(Fact(id="dialect", label="Name"), probed)})
+    known = {
+        id: codec_facts(dialect) | stated_facts(dialect)[1] for id, dialect in DIALECTS.items()
+    }
+
+    def filled(row: _Row) -> Fact:
+        return Fact(row.id, row.label, {id: known[id].get(row.id, UNKNOWN) for id in known})
+
+    facts = Facts({}, {"dialect": filled(_Row(id="dialect", label="Name"))})
     for t, table in enumerate(document.validate(_File).tables):
         if table.id in facts.tables:
             raise ContentError(document.problem(("tables", t), f"'{table.id}' is given twice"))
         for r, row in enumerate(table.rows):
-            try:
-                if row.id in facts.by_id:
-                    raise ValueError(f"'{row.id}' is given twice")
-                facts.by_id[row.id] = _filled(row, probed)
-            except ValueError as error:
-                raise ContentError(document.problem(("tables", t, "rows", r), str(error))) from None
+            place = ("tables", t, "rows", r)
+            if row.id in facts.by_id:
+                raise ContentError(document.problem(place, f"'{row.id}' is given twice"))
+            if not any(row.id in values for values in known.values()):
+                message = f"'{row.id}' needs a value in some provider's facts.yaml"
+                raise ContentError(document.problem(place, message))
+            facts.by_id[row.id] = filled(row)
         rows = tuple(facts.by_id[row.id] for row in table.rows)
-        facts.tables[table.id] = table.model_copy(update={"rows": rows})
+        facts.tables[table.id] = Table(table.id, table.title, rows)
     return facts
-
-
-def _filled(fact: Fact, probed: dict[str, dict[str, str]]) -> Fact:
-    if unknown := fact.values.keys() - probed.keys():
-        raise ValueError(f"there is no dialect '{min(unknown)}'")
-    values = {id: fact.values.get(id) or found.get(fact.id) for id, found in probed.items()}
-    if missing := [id for id, value in values.items() if not value]:
-        raise ValueError(f"'{fact.id}' needs a value for {', '.join(missing)}")
-    return fact.model_copy(update={"values": values})

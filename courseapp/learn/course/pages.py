@@ -37,8 +37,9 @@ def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
     return Body(passages, renderer)
 
 
+@built_once
 def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
-    """Raises `ContentError` for a mistake in the lesson."""
+    """The template's context. Raises `ContentError` for a mistake in the lesson."""
     body = lesson_body(lesson, dialect)
     if problems := [*front_matter_problems(lesson), *body.renderer.problems]:
         raise ContentError(*problems)

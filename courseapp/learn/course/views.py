@@ -8,14 +8,12 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.files import ContentError
-from courseapp.engine.wire.dialect import Dialect
-from courseapp.learn.course.lessons import Lesson, find_lesson
+from courseapp.learn.course.lessons import find_lesson
 from courseapp.learn.course.pages import lesson_context
 from courseapp.learn.course.reference import glossary_body, reference_body
 from courseapp.learn.course.search import search
-from courseapp.learn.course.splicing import SharedPage
+from courseapp.web.http import HtmxRequest
 from courseapp.web.ui.chips import printable
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -42,24 +40,24 @@ def shows_mistakes(view: View) -> View:
 @require_safe
 @shows_mistakes
 @vary_on_headers("HX-Boosted", "Cookie")
-def lesson(request: HttpRequest, slug: str) -> HttpResponse:
+def lesson(request: HtmxRequest, slug: str) -> HttpResponse:
     found = find_lesson(slug)
     if found is None:
         raise Http404
-    template = "dialect_change" if request.headers.get("HX-Boosted") else "lesson"
-    return _lesson_page(template, found, current_dialect(request)).response(request)
+    template = "course/dialect_change.html" if request.htmx.boosted else "course/lesson.html"
+    return render(request, template, lesson_context(found, current_dialect(request)))
 
 
 @require_safe
 @shows_mistakes
 def glossary(request: HttpRequest) -> HttpResponse:
-    return _lookup_page("glossary", glossary_body).response(request)
+    return render(request, "course/glossary.html", {"body": glossary_body()})
 
 
 @require_safe
 @shows_mistakes
 def reference(request: HttpRequest) -> HttpResponse:
-    return _lookup_page("reference", reference_body).response(request)
+    return render(request, "course/reference.html", {"body": reference_body()})
 
 
 # A search changes nothing. It may be a POST because a traceback can outgrow a URL, and may hold
@@ -68,20 +66,10 @@ def reference(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @shows_mistakes
 @vary_on_headers("HX-Target")
-def search_page(request: HttpRequest) -> HttpResponse:
+def search_page(request: HtmxRequest) -> HttpResponse:
     query = request.POST.get("q") or request.GET.get("q", "")
     query = printable(query.strip()[-LONGEST_QUERY:].replace("\0", ""))
     parts = {"suggestions": "#suggestions", "results": "#results"}
-    part = parts.get(request.headers.get("HX-Target", ""), "")
+    part = parts.get(request.htmx.target or "", "")
     results = search(query, limit=5 if part == "#suggestions" else 20)
     return render(request, f"course/search.html{part}", {"query": query, "results": results})
-
-
-@built_once
-def _lesson_page(template: str, lesson: Lesson, dialect: Dialect) -> SharedPage:
-    return SharedPage(f"course/{template}.html", lesson_context(lesson, dialect))
-
-
-@built_once
-def _lookup_page(template: str, body: Callable[[], str]) -> SharedPage:
-    return SharedPage(f"course/{template}.html", {"body": body()})

@@ -6,11 +6,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from courseapp.learn.course.lessons import Lesson, find_lesson, load_lessons
 from courseapp.learn.progress.certificates import NameForm, issue, own_certificate
-from courseapp.learn.progress.lesson_end import score_notice
 from courseapp.learn.progress.models import Certificate
 from courseapp.learn.progress.reading import note_reading, section_number
 from courseapp.learn.progress.showcase import round_trip
-from courseapp.learn.progress.standing import Standing
+from courseapp.learn.progress.standing import LessonStanding, Standing
 from courseapp.learn.quizzes.exam import exam_length
 from courseapp.learn.quizzes.record import record_of
 from courseapp.web.learners.identity import ensure_learner
@@ -35,7 +34,8 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def lesson_score(request: HttpRequest, slug: str) -> HttpResponse:
-    return HttpResponse(score_notice(_lesson(slug), record_of(request)))
+    standing = LessonStanding(_lesson(slug), record_of(request))
+    return render(request, "progress/lesson_score.html", {"standing": standing})
 
 
 @require_POST

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from courseapp.learn.quizzes.kinds.base import Answer
 from courseapp.learn.quizzes.models import Draft
-from courseapp.learn.quizzes.record import Record, Unsent
+from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
 from courseapp.web.learners.models import Learner
 
@@ -15,7 +15,7 @@ from courseapp.web.learners.models import Learner
 _CLOCK_LEEWAY_MS = 60_000
 
 
-def current_draft(sheet: Sheet, record: Record) -> Unsent | None:
+def current_draft(sheet: Sheet, record: Record) -> Draft | None:
     draft = record.drafts.get(sheet.key)
     return draft if draft and draft.turn == sheet.turn(record) else None
 

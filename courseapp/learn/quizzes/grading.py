@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from courseapp.learn.quizzes.drafts import keep_submitted
 from courseapp.learn.quizzes.kinds.base import Answer, Question, Unreadable, Verdict, digest
-from courseapp.learn.quizzes.models import Sitting
-from courseapp.learn.quizzes.record import Graded, Record, Try
+from courseapp.learn.quizzes.models import Attempt, Sitting
+from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import pass_mark
 from courseapp.learn.quizzes.sheets import Sheet
 from courseapp.web.learners.models import Learner
@@ -46,13 +46,11 @@ class Submission:
             for question in self.sheet.questions
             if question.id in self.answers and question not in self.verdicts
         )
-        # Without a new attempt to supersede it, an older draft would come back.
-        if worth_keeping or not attempts:
-            with transaction.atomic():
-                self.record.add(attempts)
-                self._keep(learner)
-        else:
+        with transaction.atomic():
             self.record.add(attempts)
+            # Without a new attempt to supersede it, an older draft would come back.
+            if worth_keeping or not attempts:
+                self._keep(learner)
 
     def hand_in(self, learner: Learner, sitting: Sitting, *, with_gaps: bool) -> None:
         """Mark the whole sitting, once; or, if it has gaps that were not meant, none of it."""
@@ -78,20 +76,19 @@ class Submission:
         repeated = bool(tries) and tries[-1].given == self.answers[question.id]
         return self.verdicts[question].correct or not repeated
 
-    def _attempt(self, learner: Learner, question: Question) -> Graded:
+    def _attempt(self, learner: Learner, question: Question) -> Attempt:
         answer, verdict = self.answers[question.id], self.verdicts[question]
         earlier = len(self.sheet.history(self.record, question))
-        tried = Try(
+        return Attempt(
+            learner=learner,
             question=question.id,
             source=self.sheet.source,
-            sitting_id=self.sheet.sitting.pk if self.sheet.sitting else None,
+            sitting=self.sheet.sitting,
             answer=json.dumps(answer),
             correct=verdict.correct,
-            created_at=timezone.now(),
-            imported=False,
+            mistakes=" ".join(verdict.mistakes),
+            token=digest(learner.key, self.sheet.key, earlier, answer),
         )
-        token = digest(learner.key, self.sheet.key, earlier, answer)
-        return Graded(tried, " ".join(verdict.mistakes), token)
 
     def _keep(self, learner: Learner) -> None:
         turn = self.sheet.turn(self.record)

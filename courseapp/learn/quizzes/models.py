@@ -1,3 +1,5 @@
+import json
+
 from django.db import models
 from django.utils import timezone
 
@@ -59,6 +61,10 @@ class Attempt(models.Model):
     def __str__(self) -> str:
         return f"attempt at {self.question}"
 
+    @property
+    def given(self) -> tuple[str, ...]:
+        return tuple(json.loads(self.answer))
+
 
 class Draft(models.Model):
     """What stands in the fields of one checkpoint, exam sitting or review, not yet graded."""
@@ -78,3 +84,7 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"draft of {self.sheet}"
+
+    @property
+    def given(self) -> dict[str, tuple[str, ...]]:
+        return {question: tuple(answer) for question, answer in json.loads(self.answers).items()}

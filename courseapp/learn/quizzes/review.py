@@ -12,7 +12,7 @@ from django.utils import timezone
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds.base import Question
 from courseapp.learn.quizzes.models import Attempt
-from courseapp.learn.quizzes.record import Record, Try
+from courseapp.learn.quizzes.record import Record
 
 INTERVALS = tuple(timedelta(days=days) for days in (1, 3, 7, 21))
 # How long a review stays on its page. One done this close to its date counts as on time;
@@ -65,17 +65,23 @@ def was_missed(record: Record, question: Question) -> bool:
     return any(blank.question == question.id for blank in _left_blank(record))
 
 
-def _left_blank(record: Record) -> Iterator[Try]:
+def _left_blank(record: Record) -> Iterator[Attempt]:
     """An exam question handed in without an answer stores no attempt, but is a miss."""
     for sitting in record.sittings:
         if handed_in := sitting.finished_at:
             for id in sitting.questions.split():
                 if all(each.sitting_id != sitting.pk for each in record.tries[id]):
-                    source = Attempt.Source.EXAM
-                    yield Try(id, source, sitting.pk, "[]", False, handed_in, sitting.imported)
+                    yield Attempt(
+                        question=id,
+                        source=Attempt.Source.EXAM,
+                        sitting=sitting,
+                        correct=False,
+                        created_at=handed_in,
+                        imported=sitting.imported,
+                    )
 
 
-def _schedule(question: Question, tries: Iterable[Try]) -> Review | None:
+def _schedule(question: Question, tries: Iterable[Attempt]) -> Review | None:
     review = None
     for each in tries:
         if not each.correct:

@@ -12,7 +12,7 @@ from courseapp.engine.content.cache import built_once
 from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue
 from courseapp.learn.quizzes.kinds.base import Answer, Question, Unreadable
 from courseapp.learn.quizzes.models import Attempt, Sitting
-from courseapp.learn.quizzes.record import Record, Try
+from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.review import ROUND, review_url, was_missed
 
 # So many wrong tries, and a typed question offers its answer.
@@ -44,7 +44,7 @@ class Sheet:
     def closed(self) -> bool:
         return bool(self.sitting and self.sitting.finished_at)
 
-    def history(self, record: Record, question: Question) -> list[Try]:
+    def history(self, record: Record, question: Question) -> list[Attempt]:
         sitting_id = self.sitting.pk if self.sitting else None
         return [
             each
@@ -52,7 +52,7 @@ class Sheet:
             if each.source == self.source and each.sitting_id == sitting_id
         ]
 
-    def tries(self, record: Record, question: Question) -> list[Try]:
+    def tries(self, record: Record, question: Question) -> list[Attempt]:
         """Those that decide what is shown. Imported ones leave a question open, to be earned."""
         return [
             each

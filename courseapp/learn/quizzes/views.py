@@ -1,21 +1,22 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes import drafts, exam
-from courseapp.learn.quizzes.display import SUBMITTED, render_saved, render_sheet
+from courseapp.learn.quizzes.display import SUBMITTED, saved_context, sheet_context
 from courseapp.learn.quizzes.grading import Submission, read_answers
 from courseapp.learn.quizzes.record import Record, record_of
 from courseapp.learn.quizzes.review import review_queue
 from courseapp.learn.quizzes.scores import best_sitting, lesson_score, pass_mark
 from courseapp.learn.quizzes.sheets import Sheet, entries, find_sheet
+from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import ensure_learner
 
 
 @require_POST
-def answer(request: HttpRequest, key: str) -> HttpResponse:
+def answer(request: HtmxRequest, key: str) -> HttpResponse:
     record, sheet = _own_sheet(request, key)
     answers = read_answers(sheet, record, request.POST)
     revision = drafts.revision_from(request.POST.get("revision", ""))
@@ -26,13 +27,12 @@ def answer(request: HttpRequest, key: str) -> HttpResponse:
             submission.hand_in(learner, sheet.sitting, with_gaps="with-gaps" in request.POST)
         else:
             submission.check(learner)
-    scripted = "HX-Request" in request.headers
     if sheet.closed:
-        return HttpResponseClientRedirect(sheet.page) if scripted else redirect(sheet.page)
-    if not scripted:
+        return HttpResponseClientRedirect(sheet.page) if request.htmx else redirect(sheet.page)
+    if not request.htmx:
         return redirect(f"{sheet.page}?{SUBMITTED}={sheet.key}#{sheet.anchor}")
-    html = render_sheet(request, sheet, record, answers, revision, submitted=True)
-    return HttpResponse(html, headers={"HX-Trigger": "answered"})
+    context = sheet_context(request, sheet, record, answers, revision, submitted=True)
+    return trigger_client_event(render(request, "quizzes/sheet.html", context), "answered")
 
 
 @require_POST
@@ -72,14 +72,14 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
     total = sheet.sitting.total if sheet.sitting and sheet.closed else len(sheet.questions)
     context = {
         "sitting": sheet.sitting,
-        "total": total,
+        "out_of": total,
         "needed": pass_mark(total),
         "missed": [
             (number, entry.question)
             for number, entry in enumerate(entries(sheet, record, {}, submitted=False), 1)
             if sheet.closed and not entry.correct
         ],
-        "form": render_saved(request, sheet, record),
+        **saved_context(request, sheet, record),
     }
     return render(request, "quizzes/sitting.html", context)
 
@@ -96,7 +96,7 @@ def review_question(request: HttpRequest, field: str) -> HttpResponse:
     record, sheet = _own_sheet(request, f"review.{field}")
     others = [each for each in review_queue(record) if each.question not in sheet.questions]
     context = {
-        "form": render_saved(request, sheet, record),
+        **saved_context(request, sheet, record),
         "due": [each for each in others if each.is_due],
     }
     return render(request, "quizzes/review_question.html", context)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files.uploadhandler import MemoryFileUploadHandler
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 from django.views.decorators.cache import never_cache
@@ -17,6 +17,7 @@ from courseapp.engine.inspection.inspection import Inspection, inspect
 from courseapp.engine.inspection.reading import Unreadable, as_text
 from courseapp.engine.providers import DIALECTS
 from courseapp.practice.inspector.report import Report
+from courseapp.web.http import HtmxRequest
 
 _LARGEST_HANDED_BACK = 16 * 1024 * 1024
 
@@ -26,7 +27,7 @@ _LARGEST_HANDED_BACK = 16 * 1024 * 1024
 @never_cache
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: HtmxRequest) -> HttpResponse:
     length = request.META.get("CONTENT_LENGTH") or ""
     if length.isdecimal() and int(length[:20]) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         return _page(request, {"problem": _too_large(), "text": _typed_text(request)}, status=413)
@@ -36,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @csrf_protect
-def _respond(request: HttpRequest) -> HttpResponse:
+def _respond(request: HtmxRequest) -> HttpResponse:
     if request.method == "POST":
         upload = request.FILES.get("file")
         return _inspected(request, upload.read() if upload else request.POST.get("text", ""))
@@ -48,7 +49,7 @@ def _respond(request: HttpRequest) -> HttpResponse:
     return _inspected(request, example_text(slug))
 
 
-def _inspected(request: HttpRequest, source: str | bytes) -> HttpResponse:
+def _inspected(request: HtmxRequest, source: str | bytes) -> HttpResponse:
     named = DIALECTS.get(request.POST.get("dialect", ""))
     context: dict[str, Any] = {"named": named}
     try:
@@ -65,8 +66,8 @@ def _inspected(request: HttpRequest, source: str | bytes) -> HttpResponse:
     return _page(request, {**context, "report": report})
 
 
-def _page(request: HttpRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    fragment = "HX-Request" in request.headers
+def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    fragment = bool(request.htmx)
     shared = {
         "dialects": DIALECTS.values(),
         "examples": EXAMPLES,
@@ -77,7 +78,7 @@ def _page(request: HttpRequest, context: dict[str, Any], status: int = 200) -> H
     return render(request, template, shared | context, status=status)
 
 
-def _typed_text(request: HttpRequest) -> str:
+def _typed_text(request: HtmxRequest) -> str:
     """The paste in a form that is too large for Django to parse, so that it can be handed back."""
     boundary = (request.content_params or {}).get("boundary", "")
     _, _, rest = request.read(_LARGEST_HANDED_BACK).partition(b'; name="text"\r\n\r\n')

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import HttpResponseClientRefresh
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Refusal
@@ -16,7 +17,7 @@ from courseapp.practice.labs.content import Lab, load_labs
 from courseapp.practice.labs.display import progress_of
 from courseapp.practice.labs.models import Bench, new_token
 from courseapp.practice.mock_api import http
-from courseapp.practice.mock_api.sdks import sdk_settings
+from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.achievements import earned
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.models import Achievement
@@ -37,7 +38,7 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "earned": slug in earned(current_learner(request), Achievement.Kind.LAB),
         "base_url": base_url,
-        "sdk": sdk_settings(base_url).get(dialect.id) if base_url else None,
+        "sdk": dialect.base_url_setting if base_url else None,
         "path": dialect.url_path("mock", stream=lab.streamed),
         "note": lab.notes.get(dialect.id),
     }
@@ -50,7 +51,7 @@ def live(request: HttpRequest, slug: str) -> HttpResponse:
     lab, bench = _find(request, slug)
     if bench is None:
         # Progress was reset, or the learner signed out, in another tab.
-        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+        return HttpResponseClientRefresh()
     if request.GET.get("seen") == bench.version:
         return HttpResponse(status=204)
     return render(request, "labs/live.html#update", _context(request, lab, bench))
@@ -86,10 +87,10 @@ def download(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 @require_safe
 @vary_on_headers("HX-Request")
-def solution(request: HttpRequest, slug: str) -> HttpResponse:
+def solution(request: HtmxRequest, slug: str) -> HttpResponse:
     lab, bench = _find(request, slug)
     context = {"lab": lab, "source": lab.program("solution", _base_url(request, bench))}
-    part = "#solution" if "HX-Request" in request.headers else ""
+    part = "#solution" if request.htmx else ""
     return render(request, f"labs/solution.html{part}", context)
 
 

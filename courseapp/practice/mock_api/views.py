@@ -12,7 +12,6 @@ from courseapp.engine.providers.openai_shared.dialect import CREATED
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Reply, Request
 from courseapp.practice.mock_api import http, stored
-from courseapp.practice.mock_api.sdks import sdk_settings
 
 _COUNT, _ATTEMPT = re.compile("[0-9]{1,3}"), re.compile("attempt=([1-9][0-9]{0,2})")
 _SAFE_METHODS = ("GET", "HEAD")
@@ -32,7 +31,8 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method not in _SAFE_METHODS:
         return endpoint(request, "")
     base_url = request.build_absolute_uri(request.path).removesuffix("/")
-    variables = dict(sdk_settings(base_url).values())
+    settings = filter(None, (dialect.base_url_setting for dialect in DIALECTS.values()))
+    variables = {each.variable: base_url + each.suffix for each in settings}
     context = {
         "base_url": base_url,
         "example": _EXAMPLE.replace("<base>", base_url),

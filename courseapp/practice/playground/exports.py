@@ -4,15 +4,12 @@ import json
 import shlex
 from dataclasses import replace
 
-from django.template import TemplateDoesNotExist
-from django.template.loader import render_to_string
+from django.template import Context, Template
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.history import Exchange, Transcript, results_in
 from courseapp.engine.wire.transcript import JSONObject
 from courseapp.practice.playground.bench import Bench
-
-_HEADERS = {"anthropic": ["anthropic-version: 2023-06-01"]}
 
 
 def transcript_json(bench: Bench) -> str:
@@ -22,10 +19,10 @@ def transcript_json(bench: Bench) -> str:
 
 
 def curl_command(exchange: Exchange, mock_url: str) -> str:
-    headers = ["content-type: application/json", *_HEADERS.get(exchange.dialect.id, [])]
+    headers = {"content-type": "application/json", **exchange.dialect.request_headers}
     lines = [
         f"curl {shlex.quote(mock_url + exchange.url_path)}",
-        *(f"-H {shlex.quote(header)}" for header in headers),
+        *("-H " + shlex.quote(f"{name}: {value}") for name, value in headers.items()),
         # ASCII, so that no terminal or locale can change it on the way.
         f"--data-raw {shlex.quote(json.dumps(exchange.request_json, indent=2))}",
     ]
@@ -33,7 +30,10 @@ def curl_command(exchange: Exchange, mock_url: str) -> str:
 
 
 def python_script(bench: Bench, mock_url: str) -> str | None:
-    """A tool loop on the dialect's official SDK; None for a dialect that has no template."""
+    """A tool loop on the dialect's official SDK; None for a dialect that has no example."""
+    example = bench.dialect.folder / "example.py.txt"
+    if not example.exists():
+        return None
     config = replace(bench.config, stream=False)
     options = bench.dialect.encode_request(Transcript(config).request())
     history = options.pop(bench.dialect.history_key, [])
@@ -48,10 +48,7 @@ def python_script(bench: Bench, mock_url: str) -> str | None:
     }
     # Every value goes in as a Python literal, so no text can become code.
     context = {name: _literal(value) for name, value in values.items()}
-    try:
-        return render_to_string(f"playground/scripts/{bench.dialect.id}.py.txt", context)
-    except TemplateDoesNotExist:
-        return None
+    return Template(example.read_text("utf-8")).render(Context(context))
 
 
 def _literal(value: object, indent: str = "") -> str:

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 
@@ -17,20 +17,21 @@ from courseapp.practice.playground.detail import next_request
 from courseapp.practice.playground.dock import Dock
 from courseapp.practice.playground.forms import SettingsForm
 from courseapp.practice.playground.panes import Panes
+from courseapp.web.http import HtmxRequest
 
 TABS = {"run": "Run", "settings": "Settings", "share": "Share and export"}
 
 
-def is_fragment(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Request") == "true" and "HX-Target" in request.headers
+def is_fragment(request: HtmxRequest) -> bool:
+    return bool(request.htmx and request.htmx.target)
 
 
-def mock_url(request: HttpRequest) -> str:
+def mock_url(request: HtmxRequest) -> str:
     return request.build_absolute_uri("/mock")
 
 
 def render_bench(
-    request: HttpRequest,
+    request: HtmxRequest,
     bench: Bench,
     *,
     tab: str = "",
@@ -89,7 +90,7 @@ def _offers_orders(bench: Bench) -> bool:
     return any(name.endswith("_order") for name in bench.config.offered.keys() & SHOP_TOOLS)
 
 
-def _share_context(request: HttpRequest, bench: Bench) -> dict[str, Any]:
+def _share_context(request: HtmxRequest, bench: Bench) -> dict[str, Any]:
     numbered = {str(exchange.number): exchange for exchange in bench.exchanges}
     exchange = numbered.get(request.GET.get("request", "")) or next(
         reversed(numbered.values()), None

@@ -3,10 +3,11 @@ import secrets
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect, push_url, replace_url
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.state import MoveError
@@ -18,6 +19,7 @@ from courseapp.practice.playground.journal import ConflictError
 from courseapp.practice.playground.models import Run
 from courseapp.practice.playground.pages import is_fragment, mock_url, render_bench
 from courseapp.practice.playground.session import Session
+from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -27,7 +29,7 @@ _reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @_reads_and_posts
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         return _home_page(request)
     events: list[ev.Event] = [ev.Configured(config=DEFAULT_CONFIG)]
@@ -42,12 +44,12 @@ def home(request: HttpRequest) -> HttpResponse:
     except ConflictError:
         run = session.contested_run()
     if is_fragment(request):
-        return HttpResponse(headers={"HX-Redirect": f"{run.get_absolute_url()}#new"})
+        return HttpResponseClientRedirect(f"{run.get_absolute_url()}#new")
     return redirect(run)
 
 
 @_reads_and_posts
-def workbench(request: HttpRequest, **where: Any) -> HttpResponse:
+def workbench(request: HtmxRequest, **where: Any) -> HttpResponse:
     bench = find_bench(request, **where)
     if request.method != "POST":
         return render_bench(request, bench)
@@ -67,7 +69,7 @@ def workbench(request: HttpRequest, **where: Any) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, name: str, **where: Any) -> HttpResponse:
+def export(request: HtmxRequest, name: str, **where: Any) -> HttpResponse:
     bench = find_bench(request, **where)
     if name == "transcript.json":
         text, content_type = exports.transcript_json(bench), "application/json"
@@ -80,7 +82,7 @@ def export(request: HttpRequest, name: str, **where: Any) -> HttpResponse:
 
 
 @require_POST
-def share(request: HttpRequest, run_id: UUID) -> HttpResponse:
+def share(request: HtmxRequest, run_id: UUID) -> HttpResponse:
     runs = own_runs(request).filter(pk=run_id)
     if not runs.exists():
         raise Http404
@@ -92,13 +94,13 @@ def share(request: HttpRequest, run_id: UUID) -> HttpResponse:
 
 
 @require_POST
-def delete(request: HttpRequest, run_id: UUID) -> HttpResponse:
+def delete(request: HtmxRequest, run_id: UUID) -> HttpResponse:
     own_runs(request).filter(pk=run_id).delete()
     return redirect(f"{reverse('playground:home')}#runs")
 
 
 def _home_page(
-    request: HttpRequest, error: str = "", form: SettingsForm | None = None
+    request: HtmxRequest, error: str = "", form: SettingsForm | None = None
 ) -> HttpResponse:
     learner = current_learner(request)
     context = {
@@ -116,7 +118,7 @@ def _home_page(
 
 
 def _refuse(
-    request: HttpRequest, session: Session, bench: Bench, error: str, status: int
+    request: HtmxRequest, session: Session, bench: Bench, error: str, status: int
 ) -> HttpResponse:
     form = session.settings
     if form is None and request.POST.get("move") in ("apply", "again"):
@@ -127,7 +129,7 @@ def _refuse(
     )
 
 
-def _show(request: HttpRequest, session: Session, run: Run) -> HttpResponse:
+def _show(request: HtmxRequest, session: Session, run: Run) -> HttpResponse:
     if not is_fragment(request):
         return redirect(run)
     before = session.bench
@@ -139,5 +141,4 @@ def _show(request: HttpRequest, session: Session, run: Run) -> HttpResponse:
             draft["text"] = indented(json.loads(undone.messages))
     bench = session.outcome(run)
     response = render_bench(request, bench, draft=draft, known_events=session.known_events)
-    response["HX-Replace-Url" if bench.url == before.url else "HX-Push-Url"] = bench.url
-    return response
+    return (replace_url if bench.url == before.url else push_url)(response, bench.url)

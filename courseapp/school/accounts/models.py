@@ -39,6 +39,10 @@ class Account(AbstractUser):
         self.email_key = folded(self.email) or None
         super().save(*args, **kwargs)
 
+    @property
+    def initial(self) -> str:
+        return next(filter(str.isalnum, self.username), "?").upper()
+
     def get_full_name(self) -> str:
         return self.username
 

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.school.classes import exports
 from courseapp.school.classes.access import own_class
+from courseapp.school.classes.drop_off import stages_of
 from courseapp.school.classes.items import items_of
 from courseapp.school.classes.models import Classroom
 from courseapp.school.classes.pages import class_page
 from courseapp.school.classes.roster import Member, load_members, percent
 from courseapp.school.classes.spreadsheet import Cell, csv_response
-from courseapp.school.classes.stops import stages_of
 
 # Each puts first those who most need attention. Ties stay in order of name.
 _ORDERS: dict[str, Callable[[Member], Any]] = {

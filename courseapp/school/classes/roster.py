@@ -7,14 +7,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Value
-
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.progress.models import Reading
 from courseapp.learn.progress.standing import LessonStanding, Standing
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.models import Attempt, Sitting
-from courseapp.learn.quizzes.record import Record, Try
+from courseapp.learn.quizzes.record import Record
 from courseapp.school.classes.models import Classroom, Membership
 from courseapp.web.learners.models import Achievement
 
@@ -114,13 +112,12 @@ def load_members(classroom: Classroom) -> list[Member]:
 def _add_attempts(members: dict[int, Member]) -> None:
     questions = catalogue().questions
     # What a learner typed is not shared with the instructor, so it is not even read.
-    columns = [Value("[]") if name == "answer" else name for name in Try._fields]
-    rows = Attempt.objects.filter(learner_id__in=list(members)).order_by("created_at", "pk")
-    for learner_id, mistakes, *values in rows.values_list("learner_id", "mistakes", *columns):
-        member, each = members[learner_id], Try(*values)
+    attempts = Attempt.objects.filter(learner_id__in=list(members)).defer("answer")
+    for each in attempts.order_by("created_at", "pk"):
+        member = members[each.learner_id]
         member.record.tries[each.question].append(each)
         if each.source != Attempt.Source.REVIEW and each.question in questions:
-            first = FirstTry(each.correct, mistakes, each.imported)
+            first = FirstTry(each.correct, each.mistakes, each.imported)
             member.first_tries.setdefault(each.question, first)
 
 

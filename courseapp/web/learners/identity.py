@@ -8,20 +8,17 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
-from courseapp.web.handler import Handler
+from courseapp.web.http import Handler
 from courseapp.web.learners.models import Learner
-from courseapp.web.learners.quick_reads import QuickRead, columns_of
 
 COOKIE = "learner"
 # Browsers cap a cookie at 400 days, so every anonymous visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _VISITOR = "courseapp.visitor"
-_BY_KEY = QuickRead(Learner.objects.filter(key=""), columns_of(Learner))
 
 
 class _Visitor:
@@ -38,7 +35,7 @@ class _Visitor:
     def learner(self) -> Learner | None:
         if self.account:
             return getattr(self.account, "learner", None)
-        learner = None if self.is_new else _find(self.key)
+        learner = None if self.is_new else Learner.objects.filter(key=self.key).first()
         if learner and learner.account_id:
             # The cookie dates from before a sign-up, and only the password opens that learner now.
             self.token = secrets.token_urlsafe(32)
@@ -101,11 +98,6 @@ def learner_cookie(get_response: Handler) -> Handler:
         return response
 
     return middleware
-
-
-def _find(key: str) -> Learner | None:
-    rows = _BY_KEY(key)
-    return Learner.from_db(DEFAULT_DB_ALIAS, _BY_KEY.names, rows[0]) if rows else None
 
 
 def _visitor(request: HttpRequest) -> _Visitor:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.web.handler import Handler
+from courseapp.web.http import Handler
 
 _CHOSEN = "courseapp.chosen_dialect"
 

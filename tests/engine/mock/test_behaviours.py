@@ -4,13 +4,13 @@ import base64
 import re
 
 import pytest
-from courseapp.engine.wire.transcript import Reasoning, Reply, ToolChoice
 
 from courseapp.engine.mock.behaviours import AMPLE_TOKENS, MODELS
 from courseapp.engine.mock.model import respond
 from courseapp.engine.mock.provider import Refused, answer
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.schemas import argument_problems
+from courseapp.engine.wire.transcript import Reasoning, Reply, ToolChoice
 from tests.engine.mock.toolbox import (
     CHAT,
     SHOP,

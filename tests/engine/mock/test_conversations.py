@@ -1,9 +1,9 @@
 """Whole turns: chains, follow-ups, corrections, and answers that depend on their results."""
 
 import pytest
-from courseapp.engine.wire.transcript import Message, Text
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.transcript import Message, Text
 from tests.engine.mock.toolbox import (
     CHAT,
     INT,

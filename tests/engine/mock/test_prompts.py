@@ -1,8 +1,8 @@
 """The first calls that the mock makes for prompts and tools of many sorts."""
 
 import pytest
-from courseapp.engine.wire.transcript import Tool
 
+from courseapp.engine.wire.transcript import Tool
 from tests.engine.mock.toolbox import (
     FLAG,
     INT,

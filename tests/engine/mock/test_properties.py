@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from courseapp.engine.wire.transcript import Tool, ToolChoice
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -9,6 +8,7 @@ from jsonschema import Draft202012Validator
 from courseapp.engine.mock.behaviours import MODELS
 from courseapp.engine.mock.model import respond
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.transcript import Tool, ToolChoice
 from tests.engine.mock.test_prompts import CASES
 from tests.engine.mock.toolbox import CHAT, SHOP, ask, obj, result, user
 

@@ -2,10 +2,9 @@
 
 import json
 
-from courseapp.engine.wire.transcript import Message, Reply, Request, Result, Text, Tool
-
 from courseapp.engine.mock.provider import answer
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.transcript import Message, Reply, Request, Result, Text, Tool
 
 CHAT = DIALECTS["openai-chat"]
 S, N, INT, FLAG = ({"type": name} for name in ("string", "number", "integer", "boolean"))

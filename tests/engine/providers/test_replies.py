@@ -2,12 +2,12 @@ import json
 from itertools import pairwise
 
 import pytest
-from courseapp.engine.wire.findings import DecodeError, Refusal
-from courseapp.engine.wire.transcript import Call, Message, Reply, Request, Usage
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.findings import DecodeError, Refusal
+from courseapp.engine.wire.transcript import Call, Message, Reply, Request, Usage
 from tests.engine.wire.generated import damaged, meaning, replies, value_at
 
 ASKED = Request(model="mock", stream_usage=True)

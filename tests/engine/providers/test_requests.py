@@ -2,12 +2,12 @@ import copy
 import json
 
 import pytest
-from courseapp.engine.wire.findings import DecodeError
-from courseapp.engine.wire.rules import check
-from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Result, Text, Tool
 from hypothesis import given, settings
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.findings import DecodeError
+from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Result, Text, Tool
 from tests.engine.wire.generated import SCHEMA, answered, damaged, meaning, requests, said, value_at
 from tests.engine.wire.quirky import QUIRKY
 

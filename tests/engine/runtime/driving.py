@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from courseapp.engine.wire.transcript import Call, Message, Reply, Text
-
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.loop import Loop
 from courseapp.engine.runtime.scenarios import PACE
 from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
+from courseapp.engine.wire.transcript import Call, Message, Reply, Text
 
 CHAT = DIALECTS["openai-chat"]
 

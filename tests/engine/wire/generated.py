@@ -2,6 +2,9 @@
 
 import copy
 
+from hypothesis import strategies as st
+
+from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import (
     Call,
     Message,
@@ -14,9 +17,6 @@ from courseapp.engine.wire.transcript import (
     ToolChoice,
     Usage,
 )
-from hypothesis import strategies as st
-
-from courseapp.engine.wire import jsontext
 
 NAMES = ["get_tide", "book-berth", "weather2"]
 SCHEMA = {

@@ -2,10 +2,9 @@
 
 import json
 
+from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import Call, Message, Request, Result, Text, Tool
-
-from courseapp.engine.providers import DIALECTS
 
 CHAT, RESPONSES, ANTHROPIC, GEMINI, BEDROCK = EVERY = (
     "openai-chat",

@@ -3,13 +3,13 @@ import json
 from itertools import permutations
 
 import pytest
+from hypothesis import given, settings
+
+from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.convert import convert
 from courseapp.engine.wire.findings import DecodeError
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import Call, Message, Request, Tool, ToolChoice
-from hypothesis import given, settings
-
-from courseapp.engine.providers import DIALECTS
 from tests.engine.wire.generated import SCHEMA, answered, damaged, meaning, requests, said
 from tests.engine.wire.quirky import QUIRKY
 

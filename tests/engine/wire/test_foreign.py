@@ -1,7 +1,7 @@
 import pytest
-from courseapp.engine.wire.foreign import foreign_shape
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.foreign import foreign_shape
 from tests.engine.wire.quirky import QUIRKY
 from tests.engine.wire.stories import (
     ANTHROPIC,

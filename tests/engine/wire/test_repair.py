@@ -2,13 +2,13 @@ from collections import Counter
 from copy import deepcopy
 
 import pytest
-from courseapp.engine.wire.repair import repair
-from courseapp.engine.wire.repair.slots import NOT_COMPLETED
-from courseapp.engine.wire.transcript import Result, ToolChoice
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.repair import repair
+from courseapp.engine.wire.repair.slots import NOT_COMPLETED
+from courseapp.engine.wire.transcript import Result, ToolChoice
 from tests.engine.wire.stories import (
     ANTHROPIC,
     BEDROCK,

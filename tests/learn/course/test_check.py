@@ -80,11 +80,11 @@ def test_a_mistake_in_a_lesson_is_named_once_with_its_line(course, body, line, m
         ("01-kettles/lesson.md", "[tool call]", "tool call", 6, "terms: must be a list"),
         ("01-kettles/lesson.md", "terms:", "term:", 6, "term: there is no such key; is it"),
         ("01-kettles/lesson.md", "summary:", "#", 2, "summary: is missing"),
-        ("dialects.yaml", "label: POST to", "label: POST, to", 8, "text that holds a comma"),
+        ("dialects.yaml", "label: POST to", "label: POST, to", 7, "text that holds a comma"),
         ("glossary.yaml", "also: [function call]", "see: kettles#no", 4, "no passage"),
         ("glossary.yaml", "function call", "tool result", 6, "already names another"),
         ("glossary.yaml", "[[tool result]]", "[[spout]]", 5, "not in glossary.yaml"),
-        ("dialects.yaml", "{id: endpoint,", "{id: port,", 8, "needs a value for openai-chat"),
+        ("dialects.yaml", "{id: endpoint,", "{id: port,", 7, "needs a value in some provider"),
     ],
 )
 def test_a_mistake_in_yaml_is_named_with_its_line(course, name, old, new, line, message):

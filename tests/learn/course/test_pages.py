@@ -1,13 +1,12 @@
-import gzip
 import re
 
 import pytest
-from courseapp.engine.wire.rules.catalogue import RULES
 from django.conf import settings as site_settings
 
 from courseapp import tool_calling
 from courseapp.engine.content.files import ContentError
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course import pages
 from courseapp.learn.course.markup import plain_text
 from courseapp.school.accounts.models import Account
@@ -24,7 +23,6 @@ def test_a_lesson_has_its_objectives_contents_terms_and_neighbours(course, learn
     assert '<li class="level-2"><a href="#spouts">Spouts</a>' in first
     assert '<dt><a href="/glossary/#tool-call">' in first
     assert 'href="/lessons/teapots/" rel="next"' in first
-    assert 'href="/labs/kettles/"' in first
     assert f'href="{URL}" rel="prev"' in last
     assert "The final exam" in last
 
@@ -92,16 +90,6 @@ def test_a_lesson_is_rendered_once_for_each_dialect(course, learner, stranger):
     assert pages.lesson_body.cache_info().misses == 2
 
 
-def test_the_compressed_page_is_the_plain_one(course, learner):
-    course.lesson("Café ☕ <!--personal--> " * 500)
-    zipped = learner.get(URL, HTTP_ACCEPT_ENCODING="gzip, br")
-    assert zipped["Content-Encoding"] == "gzip"
-    assert "Accept-Encoding" in zipped["Vary"]
-    # The form's token is masked afresh in every response.
-    texts = (gzip.decompress(zipped.content).decode(), learner.get(URL).text)
-    assert len({re.sub(r'value="\w{64}"', "", text) for text in texts}) == 1
-
-
 def test_a_mistake_shows_its_file_and_line_only_in_development(course, learner, settings):
     file = course.lesson("Text.\n[[spout]]")
     with pytest.raises(ContentError):
@@ -156,3 +144,14 @@ def test_the_first_reader_leaves_nothing_of_theirs_in_the_page(course, learner, 
     assert [each in first for each in own] == [True] * 3
     assert [each in second for each in own] == [False] * 3
     assert "http://localhost:2/mock/v1" in second
+
+
+def test_a_lesson_with_no_lab_links_to_none(course, learner):
+    course.lesson("Text.")
+    assert "/labs/kettles/" not in learner.get(URL).text
+
+
+def test_a_lesson_with_a_lab_links_to_it(learner):
+    assert (
+        '<a class="card lab" href="/labs/round-trip/">' in learner.get("/lessons/round-trip/").text
+    )

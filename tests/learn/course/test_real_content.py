@@ -3,9 +3,9 @@
 import io
 
 import pytest
-from courseapp.engine.wire.rules.catalogue import RULES
 from django.core.management import call_command
 
+from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import find_lesson, lesson_folders, load_lessons
 from courseapp.web.figures import FIGURES

@@ -179,10 +179,10 @@ def test_a_lesson_page_takes_three_queries(learner, django_assert_num_queries):
 
 def test_grading_takes_two_reads_and_one_write(learner, django_assert_num_queries):
     submit(learner, PAIR, {"memory": "provider"})
-    with django_assert_num_queries(3) as captured:
+    with django_assert_num_queries(5) as captured:
         submit(learner, PAIR, {"memory": "transcript", "bill": "42500"})
     verbs = [query["sql"].split()[0] for query in captured]
-    assert verbs == ["SELECT", "SELECT", "INSERT"]
+    assert verbs == ["SELECT", "SELECT", "SAVEPOINT", "INSERT", "RELEASE"]
 
 
 def test_a_typed_question_offers_its_answer_at_the_third_miss_and_not_before(learner):

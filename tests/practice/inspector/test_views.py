@@ -4,13 +4,13 @@ import tempfile
 from itertools import islice
 
 import pytest
-from courseapp.engine.wire.rules.catalogue import RULES
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.inspection import Inspection, inspect
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.rules.catalogue import RULES
 from tests.engine.wire.generated import damaged
 from tests.engine.wire.stories import CHAT, EVERY, body_of, call, model, result, user
 

@@ -7,7 +7,6 @@ import urllib.request
 from dataclasses import replace
 
 from courseapp.engine.wire.transcript import Message, Request, Text, Tool, ToolChoice
-
 from tests.engine.mock.toolbox import INT, N, S, obj, one_of, result, tool, user
 
 

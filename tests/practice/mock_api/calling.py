@@ -1,7 +1,6 @@
 """Posting neutral requests to the mock API, in any dialect."""
 
 from courseapp.engine.wire.transcript import Request, Tool
-
 from tests.engine.wire.generated import SCHEMA, said
 
 QUESTION = "When is high tide in Falmouth?"

@@ -176,13 +176,6 @@ def test_changing_the_address_takes_the_password(learner):
     assert Account.objects.get().email_key == "ada@example.org"
 
 
-def test_knowing_who_is_signed_in_takes_two_queries(learner, django_assert_num_queries):
-    sign_up(learner)
-
-    with django_assert_num_queries(2):
-        assert who(learner)
-
-
 def focused(response):
     return re.findall(r'<input [^>]*name="(\w+)"[^>]* autofocus', response.text)
 

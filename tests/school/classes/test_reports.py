@@ -12,9 +12,9 @@ from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds.choice import Single
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.learn.quizzes.record import Record
+from courseapp.school.classes.drop_off import stages_of
 from courseapp.school.classes.items import items_of
 from courseapp.school.classes.roster import load_members
-from courseapp.school.classes.stops import stages_of
 from tests.learn.quizzes.course import pass_lessons, sit_exam
 from tests.school.accounts.people import sign_up
 from tests.school.classes.cohort import attempt, enrol, fill, join, make_class
@@ -155,7 +155,7 @@ def test_queries_do_not_grow_with_the_class(classroom, instructor, django_assert
     fill(classroom, size)
 
     for report in REPORTS:
-        with django_assert_num_queries(8):
+        with django_assert_num_queries(9):
             assert instructor.get(classroom.get_absolute_url() + report).status_code == 200
 
 

@@ -1,10 +1,10 @@
 from xml.etree import ElementTree
 
 import pytest
-from courseapp.engine.wire.transcript import Message
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.scenarios import load_scenarios, play
+from courseapp.engine.wire.transcript import Message
 from courseapp.web.ui.diagram import Step, render_chart, render_diagram
 from courseapp.web.ui.steps import steps_from_events
 from courseapp.web.ui.tiles import tiles_over_time

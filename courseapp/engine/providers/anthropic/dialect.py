@@ -14,7 +14,7 @@ from courseapp.engine.providers.anthropic.codec import (
 from courseapp.engine.providers.anthropic.profile import ANTHROPIC
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.sse import SSEDialect
-from courseapp.engine.wire.dialect import StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, StreamEvent
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
@@ -44,6 +44,21 @@ class Anthropic(SSEDialect):
     required_fields = ("model", "max_tokens")
     declined_fields = {"thread": "thread_unsupported_request"}
     settings = {"stop": ("stop_sequences",)}
+    unread_fields = frozenset(
+        {
+            "allowed_callers",
+            "cache_control",
+            "caller",
+            "citations",
+            "defer_loading",
+            "eager_input_streaming",
+            "input_examples",
+            "status",
+            "toolset_name",
+        }
+    )
+    request_headers = {"anthropic-version": "2023-06-01"}
+    base_url_setting = BaseURLSetting("ANTHROPIC_BASE_URL")
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
         return "/v1/messages"

@@ -14,7 +14,7 @@ from courseapp.engine.providers.bedrock.codec import (
 )
 from courseapp.engine.providers.bedrock.profile import BEDROCK
 from courseapp.engine.wire.codec import clues, eventstream
-from courseapp.engine.wire.dialect import Dialect, Route, StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, Dialect, Route, StreamEvent
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
@@ -48,6 +48,8 @@ class Bedrock(Dialect):
         "top_p": ("inferenceConfig", "topP"),
         "stop": ("inferenceConfig", "stopSequences"),
     }
+    withholds_calls_on = ("bad-call",)
+    base_url_setting = BaseURLSetting("AWS_ENDPOINT_URL_BEDROCK_RUNTIME")
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
         return f"/model/{quote(model, safe='')}/converse{'-stream' if stream else ''}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 from courseapp.engine.providers.gemini import stream
 from courseapp.engine.providers.gemini.codec import (
@@ -17,12 +17,13 @@ from courseapp.engine.providers.gemini.profile import GEMINI
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.sse import SSEDialect
-from courseapp.engine.wire.dialect import Route, StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, Route, StreamEvent
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
     Reply,
     Request,
+    Stop,
     Tool,
 )
 
@@ -51,6 +52,12 @@ class Gemini(SSEDialect):
         "top_p": ("generationConfig", "topP"),
         "stop": ("generationConfig", "stopSequences"),
     }
+    unread_fields = frozenset(
+        {"behavior", "response", "responseJsonSchema", "scheduling", "willContinue"}
+    )
+    # It sends a call whole or not at all.
+    withholds_calls_on = get_args(Stop)
+    base_url_setting = BaseURLSetting("GOOGLE_GEMINI_BASE_URL")
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
         method = "streamGenerateContent?alt=sse" if stream else "generateContent"

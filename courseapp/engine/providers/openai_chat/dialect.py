@@ -30,6 +30,7 @@ class OpenAIChat(openai.OpenAIDialect):
     stop_path = ("choices", 0, "finish_reason")
     profile = CHAT
     settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
+    unread_fields = frozenset({"audio", "name", "prompt_cache_breakpoint", "refusal"})
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
         return "/v1/chat/completions"

@@ -32,6 +32,20 @@ class OpenAIResponses(openai.OpenAIDialect):
     profile = RESPONSES
     keeps_history = True
     settings = {"temperature": ("temperature",), "top_p": ("top_p",)}
+    unread_fields = frozenset(
+        {
+            "allowed_callers",
+            "async",
+            "caller",
+            "defer_loading",
+            "id",
+            "name",
+            "namespace",
+            "output_schema",
+            "prompt_cache_breakpoint",
+            "status",
+        }
+    )
 
     def url_path(self, model: str, *, stream: bool = False) -> str:
         return "/v1/responses"

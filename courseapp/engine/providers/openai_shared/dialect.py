@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.sse import SSEDialect
+from courseapp.engine.wire.dialect import BaseURLSetting
 from courseapp.engine.wire.findings import DecodeError, Refusal
 from courseapp.engine.wire.transcript import JSONObject, Mode, Role, ToolChoice, Usage
 
@@ -39,6 +40,7 @@ class OpenAIDialect(SSEDialect):
     call_id_prefix = "call_"
     string_arguments = True
     required_fields = ("model",)
+    base_url_setting = BaseURLSetting("OPENAI_BASE_URL", "/v1")
 
     def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
         limited = refusal.status == 429

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from django.utils import timezone
 
-from courseapp.hosting import tallies
+from courseapp.hosting import rate_counters
 from courseapp.practice.labs import traffic
 from courseapp.practice.mock_api import stored
 from courseapp.practice.playground.models import RealModelCall
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         call_command("clearsessions")
         AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
         RealModelCall.objects.filter(made_at__lt=now - timedelta(days=1)).delete()
-        tallies.delete_expired()
+        rate_counters.delete_expired()
         stored.sweep()
         traffic.sweep()
         self.stdout.write(

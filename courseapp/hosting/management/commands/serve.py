@@ -1,4 +1,3 @@
-import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -33,7 +32,6 @@ class Command(BaseCommand):
         self.check(tags=["hosting"])
         try:
             prepare(meanwhile=_import_everything)
-            gc.freeze()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
         # Asked again, because the port may have been taken during the set-up.

@@ -24,7 +24,7 @@ from courseapp.learn.quizzes.kinds.base import (
     paragraphs,
 )
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
-from courseapp.learn.quizzes.kinds.strays import adds_fields, stray_fields
+from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields
 from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
@@ -155,7 +155,7 @@ class Write(Staged, Typed):
             return
         # Looking for strays decodes the request again, which most answers can be spared.
         if adds_fields(items, self._taken_out):
-            yield from stray_fields(body, scene.dialect, self.gap.places(len(items)))
+            yield from unknown_fields(body, scene.dialect, self.gap.places(len(items)))
         if found:
             yield from ((each.rule, _explained(each)) for each in found)
         else:

@@ -1,22 +1,24 @@
+from typing import Any
+
 from django import template
 from django.template import Context
-from django.utils.safestring import SafeString
 
 from courseapp.learn.course.lessons import Lesson
 from courseapp.learn.quizzes.catalogue import catalogue
-from courseapp.learn.quizzes.display import render_saved
+from courseapp.learn.quizzes.display import question_context, saved_context
 from courseapp.learn.quizzes.record import record_of
 from courseapp.learn.quizzes.sheets import checkpoint_sheet
-from courseapp.web.ui.personal import personal
 
 register = template.Library()
 
+register.inclusion_tag("quizzes/question.html", name="question")(question_context)
 
-@register.simple_tag(takes_context=True)
-def checkpoint(context: Context, lesson: Lesson, id: str) -> SafeString:
+
+@register.inclusion_tag("quizzes/checkpoint.html", takes_context=True)
+def checkpoint(context: Context, lesson: Lesson, id: str) -> dict[str, Any]:
     found = catalogue().checkpoints[lesson.slug].get(id)
     if found is None:
         # `courseapp check` reports it, and an author can read a lesson that has no quiz yet.
-        return SafeString("")
-    sheet = checkpoint_sheet(found)
-    return personal(context, lambda request: render_saved(request, sheet, record_of(request)))
+        return {}
+    request = context["request"]
+    return saved_context(request, checkpoint_sheet(found), record_of(request))

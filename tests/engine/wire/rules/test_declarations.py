@@ -1,9 +1,9 @@
 from itertools import permutations
 
 import pytest
-from courseapp.engine.wire.transcript import Opaque, ToolChoice
 from google.genai import types
 
+from courseapp.engine.wire.transcript import Opaque, ToolChoice
 from tests.engine.wire.stories import (
     ANTHROPIC,
     BEDROCK,

@@ -1,7 +1,7 @@
 import pytest
+
 from courseapp.engine.wire.findings import format_path
 from courseapp.engine.wire.transcript import Opaque
-
 from tests.engine.wire.stories import (
     ANTHROPIC,
     BEDROCK,

@@ -2,8 +2,8 @@ from functools import reduce
 from operator import getitem
 
 import pytest
-from courseapp.engine.wire.transcript import Reasoning
 
+from courseapp.engine.wire.transcript import Reasoning
 from tests.engine.wire.stories import (
     ANTHROPIC,
     BEDROCK,

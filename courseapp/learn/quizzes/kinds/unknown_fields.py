@@ -10,25 +10,15 @@ from courseapp.engine.wire.transcript import JSONObject, Path
 from courseapp.learn.quizzes.kinds.meaning import Difference
 from courseapp.learn.quizzes.kinds.scene import value_at
 
-# By dialect: real fields of calls, results and declarations that its decoder has no use for.
-_OPTIONAL = {
-    "openai-chat": {"audio", "name", "prompt_cache_breakpoint", "refusal"},
-    "openai-responses": {"allowed_callers", "async", "caller", "defer_loading", "id", "name"}
-    | {"namespace", "output_schema", "prompt_cache_breakpoint", "status"},
-    "anthropic": {"allowed_callers", "cache_control", "caller", "citations", "defer_loading"}
-    | {"eager_input_streaming", "input_examples", "status", "toolset_name"},
-    "gemini": {"behavior", "response", "responseJsonSchema", "scheduling", "willContinue"},
-}
 
-
-def stray_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
+def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
     """Those in the items at `written`, in a body that the dialect can decode."""
     watched = watch(body)
     dialect.decode_request(watched)
     for item in written:
         for *place, name in unread_fields(value_at(watched, item), (), item):
             # The fields of Gemini's `response` are the tool's own to name.
-            if name not in _OPTIONAL.get(dialect.id, ()) and "response" not in place:
+            if name not in dialect.unread_fields and "response" not in place:
                 where = format_path(tuple(place))
                 yield "stray-field", f"{dialect.label} has no field `{name}` in `{where}`."
 

@@ -1,23 +1,19 @@
-"""On a local site, model calls go round Django's handler."""
+"""Model calls are answered ahead of most middleware, and keep what that would have given them."""
 
 import json
 
 import pytest
-from django.test import RequestFactory
+from django.test import Client
 
 from courseapp.engine.mock import provider
-from courseapp.wsgi import application
 
 
 def call(**headers):
     body = {"model": "mock", "messages": [{"role": "user", "content": "Hello"}]}
-    request = RequestFactory().post(
+    response = Client(raise_request_exception=False).post(
         "/mock/v1/chat/completions", body, content_type="application/json", headers=headers
     )
-    started = []
-    [content] = application(request.environ, lambda *each: started.extend(each))
-    status, sent = started
-    return status, dict(sent), content
+    return f"{response.status_code} {response.reason_phrase}", response.headers, response.content
 
 
 def test_a_call_is_answered_as_json_that_no_browser_sniffs():

@@ -41,12 +41,12 @@ _CHOICES = {
 }
 
 
-def probe(dialect: Dialect) -> dict[str, str]:
+def codec_facts(dialect: Dialect) -> dict[str, str]:
     """Inline Markdown, by the name that lessons/dialects.yaml gives each fact."""
     fields = _request_fields(dialect) | _reply_fields(dialect)
     includes_cached = any(paths_to(700, _cached_reply(dialect)))
     is_sse = dialect.stream_content_type == "text/event-stream"
-    return {name: f"`{value}`" for name, value in fields.items()} | {
+    return {name: f"`{value}`" for name, value in fields.items() if value} | {
         "dialect": dialect.label,
         "arguments-type": "a JSON string" if dialect.string_arguments else "a JSON object",
         "name-length": str(dialect.profile.tool_names.longest),
@@ -69,14 +69,13 @@ def _request_fields(dialect: Dialect) -> dict[str, object]:
     return {
         "endpoint": dialect.url_path("MODEL").replace("MODEL", "{model}"),
         "history": dialect.history_key,
-        "model-role": body[dialect.history_key][0]["role"],
         "max-tokens": format_path(_path(4321, body)),
         "tool-path": format_path(tool_path),
         "schema": format_path(_path(_TOOL.schema, body)[len(tool_path) :]),
         "name-characters": dialect.profile.tool_names.characters,
         "tool-choice": format_path(dialect.tool_choice_path),
-        "result-id": dialect.profile.fields.result_id[-1],
-        "result-content": dialect.profile.fields.payload[-1],
+        "result-id": format_path(dialect.profile.fields.result_id[-1:]),
+        "result-content": format_path(dialect.profile.fields.payload[-1:]),
     } | {name: json.dumps(value_at(b, dialect.tool_choice_path)) for name, b in choices.items()}
 
 
@@ -90,7 +89,7 @@ def _reply_fields(dialect: Dialect) -> dict[str, object]:
     return {
         "call-path": format_path(id_path[:-1]),
         "call-id": id_path[-1],
-        "arguments": dialect.profile.fields.arguments[-1],
+        "arguments": format_path(dialect.profile.fields.arguments[-1:]),
         "stop": dialect.stop_path[-1],
         "input-tokens": format_path(_path(700, body)[1:]),
         "output-tokens": format_path(_path(55, body)[1:]),
@@ -109,4 +108,5 @@ def _cached_reply(dialect: Dialect) -> object:
 
 
 def _path(wanted: object, body: object) -> Path:
-    return next(paths_to(wanted, body))
+    """Where the value is, or the empty path if the dialect has no place for it."""
+    return next(paths_to(wanted, body), ())
