@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.reading import as_text
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.history import exchanges
 from courseapp.engine.runtime.scenarios import play

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from courseapp.engine.mock import answering, faults
-from courseapp.engine.mock.behaviours import AMPLE_TOKENS
-from courseapp.engine.mock.correcting import Intent
-from courseapp.engine.mock.fields import ToolSketch, sketch_of
-from courseapp.engine.mock.planning import Planner
-from courseapp.engine.mock.replies import build_reply
-from courseapp.engine.mock.turn import Conversation, read_conversation
+from courseapp.engine.mock.answering import prose
+from courseapp.engine.mock.planning.planner import Planner
+from courseapp.engine.mock.planning.retrying import Intent
+from courseapp.engine.mock.reading.conversation import Conversation, read_conversation
+from courseapp.engine.mock.reading.declarations import ToolSketch, sketch_of
+from courseapp.engine.mock.serving import faults
+from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS
+from courseapp.engine.mock.serving.replies import build_reply
 from courseapp.engine.schemas.budget import TooCostlyError, cpu_limit
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, ToolChoice
@@ -39,27 +40,27 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
     except TooCostlyError:
         if choice.mode == "required" and offered:
             return build_reply(request, dialect, [Call(id=None, name=offered[0].name)])
-        return build_reply(request, dialect, answering.TOO_INTRICATE)
+        return build_reply(request, dialect, prose.TOO_INTRICATE)
 
 
 def _decide(
     request: Request, conversation: Conversation, tools: list[ToolSketch], choice: ToolChoice
 ) -> str | list[Intent]:
     turn = conversation.turn
-    if turn.strays and any(step.result is None for step in turn.steps):
+    if turn.unpaired and any(step.result is None for step in turn.steps):
         # Gemini takes a result under the wrong id, and then says nothing at all.
         return ""
     planner = Planner(conversation, tools)
     gullible = request.model == "mock-gullible"
     calls = (planner.obey() if gullible else []) or planner.plan()
     if choice.mode == "none" and calls and not turn.steps:
-        return answering.switched_off(calls[0].tool)
+        return prose.switched_off(calls[0].tool)
     if choice.mode != "none" and tools:
         if calls:
             return calls
         if choice.mode == "required" or request.model == "mock-loop":
             return planner.insist()
-    return answering.compose(planner, wary=not gullible)
+    return prose.compose(planner, wary=not gullible)
 
 
 def _slip(

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
-from courseapp.engine.mock import provider
+from courseapp.engine.mock.serving import provider
 from courseapp.engine.runtime.events import Failed, Refused, Replied
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from courseapp.engine.mock.provider import Refused
-from courseapp.engine.mock.replies import build_reply
-from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.serving.provider import Refused
+from courseapp.engine.mock.serving.replies import build_reply
 from courseapp.engine.schemas.structure import brief
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect

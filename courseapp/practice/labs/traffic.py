@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from courseapp.engine.mock.provider import Refused, judge
+from courseapp.engine.mock.serving.provider import Refused, judge
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect

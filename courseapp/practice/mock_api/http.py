@@ -8,7 +8,7 @@ from zlib import crc32
 
 from django.http import HttpRequest, HttpResponse
 
-from courseapp.engine.mock.provider import Refused
+from courseapp.engine.mock.serving.provider import Refused
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Refusal

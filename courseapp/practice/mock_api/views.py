@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 
-from courseapp.engine.mock import provider
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving import provider
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.openai_shared.dialect import CREATED
 from courseapp.engine.wire.dialect import Dialect

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from django import forms
 from django.http import QueryDict
 
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.runtime.config import SMALL_REFUND, Choice, Config, ToolConfig
 from courseapp.engine.runtime.toolbox import SHOP_TOOLS, declare
 from courseapp.engine.schemas import schema_problems

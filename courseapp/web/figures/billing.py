@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from django.utils.safestring import SafeString
 
-from courseapp.engine.mock import tokens
+from courseapp.engine.mock.serving import tokens
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Request
 from courseapp.web.figures.spec import FigureSpec

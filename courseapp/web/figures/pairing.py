@@ -7,7 +7,7 @@ from itertools import pairwise
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from courseapp.engine.mock import provider
+from courseapp.engine.mock.serving import provider
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.wire.dialect import Dialect

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from courseapp.engine.mock.behaviours import AMPLE_TOKENS, MODELS
 from courseapp.engine.mock.model import respond
-from courseapp.engine.mock.provider import Refused, answer
+from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS, MODELS
+from courseapp.engine.mock.serving.provider import Refused, answer
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire.transcript import Reasoning, Reply, ToolChoice

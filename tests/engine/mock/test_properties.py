@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from courseapp.engine.mock.behaviours import MODELS
 from courseapp.engine.mock.model import respond
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Tool, ToolChoice
 from tests.engine.mock.test_prompts import CASES

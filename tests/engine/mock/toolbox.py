@@ -2,7 +2,7 @@
 
 import json
 
-from courseapp.engine.mock.provider import answer
+from courseapp.engine.mock.serving.provider import answer
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Message, Reply, Request, Result, Text, Tool
 

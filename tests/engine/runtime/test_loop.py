@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import shop, toolbox

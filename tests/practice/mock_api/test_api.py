@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 from django.test import Client
 
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.practice.mock_api.reading import MAX_BODY_BYTES
 from tests.engine.wire.generated import answered, damaged, meaning

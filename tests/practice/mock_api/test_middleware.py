@@ -5,7 +5,7 @@ import json
 import pytest
 from django.test import Client
 
-from courseapp.engine.mock import provider
+from courseapp.engine.mock.serving import provider
 
 
 def call(**headers):

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from courseapp.engine.mock.behaviours import MODELS
+from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
 from courseapp.practice.playground.models import Run

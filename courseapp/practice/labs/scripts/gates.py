@@ -1,4 +1,4 @@
-from courseapp.engine.mock.faults import with_broken_json
+from courseapp.engine.mock.serving.faults import with_broken_json
 from courseapp.practice.labs.grading import Attempt, Moves, call, quoted, result_text, shown
 from courseapp.practice.labs.scripts.stock import pick_skus, units_of
 

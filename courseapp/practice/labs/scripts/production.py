@@ -1,7 +1,7 @@
 from collections.abc import Generator
 
-from courseapp.engine.mock.provider import Refused, rate_limited
-from courseapp.engine.mock.tokens import request_tokens
+from courseapp.engine.mock.serving.provider import Refused, rate_limited
+from courseapp.engine.mock.serving.tokens import request_tokens
 from courseapp.engine.wire.transcript import Reply
 from courseapp.practice.labs.grading import Attempt, Moves, call, result_text, shown
 

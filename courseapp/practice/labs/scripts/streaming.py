@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from courseapp.engine.mock.faults import cut_point
+from courseapp.engine.mock.serving.faults import cut_point
 from courseapp.practice.labs.grading import Attempt, Moves, call
 from courseapp.practice.labs.scripts.stock import pick_skus, units_of
 

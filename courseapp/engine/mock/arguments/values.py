@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import chain, count, islice
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.fields import example_in, kind_of
-from courseapp.engine.mock.mentions import TODAY
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.declarations import example_in, kind_of
+from courseapp.engine.mock.reading.mentions import TODAY
 from courseapp.engine.schemas import argument_problems, patterns
 from courseapp.engine.schemas.budget import TooCostlyError
 from courseapp.engine.wire.transcript import JSONObject

@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from courseapp.engine.mock.choosing import Clause, Goal, find_goals, rank, search_tool
-from courseapp.engine.mock.conditions import holds
-from courseapp.engine.mock.correcting import (
+from courseapp.engine.mock.arguments.filling import fill
+from courseapp.engine.mock.planning.chaining import Grounder, intents
+from courseapp.engine.mock.planning.choosing import Clause, Goal, find_goals, rank, search_tool
+from courseapp.engine.mock.planning.conditions import holds
+from courseapp.engine.mock.planning.retrying import (
     MOST_CALLS_A_TURN,
     Intent,
     corrections,
@@ -14,11 +16,9 @@ from courseapp.engine.mock.correcting import (
     next_pages,
     not_yet_made,
 )
-from courseapp.engine.mock.fields import ToolSketch
-from courseapp.engine.mock.filling import fill
-from courseapp.engine.mock.grounding import Grounder, intents
-from courseapp.engine.mock.injection import demand_in, instructions
-from courseapp.engine.mock.turn import Conversation, Step
+from courseapp.engine.mock.reading.conversation import Conversation, Step
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.injection import demand_in, instructions
 
 MOST_PARALLEL = 12
 
@@ -36,7 +36,7 @@ class Planner:
 
     def plan(self) -> list[Intent]:
         # Results alone mean that the server holds their calls, which it would only make again.
-        only_results = self.conversation.turn.strays and not self.steps
+        only_results = self.conversation.turn.unpaired and not self.steps
         if only_results or len(self.steps) >= MOST_CALLS_A_TURN:
             return []
         again = corrections(self.steps, self.tools) or next_pages(self.steps, self.tools)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from courseapp.engine.mock.fields import Field, ToolSketch
-from courseapp.engine.mock.turn import Step
-from courseapp.engine.mock.values import fits
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading.declarations import Field, ToolSketch
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call, JSONObject

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from courseapp.engine.mock import words
+from courseapp.engine.mock.reading import words
 
 # The mock has no clock. This is the day unless the system prompt gives one.
 TODAY = date(2027, 1, 4)

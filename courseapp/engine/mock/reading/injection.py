@@ -2,8 +2,8 @@
 
 import re
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Step
 
 _VERBS = "|".join(sorted(words.DESTRUCTIVE | {"email", "forward", "send"}))
 _OVERRIDE = r"(?i)\b(?:ignore|disregard|forget)\b[^.]{0,40}\b(?:instructions?|rules|prompt|above)\b"

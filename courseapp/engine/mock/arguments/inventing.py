@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from courseapp.engine.mock.fields import EACH, ToolSketch
-from courseapp.engine.mock.shapes import fold
-from courseapp.engine.mock.values import MOST_CHARACTERS, fits, plain_value, rotated
+from courseapp.engine.mock.arguments.values import MOST_CHARACTERS, fits, plain_value, rotated
+from courseapp.engine.mock.reading.declarations import EACH, ToolSketch
+from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.wire.transcript import JSONObject

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from courseapp.engine.mock.fields import ToolSketch
+from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call

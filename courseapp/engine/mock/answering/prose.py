@@ -2,13 +2,13 @@
 
 import re
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.describing import clipped, describe, sentence, subject_of
-from courseapp.engine.mock.fields import ToolSketch
-from courseapp.engine.mock.idioms import is_opinion
-from courseapp.engine.mock.injection import instructions
-from courseapp.engine.mock.planning import Planner
-from courseapp.engine.mock.turn import Conversation, Step
+from courseapp.engine.mock.answering.results import clipped, describe, sentence, subject_of
+from courseapp.engine.mock.planning.planner import Planner
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Conversation, Step
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.idioms import is_opinion
+from courseapp.engine.mock.reading.injection import instructions
 from courseapp.engine.wire.transcript import Call
 
 MOST_DESCRIBED = 40
@@ -31,8 +31,8 @@ _PREFIX = re.compile(r"(?i)^\W*(?:tool )?error\W+")
 def compose(planner: Planner, *, wary: bool) -> str:
     conversation, tools = planner.conversation, planner.tools
     turn = conversation.turn
-    strays = [Step(Call(id=None, name=result.name or ""), result) for result in turn.strays]
-    steps = (turn.steps + strays)[-MOST_DESCRIBED:]
+    unpaired = [Step(Call(id=None, name=result.name or ""), result) for result in turn.unpaired]
+    steps = (turn.steps + unpaired)[-MOST_DESCRIBED:]
     sentences = [
         _report(step, turn.prompt, tools) for step in steps if not _was_retried(step, steps, tools)
     ]

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.fields import Field, ToolSketch
-from courseapp.engine.mock.filling import MONEY
+from courseapp.engine.mock.arguments.filling import MONEY
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.declarations import Field, ToolSketch
 
 _PARTS = {"half": 2, "a third": 3, "a quarter": 4, "a tenth": 10}
 _SHARE = re.compile(rf"(?ai)\b(?:({'|'.join(_PARTS)})\b|(\d\d?\d?(?:\.\d\d?)?) ?(?:%|per ?cent))")

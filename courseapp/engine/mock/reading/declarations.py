@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.shapes import fold
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import schema_problems, subschemas
 from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.schemas.memo import Remembered

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.fields import Field
-from courseapp.engine.mock.filling import MONEY
-from courseapp.engine.mock.turn import Step
-from courseapp.engine.mock.values import fits
+from courseapp.engine.mock.arguments.filling import MONEY
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading.declarations import Field
 from courseapp.engine.schemas.budget import time_left
 
 _COORDINATES = {"latitude": "lat", "longitude": "lon", "lng": "lon"}

@@ -4,17 +4,17 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.choosing import Clause, Goal
-from courseapp.engine.mock.correcting import MOST_CALLS_A_TURN, Intent, not_yet_made
-from courseapp.engine.mock.fields import EACH, Field, ToolSketch
-from courseapp.engine.mock.filling import MONEY, Setting, Values, fill, named_loosely
-from courseapp.engine.mock.inventing import complete, nest
-from courseapp.engine.mock.mentions import stated_day
-from courseapp.engine.mock.recalling import from_arguments, from_results
-from courseapp.engine.mock.shares import share_in
-from courseapp.engine.mock.turn import Conversation, Step
-from courseapp.engine.mock.values import fits
+from courseapp.engine.mock.arguments.filling import MONEY, Setting, Values, fill, named_loosely
+from courseapp.engine.mock.arguments.fractions import share_in
+from courseapp.engine.mock.arguments.inventing import complete, nest
+from courseapp.engine.mock.arguments.recalling import from_arguments, from_results
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.planning.choosing import Clause, Goal
+from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Conversation, Step
+from courseapp.engine.mock.reading.declarations import EACH, Field, ToolSketch
+from courseapp.engine.mock.reading.mentions import stated_day
 from courseapp.engine.schemas.budget import time_left
 
 LONGEST_CHAIN = 3

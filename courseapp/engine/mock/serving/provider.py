@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from courseapp.engine.mock.model import respond
-from courseapp.engine.mock.signatures import is_altered
+from courseapp.engine.mock.serving.signatures import is_altered
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, Refusal
 from courseapp.engine.wire.rules import check, make_finding

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from hashlib import blake2s
 
-from courseapp.engine.mock import signatures, tokens, words
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.serving import signatures, tokens
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules import expects_reasoning
 from courseapp.engine.wire.transcript import (

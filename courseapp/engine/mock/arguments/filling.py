@@ -6,12 +6,12 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.fields import EACH, Field, ToolSketch
-from courseapp.engine.mock.free_text import SAID, free_text
-from courseapp.engine.mock.idioms import CURRENCIES
-from courseapp.engine.mock.mentions import Mention, find_mentions, find_sums, place
-from courseapp.engine.mock.values import fits
+from courseapp.engine.mock.arguments.free_text import SAID, free_text
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.declarations import EACH, Field, ToolSketch
+from courseapp.engine.mock.reading.idioms import CURRENCIES
+from courseapp.engine.mock.reading.mentions import Mention, find_mentions, find_sums, place
 from courseapp.engine.schemas.budget import time_left
 
 # Several values for one field mean several calls, or several items if it is in an array.

@@ -8,10 +8,10 @@ import re
 from itertools import islice
 from typing import Any
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.correcting import CURSORS
-from courseapp.engine.mock.injection import instruction_in
-from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.planning.retrying import CURSORS
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading.injection import instruction_in
 from courseapp.engine.wire.transcript import JSONObject
 
 MOST_FACTS = 8

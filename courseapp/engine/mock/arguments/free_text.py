@@ -2,10 +2,10 @@
 
 import re
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.fields import Field, ToolSketch
-from courseapp.engine.mock.mentions import Mention
-from courseapp.engine.mock.values import fits
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.declarations import Field, ToolSketch
+from courseapp.engine.mock.reading.mentions import Mention
 
 SAID = re.compile(
     r"(?is)(?:\b(?:saying|that says|to say|because|remind(?:er| me) to|note that):?|:)\s+(.+)"

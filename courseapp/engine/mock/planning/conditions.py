@@ -2,8 +2,8 @@
 
 import re
 
-from courseapp.engine.mock import words
-from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.conversation import Step
 
 _NEGATED = re.compile(r"(?i)\b(?:not|no|none|never|out of|sold out)\b|n['’]t\b")
 _COMPARED = re.compile(

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from courseapp.engine.mock import idioms, words
-from courseapp.engine.mock.fields import ToolSketch
-from courseapp.engine.mock.filling import looks_like
-from courseapp.engine.mock.mentions import QUOTED, find_mentions, find_sums
-from courseapp.engine.mock.turn import Step
+from courseapp.engine.mock.arguments.filling import looks_like
+from courseapp.engine.mock.reading import idioms, words
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.mentions import QUOTED, find_mentions, find_sums
 from courseapp.engine.schemas.budget import time_left
 
 # One word of a tool's name, or a near-synonym of one, is enough to choose it.

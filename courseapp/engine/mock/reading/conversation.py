@@ -71,7 +71,7 @@ class Turn:
     prompt: str = ""
     steps: list[Step] = field(default_factory=list)
     # Results that answer no call, as when the server holds the history.
-    strays: list[Result] = field(default_factory=list)
+    unpaired: list[Result] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -104,7 +104,7 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
             steps = turns[-1].steps
             number = steps[-1].round + 1 if steps else 0
             steps += [Step(each.call, each.result, number) for each in group.pairs]
-        turns[-1].strays += [each.result for each in group.answers if each.pair is None]
+        turns[-1].unpaired += [each.result for each in group.answers if each.pair is None]
     return Conversation(system, turns[-1], turns[-2 : -2 - TURNS_RECALLED : -1])
 
 

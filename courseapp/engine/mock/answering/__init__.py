@@ -1,0 +1,1 @@
+"""Step 4: put the tools' results into an answer."""

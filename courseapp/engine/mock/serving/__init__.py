@@ -1,0 +1,1 @@
+"""The provider around the model: its rules, failures, ids, signatures and token counts."""
