@@ -1,20 +1,17 @@
 """Point at the fault in a payload."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 from django.utils.safestring import SafeString
 
-from courseapp.engine.wire.findings import Finding, format_path
-from courseapp.engine.wire.transcript import Call, Node, Path, Result, Tool, ToolChoice
+from courseapp.engine.wire.transcript import Call, Result, Tool, ToolChoice
 from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict
 from courseapp.learn.quizzes.kinds.meaning import same_output
+from courseapp.learn.quizzes.kinds.places import Places
 from courseapp.learn.quizzes.kinds.scene import Staged
 from courseapp.web.ui.code import with_code
-from courseapp.web.ui.json_lines import lines
 
 _SOUND: dict[type, str] = {
     Call: "Nothing is wrong with this call itself.",
@@ -22,18 +19,6 @@ _SOUND: dict[type, str] = {
     Tool: "The provider accepts this declaration.",
     ToolChoice: "The provider accepts this tool choice.",
 }
-
-
-@dataclass(frozen=True)
-class _Place:
-    path: Path
-    node: Node
-
-    @property
-    def call_id(self) -> str | None:
-        if isinstance(self.node, Call):
-            return self.node.id
-        return self.node.call_id if isinstance(self.node, Result) else None
 
 
 class Fault(Staged, Picked):
@@ -45,14 +30,14 @@ class Fault(Staged, Picked):
     rule: str = ""
 
     @cached_property
-    def places(self) -> dict[str, _Place]:
-        return {format_path(place.path): place for place in self._places()}
+    def places(self) -> Places:
+        return Places(self.scene.request)
 
     @cached_property
     def faults(self) -> dict[str, str]:
         """What is wrong, by place."""
         findings = [each for each in self.scene.findings if self.rule in ("", each.rule)]
-        found = {key: each.explanation for each in findings for key in self._blamed(each)}
+        found = {key: each.explanation for each in findings for key in self.places.blamed(each)}
         if not found and not self.rule:
             found = dict.fromkeys(self._misfiled(), "This output belongs to a different call.")
         if not found:
@@ -71,7 +56,7 @@ class Fault(Staged, Picked):
         [key] = answer
         if key in self.faults:
             return Verdict(True, (Note(with_code(self.faults[key]), right=True),))
-        if any(key in self._blamed(finding) for finding in self.scene.findings):
+        if any(key in self.places.blamed(finding) for finding in self.scene.findings):
             why = "This part is caught up in a fault too, but not the one that you are asked for."
         else:
             why = _SOUND.get(type(self.places[key].node), "Nothing is wrong with this part itself.")
@@ -91,38 +76,11 @@ class Fault(Staged, Picked):
 
     @cached_property
     def _blocks(self) -> list[tuple[str | None, SafeString]]:
-        """The request in runs of lines, each a place or the punctuation between two."""
         history = self.scene.dialect.history_key
         # Half of the request is plenty to search: the conversation, or everything else.
         halves = {self.places[key].path[0] == history for key in self.faults}
         shown = {key: item for key, item in self.scene.body.items() if (key == history) in halves}
-        # Chips would make the odd id out leap to the eye.
-        runs = groupby(lines(shown, chips=False), key=lambda line: self._place_of(line.path))
-        return [(key, SafeString("".join(line.render() for line in run))) for key, run in runs]
-
-    def _places(self) -> Iterator[_Place]:
-        request = self.scene.request
-        for node in (*request.functions, *filter(None, [request.tool_choice])):
-            yield _Place(node.path, node)
-        for message in request.messages:
-            if len(message.parts) > 1:
-                yield from (_Place(part.path, part) for part in message.parts)
-            else:
-                yield _Place(message.path, message.parts[0] if message.parts else message)
-
-    def _place_of(self, path: Path) -> str | None:
-        around = (format_path(path[:end]) for end in range(len(path), 0, -1))
-        return next((key for key in around if key in self.places), None)
-
-    def _blamed(self, finding: Finding) -> list[str]:
-        if key := self._place_of(finding.path):
-            return [key]
-        return [
-            key
-            for key, place in self.places.items()
-            if place.path[: len(finding.path)] == finding.path
-            and finding.call_id in (None, place.call_id)
-        ]
+        return self.places.blocks(shown)
 
     def _misfiled(self) -> Iterator[str]:
         for key, place in self.places.items():
