@@ -1,14 +1,16 @@
 """What a provider's API must say about itself to take part in the engine."""
 
+import copy
 import inspect
 import pathlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.profile import Profile
+from courseapp.engine.wire.server import Server
 from courseapp.engine.wire.transcript import JSONObject, Path, Reply, Request, Stop, Tool
 
 
@@ -48,7 +50,9 @@ class Dialect(ABC):
     # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
     string_arguments: ClassVar[bool]
     # What the rules need to know of the provider.
-    profile: ClassVar[Profile] = Profile()
+    profile: Profile = Profile()
+    # Set by `on`. None for the provider whose API this is.
+    server: Server | None = None
     stream_content_type: ClassVar[str] = "text/event-stream"
     # The provider stores replies, so that a later request can continue from one.
     keeps_history: ClassVar[bool] = False
@@ -70,6 +74,14 @@ class Dialect(ABC):
     def folder(self) -> pathlib.Path:
         """Where the provider's `facts.yaml` and `example.py.txt` are, if it has them."""
         return pathlib.Path(inspect.getfile(type(self))).parent
+
+    def on(self, server: Server | None) -> Self:
+        """This dialect under a server's rules; unchanged if the server does not speak it."""
+        if server is None or self.id not in server.profiles:
+            return self
+        served = copy.copy(self)
+        served.server, served.profile = server, server.profiles[self.id]
+        return served
 
     @abstractmethod
     def url_path(self, model: str, *, stream: bool = False) -> str:

@@ -141,12 +141,25 @@ class ToolChoice(Node):
 
 
 @dataclass(slots=True, kw_only=True)
+class OutputFormat(Node):
+    """Native structured output: the final text must be JSON."""
+
+    # Plain JSON Schema, however the dialect sends it. None asks for any JSON object ("JSON mode").
+    schema: Any = None
+    name: str | None = None
+    description: str | None = None
+    # Only OpenAI has the flag. The others always enforce the schema.
+    strict: bool | None = None
+
+
+@dataclass(slots=True, kw_only=True)
 class Request(Node):
     model: str | None = None
     # A system prompt is a leading `system` message, wherever its dialect keeps it.
     messages: list[Message] = field(default_factory=list)
     tools: list[Tool | Opaque] = field(default_factory=list)
     tool_choice: ToolChoice | None = None
+    output_format: OutputFormat | None = None
     parallel: bool | None = None
     max_tokens: int | None = None
     stream: bool = False
@@ -184,5 +197,6 @@ class Reply(Node):
     id: str
     model: str
     message: Message
+    # With "refusal", the message's text is the model's own words for it. A filter leaves none.
     stop: Stop
     usage: Usage = field(default_factory=Usage)

@@ -10,6 +10,7 @@ from courseapp.engine.wire.transcript import (
     Message,
     Mode,
     Opaque,
+    OutputFormat,
     Part,
     Reasoning,
     Reply,
@@ -47,6 +48,7 @@ def read_request(at: Fields) -> Request:
         messages=messages,
         tools=[_read_tool(tool) for tool in at.each("tools")],
         tool_choice=_read_choice(choice) if choice.raw else None,
+        output_format=_read_output_format(at),
         parallel=None if serial is None else not serial,
         max_tokens=at.get("max_tokens", int),
         stream=bool(at.get("stream", bool)),
@@ -68,9 +70,24 @@ def write_request(request: Request) -> JSONObject:
         messages=[_write_message(message) for message in turns.user_turns(CODEC, request)],
         tools=[_write_tool(tool) for tool in CODEC.writable(request.tools)] or None,
         tool_choice=_write_choice(request),
+        output_config=_write_output_config(request.output_format),
         thinking=turns.thinking(request),
         stream=request.stream or None,
     )
+
+
+def _read_output_format(body: Fields) -> OutputFormat | None:
+    at = body.child("output_config").child("format")
+    # Where the beta kept it.
+    at = at if at.raw else body.child("output_format")
+    return OutputFormat(schema=at.value("schema"), path=at.path) if at.raw else None
+
+
+def _write_output_config(output: OutputFormat | None) -> JSONObject | None:
+    """There is no JSON mode without a schema."""
+    if output is None or output.schema is None:
+        return None
+    return {"format": {"type": "json_schema", "schema": output.schema}}
 
 
 def _read_choice(at: Fields) -> ToolChoice:

@@ -10,6 +10,7 @@ from courseapp.engine.wire.transcript import (
     JSONObject,
     Message,
     Opaque,
+    OutputFormat,
     Part,
     Reasoning,
     Reply,
@@ -50,6 +51,7 @@ def read_request(at: Fields) -> Request:
         messages=messages,
         tools=[_read_tool(tool) for tool in config.each("tools")],
         tool_choice=_read_choice(config.child("toolChoice")),
+        output_format=_read_output_format(at.child("outputConfig").child("textFormat")),
         max_tokens=inference.get("maxTokens", int),
         reasoning=at.child("additionalModelRequestFields").child("thinking").get("type", str),
     )
@@ -64,9 +66,29 @@ def write_request(request: Request) -> JSONObject:
         system=[write_block(part) for part in turns.system_parts(CODEC, request)] or None,
         messages=[_write_message(message) for message in turns.user_turns(CODEC, request)],
         toolConfig=config if declared else None,
+        outputConfig=_write_output_config(request.output_format),
         inferenceConfig=present(maxTokens=request.max_tokens) or None,
         additionalModelRequestFields=present(thinking=turns.thinking(request)) or None,
     )
+
+
+def _read_output_format(at: Fields) -> OutputFormat | None:
+    if not at.raw:
+        return None
+    about = at.child("structure").child("jsonSchema")
+    if (schema := jsontext.structure(about.need("schema", str))) is None:
+        raise DecodeError(about.path_to("schema"), "expected a JSON Schema, written as a string")
+    name, description = about.get("name", str), about.get("description", str)
+    return OutputFormat(schema=schema, name=name, description=description, path=at.path)
+
+
+def _write_output_config(output: OutputFormat | None) -> JSONObject | None:
+    """There is no JSON mode without a schema."""
+    if output is None or output.schema is None:
+        return None
+    schema = jsontext.dump(output.schema)
+    about = present(name=output.name, description=output.description, schema=schema)
+    return {"textFormat": {"type": "json_schema", "structure": {"jsonSchema": about}}}
 
 
 def _read_choice(at: Fields) -> ToolChoice | None:

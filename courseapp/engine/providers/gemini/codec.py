@@ -7,6 +7,7 @@ from typing import Any
 from courseapp.engine.wire.codec import content, tools, turns
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields, ProtoFields, spelling_in
+from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.findings import DecodeError
 from courseapp.engine.wire.transcript import (
     Call,
@@ -14,6 +15,7 @@ from courseapp.engine.wire.transcript import (
     Message,
     Mode,
     Opaque,
+    OutputFormat,
     Part,
     Path,
     Reasoning,
@@ -30,6 +32,7 @@ from courseapp.engine.wire.transcript import (
 
 CODEC = Codec("gemini", ProtoFields)
 SIGNATURE = "thoughtSignature"
+_JSON = "application/json"
 _ROLES: dict[str, Role] = {"user": "user", "model": "assistant", "function": "user", "tool": "user"}
 _MODES: dict[str, Mode] = {"AUTO": "auto", "VALIDATED": "auto", "ANY": "required", "NONE": "none"}
 _FINISH_REASONS: dict[Stop, str] = {
@@ -59,6 +62,7 @@ def read_request(at: Fields) -> Request:
         messages=messages,
         tools=[tool for group in at.each("tools") for tool in _read_group(group)],
         tool_choice=_read_choice(at.child("toolConfig").child("functionCallingConfig")),
+        output_format=_read_output_format(config),
         max_tokens=config.get("maxOutputTokens", int),
         reasoning=level and level.lower(),
     )
@@ -77,6 +81,8 @@ def write_request(request: Request) -> JSONObject:
     level = turns.effort(request)
     thinking = {"thinkingLevel": "MINIMAL" if level == "none" else level.upper()} if level else None
     config = present(maxOutputTokens=request.max_tokens, thinkingConfig=thinking)
+    if output := request.output_format:
+        config |= present(responseMimeType=_JSON, responseJsonSchema=output.schema)
     return present(
         systemInstruction={"parts": system} if system else None,
         contents=[_write_message(m) for m in _name_results(turns.user_turns(CODEC, request))],
@@ -84,6 +90,14 @@ def write_request(request: Request) -> JSONObject:
         toolConfig=_write_choice(request.tool_choice),
         generationConfig=config or None,
     )
+
+
+def _read_output_format(config: Fields) -> OutputFormat | None:
+    schema = config.value("responseJsonSchema") or to_json_schema(config.value("responseSchema"))
+    mime_type = config.get("responseMimeType", str)
+    if mime_type == _JSON or (schema and mime_type is None):
+        return OutputFormat(schema=schema, path=config.path_to("responseMimeType"))
+    return None
 
 
 def _read_choice(at: Fields) -> ToolChoice | None:

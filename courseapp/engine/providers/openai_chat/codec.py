@@ -44,6 +44,7 @@ def read_request(at: Fields) -> Request:
         messages=[_read_message(message) for message in at.each("messages", required=True)],
         tools=[_read_tool(tool) for tool in at.each("tools")],
         tool_choice=openai.read_tool_choice(at, Fields.child),
+        output_format=openai.read_output_format(at.child("response_format"), Fields.child),
         parallel=at.get("parallel_tool_calls", bool),
         max_tokens=old_limit if limit is None else limit,
         stream=bool(at.get("stream", bool)),
@@ -60,9 +61,8 @@ def write_request(request: Request) -> JSONObject:
         model=request.model,
         messages=[wire for message in request.messages for wire in _write_messages(message)],
         tools=[_write_tool(tool) for tool in CODEC.writable(request.tools)] or None,
-        tool_choice=openai.write_tool_choice(
-            request.tool_choice, lambda kind, inner: {"type": kind, kind: inner}
-        ),
+        tool_choice=openai.write_tool_choice(request.tool_choice, _typed),
+        response_format=openai.write_output_format(request.output_format, _typed),
         parallel_tool_calls=request.parallel,
         max_completion_tokens=request.max_tokens,
         reasoning_effort=effort(request),
@@ -72,11 +72,17 @@ def write_request(request: Request) -> JSONObject:
     )
 
 
+def _typed(kind: str, inner: JSONObject) -> JSONObject:
+    return {"type": kind, kind: inner}
+
+
 def _read_message(at: Fields) -> Message:
     role = at.choice("role", _ROLES)
     if role == "tool":
         return Message(role=role, parts=[_read_result(at)], path=at.path)
     parts: list[Part] = [*content.read_content(at, "content", _read_part)]
+    if refusal := at.get("refusal", str):
+        parts = [*parts, Text(text=refusal, path=at.path_to("refusal"))]
     parts += map(_read_call, at.each("tool_calls"))
     return at.mark(Message(role=role, parts=parts, empty_calls=at.value("tool_calls") == []))
 
@@ -161,11 +167,12 @@ def _write_tool(tool: Tool) -> JSONObject:
 
 def read_reply(at: Fields) -> Reply:
     choice = at.first("choices")
+    stop = _STOPS.get(choice.get("finish_reason", str) or "", "other")
     reply = Reply(
         id=(at.get("id", str) or "").removeprefix("chatcmpl-"),
         model=at.get("model", str) or "",
         message=_read_message(choice.child("message")),
-        stop=_STOPS.get(choice.get("finish_reason", str) or "", "other"),
+        stop="refusal" if choice.child("message").value("refusal") else stop,
         usage=openai.read_usage(at.child("usage"), "prompt_tokens", "completion_tokens"),
     )
     return at.mark(reply)
@@ -187,6 +194,8 @@ def write_reply(reply: Reply) -> JSONObject:
     if isinstance(message.get("content"), list):
         message = {**message, "content": "".join(texts(reply.message))}
     reason = _FINISH_REASONS.get(reply.stop, "tool_calls" if "tool_calls" in message else "stop")
+    if reply.stop == "refusal" and message.get("content"):
+        message, reason = {**message, "content": None, "refusal": message["content"]}, "stop"
     return {
         "id": f"chatcmpl-{reply.id}",
         "object": "chat.completion",

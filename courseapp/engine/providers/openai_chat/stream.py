@@ -25,7 +25,8 @@ def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:
     choice = body["choices"][0]
     head = {key: body.get(key) for key in ("id", "object", "created", "model")}
     head["object"] = "chat.completion.chunk"
-    for delta in _deltas(reply.message, Fragmenter(seed)):
+    said_in = "refusal" if choice["message"].get("refusal") else "content"
+    for delta in _deltas(reply.message, said_in, Fragmenter(seed)):
         chunk = {"index": 0, "delta": delta, "finish_reason": None}
         yield StreamEvent(None, {**head, "choices": [chunk]})
     last = {"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}
@@ -36,7 +37,7 @@ def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:
 
 def join(events: Iterable[StreamEvent]) -> Reply:
     body: JSONObject = {}
-    text, reason = "", None
+    said, reason = {"content": "", "refusal": ""}, None
     calls: dict[int, JSONObject] = defaultdict(
         lambda: {"id": None, "type": "function", "function": {"name": "", "arguments": ""}}
     )
@@ -44,23 +45,24 @@ def join(events: Iterable[StreamEvent]) -> Reply:
         body |= present(**event.data)
         for choice in CODEC.open(event.data).each("choices"):
             delta = choice.child("delta")
-            text += delta.get("content", str) or ""
+            for key in said:
+                said[key] += delta.get(key, str) or ""
             reason = choice.get("finish_reason", str) or reason
             for fragment in delta.each("tool_calls"):
                 call = calls[fragment.need("index", int)]
                 call["id"] = fragment.get("id", str) or call["id"]
                 for key in ("name", "arguments"):
                     call["function"][key] += fragment.child("function").get(key, str) or ""
-    message = {"role": "assistant", "content": text or None}
+    message = {"role": "assistant", "content": None} | {key: t for key, t in said.items() if t}
     message |= present(tool_calls=[calls[index] for index in sorted(calls)] or None)
     choices = [{"index": 0, "finish_reason": reason, "message": message}]
     return read_reply(CODEC.open({**body, "object": "chat.completion", "choices": choices}))
 
 
-def _deltas(message: Message, fragment: Fragmenter) -> Iterator[JSONObject]:
+def _deltas(message: Message, said_in: str, fragment: Fragmenter) -> Iterator[JSONObject]:
     text = "".join(texts(message))
-    yield {"role": "assistant", "content": "" if text else None}
-    yield from ({"content": piece} for piece in fragment(text))
+    yield {"role": "assistant", "content": None} | ({said_in: ""} if text else {})
+    yield from ({said_in: piece} for piece in fragment(text))
     for index, call in enumerate(message.calls):
         opening = {"name": call.name, "arguments": ""}
         yield {"tool_calls": [present(index=index, id=call.id, type="function", function=opening)]}

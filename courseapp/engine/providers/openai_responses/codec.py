@@ -46,7 +46,8 @@ def read_request(at: Fields) -> Request:
         model=at.get("model", str),
         messages=messages,
         tools=[_read_tool(tool) for tool in at.each("tools")],
-        tool_choice=openai.read_tool_choice(at, lambda choice, key: choice),
+        tool_choice=openai.read_tool_choice(at, _flat),
+        output_format=openai.read_output_format(at.child("text").child("format"), _flat),
         parallel=at.get("parallel_tool_calls", bool),
         max_tokens=at.get("max_output_tokens", int),
         stream=bool(at.get("stream", bool)),
@@ -56,6 +57,14 @@ def read_request(at: Fields) -> Request:
         store=at.get("store", bool),
     )
     return at.mark(request)
+
+
+def _flat(at: Fields, key: str) -> Fields:
+    return at
+
+
+def _typed(kind: str, rest: JSONObject) -> JSONObject:
+    return {"type": kind, **rest}
 
 
 def _bare_text(role: Role, text: str, key: str) -> Message:
@@ -75,6 +84,7 @@ def write_request(request: Request) -> JSONObject:
         input=[item for message in messages for item in _write_items(message)],
         tools=_write_tools(request) or None,
         tool_choice=_write_choice(request),
+        text=present(format=openai.write_output_format(request.output_format, _typed)) or None,
         parallel_tool_calls=request.parallel,
         max_output_tokens=request.max_tokens,
         reasoning=present(effort=effort(request)) or None,
@@ -84,7 +94,7 @@ def write_request(request: Request) -> JSONObject:
 
 
 def _write_choice(request: Request) -> str | JSONObject | None:
-    return openai.write_tool_choice(request.tool_choice, lambda kind, rest: {"type": kind, **rest})
+    return openai.write_tool_choice(request.tool_choice, _typed)
 
 
 def _read_item(at: Fields) -> Message:
@@ -123,7 +133,9 @@ def _write_message(message: Message) -> JSONObject:
 
 
 def _read_part(at: Fields) -> Text | Opaque:
-    is_text = at.need("type", str) in ("input_text", "output_text", "text")
+    if at.need("type", str) == "refusal":
+        return at.mark(Text(text=at.need("refusal", str)))
+    is_text = at.value("type") in ("input_text", "output_text", "text")
     return at.mark(Text(text=at.need("text", str))) if is_text else at.opaque()
 
 
@@ -189,7 +201,7 @@ def read_reply(at: Fields) -> Reply:
     message = Message(role="assistant", parts=[part for item in items for part in item.parts])
     stop = _STOPS.get(at.child("incomplete_details").get("reason", str) or "", "other")
     if at.get("status", str) == "completed":
-        stop = "calls" if message.calls else "end"
+        stop = "refusal" if _refuses(message) else "calls" if message.calls else "end"
     reply = Reply(
         id=(at.get("id", str) or "").removeprefix("resp_"),
         model=at.get("model", str) or "",
@@ -200,11 +212,16 @@ def read_reply(at: Fields) -> Reply:
     return at.mark(reply)
 
 
+def _refuses(message: Message) -> bool:
+    return any("refusal" in part.native.get(CODEC.dialect, ()) for part in message.parts)
+
+
 @CODEC.inverse(read_reply)
 def write_reply(reply: Reply, request: Request) -> JSONObject:
-    reason, usage = _INCOMPLETE.get(reply.stop), reply.usage
+    refuses = reply.stop == "refusal" and bool(reply.message.text)
+    reason, usage = None if refuses else _INCOMPLETE.get(reply.stop), reply.usage
     parts = CODEC.writable(reply.message.parts)
-    items = [_output_item(part, f"{reply.id}{index}") for index, part in enumerate(parts)]
+    items = [_output_item(part, f"{reply.id}{n}", refuses) for n, part in enumerate(parts)]
     if reason and items and "status" in items[-1]:
         items[-1] = items[-1] | {"status": "incomplete"}
     return present(
@@ -229,10 +246,11 @@ def write_reply(reply: Reply, request: Request) -> JSONObject:
     )
 
 
-def _output_item(part: Part, serial: str) -> JSONObject:
+def _output_item(part: Part, serial: str, refuses: bool) -> JSONObject:
     if _is_content(part):
         said = _write_part(part, "output_text")
-        said = output_text(part.text) | said if isinstance(part, Text) else said
+        if isinstance(part, Text):
+            said = refusal(part.text) if refuses else output_text(part.text) | said
         head = {"type": "message", "id": f"msg_{serial}", "role": "assistant"}
         return {**head, "content": [said], "status": "completed"}
     item = _write_bare_item(part)
@@ -243,3 +261,7 @@ def _output_item(part: Part, serial: str) -> JSONObject:
 
 def output_text(text: str) -> JSONObject:
     return {"type": "output_text", "text": text, "annotations": []}
+
+
+def refusal(text: str) -> JSONObject:
+    return {"type": "refusal", "refusal": text}

@@ -6,6 +6,7 @@ from courseapp.engine.providers.openai_responses.codec import (
     CODEC,
     output_text,
     read_reply,
+    refusal,
     write_reply,
 )
 from courseapp.engine.wire.codec import content
@@ -72,8 +73,14 @@ def _item_steps(item: JSONObject, fragment: Fragmenter) -> Iterator[_Step]:
         yield "function_call_arguments.done", {key: item[key] for key in ("name", "arguments")}
     for index, part in enumerate(item["content"] if item["type"] == "message" else ()):
         where = {"content_index": index}
-        yield "content_part.added", {**where, "part": output_text("")}
-        for piece in fragment(part.get("text", "")):
-            yield "output_text.delta", {**where, "delta": piece, "logprobs": []}
-        yield "output_text.done", {**where, "text": part.get("text", ""), "logprobs": []}
+        if part["type"] == "refusal":
+            yield "content_part.added", {**where, "part": refusal("")}
+            for piece in fragment(part["refusal"]):
+                yield "refusal.delta", {**where, "delta": piece}
+            yield "refusal.done", {**where, "refusal": part["refusal"]}
+        else:
+            yield "content_part.added", {**where, "part": output_text("")}
+            for piece in fragment(part.get("text", "")):
+                yield "output_text.delta", {**where, "delta": piece, "logprobs": []}
+            yield "output_text.done", {**where, "text": part.get("text", ""), "logprobs": []}
         yield "content_part.done", {**where, "part": part}

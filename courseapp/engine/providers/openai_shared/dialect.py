@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from courseapp.engine.wire.codec.codec import present
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.sse import SSEDialect
 from courseapp.engine.wire.dialect import BaseURLSetting
 from courseapp.engine.wire.findings import DecodeError, Refusal
-from courseapp.engine.wire.transcript import JSONObject, Mode, Role, ToolChoice, Usage
+from courseapp.engine.wire.transcript import JSONObject, Mode, OutputFormat, Role, ToolChoice, Usage
 
 # Replies are deterministic, so they all bear one date: the first second of 2026.
 CREATED = 1767225600
@@ -85,6 +86,30 @@ def write_tool_choice(
     if choice.forced:
         return tools[0]
     return typed("allowed_tools", {"mode": choice.mode, "tools": tools})
+
+
+def read_output_format(at: Fields, inside: Callable[[Fields, str], Fields]) -> OutputFormat | None:
+    """Read a demand for JSON. `inside` is as for `read_tool_choice`."""
+    kind = at.get("type", str)
+    if kind != "json_schema":
+        return OutputFormat(path=at.path) if kind == "json_object" else None
+    about = inside(at, "json_schema")
+    return OutputFormat(
+        schema=about.value("schema"),
+        name=about.get("name", str),
+        description=about.get("description", str),
+        strict=about.get("strict", bool),
+        path=at.path,
+    )
+
+
+def write_output_format(
+    output: OutputFormat | None, typed: Callable[[str, JSONObject], JSONObject]
+) -> JSONObject | None:
+    if output is None or output.schema is None:
+        return output and {"type": "json_object"}
+    about = present(name=output.name or "response", description=output.description)
+    return typed("json_schema", about | present(strict=output.strict, schema=output.schema))
 
 
 def read_usage(at: Fields, read: str, written: str) -> Usage:

@@ -23,7 +23,7 @@ class Conversion:
 def convert(body: JSONObject, source: Dialect, target: Dialect) -> Conversion:
     """Raises `DecodeError` if the body is not a request in the source dialect."""
     request = source.decode_request(body)
-    if source is target:
+    if source.id == target.id:
         return Conversion(body, [])
     losses = Losses()
     known_faults = {f.rule for f in check(request, source) if f.severity == "error"}
@@ -105,6 +105,11 @@ def _changed_nodes(request: Request, kept: Request, name: str) -> Iterator[tuple
     if (choice := request.tool_choice) and choice != kept.tool_choice:
         wish = "forbid calls" if choice.mode == "none" else "make this choice of tools"
         yield choice.path, f"{name} cannot {wish}. Declare only the tools that may be called."
+    output, kept_output = request.output_format, kept.output_format
+    if output and not kept_output:
+        yield output.path, f"{name} has no JSON mode without a schema. Give it one."
+    elif output and kept_output and kept_output.name and not output.name:
+        yield output.path, f"{name} enforces the output's schema only with `strict: true`."
     for tool, same in zip(request.functions, kept.functions, strict=True):
         if tool.strict and not same.strict:
             yield tool.path, f"{name} has no `strict` flag."
