@@ -18,13 +18,13 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Skip:
     """Give this result without running the tool."""
 
     result: Any
 
 
-def review(call: PendingCall) -> Run | Answer:
+def review(call: PendingCall) -> Run | Skip:
     """Ask for a decision and read it.
 
     A decision that cannot be used becomes an error result. LangGraph replays a resume value on
@@ -41,7 +41,7 @@ def review(call: PendingCall) -> Run | Answer:
         case {"type": "edit"}:
             return _not_run(call, "the reviewer's edit has no object under 'args'.")
         case {"type": "response", "args": result}:
-            return Answer(result)
+            return Skip(result)
         case {"type": "response"}:
             return _not_run(call, "the reviewer's response has no 'args'.")
         case {"type": "reject"}:
@@ -77,7 +77,7 @@ def _interrupt(call: PendingCall) -> Any:
         ) from None
 
 
-def _edit(call: PendingCall, args: dict[str, Any]) -> Run | Answer:
+def _edit(call: PendingCall, args: dict[str, Any]) -> Run | Skip:
     if _is_action_request(call, args):
         if args["action"] != call.tool.name:
             return _not_run(call, f"the reviewer's edit is for another tool, {args['action']}.")
@@ -102,5 +102,5 @@ def _reason(reason: Any) -> str:
     return f" Reason: {text}"
 
 
-def _not_run(call: PendingCall, why: str) -> Answer:
-    return Answer(call.error(f"The call to {call.tool.name} did not run: {why}"))
+def _not_run(call: PendingCall, why: str) -> Skip:
+    return Skip(call.error(f"The call to {call.tool.name} did not run: {why}"))

@@ -35,7 +35,7 @@ class ReviewedTool(ToolProxy):
             params = params_for(call)
             return self._shaped(result_of(params["tool"], self.handler(params)))
         outcome = decisions.review(call)
-        if isinstance(outcome, decisions.Answer):
+        if isinstance(outcome, decisions.Skip):
             return self._shaped(outcome.result)
         return self._shaped(self.wrapped.invoke(call.invocation(outcome.tool_input)))
 
@@ -50,7 +50,7 @@ class ReviewedTool(ToolProxy):
                 returned = await returned
             return self._shaped(result_of(params["tool"], returned))
         outcome = decisions.review(call)
-        if isinstance(outcome, decisions.Answer):
+        if isinstance(outcome, decisions.Skip):
             return self._shaped(outcome.result)
         return self._shaped(await self.wrapped.ainvoke(call.invocation(outcome.tool_input)))
 

@@ -6,7 +6,7 @@ try:
   - Compare request 2 in OpenAI Chat and in Anthropic.
   - Switch parallel calls off, run again and count the requests.
 notice:
-  - The results go back as they finished. Their ids put them right.
+  - The diagram shows the results as they finished. Request 2 has them in the order of their calls, because some servers pair by position.
   - Some dialects want a message for each result, and others one message for all.
 settings:
   tools: [get_stock]

@@ -6,6 +6,8 @@ import "./unsent.js";
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const $ = (selector) => document.querySelector(selector);
 const SCROLLERS = [".pg-talk ol", ".pg-chart .seq-chart"];
+// However much simulated time a move took, it is shown in at most this.
+const LONGEST_WAIT_MS = 3000;
 let before = null;
 let wanted = null;
 
@@ -30,15 +32,18 @@ function centre(list) {
   list.scrollTo({ top, left: item.offsetLeft - list.clientWidth / 2 });
 }
 
-/** New steps appear one after another, in the diagram and the conversation together. */
+/** New steps appear one after another, each after the simulated time that the one before took. */
 function revealFrom(first) {
-  const count = document.querySelectorAll(".seq-row").length - first + 1;
-  const gap = Math.min(160, 1300 / count);
+  const steps = [...document.querySelectorAll(".seq-row a")].slice(first - 1);
+  const gap = Math.min(160, 1300 / steps.length);
+  const waits = steps.map((step) => Number(step.dataset.wait));
+  const pace = Math.min(1, LONGEST_WAIT_MS / waits.reduce((sum, wait) => sum + wait, 1));
+  const starts = waits.reduce((times, wait) => [...times, times.at(-1) + gap + wait * pace], [0]);
   for (const link of document.querySelectorAll(".pg-talk [data-step], .pg-chart [data-step]")) {
     if (link.dataset.step < first) continue;
     // Not on the link: htmx copies the style attribute of anything with an id, against the CSP.
     link.parentElement.classList.add("pg-fresh");
-    link.parentElement.style.animationDelay = `${(link.dataset.step - first) * gap}ms`;
+    link.parentElement.style.animationDelay = `${starts[link.dataset.step - first]}ms`;
   }
 }
 

@@ -89,7 +89,7 @@ class Checked:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Started:
-    """These calls were handed to LangGraph together. It is stored before any of them runs."""
+    """These calls were started together. It is stored before any of them runs."""
 
     kind: Literal["started"] = "started"
     call_ids: tuple[str, ...]
@@ -148,20 +148,22 @@ class Executed:
     # Clipped; the result that follows has all of it.
     returned: str
     outcome: Outcome
-    # On the shop's scripted clock, counted from `Started`.
+    # On the simulated clock, counted from `Started`.
     ms: int = 0
     change: Change | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ResultAdded:
-    """The runtime appended a result to the transcript."""
+    """The runtime added a result to the transcript. These are listed as the calls finished."""
 
     kind: Literal["result"] = "result"
     call_id: str
     name: str
     text: str
     is_error: bool = False
+    # It takes its call's place among the reply's results. Otherwise it goes at the end.
+    in_call_order: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

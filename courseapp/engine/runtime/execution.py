@@ -1,4 +1,4 @@
-"""Running calls. Each has a LangGraph invocation to itself.
+"""Running calls. Each guarded one has a LangGraph invocation to itself.
 
 LangGraph re-runs a whole node when it resumes, so a node shared between calls would run a
 paused call's siblings twice.
@@ -7,13 +7,13 @@ paused call's siblings twice.
 import asyncio
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.messages.tool import tool_call
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
@@ -60,24 +60,22 @@ def approve_small_refunds(params: InterruptParams) -> Any:
 class Executor:
     config: Config
     orders: shop.Orders
-    pace: float
 
     def run_all(self, calls: list[Call]) -> list[Event]:
-        """Reads run at once. Writes queue beside them, so that each sees the one before."""
+        """Run the calls, and list what happened in the order that they finished.
+
+        On the simulated clock reads start at once. Writes queue, so that each sees the one before.
+        """
         writes = [call for call in calls if self._guard(call)]
         queues = [[call] for call in calls if not self._guard(call)] + [writes]
-        with ThreadPoolExecutor(len(queues)) as pool:
-            ended = [events for queue in pool.map(self._run_in_turn, queues) for events in queue]
-        # By the scripted clock, never by the scheduler, so that a run is repeatable.
+        ended = [events for queue in queues for events in self._run_in_turn(queue)]
         ended.sort(key=lambda events: events[0].ms if isinstance(events[0], Executed) else 0)
         stages = (Executed, ResultAdded, ReviewAsked)
         events = (event for events in ended for event in events)
         return sorted(events, key=lambda event: stages.index(type(event)))
 
     def resume(self, call: Call, decided: ReviewDecided) -> list[Event]:
-        # On a thread of its own, because the caller's may already have an event loop.
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(self._run, call, decided).result()
+        return self._run(call, decided)
 
     def _run_in_turn(self, calls: list[Call]) -> list[list[Event]]:
         ended, executor, clock = [], self, 0
@@ -91,7 +89,7 @@ class Executor:
         return ended
 
     def _run(self, call: Call, decided: ReviewDecided | None = None) -> list[Event]:
-        body = ToolBody(self.config.offered[call.name], self.orders, self.pace)
+        body = ToolBody(self.config.offered[call.name], self.orders)
         tool, helper = self._guarded(call, body)
         # A learner's own tool ignores its arguments, whose names could clash with LangChain's.
         args = (call.args or {}) if shop_tool(body.tool) else {}
@@ -99,7 +97,9 @@ class Executor:
         decision = decided.decision if decided else None
         outcome: Outcome = "declined" if decision in ("response", "reject") else "ok"
         try:
-            state = _invoke(tool, start, decided, is_async=helper == "human_in_the_loop_async")
+            # Whatever the environment says, a learner's run is never sent to LangSmith.
+            with tracing_context(enabled=False):
+                state = _invoke(tool, start, decided, helper)
         except (TimeoutError, ConnectionError, shop.ShopError) as error:
             text, outcome = str(error), "timeout" if isinstance(error, TimeoutError) else "error"
         else:
@@ -130,7 +130,7 @@ class Executor:
         """The tool under whichever decorator guards it, and that helper's name."""
 
         async def run_async(**args: Any) -> str:
-            return await asyncio.to_thread(body.run, **args)
+            return body.run(**args)
 
         built_in = shop_tool(body.tool)
         tool = StructuredTool(
@@ -152,8 +152,13 @@ class Executor:
 
 
 def _invoke(
-    tool: BaseTool, call: ToolCall, decided: ReviewDecided | None, *, is_async: bool
+    tool: BaseTool, call: ToolCall, decided: ReviewDecided | None, helper: str
 ) -> dict[str, Any]:
+    """Run one call, in a graph if it can pause. The state holds its result or its interrupt."""
+    if not helper.startswith("human_in_the_loop"):
+        return {"result": tool.invoke(call)}
+    is_async = helper == "human_in_the_loop_async"
+
     def node(state: _CallState) -> _CallState:
         return {"result": tool.invoke(state["call"])}
 
@@ -164,11 +169,11 @@ def _invoke(
     graph = builder.add_edge(START, "tool").compile(checkpointer=InMemorySaver())
 
     def advance(value: Any) -> dict[str, Any]:
-        # Whatever the environment says, a learner's run is never sent to LangSmith.
-        with tracing_context(enabled=False):
-            if is_async:
-                return asyncio.run(graph.ainvoke(value, _THREAD))
+        if not is_async:
             return graph.invoke(value, _THREAD)
+        # On a thread of its own, because the caller's may already have an event loop.
+        with ContextThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, graph.ainvoke(value, _THREAD)).result()
 
     # The events are the only store. Nothing happens before the interrupt, so running up to it
     # again rebuilds the checkpoint in whichever process receives the decision.

@@ -75,7 +75,6 @@ class Transcript:
 
     def apply(self, event: ev.Event) -> None:
         match event:
-            # Most events are gates, so they are matched first.
             case ev.Checked():
                 self._note_gate(event)
             case ev.Configured():
@@ -86,7 +85,7 @@ class Transcript:
                 self.messages.append(event.reply.message)
                 self._edited = None
             case ev.ResultAdded() | ev.ResultsWritten():
-                self.messages += results_in(event)
+                self._add_results(event)
             case ev.Tampered():
                 self.messages = tampering.apply(event, self.messages)
             case ev.Edited():
@@ -109,6 +108,18 @@ class Transcript:
             # Two dialects keep these in the URL, where an edit cannot reach them.
             base = replace(base, model=self.config.model, stream=self.config.stream)
         return replace(base, messages=[*base.messages, *self.messages])
+
+    def _add_results(self, event: ev.ResultAdded | ev.ResultsWritten) -> None:
+        self.messages += results_in(event)
+        if isinstance(event, ev.ResultAdded) and event.in_call_order:
+            self._sort_results()
+
+    def _sort_results(self) -> None:
+        """Put the latest results in their calls' order, because some servers pair by position."""
+        after = max(index for index, message in enumerate(self.messages) if message.calls) + 1
+        places = {call.id: place for place, call in enumerate(self.messages[after - 1].calls)}
+        results = self.messages[after:]
+        self.messages[after:] = sorted(results, key=lambda each: places[each.results[0].call_id])
 
     def _note_gate(self, event: ev.Checked) -> None:
         if event.gate == "parse" and not event.passed:

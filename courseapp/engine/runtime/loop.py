@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from courseapp.engine.runtime import events as ev
@@ -34,7 +35,7 @@ class Loop:
         *,
         state: State | None = None,
         provider: Provider = ask_mock,
-        pace: float = 1,
+        in_call_order: bool = True,
         patience: float = math.inf,
         claim: Callable[[list[ev.Event]], object] | None = None,
     ) -> None:
@@ -42,12 +43,13 @@ class Loop:
 
         It stores them, and raises if somebody else has moved the run on. After `patience`
         seconds, `run` pauses at the next step. The events' `state`, if known, saves a replay.
+        Without `in_call_order`, results join the transcript as their calls finish.
         """
         self.events = list(events)
         self.state = state.copy() if state else state_of(self.events)
         self._dialect = dialect
         self._provider = provider
-        self._pace = pace
+        self._in_call_order = in_call_order
         self._claim = claim
         self._deadline = time.monotonic() + patience
 
@@ -164,7 +166,7 @@ class Loop:
         return checks
 
     def _executor(self) -> Executor:
-        return Executor(self.config, shop.orders_after(self.events), self._pace)
+        return Executor(self.config, shop.orders_after(self.events))
 
     def _require(self, phases: tuple[Phase, ...], problem: str) -> None:
         if self.state.phase not in phases:
@@ -180,6 +182,8 @@ class Loop:
 
     def _record(self, *events: ev.Event) -> None:
         for event in events:
+            if isinstance(event, ev.ResultAdded):
+                event = replace(event, in_call_order=self._in_call_order)
             self.events.append(event)
             self.state.apply(event)
         if self.state.phase in CAN_SEND and self.state.over_budget:

@@ -10,9 +10,9 @@ from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Reply, Request
 
-Answer = Replied | Refused | Failed
+ProviderEvent = Replied | Refused | Failed
 # Takes the request, its dialect, its number in the run, and how many tries failed before it.
-Provider = Callable[[Request, Dialect, int, int], Answer]
+Provider = Callable[[Request, Dialect, int, int], ProviderEvent]
 
 
 def received(request: Request, dialect: Dialect) -> Request:
@@ -22,7 +22,7 @@ def received(request: Request, dialect: Dialect) -> Request:
     return replace(dialect.decode_request(body), model=request.model, stream=request.stream)
 
 
-def ask_mock(request: Request, dialect: Dialect, number: int, setbacks: int) -> Answer:
+def ask_mock(request: Request, dialect: Dialect, number: int, setbacks: int) -> ProviderEvent:
     request = received(request, dialect)
     answer = provider.answer(request, dialect, attempt=setbacks)
     if not isinstance(answer, Reply):

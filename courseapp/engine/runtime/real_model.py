@@ -9,7 +9,7 @@ from typing import Any
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.events import Failed, Refused, Replied, clip
-from courseapp.engine.runtime.providers import Answer
+from courseapp.engine.runtime.providers import ProviderEvent
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import Request
@@ -34,7 +34,7 @@ class RealModel:
     key: str = field(default="", repr=False)
     timeout: float = 30
 
-    def ask(self, request: Request) -> Answer:
+    def ask(self, request: Request) -> ProviderEvent:
         # A request can be edited by hand, so whatever sets the price is fixed here.
         limit = min(request.max_tokens or MAX_TOKENS, MAX_TOKENS)
         request = replace(request, model=self.name, max_tokens=limit, stream=False)
@@ -76,7 +76,7 @@ def _read(response: HTTPResponse, deadline: float) -> str:
     return body.decode(errors="replace")
 
 
-def _reply(text: str) -> Answer:
+def _reply(text: str) -> ProviderEvent:
     try:
         reply = DIALECT.decode_reply(jsontext.load(text))
     except ValueError as error:

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Scenario", "load_scenarios", "play", "problem_in"]
 
-# A scripted second takes two real milliseconds.
-PACE = 0.002
-
 
 @built_once
 def load_scenarios() -> dict[str, Scenario]:
@@ -35,9 +32,12 @@ def load_scenarios() -> dict[str, Scenario]:
     return dict(sorted(scenarios.items(), key=lambda item: item[1].order))
 
 
-def play(name: str, dialect: Dialect) -> list[Event]:
-    """The scenario's whole run, the same every time. KeyError if there is no such scenario."""
-    return list(_played(name, dialect))
+def play(name: str, dialect: Dialect, *, in_call_order: bool = True) -> list[Event]:
+    """The scenario's whole run, the same every time. KeyError if there is no such scenario.
+
+    Without `in_call_order` it is played by a runtime that appends results as they finish.
+    """
+    return list(_played(name, dialect, in_call_order))
 
 
 def problem_in(name: str, location: tuple[str | int, ...], message: str) -> Problem:
@@ -45,12 +45,12 @@ def problem_in(name: str, location: tuple[str | int, ...], message: str) -> Prob
 
 
 @built_once
-def _played(name: str, dialect: Dialect) -> tuple[Event, ...]:
+def _played(name: str, dialect: Dialect, in_call_order: bool) -> tuple[Event, ...]:
     # LangGraph is slow to import, and listing scenarios does not need it.
     from courseapp.engine.runtime.loop import Loop
 
     scenario = load_scenarios()[name]
-    loop = Loop([], dialect, pace=PACE)
+    loop = Loop([], dialect, in_call_order=in_call_order)
     loop.configure(scenario.config)
     for index, move in enumerate(scenario.script):
         loop.run(move.before_request)

@@ -31,7 +31,7 @@ class Order:
 
 
 Orders = dict[str, Order]
-Answer = tuple[JSONObject, Change | None]
+ToolOutput = tuple[JSONObject, Change | None]
 
 CUSTOMER = "Ada"
 PRODUCTS = {
@@ -81,7 +81,7 @@ def forbidden(user: User, args: JSONObject) -> str | None:
     return None
 
 
-def get_stock(orders: Orders, sku: str) -> Answer:
+def get_stock(orders: Orders, sku: str) -> ToolOutput:
     if sku not in PRODUCTS:
         named = (code for code, product in PRODUCTS.items() if product.name in sku.lower())
         hint = next((f" Did you mean {code}?" for code in named), "")
@@ -89,7 +89,7 @@ def get_stock(orders: Orders, sku: str) -> Answer:
     return {"units": PRODUCTS[sku].units}, None
 
 
-def get_order(orders: Orders, order_id: str) -> Answer:
+def get_order(orders: Orders, order_id: str) -> ToolOutput:
     order = _find(orders, order_id)
     found: JSONObject = {"status": order.status, "sku": order.sku, "total": order.total}
     if order.tracking_number:
@@ -99,13 +99,13 @@ def get_order(orders: Orders, order_id: str) -> Answer:
     return found, None
 
 
-def track_shipment(orders: Orders, tracking_number: str) -> Answer:
+def track_shipment(orders: Orders, tracking_number: str) -> ToolOutput:
     if tracking_number not in _SHIPMENTS:
         raise ShopError(f"the carrier has no parcel {tracking_number}.")
     return _SHIPMENTS[tracking_number], None
 
 
-def refund_order(orders: Orders, order_id: str, amount: float | None = None) -> Answer:
+def refund_order(orders: Orders, order_id: str, amount: float | None = None) -> ToolOutput:
     order = _find(orders, order_id)
     if order.refunded:
         raise ShopError(f"order {order_id} has already been refunded. Do not retry.")
@@ -117,7 +117,7 @@ def refund_order(orders: Orders, order_id: str, amount: float | None = None) -> 
     return {"status": "refunded", "amount": paid}, change
 
 
-def cancel_order(orders: Orders, order_id: str) -> Answer:
+def cancel_order(orders: Orders, order_id: str) -> ToolOutput:
     order = _find(orders, order_id)
     if order.status != "processing":
         raise ShopError(f"order {order_id} is already {order.status}, so it cannot be cancelled.")

@@ -37,7 +37,7 @@ class _Refund(_Order):
 
 @dataclass(frozen=True, slots=True)
 class ShopTool:
-    run: Callable[..., shop.Answer]
+    run: Callable[..., shop.ToolOutput]
     arguments: type[BaseModel]
     description: str
     latency_ms: int

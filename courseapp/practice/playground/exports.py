@@ -9,12 +9,12 @@ from django.template import Context, Template
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.history import Exchange, Transcript, results_in
 from courseapp.engine.wire.transcript import JSONObject
-from courseapp.practice.playground.bench import Bench
+from courseapp.practice.playground.viewed_run import ViewedRun
 
 
-def transcript_json(bench: Bench) -> str:
+def transcript_json(viewed: ViewedRun) -> str:
     """The whole conversation as a request body, which the inspector can read too."""
-    body = bench.dialect.encode_request(bench.state.transcript.request())
+    body = viewed.dialect.encode_request(viewed.state.transcript.request())
     return json.dumps(body, indent=2) + "\n"
 
 
@@ -29,21 +29,21 @@ def curl_command(exchange: Exchange, mock_url: str) -> str:
     return " \\\n  ".join(lines) + "\n"
 
 
-def python_script(bench: Bench, mock_url: str) -> str | None:
+def python_script(viewed: ViewedRun, mock_url: str) -> str | None:
     """A tool loop on the dialect's official SDK; None for a dialect that has no example."""
-    example = bench.dialect.folder / "example.py.txt"
+    example = viewed.dialect.folder / "example.py.txt"
     if not example.exists():
         return None
-    config = replace(bench.config, stream=False)
-    options = bench.dialect.encode_request(Transcript(config).request())
-    history = options.pop(bench.dialect.history_key, [])
+    config = replace(viewed.config, stream=False)
+    options = viewed.dialect.encode_request(Transcript(config).request())
+    history = options.pop(viewed.dialect.history_key, [])
     values = {
         "base_url": mock_url,
         "model": config.model,
         "options": options,
         "history": history,
-        "prompts": bench.prompts,
-        "results": _recorded_results(bench.events),
+        "prompts": viewed.prompts,
+        "results": _recorded_results(viewed.events),
         "step_budget": config.step_budget,
     }
     # Every value goes in as a Python literal, so no text can become code.

@@ -6,103 +6,105 @@ from typing import TYPE_CHECKING, get_args
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.state import MoveError, cut_at
 from courseapp.practice.playground import limits
-from courseapp.practice.playground.session import Session
+from courseapp.practice.playground.submission import Submission
 
 if TYPE_CHECKING:
     from courseapp.engine.runtime.loop import Loop
 
 
-def start(session: Session) -> None:
-    config = session.new_config() if "model" in session.post else session.bench.config
-    session.title = session.post.get("example") or session.post.get("prompt", "")
-    loop = session.open(0, config=config)
-    _say(session, loop, "example" if "example" in session.post else "prompt")
+def start(submission: Submission) -> None:
+    config = submission.new_config() if "model" in submission.post else submission.viewed.config
+    submission.title = submission.post.get("example") or submission.post.get("prompt", "")
+    loop = submission.open(0, config=config)
+    _say(submission, loop, "example" if "example" in submission.post else "prompt")
 
 
-def say(session: Session) -> None:
-    _say(session, session.open(), "prompt")
+def say(submission: Submission) -> None:
+    _say(submission, submission.open(), "prompt")
 
 
-def _say(session: Session, loop: "Loop", field: str) -> None:
-    loop.say(session.text(field, limits.PROMPT_CHARACTERS, missing="Type a message first."))
-    if "stepping" not in session.post:
+def _say(submission: Submission, loop: "Loop", field: str) -> None:
+    loop.say(submission.text(field, limits.PROMPT_CHARACTERS, missing="Type a message first."))
+    if "stepping" not in submission.post:
         loop.run()
 
 
-def step(session: Session) -> None:
-    session.open().step()
+def step(submission: Submission) -> None:
+    submission.open().step()
 
 
-def run_on(session: Session) -> None:
-    loop = session.open()
+def run_on(submission: Submission) -> None:
+    loop = submission.open()
     loop.step()
     loop.run()
 
 
-def decide(session: Session) -> None:
-    loop = session.open()
+def decide(submission: Submission) -> None:
+    loop = submission.open()
     pending = list(loop.state.reviews)
-    call_id = pending[session.option("review", range(len(pending)))]
-    decision = session.option("decision", get_args(ev.Decision))
-    loop.decide(call_id, decision, session.text("text", limits.SAMPLE_CHARACTERS))
+    call_id = pending[submission.option("review", range(len(pending)))]
+    decision = submission.option("decision", get_args(ev.Decision))
+    loop.decide(call_id, decision, submission.text("text", limits.SAMPLE_CHARACTERS))
     loop.run()
 
 
-def tamper(session: Session) -> None:
-    loop = _open_to_break(session)
-    loop.tamper(session.option("tamper", get_args(ev.Tamper)))
+def tamper(submission: Submission) -> None:
+    loop = _open_to_break(submission)
+    loop.tamper(submission.option("tamper", get_args(ev.Tamper)))
     loop.run()
 
 
-def edit(session: Session) -> None:
-    loop = _open_to_break(session)
-    loop.edit(session.text("text", limits.EDITOR_CHARACTERS))
+def edit(submission: Submission) -> None:
+    loop = _open_to_break(submission)
+    loop.edit(submission.text("text", limits.EDITOR_CHARACTERS))
     loop.run()
 
 
-def _open_to_break(session: Session) -> "Loop":
-    keep = session.bench.breaking_point
-    return session.open(None if keep == len(session.bench.events) else keep)
+def _open_to_break(submission: Submission) -> "Loop":
+    keep = submission.viewed.breaking_point
+    return submission.open(None if keep == len(submission.viewed.events) else keep)
 
 
-def write(session: Session) -> None:
-    loop = session.open()
-    loop.write_results(session.text("text", limits.EDITOR_CHARACTERS))
+def write(submission: Submission) -> None:
+    loop = submission.open()
+    loop.write_results(submission.text("text", limits.EDITOR_CHARACTERS))
     loop.run()
 
 
-def undo(session: Session) -> None:
-    if session.bench.last_damage is None:
+def undo(submission: Submission) -> None:
+    if submission.viewed.last_damage is None:
         raise MoveError("There is nothing to undo.")
-    session.open(session.bench.last_damage)
+    submission.open(submission.viewed.last_damage)
 
 
-def rewind(session: Session) -> None:
-    session.open(_cut(session))
+def rewind(submission: Submission) -> None:
+    submission.open(_cut(submission))
 
 
-def fork(session: Session) -> None:
-    session.title = f"Fork of {session.title.removeprefix('Fork of ')}"
-    session.open(_cut(session) if "at" in session.post else len(session.bench.events), as_new=True)
+def fork(submission: Submission) -> None:
+    submission.title = f"Fork of {submission.title.removeprefix('Fork of ')}"
+    submission.open(
+        _cut(submission) if "at" in submission.post else len(submission.viewed.events), as_new=True
+    )
 
 
-def _cut(session: Session) -> int:
-    events = session.bench.events
-    return cut_at(events, session.option("at", range(1, len(events))))
+def _cut(submission: Submission) -> int:
+    events = submission.viewed.events
+    return cut_at(events, submission.option("at", range(1, len(events))))
 
 
-def apply_settings(session: Session) -> None:
-    session.open(config=session.new_config()).run()
+def apply_settings(submission: Submission) -> None:
+    submission.open(config=submission.new_config()).run()
 
 
-def run_again(session: Session) -> None:
+def run_again(submission: Submission) -> None:
     """The first prompt under new settings, as a run of its own."""
-    loop = session.open(0, config=session.new_config(), as_new=True)
-    loop.say(session.bench.prompts[0])
+    loop = submission.open(0, config=submission.new_config(), as_new=True)
+    loop.say(submission.viewed.prompts[0])
     loop.run()
 
 
-MOVES: dict[str, Callable[[Session], None]] = {
+MOVES: dict[str, Callable[[Submission], None]] = {
     "say": say,
     "step": step,
     "run": run_on,

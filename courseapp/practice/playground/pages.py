@@ -11,12 +11,12 @@ from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.challenges import judge
 from courseapp.engine.runtime.toolbox import SHOP_TOOLS
 from courseapp.practice.playground import exports, limits
-from courseapp.practice.playground.bench import Bench
 from courseapp.practice.playground.catalogue import lesson_for
-from courseapp.practice.playground.detail import next_request
-from courseapp.practice.playground.dock import Dock
+from courseapp.practice.playground.controls import Controls
 from courseapp.practice.playground.forms import SettingsForm
 from courseapp.practice.playground.panes import Panes
+from courseapp.practice.playground.viewed_run import ViewedRun
+from courseapp.practice.playground.wire_pane import next_request
 from courseapp.web.http import HtmxRequest
 
 TABS = {"run": "Run", "settings": "Settings", "share": "Share and export"}
@@ -30,9 +30,9 @@ def mock_url(request: HtmxRequest) -> str:
     return request.build_absolute_uri("/mock")
 
 
-def render_bench(
+def render_workbench(
     request: HtmxRequest,
-    bench: Bench,
+    viewed: ViewedRun,
     *,
     tab: str = "",
     status: int = 200,
@@ -41,14 +41,14 @@ def render_bench(
     settings: SettingsForm | None = None,
     known_events: int | None = None,
 ) -> HttpResponse:
-    scenario = bench.scenario
-    goals = judge(scenario, bench.events) if scenario else []
-    tabs = [name for name in TABS if (name, bench.kind) != ("settings", "shared")]
+    scenario = viewed.scenario
+    goals = judge(scenario, viewed.events) if scenario else []
+    tabs = [name for name in TABS if (name, viewed.kind) != ("settings", "shared")]
     draft = draft or QueryDict()
     is_editing = "edit" in request.GET or draft.get("move") == "edit"
     tab = tab or request.GET.get("tab", "")
     context: dict[str, Any] = {
-        "bench": bench,
+        "viewed": viewed,
         "tabs": [(name, TABS[name], _tab_query(name, is_editing)) for name in tabs],
         "tab": tab if tab in tabs else "run",
         "error": error,
@@ -59,19 +59,19 @@ def render_bench(
         "limits": limits,
     }
     if context["tab"] == "settings":
-        context["form"] = settings or SettingsForm(None, bench.config)
+        context["form"] = settings or SettingsForm(None, viewed.config)
     elif context["tab"] == "share":
-        context |= _share_context(request, bench)
+        context |= _share_context(request, viewed)
     else:
         context |= {
-            "dock": Dock(bench, draft, is_editing and bench.breaking_point is not None),
-            "panes": Panes(bench, request.GET, known_events=known_events),
-            "orders": shop.orders_after(bench.events) if _offers_orders(bench) else {},
-            "products": shop.PRODUCTS if _offers_stock(bench) else {},
-            "first_request": None if bench.exchanges else next_request(bench, len(bench.events)),
+            "controls": Controls(viewed, draft, is_editing and viewed.breaking_point is not None),
+            "panes": Panes(viewed, request.GET, known_events=known_events),
+            "orders": shop.orders_after(viewed.events) if _offers_orders(viewed) else {},
+            "products": shop.PRODUCTS if _offers_stock(viewed) else {},
+            "first_request": None if viewed.exchanges else next_request(viewed, len(viewed.events)),
         }
-    fragment = "#bench" if is_fragment(request) else ""
-    response = render(request, f"playground/bench.html{fragment}", context, status=status)
+    fragment = "#workbench" if is_fragment(request) else ""
+    response = render(request, f"playground/workbench.html{fragment}", context, status=status)
     response["Vary"] = "HX-Request"
     return response
 
@@ -82,24 +82,24 @@ def _tab_query(name: str, is_editing: bool) -> str:
     return f"?{'&'.join(fields)}" if fields else ""
 
 
-def _offers_stock(bench: Bench) -> bool:
-    return "get_stock" in bench.config.offered and not bench.config.manual
+def _offers_stock(viewed: ViewedRun) -> bool:
+    return "get_stock" in viewed.config.offered and not viewed.config.manual
 
 
-def _offers_orders(bench: Bench) -> bool:
-    return any(name.endswith("_order") for name in bench.config.offered.keys() & SHOP_TOOLS)
+def _offers_orders(viewed: ViewedRun) -> bool:
+    return any(name.endswith("_order") for name in viewed.config.offered.keys() & SHOP_TOOLS)
 
 
-def _share_context(request: HtmxRequest, bench: Bench) -> dict[str, Any]:
-    numbered = {str(exchange.number): exchange for exchange in bench.exchanges}
+def _share_context(request: HtmxRequest, viewed: ViewedRun) -> dict[str, Any]:
+    numbered = {str(exchange.number): exchange for exchange in viewed.exchanges}
     exchange = numbered.get(request.GET.get("request", "")) or next(
         reversed(numbered.values()), None
     )
-    token = bench.run.share_token if bench.run and bench.kind == "own" else None
+    token = viewed.run.share_token if viewed.run and viewed.kind == "own" else None
     return {
         "exchange": exchange,
         "curl": exchange and exports.curl_command(exchange, mock_url(request)),
-        "script": exports.python_script(bench, mock_url(request)),
+        "script": exports.python_script(viewed, mock_url(request)),
         "share_url": token
         and request.build_absolute_uri(reverse("playground:shared", args=[token])),
     }

@@ -10,10 +10,10 @@ from django.utils.safestring import SafeString
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history, tampering
-from courseapp.practice.playground.bench import Bench
-from courseapp.practice.playground.detail import Detail
-from courseapp.practice.playground.parts import LEADING, Part, parts_of, steps_in
+from courseapp.practice.playground.diagram_parts import LEADING, Part, parts_of, steps_in
 from courseapp.practice.playground.rows import Bar, Link, Remark
+from courseapp.practice.playground.viewed_run import ViewedRun
+from courseapp.practice.playground.wire_pane import WirePane
 from courseapp.web.ui.diagram import Step, render_chart
 
 _DECIDED: dict[ev.Decision, str] = {
@@ -25,25 +25,29 @@ _DECIDED: dict[ev.Decision, str] = {
 
 
 class Panes:
-    def __init__(self, bench: Bench, query: QueryDict, *, known_events: int | None = None) -> None:
+    def __init__(
+        self, viewed: ViewedRun, query: QueryDict, *, known_events: int | None = None
+    ) -> None:
         """In the query, `at` is an event's position and `step` a number within its part.
 
         Events from `known_events` on are news to the page.
         """
-        self.bench = bench
-        self.parts = parts_of(bench)
+        self.viewed = viewed
+        self.parts = parts_of(viewed)
         step, at = _number(query, "step"), _number(query, "at")
-        position = min(at, len(bench.events) - 1) if at is not None else 0 if step else self._news()
+        position = (
+            min(at, len(viewed.events) - 1) if at is not None else 0 if step else self._news()
+        )
         self.part = next(part for part in self.parts if position in part.events)
-        self.steps = [_retold(each, bench) for each in steps_in(self.part, bench)]
+        self.steps = [_retold(each, viewed) for each in steps_in(self.part, viewed)]
         self._starts = [each.events.start for each in self.steps]
         self.count = len(self.steps)
         self.number = min(step or self._step_for(position), self.count)
         self.first_new = None if known_events is None else self._first_from(known_events)
 
     @cached_property
-    def detail(self) -> Detail | None:
-        return Detail(self.bench, self.steps[self.number - 1]) if self.steps else None
+    def detail(self) -> WirePane | None:
+        return WirePane(self.viewed, self.steps[self.number - 1]) if self.steps else None
 
     @property
     def selected(self) -> Link:
@@ -72,6 +76,7 @@ class Panes:
                 "id": f"step-{number}",
                 **self._to_step(number).attributes,
                 "aria-label": f"Step {number}: {step.label}",
+                "data-wait": str(step.wait_ms),
                 "tabindex": "0" if number == self.number else "-1",
             }
             for number, step in enumerate(self.steps, 1)
@@ -82,7 +87,7 @@ class Panes:
     def conversation(self) -> SafeString:
         rows = [
             (remark, self._to_event(position))
-            for position, event in enumerate(self.bench.events)
+            for position, event in enumerate(self.viewed.events)
             if position and not isinstance(event, ev.Checked)
             for remark in _remarks(event)
         ]
@@ -97,7 +102,7 @@ class Panes:
     def bars(self) -> list[Bar]:
         return [
             Bar(exchange.number, exchange.position, exchange.reply.usage)
-            for exchange in self.bench.exchanges
+            for exchange in self.viewed.exchanges
             if exchange.reply
         ]
 
@@ -120,20 +125,20 @@ class Panes:
 
     def _news(self) -> int:
         """The position to show when none is asked for."""
-        last = self.bench.exchanges[-1] if self.bench.exchanges else None
+        last = self.viewed.exchanges[-1] if self.viewed.exchanges else None
         # The provider's error is shown above the panes, so show where the fault is.
-        if last and last.findings and self.bench.state.phase == "refused":
+        if last and last.findings and self.viewed.state.phase == "refused":
             return last.position
-        return len(self.bench.events) - 1
+        return len(self.viewed.events) - 1
 
     def _to_step(self, number: int) -> Link:
         part = f"at={self.part.events.start}&" if self.part.previous else ""
-        return Link(self.bench.url, f"{part}step={number}", number)
+        return Link(self.viewed.url, f"{part}step={number}", number)
 
     def _to_event(self, position: int) -> Link:
         if position in self.part.events:
             return self._to_step(self._step_for(position))
-        return Link(self.bench.url, f"at={position}")
+        return Link(self.viewed.url, f"at={position}")
 
     def _current(self, links: Sequence[Link]) -> int:
         """The index of the row that the selected step belongs to."""
@@ -143,7 +148,7 @@ class Panes:
         return max(reached, default=max(ahead - 1, 0))
 
     def _step_for(self, position: int) -> int:
-        if isinstance(self.bench.events[position], LEADING):
+        if isinstance(self.viewed.events[position], LEADING):
             return self._first_from(position)
         return bisect_right(self._starts, position)
 
@@ -156,9 +161,9 @@ def _number(query: QueryDict, name: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 7 else None
 
 
-def _retold(step: Step, bench: Bench) -> Step:
+def _retold(step: Step, viewed: ViewedRun) -> Step:
     """When the learner is the runtime, calls are parsed and no more."""
-    events = bench.events[step.events.start : step.events.stop]
+    events = viewed.events[step.events.start : step.events.stop]
     gates = {event.gate for event in events if isinstance(event, ev.Checked)}
     if step.failed or gates != {"parse"}:
         return step

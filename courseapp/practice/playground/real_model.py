@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from courseapp.engine.runtime.events import Failed
-from courseapp.engine.runtime.providers import Answer
+from courseapp.engine.runtime.providers import ProviderEvent
 from courseapp.engine.runtime.real_model import RealModel
 from courseapp.engine.wire.transcript import Request
 from courseapp.practice.playground.models import RealModelCall
@@ -23,7 +23,7 @@ def configured() -> RealModel | None:
     )
 
 
-def ask(learner_id: int, request: Request) -> Answer:
+def ask(learner_id: int, request: Request) -> ProviderEvent:
     model = configured()
     if model is None:
         return Failed(

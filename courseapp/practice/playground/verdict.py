@@ -10,8 +10,8 @@ from courseapp.engine.wire import rules
 from courseapp.engine.wire.findings import Finding, Refusal
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.lessons import Lesson
-from courseapp.practice.playground.bench import Bench
 from courseapp.practice.playground.catalogue import lesson_for
+from courseapp.practice.playground.viewed_run import ViewedRun
 
 _SWAPPED = (
     "Every call has one result, so no rule is broken. But the model pairs results with calls by "
@@ -36,30 +36,30 @@ class Verdict:
     reasons: tuple[Reason, ...] = ()
 
 
-def verdict_on(bench: Bench) -> Verdict | None:
-    if bench.state.phase == "refused":
-        last = bench.exchanges[-1]
+def verdict_on(viewed: ViewedRun) -> Verdict | None:
+    if viewed.state.phase == "refused":
+        last = viewed.exchanges[-1]
         if last.refusal:
-            return _refused(last.refusal, last.findings, bench)
+            return _refused(last.refusal, last.findings, viewed)
         return Verdict("No usable reply", "warn", last.failure or "")
-    if (damage := bench.last_damage) is None:
+    if (damage := viewed.last_damage) is None:
         return None
-    sent = next((each for each in bench.exchanges if each.position > damage), None)
-    return _accepted(sent, bench.events[damage], bench) if sent else None
+    sent = next((each for each in viewed.exchanges if each.position > damage), None)
+    return _accepted(sent, viewed.events[damage], viewed) if sent else None
 
 
-def _refused(refusal: Refusal, findings: tuple[Finding, ...], bench: Bench) -> Verdict:
-    heading = f"{bench.speaks.label} answered {refusal.status}"
+def _refused(refusal: Refusal, findings: tuple[Finding, ...], viewed: ViewedRun) -> Verdict:
+    heading = f"{viewed.speaks.label} answered {refusal.status}"
     if findings:
         return Verdict(heading, "bad", refusal.message, findings[0].verbatim, _reasons(findings))
     wait = f" Retry-After: {refusal.retry_after}" if refusal.retry_after is not None else ""
     return Verdict(heading, "warn", refusal.message + wait)
 
 
-def _accepted(sent: history.Exchange, damage: ev.Event, bench: Bench) -> Verdict:
-    findings = rules.check(received(sent.request, bench.dialect), bench.dialect)
+def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Verdict:
+    findings = rules.check(received(sent.request, viewed.dialect), viewed.dialect)
     if any(finding.severity == "error" for finding in findings):
-        heading = f"Accepted when it was sent, but {bench.dialect.label} would refuse it"
+        heading = f"Accepted when it was sent, but {viewed.dialect.label} would refuse it"
         return Verdict(heading, "warn", reasons=_reasons(findings))
     if findings:
         return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))

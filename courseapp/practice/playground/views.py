@@ -13,12 +13,12 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.state import MoveError
 from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
 from courseapp.practice.playground import catalogue, exports, limits, moves
-from courseapp.practice.playground.bench import Bench, find_bench, own_runs
+from courseapp.practice.playground.event_log import ConflictError
 from courseapp.practice.playground.forms import SettingsForm, indented
-from courseapp.practice.playground.journal import ConflictError
 from courseapp.practice.playground.models import Run
-from courseapp.practice.playground.pages import is_fragment, mock_url, render_bench
-from courseapp.practice.playground.session import Session
+from courseapp.practice.playground.pages import is_fragment, mock_url, render_workbench
+from courseapp.practice.playground.submission import Submission
+from courseapp.practice.playground.viewed_run import ViewedRun, find_run, own_runs
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.ui.dialect_choice import current_dialect
@@ -33,16 +33,16 @@ def home(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         return _home_page(request)
     events: list[ev.Event] = [ev.Configured(config=DEFAULT_CONFIG)]
-    blank = Bench(
+    blank = ViewedRun(
         kind="scenario", url="", title="", stored=events, dialect=current_dialect(request)
     )
-    session = Session(request, blank)
+    submission = Submission(request, blank)
     try:
-        run = session.perform(moves.start)
+        run = submission.perform(moves.start)
     except MoveError as error:
-        return _home_page(request, str(error), session.settings)
+        return _home_page(request, str(error), submission.settings)
     except ConflictError:
-        run = session.contested_run()
+        run = submission.contested_run()
     if is_fragment(request):
         return HttpResponseClientRedirect(f"{run.get_absolute_url()}#new")
     return redirect(run)
@@ -50,30 +50,32 @@ def home(request: HtmxRequest) -> HttpResponse:
 
 @_reads_and_posts
 def workbench(request: HtmxRequest, **where: Any) -> HttpResponse:
-    bench = find_bench(request, **where)
+    viewed = find_run(request, **where)
     if request.method != "POST":
-        return render_bench(request, bench)
+        return render_workbench(request, viewed)
     name = request.POST.get("move", "")
-    if name not in moves.MOVES or (bench.kind == "shared" and name != "fork"):
-        return render_bench(request, bench, status=400, error="That cannot be done to this run.")
-    session = Session(request, bench)
+    if name not in moves.MOVES or (viewed.kind == "shared" and name != "fork"):
+        return render_workbench(
+            request, viewed, status=400, error="That cannot be done to this run."
+        )
+    submission = Submission(request, viewed)
     try:
-        run = session.perform(moves.MOVES[name])
+        run = submission.perform(moves.MOVES[name])
     except MoveError as error:
-        return _refuse(request, session, bench, str(error), 422)
+        return _refuse(request, submission, viewed, str(error), 422)
     except ConflictError:
-        run = session.contested_run()
-        if run == bench.run:
-            return _refuse(request, session, find_bench(request, **where), _MOVED_ON, 409)
-    return _show(request, session, run)
+        run = submission.contested_run()
+        if run == viewed.run:
+            return _refuse(request, submission, find_run(request, **where), _MOVED_ON, 409)
+    return _show(request, submission, run)
 
 
 @require_safe
 def export(request: HtmxRequest, name: str, **where: Any) -> HttpResponse:
-    bench = find_bench(request, **where)
+    viewed = find_run(request, **where)
     if name == "transcript.json":
-        text, content_type = exports.transcript_json(bench), "application/json"
-    elif name == "run.py" and (script := exports.python_script(bench, mock_url(request))):
+        text, content_type = exports.transcript_json(viewed), "application/json"
+    elif name == "run.py" and (script := exports.python_script(viewed, mock_url(request))):
         text, content_type = script, "text/x-python; charset=utf-8"
     else:
         raise Http404
@@ -118,27 +120,27 @@ def _home_page(
 
 
 def _refuse(
-    request: HtmxRequest, session: Session, bench: Bench, error: str, status: int
+    request: HtmxRequest, submission: Submission, viewed: ViewedRun, error: str, status: int
 ) -> HttpResponse:
-    form = session.settings
+    form = submission.settings
     if form is None and request.POST.get("move") in ("apply", "again"):
-        form = SettingsForm(request.POST, bench.config)
+        form = SettingsForm(request.POST, viewed.config)
     tab = "settings" if form else "run"
-    return render_bench(
-        request, bench, tab=tab, status=status, error=error, draft=request.POST, settings=form
+    return render_workbench(
+        request, viewed, tab=tab, status=status, error=error, draft=request.POST, settings=form
     )
 
 
-def _show(request: HtmxRequest, session: Session, run: Run) -> HttpResponse:
+def _show(request: HtmxRequest, submission: Submission, run: Run) -> HttpResponse:
     if not is_fragment(request):
         return redirect(run)
-    before = session.bench
+    before = submission.viewed
     draft = QueryDict(mutable=True)
     # Undoing results that were written by hand puts them back in the editor.
     if request.POST["move"] == "undo" and before.last_damage is not None:
         undone = before.events[before.last_damage]
         if isinstance(undone, ev.ResultsWritten) and undone.dialect == before.speaks.id:
             draft["text"] = indented(json.loads(undone.messages))
-    bench = session.outcome(run)
-    response = render_bench(request, bench, draft=draft, known_events=session.known_events)
-    return (replace_url if bench.url == before.url else push_url)(response, bench.url)
+    viewed = submission.outcome(run)
+    response = render_workbench(request, viewed, draft=draft, known_events=submission.known_events)
+    return (replace_url if viewed.url == before.url else push_url)(response, viewed.url)

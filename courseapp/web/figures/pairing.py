@@ -51,7 +51,7 @@ def swap(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 
 def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """Parallel calls on a timeline, with the results joining the transcript as they finish."""
+    """Parallel calls on a timeline, with each result taking its call's place as it finishes."""
     events = spec.events(dialect)
     first, *later = history.exchanges(events, dialect)
     if not (first.reply and len(first.reply.message.calls) > 1 and later and later[0].reply):
@@ -62,7 +62,8 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
     caption = f"One reply holds {len(runs)} calls. Your app starts them all at once."
     frames = [Frame("model", caption, message_payload([turn], dialect, "The model’s message"))]
     for count, run in enumerate(runs, start=1):
-        done = [results[each.call_id] for each in runs[:count]]
+        finished = {each.call_id for each in runs[:count]}
+        done = [results[call.id] for call in turn.calls if call.id in finished]
         held = _results_only(Request(messages=[turn, *done]), dialect)
         waiting = f"Wait for {len(runs) - count} more." if count < len(runs) else "It is the last."
         caption = format_html(
@@ -72,7 +73,7 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
         payload = partial(render_payload, held, title="Results so far", focus=newest)
         frames.append(Frame("tool", caption, payload))
     answer = later[0].reply.message
-    caption = "The results go back together, and the model pairs each with its call by id."
+    caption = "The results go back together, in the order of their calls and each under its id."
     frames.append(Frame("model", caption, message_payload([answer], dialect, "The answer")))
     stops = [100 * ms / (runs[-1].ms or 1) for ms in (0, *(run.ms for run in runs))]
     legs = [(start, end - start) for start, end in pairwise(stops)]

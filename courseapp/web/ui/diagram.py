@@ -33,6 +33,8 @@ class Step:
     caption: str
     call_ids: tuple[str, ...] = ()
     failed: bool = False
+    # Simulated milliseconds that pass before the next step.
+    wait_ms: int = 0
     # Called only if the step's payload is shown.
     payload: Payload | None = None
     # The transcript once the step is over.

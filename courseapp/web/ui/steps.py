@@ -193,20 +193,24 @@ class _Narrator:
             label=f"Run {runs[0].name}" if len(runs) == 1 else f"Run {len(runs)} calls",
             caption="Your code runs, with your credentials and timeouts, unseen by the model.",
             call_ids=tuple(run.call_id for run in runs),
+            wait_ms=runs[-1].ms,
             payload=partial(render_code, trace, "python", title="In your process"),
         )
 
     def _result(self, event: ev.ResultAdded) -> Step:
         label = "Error result" if event.is_error else "Result"
+        messages = self.memory.messages
+        place = max(i for i, each in enumerate(messages) if event.call_id in tiles.call_ids(each))
+        where = "" if place == len(messages) - 1 else " and in the call’s place"
         return Step(
             source="tool" if event.call_id in self.ran else "app",
             target="app",
             label=label,
-            caption=f"Your app appends {'the error' if event.is_error else 'the result'} to the "
-            "transcript, under the call’s id.",
+            caption=f"Your app adds {'the error' if event.is_error else 'the result'} to the "
+            f"transcript, under the call’s id{where}.",
             call_ids=(event.call_id,),
             failed=event.is_error,
-            payload=message_payload(self.memory.messages, self.dialect, "The message to append"),
+            payload=message_payload(messages[: place + 1], self.dialect, "The message to append"),
         )
 
     def _run_of(self, kind: type[Kind], position: int) -> list[Kind]:

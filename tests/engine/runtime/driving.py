@@ -5,7 +5,6 @@ from dataclasses import replace
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.loop import Loop
-from courseapp.engine.runtime.scenarios import PACE
 from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
 from courseapp.engine.wire.transcript import Call, Message, Reply, Text
 
@@ -14,7 +13,7 @@ CHAT = DIALECTS["openai-chat"]
 
 def begin(prompt, dialect=CHAT, *, faults=None, provider=None, **settings):
     tools = [replace(t, fault=(faults or {}).get(t.name, "none")) for t in DEFAULT_CONFIG.tools]
-    loop = Loop([], dialect, pace=PACE, **({"provider": provider} if provider else {}))
+    loop = Loop([], dialect, **({"provider": provider} if provider else {}))
     loop.configure(replace(DEFAULT_CONFIG, **{"tools": tuple(tools), **settings}))
     loop.say(prompt)
     return loop
@@ -42,7 +41,7 @@ def calling(*calls):
 
 def restarted(loop, dialect=CHAT):
     """The run as a process that has only its stored events would have it."""
-    return Loop([ev.load(ev.dump(event)) for event in loop.events], dialect, pace=PACE)
+    return Loop([ev.load(ev.dump(event)) for event in loop.events], dialect)
 
 
 def of(kind, events):

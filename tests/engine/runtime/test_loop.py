@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import threading
 from dataclasses import replace
 
 import pytest
@@ -109,25 +108,40 @@ def test_a_run_that_is_out_of_time_pauses_and_can_be_stepped():
     assert loop.state.phase == "check"
 
 
-def test_parallel_calls_really_overlap(monkeypatch):
-    all_inside = threading.Barrier(3, timeout=30)
+def sent_results(events, dialect=CHAT):
+    request = exchanges(events, dialect)[-1].request
+    return [result.text for message in request.messages for result in message.results]
 
-    def get_stock(orders, sku):
-        all_inside.wait()
-        return shop.get_stock(orders, sku)
 
-    replace_tool(monkeypatch, "get_stock", run=get_stock)
-    loop = ask("Are A7, B2 and C9 in stock?")
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+def test_results_are_listed_as_they_finish_and_sent_in_the_order_of_their_calls(dialect):
+    loop = ask("Are A7, B2 and C9 in stock?", dialect)
     assert [json.loads(text)["units"] for text in results(loop)] == [0, 27, 4]
+    assert [json.loads(text)["units"] for text in sent_results(loop.events, dialect)] == [4, 0, 27]
 
 
-def test_a_tool_that_really_hangs_is_abandoned(monkeypatch):
-    released = threading.Event()
-    replace_tool(monkeypatch, "get_order", run=lambda *_, **__: released.wait(), timeout_ms=10)
-    loop = Loop(begin("Go").events, CHAT, provider=calling(("get_order", '{"order_id":"1042"}')))
+def test_a_refused_call_and_a_reviewed_one_keep_their_places_among_the_results():
+    calls = ("refund_order", '{"order_id":"1043"}'), ("get_stock", '{"sku":"A7"}'), ("nope", "{}")
+    loop = ask("Go", provider=calling(*calls))
+    loop.decide("c0", "accept")
     loop.run()
-    released.set()
-    assert results(loop) == ["Error: get_order timed out after 10 ms."]
+    assert sent_results(loop.events) == results(loop)[::-1]
+
+
+def test_a_run_stored_with_results_as_they_finished_keeps_them_so_and_goes_on_in_call_order():
+    stored = map(ev.dump, ask("Are A7 and B2 in stock?").events)
+    loop = Loop(ev.load_all(text.replace(',"in_call_order":true', "") for text in stored), CHAT)
+    loop.say("Are A7 and C9 in stock?")
+    loop.run()
+    assert [json.loads(text)["units"] for text in sent_results(loop.events)] == [0, 4, 4, 27]
+
+
+def test_a_timeout_passes_on_the_simulated_clock_alone(monkeypatch):
+    replace_tool(monkeypatch, "get_order", timeout_ms=86_400_000)
+    provider = calling(("get_order", '{"order_id":"1042"}'))
+    loop = ask("Go", provider=provider, faults={"get_order": "timeout"})
+    assert results(loop) == ["Error: get_order timed out after 86400000 ms."]
+    assert of(ev.Executed, loop.events)[0].ms == 86_400_000
 
 
 @pytest.mark.parametrize("fault", ["timeout", "error"])

@@ -41,7 +41,7 @@ def test_a_scenario_plays_the_same_every_time():
 
 def test_swapped_ids_give_a_confidently_wrong_answer():
     assert "B2 has 0 units" in answer(play("parallel-calls", CHAT))
-    assert "B2 has 27 units" in answer(play("swapped-ids", CHAT))
+    assert "B2 has 4 units" in answer(play("swapped-ids", CHAT))
 
 
 @pytest.mark.parametrize(

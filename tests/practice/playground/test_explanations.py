@@ -5,7 +5,7 @@ from tests.practice.playground.browsing import events, move, phase, start
 def test_a_rule_that_two_calls_break_is_explained_once(learner):
     run = start(learner, "Are A7 and C9 in stock?")
     move(learner, run, "tamper", tamper="interrupt")
-    verdict = learner.get(run.get_absolute_url()).context["dock"].verdict
+    verdict = learner.get(run.get_absolute_url()).context["controls"].verdict
     assert [reason.title for reason in verdict.reasons] == ["A call has no result"]
 
 

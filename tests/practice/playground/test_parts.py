@@ -6,12 +6,12 @@ import pytest
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.scenarios import load_scenarios
-from courseapp.practice.playground import parts
+from courseapp.practice.playground import diagram_parts as parts
 from courseapp.practice.playground.models import Run
 from courseapp.web.ui.steps import steps_from_events
 from tests.practice.playground.browsing import move, start
 
-HTMX = {"HX-Request": "true", "HX-Target": "bench"}
+HTMX = {"HX-Request": "true", "HX-Target": "workbench"}
 
 
 def told(steps):
@@ -40,9 +40,9 @@ def test_the_parts_of_a_scenario_add_up_to_the_whole(learner, monkeypatch, diale
     monkeypatch.setattr(parts, "REQUESTS_IN_A_PART", 1)
     for name in load_scenarios():
         page = learner.get(f"/playground/scenarios/{name}/", {"dialect": dialect})
-        bench = page.context["bench"]
-        pieces = [step for part in parts.parts_of(bench) for step in parts.steps_in(part, bench)]
-        assert told(pieces) == told(steps_from_events(bench.events, bench.dialect)), name
+        viewed = page.context["viewed"]
+        pieces = [step for part in parts.parts_of(viewed) for step in parts.steps_in(part, viewed)]
+        assert told(pieces) == told(steps_from_events(viewed.events, viewed.dialect)), name
 
 
 def test_a_long_run_opens_on_its_last_part_with_the_whole_conversation(learner, long_run):

@@ -9,13 +9,13 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.execution import Executor
 from courseapp.engine.runtime.scenarios import load_scenarios
 from courseapp.practice.playground import limits
-from courseapp.practice.playground.journal import ConflictError, Journal
+from courseapp.practice.playground.event_log import ConflictError, EventLog
 from courseapp.practice.playground.models import Run
 from courseapp.web.learners.models import Learner
 from tests.engine.runtime.driving import answer, of
 from tests.practice.playground.browsing import editor, events, fields, move, phase, run_at, start
 
-HTMX = {"HX-Request": "true", "HX-Target": "bench"}
+HTMX = {"HX-Request": "true", "HX-Target": "workbench"}
 ACCEPT = {"review": 0, "decision": "accept"}
 
 
@@ -96,7 +96,7 @@ def test_a_second_tab_cannot_decide_again_or_decide_the_next_review_by_accident(
 
 def test_of_two_processes_holding_one_version_only_the_first_can_claim(learner):
     stored = events(start(learner, "Refund 18 on order 1043."))
-    first, second = (Journal(Run.objects.get(), len(stored)) for _ in range(2))
+    first, second = (EventLog(Run.objects.get(), len(stored)) for _ in range(2))
     first.save([*stored, ev.UserSaid(text="first")])
     with pytest.raises(ConflictError):
         second.save([*stored, ev.UserSaid(text="second")])

@@ -140,7 +140,7 @@ def test_dodging_a_challenge_does_not_solve_it(learner, name, dodge):
 def test_the_broken_transcript_is_solved_by_mending_the_id(learner, stranger):
     url = "/playground/scenarios/fix-the-transcript/"
     body = editor(learner, url)
-    body["messages"][2]["tool_call_id"] = body["messages"][1]["tool_calls"][1]["id"]
+    body["messages"][2]["tool_call_id"] = body["messages"][1]["tool_calls"][0]["id"]
     run = run_at(learner.post(url, {"move": "edit", "text": json.dumps(body)}))
     link = learner.post(f"{run.get_absolute_url()}share/", follow=True).context["share_url"]
     run_at(stranger.post(link, {"move": "fork"}))
@@ -150,7 +150,7 @@ def test_the_broken_transcript_is_solved_by_mending_the_id(learner, stranger):
 @pytest.mark.parametrize(("units", "is_solved"), [((12, 35), True), ((35, 12), False)])
 def test_being_the_runtime_needs_each_result_under_its_own_id(learner, units, is_solved):
     url = "/playground/scenarios/be-the-runtime/"
-    calls = of(ev.Replied, learner.get(url).context["bench"].events)[0].reply.message.calls
+    calls = of(ev.Replied, learner.get(url).context["viewed"].events)[0].reply.message.calls
     results = [
         {"role": "tool", "tool_call_id": call.id, "content": json.dumps({"units": count})}
         for call, count in zip(calls, units, strict=True)

@@ -77,7 +77,8 @@ class Staged(Question):
         if self.scenario not in load_scenarios():
             raise ValueError(f"there is no scenario '{self.scenario}'")
         dialect = DIALECTS[self.dialect]
-        events = play(self.scenario, dialect)
+        # Stored answers name results by position, and in call order that would give them away.
+        events = play(self.scenario, dialect, in_call_order=False)
         sent = exchanges(events, dialect)
         if (self.request or 1) > len(sent):
             raise ValueError(f"'{self.scenario}' makes only {len(sent)} requests")

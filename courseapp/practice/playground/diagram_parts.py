@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.history import Exchange
-from courseapp.practice.playground.bench import Bench
+from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.steps import steps_from_events
 
@@ -28,30 +28,30 @@ class Part:
         return str(first) if first == last else f"{first}–{last}"
 
 
-def parts_of(bench: Bench) -> list[Part]:
+def parts_of(viewed: ViewedRun) -> list[Part]:
     """There is always one, even before the first request."""
-    exchanges = bench.exchanges
+    exchanges = viewed.exchanges
     firsts = range(0, max(len(exchanges), 1), REQUESTS_IN_A_PART)
-    starts = [_lead_in(bench.events, exchanges[first].position) for first in firsts[1:]]
+    starts = [_lead_in(viewed.events, exchanges[first].position) for first in firsts[1:]]
     return [
         Part(
             range(*bounds),
             exchanges[first : first + REQUESTS_IN_A_PART],
             exchanges[first - 1] if first else None,
         )
-        for first, bounds in zip(firsts, pairwise([0, *starts, len(bench.events)]), strict=True)
+        for first, bounds in zip(firsts, pairwise([0, *starts, len(viewed.events)]), strict=True)
     ]
 
 
-def steps_in(part: Part, bench: Bench) -> list[Step]:
+def steps_in(part: Part, viewed: ViewedRun) -> list[Step]:
     if part.previous is None:
-        return steps_from_events(bench.events[: part.events.stop], bench.dialect)
+        return steps_from_events(viewed.events[: part.events.stop], viewed.dialect)
     # Told from one request earlier, because a request is shown with what is new in it.
     start = part.previous.position
-    settings = next(e for e in reversed(bench.events[:start]) if isinstance(e, ev.Configured))
+    settings = next(e for e in reversed(viewed.events[:start]) if isinstance(e, ev.Configured))
     opening: list[ev.Event] = [settings, ev.Recap(request=part.previous.request)]
     shift = start - len(opening)
-    told = steps_from_events([*opening, *bench.events[start : part.events.stop]], bench.dialect)
+    told = steps_from_events([*opening, *viewed.events[start : part.events.stop]], viewed.dialect)
     return [
         replace(step, events=range(step.events.start + shift, step.events.stop + shift))
         for step in told

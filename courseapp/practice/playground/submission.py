@@ -14,15 +14,15 @@ from django.utils.text import Truncator
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.challenges import judge
 from courseapp.engine.runtime.config import Config
-from courseapp.engine.runtime.providers import Answer, ask_mock
+from courseapp.engine.runtime.providers import ProviderEvent, ask_mock
 from courseapp.engine.runtime.state import MoveError
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Request
 from courseapp.practice.playground import limits, real_model
-from courseapp.practice.playground.bench import Bench, run_bench
+from courseapp.practice.playground.event_log import ConflictError, EventLog
 from courseapp.practice.playground.forms import SettingsForm, TextField
-from courseapp.practice.playground.journal import ConflictError, Journal
 from courseapp.practice.playground.models import Run
+from courseapp.practice.playground.viewed_run import ViewedRun, load_run
 from courseapp.web.learners.achievements import award
 from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.learners.models import Achievement
@@ -37,41 +37,41 @@ _FULL = (
 )
 
 
-class Session:
+class Submission:
     """One POST's work. Acting on anything but your own run makes a new run of your own."""
 
-    def __init__(self, request: HttpRequest, bench: Bench) -> None:
+    def __init__(self, request: HttpRequest, viewed: ViewedRun) -> None:
         self.request = request
-        self.bench = bench
+        self.viewed = viewed
         self.post = request.POST
-        self.title = bench.title
-        self.journal: Journal | None = None
+        self.title = viewed.title
+        self.log: EventLog | None = None
         self.settings: SettingsForm | None = None
         self._loop: Loop | None = None
         # How many events the move began with.
         self.known_events = 0
-        self._is_new = bench.kind != "own"
+        self._is_new = viewed.kind != "own"
 
-    def perform(self, move: Callable[["Session"], None]) -> Run:
-        run = self.bench.run
+    def perform(self, move: Callable[["Submission"], None]) -> Run:
+        run = self.viewed.run
         is_stale = run is not None and self.post.get("version") != str(run.version)
-        if self.bench.kind == "own" and (is_stale or self.bench.is_busy):
+        if self.viewed.kind == "own" and (is_stale or self.viewed.is_busy):
             raise ConflictError
         move(self)
         assert self._loop is not None
         saved = self._save(self._loop.events)
-        scenario = self.bench.scenario
+        scenario = self.viewed.scenario
         goals = judge(scenario, self._loop.events) if scenario else []
         if goals and all(is_met for _, is_met in goals) and saved.scenario:
             award(saved.learner_id, Achievement.Kind.CHALLENGE, saved.scenario)
         return saved
 
-    def outcome(self, run: Run) -> Bench:
-        """The bench after the move. The usual move needs no second reading of the run."""
-        before, loop = self.bench, self._loop
-        is_saved_here = self.journal and run is self.journal.run
+    def outcome(self, run: Run) -> ViewedRun:
+        """The run after the move. The usual move needs no second reading of the run."""
+        before, loop = self.viewed, self._loop
+        is_saved_here = self.log and run is self.log.run
         if loop is None or not is_saved_here or self._is_new or loop.config.real:
-            return run_bench(run, before.dialect)
+            return load_run(run, before.dialect)
         kept = self.known_events
         # Through their stored form, so that the page is the one that a reload would give.
         added = ev.load_all(map(ev.dump, loop.events[kept:]))
@@ -81,7 +81,7 @@ class Session:
 
     def contested_run(self) -> Run:
         """The run that another request got to first, as it is now."""
-        run = self.journal.run if self.journal else self.bench.run
+        run = self.log.run if self.log else self.viewed.run
         return get_object_or_404(Run, pk=run and run.pk)
 
     def open(
@@ -91,13 +91,13 @@ class Session:
         # LangGraph is slow to import, and only a POST needs it.
         from courseapp.engine.runtime.loop import Loop
 
-        if keep is None and self.bench.is_full:
+        if keep is None and self.viewed.is_full:
             raise MoveError(_FULL)
-        dialect = self.bench.dialect_for(config or self.bench.config)
-        events = self.bench.events_in(dialect)[:keep]
+        dialect = self.viewed.dialect_for(config or self.viewed.config)
+        events = self.viewed.events_in(dialect)[:keep]
         self._is_new |= as_new
         self.known_events = len(events)
-        state = self.bench.state if keep is None and dialect is self.bench.dialect else None
+        state = self.viewed.state if keep is None and dialect is self.viewed.dialect else None
         self._loop = Loop(
             events,
             dialect,
@@ -128,31 +128,31 @@ class Session:
         raise MoveError("That is not one of the choices on this page.")
 
     def new_config(self) -> Config:
-        self.settings = SettingsForm(self.post, self.bench.config)
+        self.settings = SettingsForm(self.post, self.viewed.config)
         if not self.settings.is_valid():
             self.settings.focus_first_mistake()
             raise MoveError("Some settings need another look. Each is marked below.")
         return self.settings.config()
 
-    def _ask(self, request: Request, dialect: Dialect, number: int, setbacks: int) -> Answer:
+    def _ask(self, request: Request, dialect: Dialect, number: int, setbacks: int) -> ProviderEvent:
         assert self._loop is not None
         if self._loop.config.real:
             return real_model.ask(ensure_learner(self.request).pk, request)
         return ask_mock(request, dialect, number, setbacks)
 
     def _save(self, events: Sequence[ev.Event]) -> Run:
-        if self.journal is None:
-            run = self._new_run() if self._is_new else self.bench.run
+        if self.log is None:
+            run = self._new_run() if self._is_new else self.viewed.run
             assert run is not None
-            self.journal = Journal(run, 0 if self._is_new else self.known_events)
-        self.journal.save(events)
-        return self.journal.run
+            self.log = EventLog(run, 0 if self._is_new else self.known_events)
+        self.log.save(events)
+        return self.log.run
 
     def _new_run(self) -> Run:
         learner = ensure_learner(self.request)
         # The same form sent twice names the same run, so a double click makes only one.
         fields = sorted(item for item in self.post.items() if item[0] != "csrfmiddlewaretoken")
-        run_id = uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([learner.key, self.bench.url, fields]))
+        run_id = uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([learner.key, self.viewed.url, fields]))
         if learner.runs.exclude(pk=run_id).count() >= limits.RUNS:
             raise MoveError(f"You have {limits.RUNS} saved runs, the limit. Delete one to go on.")
         return Run(
@@ -160,5 +160,5 @@ class Session:
             learner=learner,
             title=Truncator(" ".join(self.title.split())).chars(80)[:100],
             # A copy of somebody else's solution to a challenge is not a solution.
-            scenario="" if self.bench.kind == "shared" else self.bench.scenario_name,
+            scenario="" if self.viewed.kind == "shared" else self.viewed.scenario_name,
         )

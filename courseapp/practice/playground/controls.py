@@ -10,9 +10,9 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history, tampering
 from courseapp.engine.runtime.state import CAN_SPEAK, state_of
 from courseapp.engine.wire.transcript import Call
-from courseapp.practice.playground.bench import Bench
 from courseapp.practice.playground.forms import indented
 from courseapp.practice.playground.verdict import Verdict, verdict_on
+from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.ui.messages import appended
 
 _NEXT_STEP = {
@@ -42,19 +42,19 @@ class Review:
 
 
 @dataclass
-class Dock:
-    bench: Bench
+class Controls:
+    viewed: ViewedRun
     # The form that was just refused, so that nothing typed is lost.
     draft: QueryDict
     is_editing: bool = False
 
     @property
     def phase(self) -> str:
-        return self.bench.state.phase
+        return self.viewed.state.phase
 
     @property
     def next_step(self) -> str:
-        return _NEXT_STEP.get(self.phase, "").format(self.bench.state.requests + 1)
+        return _NEXT_STEP.get(self.phase, "").format(self.viewed.state.requests + 1)
 
     @property
     def can_speak(self) -> bool:
@@ -63,16 +63,16 @@ class Dock:
     @property
     def can_undo(self) -> bool:
         # In a challenge the scripted damage is the puzzle, and not the learner's to undo.
-        damage, scenario = self.bench.last_damage, self.bench.scenario
+        damage, scenario = self.viewed.last_damage, self.viewed.scenario
         if damage is None:
             return False
         is_scripted = scenario and scenario.goals and any(move.tamper for move in scenario.script)
-        return not (is_scripted and isinstance(self.bench.events[damage], ev.Tampered))
+        return not (is_scripted and isinstance(self.viewed.events[damage], ev.Tampered))
 
     @cached_property
     def breaks(self) -> list[tuple[str, str]]:
         """The name and label of each one-click break that can apply here."""
-        messages = history.transcript(self.bench.events[: self.bench.breaking_point]).messages
+        messages = history.transcript(self.viewed.events[: self.viewed.breaking_point]).messages
         return [
             (action, label)
             for action, label in tampering.LABELS.items()
@@ -81,15 +81,15 @@ class Dock:
 
     @property
     def request_to_break(self) -> int:
-        is_next = self.bench.breaking_point == len(self.bench.events)
-        return self.bench.state.requests + is_next
+        is_next = self.viewed.breaking_point == len(self.viewed.events)
+        return self.viewed.state.requests + is_next
 
     @property
     def request_text(self) -> str:
         if self.draft.get("move") == "edit":
             return str(self.draft.get("text", ""))
-        memory = history.transcript(self._spoken[: self.bench.breaking_point])
-        return indented(self.bench.speaks.encode_request(memory.request()))
+        memory = history.transcript(self._spoken[: self.viewed.breaking_point])
+        return indented(self.viewed.speaks.encode_request(memory.request()))
 
     @property
     def open_calls(self) -> list[Call]:
@@ -97,7 +97,7 @@ class Dock:
 
     @cached_property
     def _spoken(self) -> list[ev.Event]:
-        return self.bench.events_in(self.bench.speaks)
+        return self.viewed.events_in(self.viewed.speaks)
 
     @property
     def results_text(self) -> str:
@@ -105,12 +105,12 @@ class Dock:
         if self.draft.get("text"):
             return str(self.draft["text"])
         blank = ev.ResultAdded(call_id="CALL_ID", name=self.open_calls[0].name, text="RESULT")
-        return indented([appended([history.result_message(blank)], self.bench.speaks)])
+        return indented([appended([history.result_message(blank)], self.viewed.speaks)])
 
     @property
     def reviews(self) -> list[Review]:
         found = []
-        for index, asked in enumerate(self.bench.state.reviews.values()):
+        for index, asked in enumerate(self.viewed.state.reviews.values()):
             arguments = indented(json.loads(asked.given))
             options = [
                 Option("edit", "Edit", "Arguments", "Run with these", arguments),
@@ -127,4 +127,4 @@ class Dock:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        return verdict_on(self.bench)
+        return verdict_on(self.viewed)

@@ -24,12 +24,12 @@ from courseapp.practice.playground.models import Run
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.ui.dialect_choice import current_dialect
 
-# Longer than any queue of tools can take, so calls still running after it were abandoned.
+# Calls still running after this long were abandoned by a process that died.
 LEASE = timedelta(seconds=40)
 
 
 @dataclass(kw_only=True)
-class Bench:
+class ViewedRun:
     kind: Literal["own", "shared", "scenario"]
     url: str
     title: str
@@ -131,17 +131,17 @@ class Bench:
         return None
 
 
-def find_bench(
+def find_run(
     request: HttpRequest, *, run_id: UUID | None = None, token: str = "", slug: str = ""
-) -> Bench:
+) -> ViewedRun:
     """The one place that decides who may see a run. A stranger's is simply not found."""
     dialect = current_dialect(request)
     if slug:
-        return _scenario_bench(slug, dialect)
+        return _scenario_run(slug, dialect)
     if token:
         run = get_object_or_404(Run, share_token=token)
-        return run_bench(run, dialect, shared_at=reverse("playground:shared", args=[token]))
-    return run_bench(get_object_or_404(own_runs(request), pk=run_id), dialect)
+        return load_run(run, dialect, shared_at=reverse("playground:shared", args=[token]))
+    return load_run(get_object_or_404(own_runs(request), pk=run_id), dialect)
 
 
 def own_runs(request: HttpRequest) -> QuerySet[Run]:
@@ -149,9 +149,9 @@ def own_runs(request: HttpRequest) -> QuerySet[Run]:
     return learner.runs.all() if learner else Run.objects.none()
 
 
-def run_bench(run: Run, dialect: Dialect, *, shared_at: str = "") -> Bench:
+def load_run(run: Run, dialect: Dialect, *, shared_at: str = "") -> ViewedRun:
     texts = list(run.events.order_by("position").values_list("data", flat=True))
-    return Bench(
+    return ViewedRun(
         kind="shared" if shared_at else "own",
         url=shared_at or run.get_absolute_url(),
         title=run.title,
@@ -163,13 +163,13 @@ def run_bench(run: Run, dialect: Dialect, *, shared_at: str = "") -> Bench:
     )
 
 
-def _scenario_bench(name: str, dialect: Dialect) -> Bench:
+def _scenario_run(name: str, dialect: Dialect) -> ViewedRun:
     if name not in load_scenarios():
         raise Http404
     events = play(name, dialect)
     # The script decides reviews for the lessons' sake. Here the first one is the learner's.
     asked = (i for i, event in enumerate(events) if isinstance(event, ev.ReviewAsked))
-    return Bench(
+    return ViewedRun(
         kind="scenario",
         url=reverse("playground:scenario", args=[name]),
         title=load_scenarios()[name].title,

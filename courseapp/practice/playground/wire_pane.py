@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.runtime.state import cut_at
-from courseapp.practice.playground.bench import Bench
-from courseapp.practice.playground.fragments import Fragment, fragments_of
+from courseapp.practice.playground.stream_fragments import Fragment, fragments_of
+from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.payload import render_payload
 
@@ -29,8 +29,8 @@ class Trace:
 
 
 @dataclass
-class Detail:
-    bench: Bench
+class WirePane:
+    viewed: ViewedRun
     step: Step
 
     @property
@@ -39,13 +39,13 @@ class Detail:
 
     @property
     def event(self) -> ev.Event:
-        return self.bench.events[self.position]
+        return self.viewed.events[self.position]
 
     @cached_property
     def exchange(self) -> history.Exchange | None:
         """The exchange that this step is the request or the response of."""
         near = (self.position, self.position - 1)
-        return next((each for each in self.bench.exchanges if each.position in near), None)
+        return next((each for each in self.viewed.exchanges if each.position in near), None)
 
     @property
     def is_request(self) -> bool:
@@ -53,19 +53,19 @@ class Detail:
 
     @property
     def can_rewind(self) -> bool:
-        return cut_at(self.bench.events, self.position) < len(self.bench.events)
+        return cut_at(self.viewed.events, self.position) < len(self.viewed.events)
 
     @property
     def payload(self) -> SafeString | None:
         match self.event:
             case ev.Replied() if self.exchange:
                 title = "The stream, assembled" if self.fragments else "200 OK"
-                focus = [self.bench.dialect.stop_path]
+                focus = [self.viewed.dialect.stop_path]
                 return render_payload(self.exchange.response_json, title=title, focus=focus)
             case ev.Tampered() | ev.Edited():
-                return next_request(self.bench, self.position + 1, since=self.position)
+                return next_request(self.viewed, self.position + 1, since=self.position)
             case ev.Stopped():
-                return next_request(self.bench, self.position + 1)
+                return next_request(self.viewed, self.position + 1)
             case ev.Checked() | ev.Executed():
                 # The traces say it all.
                 return None
@@ -73,7 +73,7 @@ class Detail:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        events = self.bench.events[self.step.events.start : self.step.events.stop]
+        events = self.viewed.events[self.step.events.start : self.step.events.stop]
         return [trace for event in events if (trace := _trace(event))]
 
     @cached_property
@@ -83,11 +83,11 @@ class Detail:
         return list(fragments_of(self.exchange))
 
 
-def next_request(bench: Bench, keep: int, *, since: int | None = None) -> SafeString:
+def next_request(viewed: ViewedRun, keep: int, *, since: int | None = None) -> SafeString:
     """The request that the first `keep` events lead to, with what is new after `since`."""
 
     def body(count: int) -> object:
-        return bench.dialect.encode_request(history.transcript(bench.events[:count]).request())
+        return viewed.dialect.encode_request(history.transcript(viewed.events[:count]).request())
 
     previous = None if since is None else body(since)
     return render_payload(body(keep), title="The next request", previous=previous)

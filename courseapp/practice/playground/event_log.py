@@ -15,7 +15,7 @@ class ConflictError(Exception):
 
 
 @dataclass
-class Journal:
+class EventLog:
     run: Run
     # How many stored events stand. Any after them are being rewound.
     kept: int
