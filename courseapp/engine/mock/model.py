@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from courseapp.engine.mock.answering import prose
+from courseapp.engine.mock.explanation import CallReason, Explanation
 from courseapp.engine.mock.planning.planner import Planner
 from courseapp.engine.mock.planning.retrying import Intent
 from courseapp.engine.mock.reading.conversation import Conversation, read_conversation
@@ -41,6 +42,15 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
         if choice.mode == "required" and offered:
             return build_reply(request, dialect, [Call(id=None, name=offered[0].name)])
         return build_reply(request, dialect, prose.TOO_INTRICATE)
+
+
+def explain(request: Request, dialect: Dialect) -> Explanation:
+    """Says why `respond` gives the reply that it does to this request."""
+    calls = respond(request, dialect, attempt=1).message.calls
+    if not calls:
+        return Explanation("No tool had more to add, so it replied in words.")
+    reason = "Of the tools offered, its name and description fit the message best."
+    return Explanation(calls=tuple(CallReason(call.name, (), reason, ()) for call in calls))
 
 
 def _decide(
