@@ -3,11 +3,13 @@
 import copy
 import inspect
 import pathlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
+from courseapp.engine.wire.failures import Failures
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.profile import Profile
 from courseapp.engine.wire.server import Server
@@ -37,6 +39,18 @@ class BaseURLSetting:
     suffix: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class TokenCounting:
+    """A provider's endpoint for counting a request's tokens without answering it."""
+
+    path: re.Pattern[str]
+    # The key of the count in the answer, and what else the answer holds.
+    key: str
+    beside: JSONObject = field(default_factory=dict)
+    # Where the body holds the request, if it is not the request itself.
+    request_path: tuple[str, ...] = ()
+
+
 class Dialect(ABC):
     id: ClassVar[str]
     label: ClassVar[str]
@@ -53,6 +67,8 @@ class Dialect(ABC):
     profile: Profile = Profile()
     # Set by `on`. None for the provider whose API this is.
     server: Server | None = None
+    failures: ClassVar[Failures] = Failures()
+    token_counting: ClassVar[TokenCounting | None] = None
     stream_content_type: ClassVar[str] = "text/event-stream"
     # The provider stores replies, so that a later request can continue from one.
     keeps_history: ClassVar[bool] = False

@@ -35,5 +35,7 @@ def refusal_in(response, dialect):
         assert response["x-amzn-ErrorType"].endswith("Exception")
         return body["message"]
     keys = {"anthropic": {"type"}, "gemini": {"code", "status"}}
-    assert body["error"].keys() - {"message"} == keys.get(dialect.id, {"type", "param", "code"})
+    assert body["error"].keys() - {"message", "details"} == keys.get(
+        dialect.id, {"type", "param", "code"}
+    )
     return body["error"]["message"]

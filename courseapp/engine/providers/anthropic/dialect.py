@@ -1,5 +1,6 @@
 """Anthropic Messages: its routes, its marks and its error envelope."""
 
+import re
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
@@ -11,10 +12,11 @@ from courseapp.engine.providers.anthropic.codec import (
     write_reply,
     write_request,
 )
+from courseapp.engine.providers.anthropic.failures import FAILURES
 from courseapp.engine.providers.anthropic.profile import ANTHROPIC
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.sse import SSEDialect
-from courseapp.engine.wire.dialect import BaseURLSetting, StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
@@ -29,6 +31,7 @@ _ERROR_TYPES = {
     429: "rate_limit_error",
     500: "api_error",
     503: "overloaded_error",
+    529: "overloaded_error",
 }
 
 
@@ -40,6 +43,8 @@ class Anthropic(SSEDialect):
     history_key = "messages"
     stop_path = ("stop_reason",)
     profile = ANTHROPIC
+    failures = FAILURES
+    token_counting = TokenCounting(re.compile("/v1/messages/count_tokens"), "input_tokens")
     string_arguments = False
     required_fields = ("model", "max_tokens")
     declined_fields = {"thread": "thread_unsupported_request"}

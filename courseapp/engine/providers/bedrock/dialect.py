@@ -12,9 +12,10 @@ from courseapp.engine.providers.bedrock.codec import (
     write_reply,
     write_request,
 )
+from courseapp.engine.providers.bedrock.failures import FAILURES
 from courseapp.engine.providers.bedrock.profile import BEDROCK
 from courseapp.engine.wire.codec import clues, eventstream
-from courseapp.engine.wire.dialect import BaseURLSetting, Dialect, Route, StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, Dialect, Route, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
@@ -41,6 +42,10 @@ class Bedrock(Dialect):
     stop_path = ("stopReason",)
     tool_choice_path = ("toolConfig", "toolChoice")
     profile = BEDROCK
+    failures = FAILURES
+    token_counting = TokenCounting(
+        re.compile("/model/.+/count-tokens"), "inputTokens", request_path=("input", "converse")
+    )
     string_arguments = False
     stream_content_type = eventstream.CONTENT_TYPE
     settings = {

@@ -13,11 +13,12 @@ from courseapp.engine.providers.gemini.codec import (
     write_reply,
     write_request,
 )
+from courseapp.engine.providers.gemini.failures import FAILURES
 from courseapp.engine.providers.gemini.profile import GEMINI
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.sse import SSEDialect
-from courseapp.engine.wire.dialect import BaseURLSetting, Route, StreamEvent
+from courseapp.engine.wire.dialect import BaseURLSetting, Route, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import (
     JSONObject,
@@ -28,6 +29,7 @@ from courseapp.engine.wire.transcript import (
 )
 
 _URL = re.compile(r"/v1(?:beta|alpha)?/models/(.+):(generateContent|streamGenerateContent)")
+_RETRY_INFO = "type.googleapis.com/google.rpc.RetryInfo"
 _STATUSES = {
     403: "PERMISSION_DENIED",
     404: "NOT_FOUND",
@@ -46,6 +48,12 @@ class Gemini(SSEDialect):
     stop_path = ("candidates", 0, "finishReason")
     tool_choice_path = ("toolConfig", "functionCallingConfig")
     profile = GEMINI
+    failures = FAILURES
+    token_counting = TokenCounting(
+        re.compile("/v1(?:beta|alpha)?/models/.+:countTokens"),
+        "totalTokens",
+        request_path=("generateContentRequest",),
+    )
     string_arguments = False
     settings = {
         "temperature": ("generationConfig", "temperature"),
@@ -92,6 +100,8 @@ class Gemini(SSEDialect):
     def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
         status = _STATUSES.get(refusal.status, "INVALID_ARGUMENT")
         error = {"code": refusal.status, "message": refusal.message, "status": status}
+        if refusal.status == 429 and refusal.retry_after:
+            error["details"] = [{"@type": _RETRY_INFO, "retryDelay": f"{refusal.retry_after}s"}]
         return {"error": error}, refusal.headers
 
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:

@@ -10,6 +10,7 @@ from courseapp.engine.providers.openai_chat.codec import (
     write_reply,
     write_request,
 )
+from courseapp.engine.providers.openai_chat.failures import FAILURES
 from courseapp.engine.providers.openai_chat.profile import CHAT
 from courseapp.engine.providers.openai_shared import dialect as openai
 from courseapp.engine.wire.codec import clues
@@ -29,6 +30,7 @@ class OpenAIChat(openai.OpenAIDialect):
     history_key = "messages"
     stop_path = ("choices", 0, "finish_reason")
     profile = CHAT
+    failures = FAILURES
     settings = {"temperature": ("temperature",), "top_p": ("top_p",), "stop": ("stop",)}
     unread_fields = frozenset({"audio", "name", "prompt_cache_breakpoint", "refusal"})
 

@@ -1,5 +1,6 @@
 """OpenAI Responses: its routes, its marks and its error envelope."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from courseapp.engine.providers.openai_responses import stream
@@ -10,10 +11,11 @@ from courseapp.engine.providers.openai_responses.codec import (
     write_reply,
     write_request,
 )
+from courseapp.engine.providers.openai_responses.failures import FAILURES
 from courseapp.engine.providers.openai_responses.profile import RESPONSES
 from courseapp.engine.providers.openai_shared import dialect as openai
 from courseapp.engine.wire.codec import clues
-from courseapp.engine.wire.dialect import StreamEvent
+from courseapp.engine.wire.dialect import StreamEvent, TokenCounting
 from courseapp.engine.wire.transcript import (
     JSONObject,
     Reply,
@@ -30,6 +32,12 @@ class OpenAIResponses(openai.OpenAIDialect):
     history_key = "input"
     stop_path = ("status",)
     profile = RESPONSES
+    failures = FAILURES
+    token_counting = TokenCounting(
+        re.compile("/v1/responses/input_tokens"),
+        "input_tokens",
+        beside={"object": "response.input_tokens"},
+    )
     keeps_history = True
     settings = {"temperature": ("temperature",), "top_p": ("top_p",)}
     unread_fields = frozenset(

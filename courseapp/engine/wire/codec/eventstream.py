@@ -19,11 +19,13 @@ _STRING = 7
 
 
 def frame(event: StreamEvent) -> bytes:
+    name = (event.name or "").encode()
+    kind = b"exception" if name.endswith(b"Exception") else b"event"
     headers = b"".join(
         (
-            _header(b":event-type", (event.name or "").encode()),
+            _header(b":%s-type" % kind, name),
             _header(b":content-type", b"application/json"),
-            _header(b":message-type", b"event"),
+            _header(b":message-type", kind),
         )
     )
     payload = jsontext.dump_bytes(event.data)
