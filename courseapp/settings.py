@@ -55,6 +55,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "courseapp.hosting.middleware.health_check",
+    "courseapp.hosting.middleware.gateway_refusals",
     "courseapp.hosting.proxies.client_address",
     "courseapp.hosting.limits.limit_mock",
     "django.middleware.security.SecurityMiddleware",

@@ -3,6 +3,7 @@
 None of them reads the database, which may be what failed.
 """
 
+import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +21,6 @@ from django_htmx.middleware import HtmxDetails
 from courseapp.engine.wire.findings import Refusal
 from courseapp.hosting.outages import is_outage, reconnect
 from courseapp.practice.mock_api.http import refuse
-from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,28 @@ class Failure:
     retry_after: int | None = None
 
 
+TOO_LARGE = Failure(413, "Too much at once", "That is more than this page takes.")
+STALLED = Failure(
+    408, "That did not all arrive", "The request stopped part of the way. Send it again.", True
+)
+BUSY = Failure(
+    503,
+    "The server is busy",
+    "Many people are doing this at once, so nothing was changed. Try again in a moment.",
+    passing=True,
+    retry_after=2,
+)
+# The key in a request's META under which the gateway leaves one of those.
+REFUSED = "courseapp.refused"
+# An SDK's base URL, and the path below it.
+_API = re.compile(r"/(?:mock|(?:labs|traffic)/api/[^/]+)(/.*)", re.DOTALL)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if is_outage(exception):
         return _unavailable(request)
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
-        return reply(
-            request, Failure(413, "Too much at once", "That is more than this page takes.")
-        )
+        return reply(request, TOO_LARGE)
     message = "The server could not read that request, or does not answer to this address."
     return reply(request, Failure(400, "That request cannot be answered", message))
 
@@ -101,6 +116,8 @@ def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
     elif HtmxDetails(request):  # A request can fail before the middleware has set `htmx`.
         response = HttpResponse(failure.message, "text/plain; charset=utf-8", failure.status)
         reswap(response, "none")
+        if failure is BUSY:
+            response["X-Busy"] = "1"  # The page sends it again by itself.
     else:
         response = HttpResponse(_page(request, failure), status=failure.status)
     if failure.retry_after:
@@ -111,12 +128,9 @@ def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
 
 def _provider_path(request: HttpRequest) -> str | None:
     """The part of the path below an SDK's base URL, if this is a request from one."""
-    match = request.resolver_match
-    if match and match.view_name == "labs:api":
-        return f"/{match.kwargs.get('path', '')}"
-    if request.method == "POST" and request.path.startswith(MOCK_PREFIX):
-        return f"/{request.path.removeprefix(MOCK_PREFIX)}"
-    return None
+    found = _API.fullmatch(request.path)
+    is_mock_page = request.method != "POST" and request.path.startswith("/mock/")
+    return found[1] if found and not is_mock_page else None
 
 
 def _page(request: HttpRequest, failure: Failure) -> str:

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from courseapp import paths
 from courseapp.engine.content.cache import forget_if_edited
+from courseapp.hosting.errors import REFUSED, reply
 from courseapp.hosting.views import healthz
 from courseapp.web.http import Handler
 
@@ -16,6 +17,16 @@ def health_check(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         return healthz(request) if request.path == "/healthz" else get_response(request)
+
+    return middleware
+
+
+def gateway_refusals(get_response: Handler) -> Handler:
+    """Answer a request that the gateway has refused, so that it never reaches its view."""
+    refuse = content_security_policy(lambda request: reply(request, request.META[REFUSED]))
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return refuse(request) if REFUSED in request.META else get_response(request)
 
     return middleware
 

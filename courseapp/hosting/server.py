@@ -11,17 +11,14 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from importlib import import_module
 from typing import Any
-from wsgiref.types import WSGIApplication
 
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from courseapp.hosting.address import Address
+from courseapp.hosting.gateway import Gateway
 
-# Most requests are short and bound by the processor. The spare threads are for those that
-# wait: on the disk, on a slow tool, on a real model.
-THREADS = 8
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
 _CONNECTIONS = 4096
 # Elsewhere a worker starts a Python of its own, and imports everything again.
@@ -51,11 +48,8 @@ def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
         "courseapp.wsgi",
         address=address.ip,
         port=address.port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
         workers=workers,
-        blocking_threads=THREADS,
-        # A thread owns a database connection, which would be dropped unclosed with it.
-        blocking_threads_idle_timeout=600,
         backlog=_CONNECTIONS,
         backpressure=_CONNECTIONS,
         websockets=False,
@@ -66,13 +60,12 @@ def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
     ).serve(target_loader=_start_worker)
 
 
-def _start_worker(module: str) -> WSGIApplication:
+def _start_worker(module: str) -> Gateway:
     if hasattr(signal, "pthread_sigmask"):
         # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    application: WSGIApplication = import_module(module).application
     _in_background(_exit_with_parent)
-    return application
+    return Gateway(import_module(module).application)
 
 
 def _exit_with_parent() -> None:

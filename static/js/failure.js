@@ -4,9 +4,11 @@ const notice = document.getElementById("failure");
 let failed = null;
 
 const isPlain = (xhr) => xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+const isBusy = (xhr) => xhr.getResponseHeader("X-Busy") !== null;
 
 function reason(xhr) {
   if (!xhr.status) return "The server cannot be reached.";
+  if (isBusy(xhr)) return "The server is busy, so this page will try again in a moment.";
   if (isPlain(xhr)) return xhr.responseText;
   if (xhr.status === 403) return "The server did not accept this page’s form. Are cookies blocked?";
   if (xhr.status === 404) return "That is no longer here.";
@@ -20,6 +22,7 @@ function show({ detail }) {
   notice.hidden = false;
   const kept = detail.elt.closest("form") ? " What you entered is still here." : "";
   notice.querySelector("p").textContent = reason(detail.xhr) + kept;
+  if (isBusy(detail.xhr)) retryWhenFree(detail);
 }
 
 function hide() {
@@ -31,15 +34,25 @@ function hide() {
   failed = null;
 }
 
-function retry() {
-  const { elt, target, requestConfig } = failed;
+function resend({ elt, target, requestConfig }) {
   const { verb, path, triggeringEvent } = requestConfig;
-  hide();
   if (elt instanceof HTMLFormElement && triggeringEvent?.type === "submit") {
     elt.requestSubmit(triggeringEvent.submitter);
   } else {
     htmx.ajax(verb, path, { source: elt, target });
   }
+}
+
+function retry() {
+  const detail = failed;
+  hide();
+  resend(detail);
+}
+
+// A busy server has done nothing, so it is safe to ask again. Chance spreads a class out.
+function retryWhenFree(detail) {
+  const seconds = Number(detail.xhr.getResponseHeader("Retry-After")) * (1 + Math.random());
+  setTimeout(() => failed === detail && retry(), seconds * 1000);
 }
 
 for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
