@@ -1,12 +1,14 @@
 """Tell a call's visible arguments from its injected ones, and validate them without running it.
 
-LangChain has no public way to do either, so its private methods are called here.
+Two private names of LangChain are used, for want of a public way: `_parse_input` validates without
+running, and `_injected_args_keys` knows the injected parameters that a schema leaves out.
 """
 
 from typing import Any, TypeGuard
 
 from langchain_core.tools import BaseTool, Tool
-from langchain_core.tools.base import _DirectlyInjectedToolArg
+from langchain_core.tools.base import FILTERED_ARGS
+from langchain_core.utils.pydantic import get_fields
 from pydantic import BaseModel, ValidationError
 from pydantic.v1 import ValidationError as ValidationErrorV1
 
@@ -23,21 +25,22 @@ def as_dict(tool: BaseTool, tool_input: ToolInput) -> dict[str, Any]:
     return dict(tool_input)
 
 
-def takes_injected(tool: BaseTool) -> bool:
-    fields = dict.fromkeys(tool.args_schema.model_fields if _is_model(tool.args_schema) else ())
-    return bool(tool._injected_args_keys or injected(tool, fields))
+def injected_names(tool: BaseTool) -> set[str]:
+    """The parameters that the framework fills, and that the model is not told of."""
+    names = set(tool._injected_args_keys)
+    if isinstance(tool.args_schema, type) and isinstance(declared := tool.tool_call_schema, type):
+        names |= get_fields(tool.args_schema).keys() - get_fields(declared).keys()
+    return names
 
 
 def visible(tool: BaseTool, args: dict[str, Any]) -> dict[str, Any]:
     """The arguments that are the model's to choose, and so the reviewer's to see and edit."""
     field_of = {alias: name for name, alias in _aliases(tool).items()}
-    allowed = tool._filter_injected_args({field_of.get(key, key): None for key in args})
-    return {
-        key: value
-        for key, value in args.items()
-        # ToolNode fills any parameter named `runtime`, whatever its annotation.
-        if field_of.get(key, key) in allowed and not isinstance(value, _DirectlyInjectedToolArg)
-    }
+    hidden = injected_names(tool).union(FILTERED_ARGS)
+    # ToolNode fills any parameter named `runtime`, whatever its annotation.
+    if hasattr(args.get("runtime"), "tool_call_id"):
+        hidden.add("runtime")
+    return {key: value for key, value in args.items() if field_of.get(key, key) not in hidden}
 
 
 def injected(tool: BaseTool, tool_input: ToolInput) -> dict[str, Any]:

@@ -15,6 +15,7 @@ class Run:
     """Run the tool on this input."""
 
     tool_input: arguments.ToolInput
+    is_edited: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,27 +31,37 @@ def review(call: PendingCall) -> Run | Skip:
     A decision that cannot be used becomes an error result. LangGraph replays a resume value on
     every retry, so raising would leave the thread stuck on it, with its call unanswered.
     """
-    decision = _interrupt(call)
-    if isinstance(decision, list | tuple) and len(decision) == 1:
-        decision = decision[0]
+    decision = _only(_interrupt(call))
+    # Each second spelling is that of LangChain's HumanInTheLoopMiddleware.
     match decision:
-        case {"type": "accept"}:
+        case {"type": "accept" | "approve"}:
             return Run(call.tool_input)
         case {"type": "edit", "args": Mapping() as args}:
-            return _edit(call, dict(args))
+            return _edit(call, *_tool_and_args(call, dict(args)))
+        case {"type": "edit", "edited_action": {"args": Mapping() as args, **action}}:
+            return _edit(call, action.get("name", call.tool.name), dict(args))
         case {"type": "edit"}:
             return _not_run(call, "the reviewer's edit has no object under 'args'.")
-        case {"type": "response", "args": result}:
-            return Skip(result)
-        case {"type": "response"}:
-            return _not_run(call, "the reviewer's response has no 'args'.")
+        case {"type": "response" | "respond"} if "args" in decision or "message" in decision:
+            return Skip(decision.get("args", decision.get("message")))
+        case {"type": "response" | "respond"}:
+            return _not_run(call, "the reviewer's response has no 'args' or 'message'.")
         case {"type": "reject"}:
-            return _not_run(call, f"the reviewer rejected it.{_reason(decision.get('args'))}")
+            reason = _reason(decision.get("args") or decision.get("message"))
+            return _not_run(call, f"the reviewer rejected it.{reason}")
     return _not_run(
         call,
         "the reviewer's decision was not understood. "
         "Its 'type' must be accept, edit, response or reject.",
     )
+
+
+def _only(resumed: Any) -> Any:
+    """The one decision in a resume value, which a front end may have sent as a batch."""
+    match resumed:
+        case [decision] | {"decisions": [decision]}:
+            return decision
+    return resumed
 
 
 def _interrupt(call: PendingCall) -> Any:
@@ -77,22 +88,22 @@ def _interrupt(call: PendingCall) -> Any:
         ) from None
 
 
-def _edit(call: PendingCall, args: dict[str, Any]) -> Run | Skip:
-    if _is_action_request(call, args):
-        if args["action"] != call.tool.name:
-            return _not_run(call, f"the reviewer's edit is for another tool, {args['action']}.")
-        args = dict(args["args"])
+def _edit(call: PendingCall, name: object, args: dict[str, Any]) -> Run | Skip:
+    if name != call.tool.name:
+        return _not_run(call, f"the reviewer's edit is for another tool, {name}.")
     tool_input = call.with_args(args)
     if problems := arguments.problems(call.tool, tool_input, call.id):
         return _not_run(call, f"the reviewer's edit is not valid. {'; '.join(problems)}")
-    return Run(tool_input)
+    return Run(tool_input, is_edited=True)
 
 
-def _is_action_request(call: PendingCall, args: dict[str, Any]) -> bool:
-    if args.keys() != {"action", "args"} or not isinstance(args["args"], Mapping):
-        return False
+def _tool_and_args(call: PendingCall, args: dict[str, Any]) -> tuple[object, dict[str, Any]]:
+    """Unwrap an edit that comes back in the shape of the interrupt's `action_request`."""
+    is_wrapped = args.keys() == {"action", "args"} and isinstance(args["args"], Mapping)
     # A tool may have parameters of its own named `action` and `args`.
-    return args["action"] == call.tool.name or "action" not in call.args
+    if is_wrapped and (args["action"] == call.tool.name or "action" not in call.args):
+        return args["action"], dict(args["args"])
+    return call.tool.name, args
 
 
 def _reason(reason: Any) -> str:

@@ -16,14 +16,17 @@ Decorator = Callable[[Reviewable], BaseTool]
 
 @overload
 def human_in_the_loop(
-    func: Reviewable, *, handler: HumanInterruptHandler | None = None
+    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
 ) -> BaseTool: ...
 @overload
 def human_in_the_loop(
-    func: None = None, *, handler: HumanInterruptHandler | None = None
+    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
 ) -> Decorator: ...
 def human_in_the_loop(
-    func: Reviewable | None = None, *, handler: HumanInterruptHandler | None = None
+    func: Reviewable | None = None,
+    *,
+    handler: HumanInterruptHandler | None = None,
+    report_edits: bool = False,
 ) -> BaseTool | Decorator:
     """Make a tool that waits for a person's decision before it runs.
 
@@ -39,32 +42,41 @@ def human_in_the_loop(
     - `{"type": "response", "args": ...}` gives `args` as the result. The tool does not run.
     - `{"type": "reject", "args": "why"}` gives an error result. The reason is optional.
 
-    Any other decision, or an edit that is not valid, gives an error result and runs nothing.
+    The decisions of LangChain's `HumanInTheLoopMiddleware` work too: `approve`, an `edit` with
+    `edited_action`, and `respond` or `reject` with a `message`. Any other decision, or an edit
+    that is not valid, gives an error result and runs nothing.
+
+    The model cannot see an edit, and will report the arguments that it sent. With
+    `report_edits=True` the result opens with a line that gives the ones that ran.
 
     A custom `handler` takes `InterruptParams`, and what it returns is the tool's result.
 
-    Raises `TypeError` for an async function, tool or handler: use `human_in_the_loop_async`.
+    Raises `TypeError` for an async function, tool or handler (use `human_in_the_loop_async`), and
+    for `report_edits` beside a custom handler, which writes its own result.
     """
     if _is_async(handler):
         raise TypeError("The handler is async: use human_in_the_loop_async.")
     if func is None:
-        return functools.partial(human_in_the_loop, handler=handler)
+        return functools.partial(human_in_the_loop, handler=handler, report_edits=report_edits)
     tool = _as_tool(func)
     if _is_async_only(tool):
         raise TypeError(f"{tool.name} is async: use human_in_the_loop_async.")
-    return reviewed(tool, handler, asynchronous=False)
+    return reviewed(tool, handler, asynchronous=False, report_edits=report_edits)
 
 
 @overload
 def human_in_the_loop_async(
-    func: Reviewable, *, handler: HumanInterruptHandler | None = None
+    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
 ) -> BaseTool: ...
 @overload
 def human_in_the_loop_async(
-    func: None = None, *, handler: HumanInterruptHandler | None = None
+    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
 ) -> Decorator: ...
 def human_in_the_loop_async(
-    func: Reviewable | None = None, *, handler: HumanInterruptHandler | None = None
+    func: Reviewable | None = None,
+    *,
+    handler: HumanInterruptHandler | None = None,
+    report_edits: bool = False,
 ) -> BaseTool | Decorator:
     """The same as `human_in_the_loop`, for a tool that is called with `ainvoke`.
 
@@ -72,8 +84,10 @@ def human_in_the_loop_async(
     so it can block without holding up the event loop.
     """
     if func is None:
-        return functools.partial(human_in_the_loop_async, handler=handler)
-    return reviewed(_as_tool(func), handler, asynchronous=True)
+        return functools.partial(
+            human_in_the_loop_async, handler=handler, report_edits=report_edits
+        )
+    return reviewed(_as_tool(func), handler, asynchronous=True, report_edits=report_edits)
 
 
 def _as_tool(func: Reviewable) -> BaseTool:

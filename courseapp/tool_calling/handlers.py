@@ -8,7 +8,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from pydantic import PrivateAttr, SkipValidation
 
-from courseapp.tool_calling.arguments import ToolInput, as_dict, takes_injected
+from courseapp.tool_calling.arguments import ToolInput, as_dict, injected_names
 from courseapp.tool_calling.calls import PendingCall
 from courseapp.tool_calling.proxy import ToolProxy
 
@@ -80,4 +80,4 @@ def result_of(tool: BaseTool, returned: Any) -> Any:
 def _needs_its_call(call: PendingCall) -> bool:
     tool = call.tool
     says_more_than_content = tool.response_format != "content" or bool(tool.handle_tool_error)
-    return says_more_than_content or bool(call.injected) or takes_injected(tool)
+    return says_more_than_content or bool(call.injected or injected_names(tool))

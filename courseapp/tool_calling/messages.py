@@ -1,50 +1,54 @@
 """Find the tool calls in a model's message."""
 
-from collections.abc import Mapping
 from typing import Any, Literal, overload
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage
+
+from courseapp.tool_calling.content_blocks import FoundCall, calls_in_content
 
 
-def has_tool_calling(message: AIMessage) -> bool:
+def has_tool_calling(message: BaseMessage) -> bool:
     """Say whether the message holds at least one tool call whose arguments parsed.
 
-    Looks in `message.tool_calls` and in standard `tool_call` content blocks, and never at the
-    stop reason. A call in `message.invalid_tool_calls` does not count, though the provider
-    still expects a result for it.
+    Looks in `message.tool_calls` and in the content: at standard `tool_call` blocks, and at a
+    provider's own, such as Anthropic's `tool_use`. It never looks at the stop reason. A call in
+    `message.invalid_tool_calls` does not count, though the provider still expects a result for it.
+
+    It is false for a human, tool or system message.
     """
-    return bool(_parsed_calls(message))
+    return any(map(_is_parsed, _calls(message)))
 
 
 @overload
 def parse_tool_calling(
-    message: AIMessage, first_tool_call_only: Literal[False] = False
+    message: BaseMessage, first_tool_call_only: Literal[False] = False
 ) -> list[tuple[str, dict[str, Any]]]: ...
 @overload
 def parse_tool_calling(
-    message: AIMessage, first_tool_call_only: Literal[True]
+    message: BaseMessage, first_tool_call_only: Literal[True]
 ) -> tuple[str, dict[str, Any]]: ...
 @overload
 def parse_tool_calling(
-    message: AIMessage, first_tool_call_only: bool
+    message: BaseMessage, first_tool_call_only: bool
 ) -> list[tuple[str, dict[str, Any]]] | tuple[str, dict[str, Any]]: ...
 def parse_tool_calling(
-    message: AIMessage, first_tool_call_only: bool = False
+    message: BaseMessage, first_tool_call_only: bool = False
 ) -> list[tuple[str, dict[str, Any]]] | tuple[str, dict[str, Any]]:
     """Return the message's tool calls as a list of `(name, args)`, or the first pair alone.
 
-    The entries of `message.tool_calls` come first, in order, then any `tool_call` content blocks
+    The entries of `message.tool_calls` come first, in order, then any calls in the content
     that do not repeat one of them. Call ids are left out, and so are calls whose arguments did
     not parse.
 
     Raises `ValueError` when there is no call to return. If the message has only calls whose
     arguments did not parse, the error says so.
     """
-    pairs = [(call["name"], call["args"]) for call in _parsed_calls(message)]
+    calls = _calls(message)
+    pairs = [(call["name"], call["args"]) for call in calls if _is_parsed(call)]
     if pairs:
         return pairs[0] if first_tool_call_only else pairs
-    if unparsed := [*message.invalid_tool_calls, *_unparsed_blocks(message)]:
-        names = ", ".join(dict.fromkeys(call.get("name") or "(no name)" for call in unparsed))
+    if calls:
+        names = ", ".join(dict.fromkeys(call.get("name") or "(no name)" for call in calls))
         raise ValueError(
             f"The message has only tool calls whose arguments did not parse: {names}. "
             "Answer each with an error result, so that the model can try again."
@@ -52,11 +56,15 @@ def parse_tool_calling(
     raise ValueError("No tool call found in the message. Check has_tool_calling(message) first.")
 
 
-def _parsed_calls(message: AIMessage) -> list[Mapping[str, Any]]:
-    calls: list[Mapping[str, Any]] = [*message.tool_calls]
+def _calls(message: BaseMessage) -> list[FoundCall]:
+    """Every call once, whether or not its arguments parsed."""
+    if isinstance(message, BaseMessage) and not isinstance(message, AIMessage):
+        return []
+    unparsed = ({**call, "args": None} for call in message.invalid_tool_calls)
+    calls: list[FoundCall] = [*message.tool_calls, *unparsed]
     # Each entry cancels one block at most: two identical calls without ids are still two calls.
     unmatched = calls.copy()
-    for block in filter(_is_parsed, _call_blocks(message)):
+    for block in calls_in_content(message):
         twin = next((call for call in unmatched if _same_call(call, block)), None)
         if twin is None:
             calls.append(block)
@@ -65,24 +73,11 @@ def _parsed_calls(message: AIMessage) -> list[Mapping[str, Any]]:
     return calls
 
 
-def _unparsed_blocks(message: AIMessage) -> list[Mapping[str, Any]]:
-    return [block for block in _call_blocks(message) if not _is_parsed(block)]
+def _is_parsed(call: FoundCall) -> bool:
+    return call.get("name") is not None and isinstance(call.get("args"), dict)
 
 
-def _call_blocks(message: AIMessage) -> list[Mapping[str, Any]]:
-    # Not content_blocks, which mixes in copies of tool_calls.
-    return [
-        block
-        for block in message.content
-        if isinstance(block, dict) and block.get("type") in ("tool_call", "invalid_tool_call")
-    ]
-
-
-def _is_parsed(block: Mapping[str, Any]) -> bool:
-    return block["type"] == "tool_call" and "name" in block and isinstance(block.get("args"), dict)
-
-
-def _same_call(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+def _same_call(one: FoundCall, other: FoundCall) -> bool:
     if one.get("id") and other.get("id"):
         return bool(one["id"] == other["id"])
-    return (one["name"], one["args"]) == (other["name"], other["args"])
+    return (one.get("name"), one.get("args")) == (other.get("name"), other.get("args"))

@@ -9,6 +9,7 @@ from langchain_core.tools import BaseTool, Tool
 
 from courseapp.tool_calling import arguments, decisions
 from courseapp.tool_calling.calls import PendingCall
+from courseapp.tool_calling.edit_notice import notice_of, with_notice
 from courseapp.tool_calling.handlers import HumanInterruptHandler, params_for, result_of
 from courseapp.tool_calling.proxy import ToolProxy
 
@@ -18,6 +19,7 @@ class ReviewedTool(ToolProxy):
 
     handler: HumanInterruptHandler | None
     asynchronous: bool
+    report_edits: bool
 
     def _to_args_and_kwargs(
         self, tool_input: arguments.ToolInput, tool_call_id: str | None
@@ -37,7 +39,8 @@ class ReviewedTool(ToolProxy):
         outcome = decisions.review(call)
         if isinstance(outcome, decisions.Skip):
             return self._shaped(outcome.result)
-        return self._shaped(self.wrapped.invoke(call.invocation(outcome.tool_input)))
+        result = self.wrapped.invoke(call.invocation(outcome.tool_input))
+        return self._shaped(self._reported(result, call, outcome))
 
     async def _arun(self, call: PendingCall) -> Any:
         if not self.asynchronous:
@@ -52,10 +55,17 @@ class ReviewedTool(ToolProxy):
         outcome = decisions.review(call)
         if isinstance(outcome, decisions.Skip):
             return self._shaped(outcome.result)
-        return self._shaped(await self.wrapped.ainvoke(call.invocation(outcome.tool_input)))
+        result = await self.wrapped.ainvoke(call.invocation(outcome.tool_input))
+        return self._shaped(self._reported(result, call, outcome))
+
+    def _reported(self, result: Any, call: PendingCall, run: decisions.Run) -> Any:
+        if not (self.report_edits and run.is_edited):
+            return result
+        args = arguments.validated(self.wrapped, run.tool_input, call.id)
+        return result if args == call.args else with_notice(result, notice_of(args), call.id)
 
     def _shaped(self, result: Any) -> Any:
-        """LangChain insists on a pair from a tool that declares an artifact."""
+        """The result as a pair, if the tool declares an artifact: LangChain insists on one."""
         is_pair = isinstance(result, tuple) and len(result) == 2
         return result if self.response_format == "content" or is_pair else (result, None)
 
@@ -69,7 +79,9 @@ class ReviewedStringTool(ReviewedTool, Tool):  # type: ignore[misc]  # _run take
 
 
 def reviewed(
-    tool: BaseTool, handler: HumanInterruptHandler | None, *, asynchronous: bool
+    tool: BaseTool, handler: HumanInterruptHandler | None, *, asynchronous: bool, report_edits: bool
 ) -> BaseTool:
+    if handler is not None and report_edits:
+        raise TypeError("report_edits is for the default handler. A custom one writes the result.")
     kind = ReviewedStringTool if isinstance(tool, Tool) else ReviewedTool
-    return kind.around(tool, handler=handler, asynchronous=asynchronous)
+    return kind.around(tool, handler=handler, asynchronous=asynchronous, report_edits=report_edits)

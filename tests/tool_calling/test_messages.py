@@ -1,5 +1,5 @@
 import pytest
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from courseapp.tool_calling import has_tool_calling, parse_tool_calling
 
@@ -56,3 +56,61 @@ def test_calls_that_did_not_parse_are_named_in_the_error(message):
     assert has_tool_calling(message) is False
     with pytest.raises(ValueError, match="arguments did not parse: get_order"):
         parse_tool_calling(message)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        HumanMessage("Hello."),
+        HumanMessage([call(A7, "1")]),
+        SystemMessage("Be brief."),
+        ToolMessage("4", tool_call_id="1"),
+    ],
+)
+def test_only_the_models_messages_hold_calls(message):
+    assert has_tool_calling(message) is False
+    with pytest.raises(ValueError, match="No tool call"):
+        parse_tool_calling(message)
+
+
+NAME, ARGS = A7
+TOOL_USE = {"type": "tool_use", "id": "1", "name": NAME, "input": ARGS}
+RESPONSES = {"type": "function_call", "id": "fc_9", "call_id": "1", "name": NAME}
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        TOOL_USE,
+        TOOL_USE | {"input": {}, "partial_json": '{"sku": "A7"}'},
+        TOOL_USE | {"input": '{"sku": "A7"}'},
+        RESPONSES | {"arguments": '{"sku": "A7"}'},
+        {"toolUse": {"toolUseId": "1", "name": NAME, "input": ARGS}},
+        {"functionCall": {"name": NAME, "args": ARGS}},
+        {"text": None, "function_call": {"id": None, "name": NAME, "args": ARGS}},
+        {"type": "function_call", "name": NAME, "args": ARGS},
+    ],
+)
+@pytest.mark.parametrize("entries", [[], [call(A7, "1")]])
+def test_a_call_in_a_providers_own_block_is_found_once(block, entries):
+    message = AIMessage([{"type": "text", "text": "Checking."}, block], tool_calls=entries)
+    assert (has_tool_calling(message), parse_tool_calling(message)) == (True, [A7])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        AIMessage([RESPONSES | {"arguments": '{"sku'}]),
+        AIMessage([TOOL_USE | {"input": {}, "partial_json": '{"sku'}]),
+        AIMessage([TOOL_USE | {"id": "9", "input": {}}], invalid_tool_calls=[BROKEN]),
+    ],
+)
+def test_a_providers_block_whose_arguments_did_not_parse_is_no_call(message):
+    assert has_tool_calling(message) is False
+    with pytest.raises(ValueError, match="did not parse"):
+        parse_tool_calling(message)
+
+
+@pytest.mark.parametrize("kind", ["server_tool_use", "mcp_tool_use", "server_tool_call"])
+def test_a_tool_that_the_provider_ran_itself_is_no_call(kind):
+    assert has_tool_calling(AIMessage([TOOL_USE | {"type": kind}])) is False
