@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "courseapp.learn.course",
     "courseapp.learn.quizzes",
     "courseapp.learn.progress",
+    "courseapp.learn.drills",
     "courseapp.practice.playground",
     "courseapp.practice.inspector",
     "courseapp.practice.labs",

@@ -60,6 +60,7 @@ class Tour:
         course.pass_lessons(browser)
         review = f"review.{self.missed.field}"
         course.submit(browser, review, {self.missed.id: wrong_answer(self.missed)})
+        browser.post("/drills/short/anthropic/1/", {"named": "sound"})
         self.exam = course.start_exam(browser)
         answers = course.exam_answers(self.exam)
         last = course.question(list(answers)[-1])

@@ -10,6 +10,7 @@ from typing import Any
 from django.db import models, transaction
 
 from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.progress.models import Certificate, Reading
 from courseapp.learn.progress.reading import section_number
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
@@ -75,6 +76,14 @@ RULES: dict[type[models.Model], Rule] = {
         twins_by=("kind", "slug"),
         losers=_keep_highest(_achievement_rank),
         exported_as="achievements",
+        survives_reset=False,
+    ),
+    DrillAttempt: Rule(
+        twins_by=("level", "dialect", "seed"),
+        losers=_keep_highest(
+            lambda attempt: (not attempt.imported, -attempt.created_at.timestamp())
+        ),
+        exported_as=None,
         survives_reset=False,
     ),
     # A lab's URL and its latest traffic. Passing it is an achievement, which is kept apart.

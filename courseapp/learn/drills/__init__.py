@@ -1,0 +1,1 @@
+"""Endless practice: a generated request, with one fault to find and name."""

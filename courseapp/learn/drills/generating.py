@@ -1,0 +1,201 @@
+"""A drill from its level, dialect and seed. The rules have the last word on what is wrong."""
+
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+from django.urls import reverse
+
+from courseapp.engine.content.cache import built_once
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.rules.catalogue import RULES
+from courseapp.engine.wire.transcript import JSONObject, Request, Tool
+from courseapp.learn.drills.conversations import Conversation, make_conversation
+from courseapp.learn.drills.kinds import LOUD, SILENT, SOUND, Half, Kind
+from courseapp.learn.quizzes.kinds.places import Place, Places
+
+SEEDS = range(1_000_000)
+MOST_OPTIONS = 6
+# A break may not fit a conversation, as when it needs two calls. The least likely fits one in ten.
+_TRIES = 300
+_TRIES_TO_RULE_OUT = 40
+
+
+@dataclass(frozen=True)
+class Level:
+    id: str
+    title: str
+    summary: str
+    turns: tuple[int, ...]
+    kinds: tuple[Kind, ...]
+
+
+_IN_CONVERSATION = tuple(kind for kind in LOUD if kind.half == "conversation")
+SHORT = Level(
+    "short",
+    "A short request",
+    "One or two turns, or the declarations. Find the place, and name the fault.",
+    (1, 1, 2),
+    (*LOUD, SOUND),
+)
+LONG = Level(
+    "long",
+    "A long transcript",
+    "Four or five turns, with one fault anywhere in them.",
+    (4, 5),
+    (*_IN_CONVERSATION, SOUND),
+)
+ERROR = Level(
+    "error",
+    "Only the error",
+    "The provider’s own words, and no request. Name the fault.",
+    (2,),
+    LOUD,
+)
+SILENT_LEVEL = Level(
+    "silent",
+    "A 200 and an answer",
+    "Nothing was refused. Hold the request against the tools’ log.",
+    (2, 3),
+    (*SILENT, SOUND),
+)
+LEVELS = {level.id: level for level in (SHORT, LONG, ERROR, SILENT_LEVEL)}
+
+
+@dataclass(frozen=True)
+class Drill:
+    level: Level
+    dialect: Dialect
+    seed: int
+    kind: Kind
+    # The part of the request that is shown.
+    half: Half
+    conversation: Conversation
+    body: JSONObject
+
+    @property
+    def url(self) -> str:
+        return reverse("drills:drill", args=[self.level.id, self.dialect.id, self.seed])
+
+    @cached_property
+    def sound_body(self) -> JSONObject:
+        return self.dialect.encode_request(self.conversation.request)
+
+    @cached_property
+    def request(self) -> Request:
+        # Some dialects keep the model in the URL.
+        model = self.conversation.request.model
+        return replace(self.dialect.decode_request(self.body), model=model)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return check(self.request, self.dialect)
+
+    @property
+    def finding(self) -> Finding | None:
+        """The one that names the fault."""
+        named = (each for rule in self.kind.rules for each in self.findings if each.rule == rule)
+        return next(named, None)
+
+    @property
+    def refusal(self) -> Finding | None:
+        """The one that the provider would answer with."""
+        return next((each for each in self.findings if each.severity == "error"), None)
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.request)
+
+    @cached_property
+    def faulty_places(self) -> set[str]:
+        """Every place that can fairly be pointed at: blamed by a rule, or changed by the break."""
+        sound = Places(self.dialect.decode_request(self.sound_body))
+        nodes = [place.node for place in sound.values()]
+        found = {key for key, place in self.places.items() if place.node not in nodes}
+        found.update(key for each in self.findings for key in self.places.blamed(each))
+        if self.kind.shared:
+            labels = {_label(self.places[key]) for key in found} - {None}
+            found.update(key for key, place in self.places.items() if _label(place) in labels)
+        return found
+
+    @cached_property
+    def options(self) -> list[Kind]:
+        """The right name among wrong ones, of which none could be defended."""
+        dice = Random(f"options {self.seed}")
+        others = [kind for kind in kinds_for(self.level, self.dialect) if self._rules_out(kind)]
+        last = [SOUND] if SOUND in self.level.kinds else []
+        options = [] if self.kind is SOUND else [self.kind]
+        options += dice.sample(others, min(len(others), MOST_OPTIONS - len(options) - len(last)))
+        dice.shuffle(options)
+        return options + last
+
+    def is_fair(self) -> bool:
+        """Whether the request has the fault that its kind claims, in a form that can be seen."""
+        if not self.kind.rules:
+            return not self.findings
+        if self.level is ERROR:
+            return bool(
+                self.refusal and self.refusal.verbatim and self.refusal.rule in self.kind.rules
+            )
+        return bool(self.finding and self.faulty_places)
+
+    def _rules_out(self, other: Kind) -> bool:
+        if other in (self.kind, SOUND):
+            return False
+        if self.level is ERROR:
+            return not _wordings(other, self.dialect) & _wordings(self.kind, self.dialect)
+        broken = {each.rule for each in self.findings}.union(self.kind.rules)
+        # A call whose result has no id, or a repeated id, is in effect unanswered as well.
+        if self.kind.id in ("missing-call-id", "duplicate-call-id"):
+            broken |= {"unanswered-call", "orphan-result", "duplicate-result"}
+        return other.half == self.half and not broken.intersection(other.rules)
+
+
+def kind_at(level: Level, dialect: Dialect, seed: int) -> Kind:
+    """The kind comes from the seed, so that a drill's link does not give it away."""
+    return Random(f"kind {level.id} {dialect.id} {seed}").choice(kinds_for(level, dialect))
+
+
+def make_drill(level: Level, dialect: Dialect, seed: int) -> Drill:
+    kind = kind_at(level, dialect, seed)
+    if drill := _try_to_make(level, dialect, seed, kind, _TRIES):
+        return drill
+    raise LookupError(f"no conversation fits {kind.id} in {dialect.id}")
+
+
+@built_once
+def kinds_for(level: Level, dialect: Dialect) -> list[Kind]:
+    """The level's kinds that are faults in this dialect, as the rules judge a sample of each."""
+    return [k for k in level.kinds if _try_to_make(level, dialect, 0, k, _TRIES_TO_RULE_OUT)]
+
+
+def _try_to_make(level: Level, dialect: Dialect, seed: int, kind: Kind, tries: int) -> Drill | None:
+    dice = Random(f"drill {level.id} {dialect.id} {seed}")
+    half = kind.half
+    if kind is SOUND and level is SHORT and dice.random() < 0.3:
+        half = "declarations"
+    for _ in range(tries):
+        conversation = make_conversation(dice, dialect, dice.choice(level.turns))
+        if half == "conversation":
+            # A forced choice would make the model call again, where a drill says that it answers.
+            conversation.request.tool_choice = None
+        broken = deepcopy(conversation.request)
+        with suppress(IndexError):
+            kind.apply(broken, dice)
+            body = dialect.encode_request(broken)
+            drill = Drill(level, dialect, seed, kind, half, conversation, body)
+            if drill.is_fair():
+                return drill
+    return None
+
+
+def _wordings(kind: Kind, dialect: Dialect) -> set[str]:
+    return {template.text for rule in kind.rules for template in RULES[rule].templates(dialect)}
+
+
+def _label(place: Place) -> str | None:
+    return place.node.name if isinstance(place.node, Tool) else place.call_id

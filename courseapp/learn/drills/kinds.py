@@ -1,0 +1,162 @@
+"""The faults that a drill can hold. An id is stored with each answer, so never rename one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from courseapp.learn.drills import breaks
+from courseapp.learn.drills.breaks import Break, tampered
+
+Half = Literal["conversation", "declarations"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    id: str
+    title: str
+    apply: Break
+    # The rules that name it, of which a drill must break one. With none, the provider says 200.
+    rules: tuple[str, ...] = ()
+    half: Half = "conversation"
+    # It lies between parts that share an id or a name, so any of those is the right place.
+    shared: bool = False
+    # For a fault that no rule explains.
+    explanation: str = ""
+
+
+SOUND = Kind(
+    "sound",
+    "Nothing is wrong",
+    lambda request, dice: None,
+    explanation="Every part is as the provider wants it. Knowing when to stop looking is half of "
+    "a diagnosis: if this agent misbehaves, the cause is somewhere else.",
+)
+LOUD = (
+    Kind(
+        "unanswered-call",
+        "A call has no result",
+        tampered("drop-result", "interrupt"),
+        ("unanswered-call", "result-count-mismatch"),
+    ),
+    Kind("orphan-result", "A result has lost its call", tampered("trim"), ("orphan-result",)),
+    Kind(
+        "wrong-id",
+        "A result quotes the wrong id",
+        tampered("change-id"),
+        ("orphan-result", "unanswered-call"),
+    ),
+    Kind(
+        "result-not-adjacent",
+        "Something stands between a call and its result",
+        tampered("insert-message"),
+        ("result-not-adjacent", "result-not-first"),
+        shared=True,
+    ),
+    Kind(
+        "duplicate-result",
+        "A call is answered twice",
+        breaks.repeat_result,
+        ("duplicate-result",),
+        shared=True,
+    ),
+    Kind(
+        "duplicate-call-id",
+        "Two calls share an id",
+        breaks.share_id,
+        ("duplicate-call-id",),
+        shared=True,
+    ),
+    Kind("missing-call-id", "A result quotes no id", breaks.drop_id, ("missing-call-id",)),
+    Kind(
+        "invalid-call-id",
+        "An id is too long or has illegal characters",
+        breaks.borrow_id,
+        ("invalid-call-id",),
+        shared=True,
+    ),
+    Kind(
+        "malformed-arguments",
+        "The arguments’ text is not one JSON object",
+        breaks.garble_arguments,
+        ("malformed-arguments",),
+    ),
+    Kind(
+        "arguments-wrong-type",
+        "Arguments are a string for an object, or the reverse",
+        breaks.mistype_arguments,
+        ("arguments-wrong-type",),
+    ),
+    Kind(
+        "result-wrong-type",
+        "A result’s output has the wrong type",
+        breaks.mistype_result,
+        ("result-wrong-type",),
+    ),
+    Kind(
+        "missing-reasoning",
+        "Reasoning state was dropped",
+        breaks.drop_reasoning,
+        ("missing-reasoning",),
+    ),
+    Kind("empty-tool-calls", "A list of calls is empty", breaks.empty_calls, ("empty-tool-calls",)),
+    Kind(
+        "invalid-tool-name",
+        "A tool’s name is not allowed",
+        breaks.misname_tool,
+        ("invalid-tool-name",),
+        "declarations",
+    ),
+    Kind(
+        "duplicate-tool-name",
+        "Two tools share a name",
+        breaks.repeat_tool,
+        ("duplicate-tool-name",),
+        "declarations",
+        shared=True,
+    ),
+    Kind(
+        "invalid-schema",
+        "A schema is not valid JSON Schema",
+        breaks.spoil_schema,
+        ("invalid-schema",),
+        "declarations",
+    ),
+    Kind(
+        "strict-schema",
+        "A valid schema breaks strict mode’s terms",
+        breaks.loosen_strict_schema,
+        ("strict-schema",),
+        "declarations",
+    ),
+    Kind(
+        "tool-choice-undeclared",
+        "The tool choice names an undeclared tool",
+        breaks.choose_undeclared,
+        ("tool-choice-undeclared",),
+        "declarations",
+    ),
+)
+SILENT = (
+    Kind(
+        "swapped-ids",
+        "Two outputs are under each other’s ids",
+        tampered("swap-ids", last_turn=True),
+        explanation="Each id is answered once, so the provider is content, and the model believes "
+        "what it reads. This comes of pairing ids with outputs in the order that the tools "
+        "finished. Carry the id with the work.",
+    ),
+    Kind(
+        "lost-output",
+        "A result holds no tool’s output",
+        breaks.lose_output,
+        explanation="The runtime turned the wrong thing into text: a missing `return`, or a "
+        "missing `await`. Any string is a valid result, so only the answer shows it.",
+    ),
+    Kind(
+        "reused-output",
+        "One output is sent for two different calls",
+        breaks.reuse_output,
+        explanation="Both calls are answered, with one call’s output. This comes of keeping "
+        "outputs by the tool’s name, where a second call to that tool collides. Key them by id.",
+    ),
+)
+KINDS = {kind.id: kind for kind in (*LOUD, *SILENT, SOUND)}

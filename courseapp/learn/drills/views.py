@@ -1,0 +1,67 @@
+from random import Random
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from courseapp.engine.providers import DIALECTS
+from courseapp.learn.drills.display import question_context, solution_context
+from courseapp.learn.drills.forms import DiagnosisForm
+from courseapp.learn.drills.generating import LEVELS, SEEDS, SHORT, Drill, make_drill
+from courseapp.learn.drills.models import DrillAttempt
+from courseapp.learn.drills.record import next_seed
+from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.ui.dialect_choice import current_dialect
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context = {
+        "levels": LEVELS.values(),
+        "dialects": DIALECTS.values(),
+        "current": current_dialect(request),
+    }
+    return render(request, "drills/home.html", context)
+
+
+@require_safe
+@never_cache
+def next_drill(request: HttpRequest) -> HttpResponse:
+    """`in` names a dialect. Without it, each drill is in any."""
+    dice = Random()
+    level = LEVELS.get(request.GET.get("level", ""), SHORT)
+    chosen = DIALECTS.get(request.GET.get("in", ""))
+    dialect = chosen or dice.choice(list(DIALECTS.values()))
+    seed = next_seed(current_learner(request), level, dialect, dice)
+    url = reverse("drills:drill", args=[level.id, dialect.id, seed])
+    return redirect(url if chosen else f"{url}?mixed")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResponse:
+    if level not in LEVELS or dialect not in DIALECTS or seed not in SEEDS:
+        raise Http404
+    found = make_drill(LEVELS[level], DIALECTS[dialect], seed)
+    form = DiagnosisForm(found, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        DrillAttempt.objects.get_or_create(
+            learner=ensure_learner(request),
+            **_identity(found),
+            defaults={"kind": found.kind.id, "correct": form.is_correct(), **form.cleaned_data},
+        )
+        return redirect(request.get_full_path())
+    same = {"level": level} | ({} if "mixed" in request.GET else {"in": dialect})
+    context = question_context(found) | {
+        "form": form,
+        "next_url": reverse("drills:next", query=same),
+    }
+    learner = current_learner(request)
+    if learner and (attempt := learner.drill_attempts.filter(**_identity(found)).first()):
+        context |= solution_context(found, attempt)
+    return render(request, "drills/drill.html", context, status=400 if form.errors else 200)
+
+
+def _identity(drill: Drill) -> dict[str, object]:
+    return {"level": drill.level.id, "dialect": drill.dialect.id, "seed": drill.seed}

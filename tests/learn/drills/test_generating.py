@@ -1,0 +1,104 @@
+"""Every drill has exactly the answer that it claims."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from courseapp.engine.mock.serving.provider import judge
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.transcript import Call, Result
+from courseapp.learn.drills.generating import (
+    ERROR,
+    LEVELS,
+    SEEDS,
+    SILENT_LEVEL,
+    kind_at,
+    kinds_for,
+    make_drill,
+)
+from courseapp.learn.drills.kinds import KINDS, SOUND
+
+drills = st.builds(
+    make_drill,
+    st.sampled_from(list(LEVELS.values())),
+    st.sampled_from(list(DIALECTS.values())),
+    st.integers(SEEDS[0], SEEDS[-1]),
+)
+
+
+def misfiled(drill):
+    """The places of results that do not say what the log says of their call."""
+    calls = (part for part in drill.conversation.request.parts() if isinstance(part, Call))
+    log = dict(zip((call.id for call in calls), drill.conversation.log(), strict=True))
+    return {
+        key
+        for key, place in drill.places.items()
+        if isinstance(place.node, Result)
+        and not log[place.call_id].endswith(f" {place.node.text!r}")
+    }
+
+
+@settings(max_examples=400)
+@given(drills)
+def test_a_drill_has_the_fault_that_it_claims_and_no_other(drill):
+    broken = {each.rule for each in drill.findings}
+
+    assert check(drill.conversation.request, drill.dialect) == []
+    assert (drill.body == drill.sound_body) == (drill.kind is SOUND)
+    assert bool(drill.faulty_places) == (drill.kind is not SOUND)
+    if drill.kind.rules:
+        assert broken & set(drill.kind.rules)
+    else:
+        assert judge(drill.request, drill.dialect) is None
+        assert misfiled(drill) == drill.faulty_places
+    assert drill.options.count(drill.kind) == 1
+    assert len(drill.options) >= 3
+    if drill.level is not ERROR:
+        assert [k for k in drill.options if k != drill.kind and broken & set(k.rules)] == []
+        in_history = {
+            drill.places[key].path[0] == drill.dialect.history_key for key in drill.faulty_places
+        }
+        assert in_history <= {drill.half == "conversation"}
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
+def test_no_wrong_option_can_bring_the_error_that_is_shown(dialect):
+    sample = [make_drill(ERROR, dialect, seed) for seed in range(80)]
+
+    def opening(drill):
+        return re.sub(r"\d+", "", drill.refusal.message)[:60]
+
+    for drill in sample:
+        twins = {other.kind for other in sample if opening(other) == opening(drill)}
+        assert twins.intersection(drill.options) == {drill.kind}
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(list(DIALECTS.values())), st.integers(0, 999))
+def test_a_silent_fault_changes_the_answer(dialect, seed):
+    drill = make_drill(SILENT_LEVEL, dialect, seed)
+    answers = map(drill.conversation.next_answer, [drill.request, drill.conversation.request])
+    assert len(set(answers)) == (1 if drill.kind is SOUND else 2)
+
+
+@settings(max_examples=20)
+@given(drills)
+def test_a_seed_gives_the_same_drill_again(drill):
+    again = make_drill(drill.level, drill.dialect, drill.seed)
+    assert (again.body, again.options) == (drill.body, drill.options)
+    assert kind_at(drill.level, drill.dialect, drill.seed) is drill.kind
+
+
+def test_every_kind_is_set_somewhere_and_only_where_it_is_a_fault():
+    where = {
+        (kind.id, dialect.id)
+        for level in LEVELS.values()
+        for dialect in DIALECTS.values()
+        for kind in kinds_for(level, dialect)
+    }
+    assert {kind for kind, _ in where} == set(KINDS)
+    assert ("missing-call-id", "gemini") not in where
+    assert ("result-not-adjacent", "openai-responses") not in where

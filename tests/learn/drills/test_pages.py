@@ -1,0 +1,92 @@
+from collections import Counter
+from itertools import count
+from random import Random
+
+import pytest
+
+from courseapp.engine.providers import DIALECTS
+from courseapp.learn.drills.generating import ERROR, LEVELS, SHORT, kind_at, make_drill
+from courseapp.learn.drills.models import DrillAttempt
+from courseapp.learn.drills.record import next_seed
+from courseapp.web.learners.models import Learner
+
+CHAT = DIALECTS["openai-chat"]
+
+
+def drills_of(kind, level=SHORT):
+    seeds = (seed for seed in count() if kind_at(level, CHAT, seed).id == kind)
+    return (make_drill(level, CHAT, seed) for seed in seeds)
+
+
+def solution(drill):
+    return {"named": drill.kind.id, "place": min(drill.faulty_places, default="")}
+
+
+def answer(browser, drill, **changes):
+    return browser.post(drill.url, solution(drill) | changes, follow=True)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_right_answer_is_right_at_every_level(learner, level, dialect):
+    drill = make_drill(LEVELS[level], DIALECTS[dialect], 7)
+    assert "at fault</span>" not in learner.get(drill.url).text
+    assert "<strong>Right</strong>" in answer(learner, drill).text
+
+
+def test_the_solution_gives_the_providers_words_and_the_mend(learner):
+    page = answer(learner, next(drills_of("unanswered-call"))).text
+    assert "must be followed by tool messages" in page
+    assert '<span class="gi">+' in page
+
+
+def test_the_right_name_at_the_wrong_place_is_wrong(learner):
+    page = answer(learner, next(drills_of("result-wrong-type")), place="messages[1]").text
+    assert "You named the fault, but it is not at <code>messages[1]</code>" in page
+    assert not DrillAttempt.objects.get().correct
+
+
+def test_a_sound_request_and_a_bare_error_need_no_place(learner):
+    answer(learner, next(drills_of("sound")), place="messages[1]")
+    answer(learner, next(drills_of("orphan-result", ERROR)), place="")
+    assert [*DrillAttempt.objects.values_list("correct", "place")] == [(True, "")] * 2
+
+
+@pytest.mark.parametrize("bad", [{"place": ""}, {"place": "<b>\0"}, {"named": ""}, {"named": "x"}])
+def test_half_an_answer_is_kept_on_the_page_and_not_counted(learner, bad):
+    response = answer(learner, next(drills_of("orphan-result")), **bad)
+    assert (response.status_code, response.text.count(" checked")) == (400, 1)
+    assert not Learner.objects.exists()
+
+
+def test_only_the_first_answer_counts_and_only_for_its_learner(learner, stranger):
+    drill = next(drills_of("orphan-result"))
+    answer(learner, drill, named="sound")
+    assert "<strong>Not right</strong>" in answer(learner, drill).text
+    assert DrillAttempt.objects.count() == 1
+    assert "Next drill" not in stranger.get(drill.url).text
+
+
+def test_next_keeps_the_level_and_the_choice_of_dialect(learner):
+    one = learner.get("/drills/next/?level=long&in=gemini", follow=True)
+    assert one.redirect_chain[0][0].startswith("/drills/long/gemini/")
+    assert "/drills/next/?level=long&amp;in=gemini" in one.text
+    assert '"/drills/next/?level=short"' in learner.get("/drills/next/?in=", follow=True).text
+
+
+@pytest.mark.parametrize("path", ["hard/gemini/1", "long/latin/1", f"long/gemini/{10**30}"])
+def test_a_link_to_no_drill_is_not_found(learner, path):
+    assert learner.get(f"/drills/{path}/").status_code == 404
+
+
+def test_drills_lean_towards_what_was_missed_and_progress_shows_it(learner):
+    missed = drills_of("strict-schema")
+    for _ in range(3):
+        answer(learner, next(missed), named="sound")
+    dice, own = Random(0), Learner.objects.get()
+
+    drawn = Counter(kind_at(SHORT, CHAT, next_seed(own, SHORT, CHAT, dice)).id for _ in range(200))
+
+    [(first, most), (_, second)] = drawn.most_common(2)
+    assert (first, most > 3 * second) == ("strict-schema", True)
+    assert '<span class="badge bad">0/3</span>' in learner.get("/progress/").text
