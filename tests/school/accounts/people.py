@@ -63,8 +63,8 @@ def give_one_of_everything(learner):
     learner.runs.create(title="Is A7 in stock?").events.create(position=0, data="{}")
     learner.benches.create(lab="round-trip").exchanges.create(streamed=False, status=200)
     learner.real_model_calls.create()
-    drill = {"level": "short", "dialect": "gemini", "seed": 1, "kind": "sound", "named": "sound"}
-    learner.drill_attempts.create(**drill, correct=True)
+    drill = {"level": "short", "dialect": "gemini", "kind": "sound", "named": "sound"}
+    learner.drill_attempts.create(**drill, seed=learner.pk, correct=True)
     return learner
 
 
