@@ -2,15 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import dedent
 
-from courseapp.engine.content.files import ContentError, Problem
-from courseapp.engine.content.names import SLUG
+from courseapp.engine.content.files import ContentError, Problem, read_text
+from courseapp.engine.content.names import SLUG, check_options
+from courseapp.engine.providers import DIALECTS
 
-_FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<language>[^`]*)")
+_FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<opening>[^`]*)")
+_PART = re.compile(r"^# %% (\S+)[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{SLUG})\}}\s*")
 
 
@@ -33,6 +35,13 @@ class Code:
     line: int
     language: str
     source: str
+    # By dialect id, for a snippet that follows the switch. `source` is then the first of them.
+    by_dialect: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # The author's reason why it cannot run in the page.
+    terminal: str = ""
+
+    def source_in(self, dialect_id: str) -> str:
+        return self.by_dialect.get(dialect_id, self.source)
 
 
 @dataclass(frozen=True)
@@ -99,17 +108,48 @@ class _Parser:
         return None
 
     def code(self, number: int, fence: re.Match[str]) -> Code:
+        language, options = self.opening(number, fence["opening"].strip() or "text")
         source: list[str] = []
         for _, line in self.lines:
             if line.strip() == fence["ticks"]:
-                language = fence["language"].strip().lower() or "text"
-                return Code(number, language, dedent("\n".join(source)))
+                try:
+                    return self.snippet(number, language.lower(), "\n".join(source), options)
+                except ValueError as error:
+                    raise self.error(number, str(error)) from None
             source.append(line)
         raise self.error(number, f"this code block is never closed; end it with {fence['ticks']}")
 
+    def snippet(self, number: int, language: str, text: str, options: dict[str, str]) -> Code:
+        if options and language != "python":
+            raise ValueError("only a python block takes options")
+        check_options(options, ("from", "terminal"))
+        if "from" in options and text.strip():
+            raise ValueError("a block that comes from files is left empty")
+        by_dialect = self.parts(options["from"]) if "from" in options else {}
+        source = next(iter(by_dialect.values()), dedent(text))
+        return Code(number, language, source, by_dialect, options.get("terminal", ""))
+
+    def parts(self, reference: str) -> dict[str, str]:
+        """Read `folder#part` from the folder's file for each dialect."""
+        folder, _, part = reference.partition("#")
+        found = {}
+        for dialect_id in DIALECTS:
+            file = self.file.parent / folder / f"{dialect_id}.py"
+            _, *pieces = _PART.split(read_text(file))
+            parts = dict(zip(pieces[::2], pieces[1::2], strict=True))
+            if part not in parts:
+                raise ValueError(f"{folder}/{file.name} has no line '# %% {part}'")
+            found[dialect_id] = parts[part].strip("\n")
+        return found
+
     def directive(self, number: int, opening: str) -> Directive:
+        name, options = self.opening(number, opening)
+        return Directive(number, name, options, self.blocks(opened_at=number))
+
+    def opening(self, number: int, text: str) -> tuple[str, dict[str, str]]:
+        """Split the first line of a directive or a code block into its name and options."""
         try:
-            name, *pairs = shlex.split(opening)
+            name, *pairs = shlex.split(text)
         except ValueError:
             raise self.error(number, "a quotation mark is never closed") from None
         options: dict[str, str] = {}
@@ -121,7 +161,7 @@ class _Parser:
             if key in options:
                 raise self.error(number, f"'{key}' is given twice")
             options[key] = value
-        return Directive(number, name, options, self.blocks(opened_at=number))
+        return name, options
 
     def error(self, line: int, message: str) -> ContentError:
         return ContentError(Problem(self.file, line, message))

@@ -101,10 +101,21 @@ def _snippets(blocks: Iterable[Block], file: Path) -> Iterator[Problem]:
         if block.language in ("py", "py3", "python3"):
             yield Problem(file, block.line, "name the language `python`, so that the tests run it")
         has_python = block.language == "python"
+        if has_python:
+            yield from _syntax(block, file)
+
+
+def _syntax(block: Code, file: Path) -> Iterator[Problem]:
+    for dialect_id, source in (block.by_dialect or {"": block.source}).items():
         try:
-            ast.parse(block.source if has_python else "")
+            ast.parse(source)
         except SyntaxError as error:
-            yield Problem(file, block.line + (error.lineno or 0), f"is not Python: {error.msg}")
+            line = error.lineno or 0
+            if dialect_id:
+                where = f"line {line} of this part of {dialect_id}.py"
+                yield Problem(file, block.line, f"{where} is not Python: {error.msg}")
+            else:
+                yield Problem(file, block.line + line, f"is not Python: {error.msg}")
 
 
 def _glossary() -> Iterator[Problem]:

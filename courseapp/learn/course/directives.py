@@ -75,6 +75,13 @@ def note(page: Renderer, directive: Directive) -> str:
     return render_to_string("course/note.html", context)
 
 
+def experiment(page: Renderer, directive: Directive) -> str:
+    _options(directive)
+    if not directive.body:
+        raise ValueError("an experiment says what to change, and what to look for")
+    return render_to_string("course/experiment.html", {"body": page.markdown(_caption(directive))})
+
+
 def only(page: Renderer, directive: Directive) -> str:
     options = _options(directive, "dialects", "except")
     if len(options) != 1:
@@ -123,7 +130,7 @@ def checkpoint(page: Renderer, directive: Directive) -> str:
 
 DIRECTIVES: dict[str, Draw] = dict.fromkeys(FIGURES, figure) | {
     draw.__name__.replace("_", "-"): draw
-    for draw in (payload, note, only, dialects, field_guide, signature, checkpoint)
+    for draw in (payload, note, experiment, only, dialects, field_guide, signature, checkpoint)
 }
 
 

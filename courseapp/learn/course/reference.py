@@ -9,6 +9,7 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.files import ContentError
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
+from courseapp.learn.course.directives import experiment
 from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.glossary import Term, load_terms
@@ -62,7 +63,9 @@ def taught_in(term: Term) -> Passage | None:
 
 
 def _example(helper: Helper) -> str:
-    renderer = Renderer(helper.example_file, next(iter(DIALECTS.values())), directives={})
+    renderer = Renderer(
+        helper.example_file, next(iter(DIALECTS.values())), {"experiment": experiment}
+    )
     html = renderer.render(helper.example())
     if renderer.problems:
         raise ContentError(*renderer.problems)

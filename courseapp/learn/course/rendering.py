@@ -13,6 +13,7 @@ from courseapp.engine.content.names import SLUG, look_up
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.learn.course.blocks import Block, Code, Directive, Heading, Prose
 from courseapp.learn.course.markup import MarkupError, render_inline, render_markdown
+from courseapp.learn.course.snippets import Script
 from courseapp.web.ui.code import render_code
 
 # Snippets are written against this address, and shown with the one that the reader is using.
@@ -32,6 +33,9 @@ class Renderer:
     links: list[tuple[int, str]] = field(default_factory=list)
     anchors: set[str] = field(default_factory=lambda: {"main", "contents", "key-terms"})
     figures_drawn: int = 0
+
+    def __post_init__(self) -> None:
+        self.script = Script(f"{self.file.parent.name}/{self.file.stem}")
 
     def render(self, blocks: Iterable[Block]) -> SafeString:
         return SafeString("".join(map(self._guarded, blocks)))
@@ -78,6 +82,9 @@ class Renderer:
                 kind, html = "prose", str(self.markdown(block))
             case Code(language="output"):
                 kind, html = "output", render_code(block.source, title="Output")
+            case Code(language="python"):
+                source = block.source_in(self.dialect.id)
+                kind, html = "snippet", self.script.render_next(source, block.terminal)
             case Code():
                 kind, html = "snippet", render_code(block.source, block.language)
             case Directive():

@@ -7,17 +7,41 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 
 
+def code_in(blocks, dialect):
+    """The code blocks that a reader of this dialect meets, each with its source in that dialect."""
+    from courseapp.learn.course.blocks import Code, Directive
+
+    for block in blocks:
+        if isinstance(block, Code):
+            yield replace(block, source=block.source_in(dialect), by_dialect={})
+        elif isinstance(block, Directive):
+            options = block.options if block.name == "only" else {}
+            is_named = dialect in options.get("dialects", dialect).split(",")
+            if is_named and dialect not in options.get("except", "").split(","):
+                yield from code_in(block.body, dialect)
+
+
 def run_snippets(blocks, file, server_url):
-    """Fails unless each one runs, and prints what the `output` block after it says."""
-    from courseapp.learn.course.blocks import Code, walk
+    """Fails unless, in every dialect, each one runs and prints what its `output` block says."""
+    from courseapp.engine.providers import DIALECTS
+
+    for code in dict.fromkeys(tuple(code_in(blocks, dialect)) for dialect in DIALECTS):
+        _run(code, file, server_url)
+
+
+def prints(expected, printed):
+    return doctest.OutputChecker().check_output(expected.strip(), printed.strip(), doctest.ELLIPSIS)
+
+
+def _run(code, file, server_url):
     from courseapp.learn.course.rendering import WRITTEN_ORIGIN
 
-    code = [block for block in walk(blocks) if isinstance(block, Code)]
     # Padded, so that a traceback gives the line in the Markdown file.
     sources = [
         "\n" * block.line + block.source.replace(WRITTEN_ORIGIN, server_url)
@@ -39,9 +63,7 @@ def run_snippets(blocks, file, server_url):
         if block.language == "python":
             printed = next(outputs)
         elif block.language == "output":
-            same = doctest.OutputChecker().check_output(
-                block.source.strip(), printed.strip(), doctest.ELLIPSIS
-            )
+            same = prints(block.source, printed)
             assert same, f"{file}:{block.line}: the snippet printed\n{printed}"
 
 

@@ -1,0 +1,1 @@
+"""Running a lesson's Python in the reader's browser. It needs only the standard library."""
