@@ -17,7 +17,8 @@ SECRET_KEY = env.text("COURSEAPP_SECRET_KEY") or secret_key(DATA_DIR)
 # Empty in local use. A malformed value leaves PUBLIC_ORIGIN empty, and a system check says so.
 PUBLIC_URL = env.text("COURSEAPP_PUBLIC_URL")
 _public_host, PUBLIC_ORIGIN = env.host_and_origin(PUBLIC_URL) or ("", "")
-ALLOWED_HOSTS = [_public_host] if _public_host else ["127.0.0.1", "localhost", "[::1]"]
+LOOPBACK_HOSTS = env.LOOPBACK_HOSTS
+ALLOWED_HOSTS = [_public_host] if _public_host else list(LOOPBACK_HOSTS)
 ALLOWED_HOSTS += env.items("COURSEAPP_ALLOWED_HOSTS")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
 TRUSTED_PROXIES = env.items("COURSEAPP_TRUSTED_PROXIES", "127.0.0.1,::1")

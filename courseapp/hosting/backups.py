@@ -59,7 +59,11 @@ def restore(backup: Path) -> Path | None:
     try:
         with _open(backup) as source:
             _check_restorable(source)
-            kept = _set_aside(live) if live.exists() else None
+            kept = dated_file("before-restore") if live.exists() else None
+            if kept and _replace_keeping_a_copy(source, live, kept):
+                return kept
+            if kept:
+                _move_aside(live, kept)
             with _open(live) as destination:
                 source.backup(destination)
     except (OSError, sqlite3.Error) as error:
@@ -97,15 +101,31 @@ def _check_restorable(backup: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError("it was made by a newer release; upgrade first")
 
 
-def _set_aside(live: Path) -> Path:
-    kept = dated_file("before-restore")
+def _replace_keeping_a_copy(source: sqlite3.Connection, live: Path, kept: Path) -> bool:
+    """Restore with no write between the copy and the replacement. False if `live` is damaged.
+
+    SQLite holds the destination's write lock from a backup's first step to its last, while
+    readers still see the old contents. So the copy is made just after the first step.
+    """
+
+    def after_step(status: int, remaining: int, total: int) -> None:
+        if status == sqlite3.SQLITE_OK and remaining == total - 1:
+            back_up(kept)
+
     try:
-        return back_up(kept)
-    except CommandError as error:
-        if getattr(error.__cause__, "sqlite_errorcode", None) not in _DAMAGED:
+        with _open(live) as destination:
+            source.backup(destination, pages=1, progress=after_step)
+    except (CommandError, sqlite3.Error) as error:
+        code = getattr(error.__cause__ or error, "sqlite_errorcode", None)
+        if code not in _DAMAGED or kept.exists():
             raise
-    # SQLite can neither copy a damaged database nor restore over it, so the files are moved.
+        return False
+    return True
+
+
+def _move_aside(live: Path, kept: Path) -> None:
+    """Move a damaged database's files, which SQLite can neither copy nor restore over."""
+    kept.parent.mkdir(parents=True, exist_ok=True)
     for suffix in ("", "-wal", "-shm"):
         if (part := Path(f"{live}{suffix}")).exists():
             part.replace(f"{kept}{suffix}")
-    return kept

@@ -9,6 +9,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+# This machine, as a Host header names it.
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 _SQLITE = "django.db.backends.sqlite3"
 _POSTGRESQL = "django.db.backends.postgresql"
 
@@ -63,7 +65,7 @@ def smtp(url: str) -> SMTP | None:
     if not (parts := split_url(url, "smtp", "smtps")):
         return None
     host, implicit_tls = str(parts.hostname), parts.scheme == "smtps"
-    local = host in ("localhost", "127.0.0.1", "::1")
+    local = host in (name.strip("[]") for name in LOOPBACK_HOSTS)
     port = parts.port or (465 if implicit_tls else 25 if local else 587)
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     # A reset link is as good as a password, so it never crosses a network in the clear.

@@ -77,11 +77,19 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return reply(request, Failure(404, "No page at this address", message))
 
 
-def too_many_requests(request: HttpRequest, retry_after: int) -> HttpResponse:
+def too_many_requests(reason: str, retry_after: int) -> Failure:
     minutes = -(-retry_after // 60)
     wait = "a minute" if minutes == 1 else f"{minutes} minutes"
-    message = f"That was too many requests in a short time. Try again in {wait}."
-    return reply(request, Failure(429, "Not so fast", message, True, retry_after))
+    return Failure(429, "Not so fast", f"{reason} Try again in {wait}.", True, retry_after)
+
+
+def over_quota(megabytes: int) -> Failure:
+    message = (
+        f"You have stored the {megabytes} MB that this site keeps for one learner, so that was "
+        "not saved. To make room, delete some playground runs, clear your traffic, or export "
+        "your progress and reset it."
+    )
+    return Failure(413, "Your space is full", message, passing=True)
 
 
 def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:

@@ -9,12 +9,14 @@ from django.utils.crypto import salted_hmac
 
 from courseapp.hosting.models import Tally
 
-# One statement, so that two processes cannot both take the last place. It changes no row
-# when the tally is full.
+# One statement, so that two processes cannot both take the last place. It changes no row when
+# the counter is full, which the ORM's upsert cannot express.
 _COUNT = """
-    INSERT INTO hosting_tally AS tally (key, window_ends, requests) VALUES (%(key)s, %(ends)s, 1)
+    INSERT INTO hosting_tally AS tally (key, window_ends, requests)
+    VALUES (%(key)s, %(ends)s, %(amount)s)
     ON CONFLICT (key) DO UPDATE SET
-        requests = CASE WHEN tally.window_ends > %(now)s THEN tally.requests + 1 ELSE 1 END,
+        requests = CASE WHEN tally.window_ends > %(now)s THEN tally.requests ELSE 0 END
+            + %(amount)s,
         window_ends = CASE WHEN tally.window_ends > %(now)s THEN tally.window_ends ELSE %(ends)s END
     WHERE tally.window_ends <= %(now)s OR tally.requests < %(most)s
 """
@@ -24,21 +26,42 @@ class Allowance(NamedTuple):
     name: str
     most: int
     seconds: int
+    # What to tell a visitor who has used it up.
+    reason: str = ""
+
+    @property
+    def key(self) -> str:
+        return salted_hmac("tally", self.name, algorithm="sha256").hexdigest()[:32]
+
+
+class Spent(NamedTuple):
+    reason: str
+    wait: int
 
 
 @transaction.atomic
-def spend(allowances: Iterable[Allowance]) -> int:
-    """Count a request against all of these and return 0, or against none and return the wait."""
+def spend(allowances: Iterable[Allowance], amount: int = 1) -> Spent | None:
+    """Count against all of these, or against none if one is used up."""
     now = int(time.time())
     with connection.cursor() as cursor:
-        for name, most, seconds in allowances:
-            key = salted_hmac("tally", name, algorithm="sha256").hexdigest()[:32]
-            cursor.execute(_COUNT, {"key": key, "now": now, "ends": now + seconds, "most": most})
+        for allowance in allowances:
+            values = {"key": allowance.key, "most": allowance.most, "amount": amount}
+            cursor.execute(_COUNT, values | {"now": now, "ends": now + allowance.seconds})
             if not cursor.rowcount:
-                wait = Tally.objects.get(key=key).window_ends - now
+                wait = Tally.objects.get(key=allowance.key).window_ends - now
                 transaction.set_rollback(True)
-                return wait
-    return 0
+                return Spent(allowance.reason, wait)
+    return None
+
+
+def spent(allowances: Iterable[Allowance]) -> Spent | None:
+    """Return the first of these that is used up, and count nothing."""
+    now = int(time.time())
+    for allowance in allowances:
+        current = Tally.objects.filter(key=allowance.key, window_ends__gt=now)
+        if full := current.filter(requests__gte=allowance.most).first():
+            return Spent(allowance.reason, full.window_ends - now)
+    return None
 
 
 def delete_expired() -> None:

@@ -12,15 +12,18 @@ from http.client import HTTPConnection, HTTPException
 from importlib import import_module
 from typing import Any
 
+from django.conf import settings
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from courseapp.hosting.address import Address
 from courseapp.hosting.gateway import Gateway
+from courseapp.practice.playground.limits import SECONDS as RUN_SECONDS
 
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
 _CONNECTIONS = 4096
+_SECONDS_TO_FINISH = 10
 # Elsewhere a worker starts a Python of its own, and imports everything again.
 FORKS = sys.platform == "linux"
 
@@ -56,8 +59,15 @@ def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
         log_level=LogLevels.error,
         respawn_failed_workers=True,
         respawn_interval=0,
-        workers_kill_timeout=3,
+        workers_kill_timeout=_seconds_to_finish(),
     ).serve(target_loader=_start_worker)
+
+
+def _seconds_to_finish() -> int:
+    """Return how long a stop waits for requests: long enough for a run's last model call."""
+    if settings.MODEL_URL and settings.MODEL_TIMEOUT.isdecimal():
+        return _SECONDS_TO_FINISH + RUN_SECONDS + int(settings.MODEL_TIMEOUT)
+    return _SECONDS_TO_FINISH
 
 
 def _start_worker(module: str) -> Gateway:

@@ -1,6 +1,5 @@
 """What must be true of the data folder and the database before the first request."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
@@ -13,13 +12,12 @@ from courseapp.hosting import data_dir, static
 _MIGRATION_LOCK = 0x636F75727365  # Any number will do, so long as every host uses the same.
 
 
-def prepare(meanwhile: Callable[[], None] = lambda: None) -> None:
+def prepare() -> None:
     try:
         # Most of collecting is compression, which can use another core meanwhile.
         with data_dir.exclusive(settings.DATA_DIR), ThreadPoolExecutor() as pool:
             collecting = None if settings.DEBUG else pool.submit(static.collect_if_changed)
             _migrate_if_behind()
-            meanwhile()
             if collecting:
                 collecting.result()
     except data_dir.UnwritableError as error:

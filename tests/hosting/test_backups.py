@@ -1,4 +1,6 @@
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -58,6 +60,43 @@ def test_backup_and_restore_work_under_an_open_connection(tmp_path, live):
     assert keys == [("first",), ("only in the log",)]
     [replaced] = backup.parent.glob("before-restore-*")
     assert learners(replaced) == ["first", "only in the log", "committed later"]
+
+
+def test_every_write_during_a_restore_is_in_the_restored_database_or_the_copy(
+    tmp_path, live, backup
+):
+    acknowledged = []
+    with ThreadPoolExecutor() as pool, closing(sqlite3.connect(live, 60, 0, None)) as site:
+        restoring = pool.submit(courseapp, tmp_path, "restore", backup)
+        while not restoring.done():
+            acknowledged.append(str(len(acknowledged)))
+            site.execute(add_learner(acknowledged[-1]))
+            time.sleep(0.001)  # SQLite's lock has no queue, so the restore needs a gap.
+
+    assert restoring.result().returncode == 0
+    [replaced] = (tmp_path / "backups").glob("before-restore-*")
+    before, after = learners(replaced)[1:], learners(live)[1:]
+    assert before
+    assert before + after == acknowledged
+
+
+def test_a_restore_that_cannot_keep_a_copy_changes_nothing(tmp_path, live, backup):
+    execute(live, add_learner("since the backup"))
+    (tmp_path / "backups").touch()
+
+    assert "Could not back up" in courseapp(tmp_path, "restore", backup).stderr
+    assert learners(live) == ["first", "since the backup"]
+
+
+def test_a_database_that_is_damaged_further_in_can_be_restored_over(tmp_path, live, backup):
+    damaged = live.read_bytes()[:-40_960] + b"x" * 40_960
+    live.write_bytes(damaged)
+
+    assert courseapp(tmp_path, "restore", backup).returncode == 0
+
+    assert learners(live) == ["first"]
+    [kept] = (tmp_path / "backups").iterdir()
+    assert kept.read_bytes() == damaged
 
 
 def test_a_backup_never_overwrites_a_file(tmp_path, live, backup):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from django.db import OperationalError
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import get_resolver
 
 from courseapp.hosting import limits
 from courseapp.hosting.models import Tally
@@ -27,6 +27,10 @@ def visitor(address="203.0.113.7"):
     return browser
 
 
+def program(**headers):
+    return Client(HTTP_X_FORWARDED_FOR="203.0.113.7", **headers)
+
+
 def refusals(browser, url, times):
     return [browser.post(url).status_code == 429 for _ in range(times)]
 
@@ -38,10 +42,18 @@ def test_every_limit_names_a_real_route():
         assert not view or view in {pattern.name for pattern in patterns}
 
 
-@pytest.mark.parametrize("name", ["accounts:sign_up", "accounts:import", "inspector:home"])
-def test_one_person_is_stopped_before_their_classroom_is(name):
-    url = reverse(name)
-
+@pytest.mark.parametrize(
+    "url",
+    [
+        "/account/sign-up/",
+        "/account/import/",
+        "/inspector/",
+        "/answers/any/",
+        "/answers/any/draft/",
+        "/progress/lessons/any/reading/",
+    ],
+)
+def test_one_person_is_stopped_before_their_classroom_is(url):
     assert refusals(visitor(), url, 5) == [False, False, True, True, True]
     assert refusals(visitor(), url, 2) == [False, True]
     assert refusals(visitor("203.0.113.8"), url, 1) == [False]
@@ -100,7 +112,63 @@ def test_an_sdk_is_refused_in_its_providers_envelope(base, path, sign):
 def test_an_operator_can_make_room_for_a_bigger_school(settings):
     settings.ADDRESS_LIMIT_FACTOR = 2
 
-    assert refusals(visitor(), CHAT, 7) == [False] * 6 + [True]
+    assert refusals(visitor(), CHAT, 5) == [False] * 4 + [True]
+    assert refusals(program(HTTP_X_API_KEY="another"), CHAT, 3) == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "classmate",
+    [
+        {"HTTP_AUTHORIZATION": "Bearer ada"},
+        {"HTTP_X_API_KEY": "ada"},
+        {"HTTP_X_GOOG_API_KEY": "ada"},
+        {"HTTP_USER_AGENT": "OpenAI/JS 6.1"},
+        {"HTTP_X_STAINLESS_OS": "MacOS"},
+    ],
+)
+def test_a_runaway_loop_leaves_the_mock_to_its_classmates(classmate):
+    assert refusals(program(), CHAT, 10) == [False] * 2 + [True] * 8
+
+    assert refusals(program(**classmate), CHAT, 1) == [False]
+
+
+def test_a_key_in_the_url_tells_programs_apart_too():
+    refusals(program(), f"{CHAT}?key=loop", 10)
+
+    assert refusals(program(), f"{CHAT}?key=ada", 1) == [False]
+
+
+def test_amazons_sdk_is_one_program_although_it_signs_each_request_afresh():
+    statuses = [
+        program(
+            HTTP_AUTHORIZATION=f"AWS4-HMAC-SHA256 Credential=ada/2026/us-east-1, Signature={n}",
+            HTTP_USER_AGENT=f"Boto3/1.40 m/Z,{n} cfg/retry-mode#legacy",
+        )
+        .post(CHAT)
+        .status_code
+        for n in range(3)
+    ]
+
+    assert statuses == [400, 400, 429]
+
+
+def test_a_refusal_says_what_to_do():
+    refusals(program(), CHAT, 2)
+    assert "send any other API key" in program().post(CHAT).json()["error"]["message"]
+
+    classmate = program(HTTP_X_API_KEY="ada")
+    refusals(classmate, CHAT, 1)
+    assert "Your network" in classmate.post(CHAT).json()["error"]["message"]
+
+
+def test_browsers_that_have_saved_nothing_are_told_apart_too():
+    first, second = program(), program()
+    for each in (first, second):
+        each.get("/inspector/")
+        each.cookies.pop("learner", None)
+
+    assert refusals(first, "/inspector/", 5) == [False, False, True, True, True]
+    assert refusals(second, "/inspector/", 1) == [False]
 
 
 def test_the_mock_carries_on_without_the_database(monkeypatch):

@@ -12,6 +12,7 @@ from django.urls import reverse_lazy
 from courseapp.school.accounts import forms, sessions
 from courseapp.school.accounts.pages import done
 from courseapp.school.accounts.signing_in import clear_failures
+from courseapp.web.waiting import waiting
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]
@@ -33,6 +34,10 @@ class Forgotten(SuccessMessageMixin, views.PasswordResetView):  # type: ignore[t
         if not settings.SMTP_URL:
             return render(request, "accounts/no_email.html")
         return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        with waiting():  # For the mail server.
+            return super().form_valid(form)
 
 
 class Reset(views.PasswordResetConfirmView):

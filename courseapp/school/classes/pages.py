@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
@@ -9,8 +10,6 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from courseapp.school.classes.models import Classroom
-
-_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 
 
 def page(request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
@@ -23,6 +22,6 @@ def class_page(
     request: HttpRequest, name: str, classroom: Classroom, **context: Any
 ) -> HttpResponse:
     link = request.build_absolute_uri(reverse("classes:join", args=[classroom.join_token]))
-    link_is_local = split_domain_port(request.get_host())[0] in _THIS_MACHINE
+    link_is_local = split_domain_port(request.get_host())[0] in settings.LOOPBACK_HOSTS
     shared = {"classroom": classroom, "tab": name, "link": link, "link_is_local": link_is_local}
     return page(request, name, shared | context)

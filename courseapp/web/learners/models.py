@@ -13,6 +13,8 @@ class Learner(models.Model):
     account = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="learner"
     )
+    # As last measured for the quota, which only a public site does.
+    stored_bytes = models.PositiveBigIntegerField(default=0, db_default=0)
 
     def __str__(self) -> str:
         return f"learner {self.pk}"

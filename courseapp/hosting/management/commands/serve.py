@@ -31,7 +31,8 @@ class Command(BaseCommand):
         _allow_visitors_to(address)
         self.check(tags=["hosting"])
         try:
-            prepare(meanwhile=_import_everything)
+            prepare()
+            _import_before_forking()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
         # Asked again, because the port may have been taken during the set-up.
@@ -53,8 +54,8 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _import_everything() -> None:
-    """Before the workers fork, so that they share the time and the memory."""
+def _import_before_forking() -> None:
+    """Import the site once, so that the workers share the time and the memory that it takes."""
     if not server.FORKS:
         return
     # The loop brings LangGraph, which other commands put off and the home page needs.
