@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from courseapp.engine.content.encoding import decode, first_line_not_utf8
 from courseapp.engine.content.explaining import Location, validation_faults, yaml_fault
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -87,13 +88,12 @@ def read_text(file: Path) -> str:
     """The file's text, the same with or without a BOM and whatever its line endings."""
     try:
         raw = file.read_bytes()
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:
         raise ContentError(Problem(file, 1, f"cannot be read: {error.strerror}")) from None
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise ContentError(Problem(file, line, "is not UTF-8; save it as UTF-8")) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if not (decoded := decode(raw, ("utf_8", "utf_16"))):
+        problem = Problem(file, first_line_not_utf8(raw), "is not UTF-8; save it as UTF-8")
+        raise ContentError(problem)
+    return decoded.text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_yaml(text: str, file: Path, first_line: int = 1) -> Document:

@@ -1,6 +1,5 @@
 """The file that carries progress from one site to another. Every later release must read it."""
 
-import json
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, Self
 
@@ -17,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from courseapp.engine.content.encoding import decode
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import format_path
 from courseapp.learn.quizzes.models import Attempt
@@ -127,13 +127,11 @@ def read(raw: bytes) -> ProgressFile:
 def _load(raw: bytes) -> Any:
     if len(raw) > MAX_BYTES:
         raise UnreadableError(f"That file is over {MAX_BYTES >> 20} MB, so it is not an export.")
+    if not (decoded := decode(raw)):
+        raise UnreadableError("That file is not UTF-8 text. Use it as it was exported.")
+    if not decoded.text.strip():
+        raise UnreadableError("That file is empty.")
     try:
-        # Editors and shells on Windows add a byte-order mark, or save as UTF-16.
-        text = raw.decode(json.detect_encoding(raw))
-        if not text.strip():
-            raise UnreadableError("That file is empty.")
-        return jsontext.load(text)
-    except UnicodeDecodeError:
-        raise UnreadableError("That file is not UTF-8 text. Use it as it was exported.") from None
+        return jsontext.load(decoded.text)
     except jsontext.JSONTextError as error:
         raise UnreadableError(f"That file is cut short or is not JSON: {error}.") from None
