@@ -51,7 +51,7 @@ questions:
     dialect: anthropic
     request: 2
     prompt: Which call will the model take each of these results to answer?
-    explanation: The model goes by `tool_use_id`, whatever the order and whatever is really in the warehouse.
+    explanation: The model goes by {{result-id}}, whatever the order and whatever is really in the warehouse.
 
   - id: exam-write-responses-result
     lesson: round-trip
@@ -59,10 +59,11 @@ questions:
     passage: four-messages
     scenario: round-trip
     dialect: openai-responses
+    fixed: true
     request: 2
     missing: results
     starter: '{"type": "function_call_output", '
-    prompt: The tool has run. Finish the item that your runtime appends. What the tool returned goes in `output`.
+    prompt: The tool has run. Finish the item that your runtime appends. The output goes in `output`, as it is.
     explanation: The result quotes the call's `call_id`. The item's own `id` pairs with nothing.
 
   - id: exam-silent-faults
@@ -167,6 +168,7 @@ questions:
     passage: strict
     scenario: strict-tool
     dialect: openai-chat
+    fixed: true
     request: 1
     missing: tool
     tool: get_stock
@@ -301,8 +303,8 @@ questions:
     dialect: openai-chat
     request: 2
     missing: results
-    prompt: Both tools have run. Write, as a JSON list, what your runtime appends for OpenAI Chat.
-    explanation: Chat wants one `tool` message for each call, each with its own `tool_call_id`.
+    prompt: Both tools have run. Write what your runtime appends, passing on each output as it is.
+    explanation: Each call gets a result of its own, which quotes its id in {{result-id}}.
 
   - id: exam-empty-thinking
     lesson: reading-the-reply
@@ -440,11 +442,10 @@ questions:
     dialect: openai-chat
     request: 2
     missing: results
-    contains: [error]
     prompt: >-
-      Your runtime has refused this call. Write the message that it appends. Use your own words, starting with
-      "Error".
-    explanation: A refused call is answered like any other. Chat has no error flag, so the text has to say it.
+      Your runtime has refused this call. Write what it appends. Pass on the refusal's text as it is, and flag the
+      failure if this dialect has a way to.
+    explanation: "A refused call is answered like any other. To flag it in this dialect: {{result-error}}."
 
   - id: exam-cached-cost
     lesson: the-loop-in-production
@@ -496,6 +497,7 @@ questions:
     passage: trimming
     scenario: trimmed-mid-task
     dialect: bedrock
+    fixed: true
     rule: orphan-result
     prompt: Bedrock refuses this request. Point at the cause.
     explanation: >-

@@ -106,11 +106,11 @@ checkpoints:
         dialect: openai-chat
         request: 2
         missing: results
-        prompt: The tool has run. Write the message that your runtime appends.
-        hint: It needs a role, the id of the call that it answers, and the output as a string.
+        prompt: The tool has run. Write what your runtime appends, passing on the output as it is.
+        hint: Mark it as a result with {{result}}, and quote the id of the call that it answers in {{result-id}}.
         explanation: >-
-          The role marks it as a result, `tool_call_id` says which call it answers, and `content` is text, so an
-          object has to be serialised first.
+          {{result}} marks it as a result, and {{result-id}} says which call it answers. The output goes in
+          {{result-content}}, as {{result-type}}.
 
       - id: result-without-its-call
         kind: single

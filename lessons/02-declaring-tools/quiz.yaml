@@ -7,6 +7,7 @@ checkpoints:
         passage: five-wires
         scenario: portable-names
         dialect: anthropic
+        fixed: true
         request: 1
         rule: invalid-tool-name
         prompt: >-
@@ -105,6 +106,7 @@ checkpoints:
         passage: five-wires
         scenario: round-trip
         dialect: anthropic
+        fixed: true
         request: 1
         missing: tool
         tool: get_stock

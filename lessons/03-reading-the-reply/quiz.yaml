@@ -89,11 +89,10 @@ checkpoints:
         dialect: anthropic
         request: 2
         missing: results
-        starter: '{"role": "user", "content": [{"type": "tool_result", '
-        prompt: All three tools have run. Finish the one message that your runtime appends for Anthropic.
-        hint: Each block needs a `type`, a `tool_use_id`, and the output as a string in `content`.
+        prompt: All three tools have run. Write what your runtime appends, passing on each output as it is.
+        hint: In this dialect three results are {{parallel-results}}. Each quotes its call's id in {{result-id}}.
         explanation: >-
-          One `user` message holds a `tool_result` block for each call. Their order is free, because each carries its
+          Every call is answered in the same request, here as {{parallel-results}}. Each result carries its call's
           id.
 
   - id: streams

@@ -32,12 +32,12 @@ checkpoints:
         dialect: anthropic
         request: 2
         missing: results
-        contains: ["get_stock"]
         prompt: >-
-          The tool timed out. Write the message that tells an Anthropic model so. Use your own words, and name the
-          tool in them.
-        hint: It is an ordinary `tool_result` block in a `user` message, with one more field.
-        explanation: A failure travels as any result does, under the call's id, with `is_error` set to true.
+          The tool timed out. Write what your runtime appends. Pass on the error's text as it is, and flag the
+          failure if this dialect has a way to.
+        hint: "It is an ordinary result. To flag an error in this dialect: {{result-error}}."
+        explanation: >-
+          A failure travels as any result does, under the call's id. To flag it in this dialect: {{result-error}}.
 
       - id: refund-times-out
         kind: single

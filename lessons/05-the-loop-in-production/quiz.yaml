@@ -164,7 +164,7 @@ checkpoints:
         request: 2
         rule: unanswered-call
         prompt: A worker was killed while it was saving results. Point at the call that makes this request fail.
-        hint: Pair them by `call_id`. The results are in the order that they finished.
+        hint: Pair them by {{result-id}}. The results are in the order that they finished.
         explanation: >-
           Two results out of three is not enough. Give this call an error result that says it was interrupted.
 

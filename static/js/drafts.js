@@ -1,17 +1,22 @@
-// Saves answers as they are typed. Until the server has them, a copy waits in this tab.
+// Saves each answer as it is typed. Until the server has it, a copy waits in this tab.
 import { showInChosenOrder } from "./ordering.js";
 
-const PAUSE_MS = 500;
-const RETRY_MS = 5000;
+const page = Math.random().toString(36).slice(2);
+let revision = 0;
+// By question id: the body of the request that will save it.
+export const unsent = new Map();
+// By sheet id: when the server last took something from this page.
+export const savedAt = new Map();
 const timers = new Map();
-const restored = new WeakSet();
+export const otherTabs = new BroadcastChannel("answers");
 
-const storageKey = (form) => `draft:${form.elements.revision.dataset.owner}:${form.dataset.draft}`;
+const formOf = (id) => document.getElementById(id)?.closest("form[data-draft]");
 
-// Storage can be blocked or full, and then the server's copy is the only one.
-function withStorage(use) {
+// Storage can be blocked or full, and then the copy lasts only as long as the page.
+function storage(method, id, value) {
   try {
-    return use(sessionStorage);
+    const { owner, draft } = formOf(id).dataset;
+    return sessionStorage[method](`draft:${owner}:${draft}:${id}`, value);
   } catch {
     return null;
   }
@@ -23,91 +28,84 @@ function report(form, text, failed = false) {
   status.classList.toggle("failed", failed);
 }
 
-function cancelSave(form) {
-  clearTimeout(timers.get(form));
-  timers.delete(form);
+function saveAfter(id, delay) {
+  clearTimeout(timers.get(id));
+  timers.set(id, setTimeout(save, delay, id));
 }
 
-function saveAfter(form, delay) {
-  cancelSave(form);
-  timers.set(form, setTimeout(save, delay, form));
+export function forget(id) {
+  unsent.delete(id);
+  storage("removeItem", id);
 }
 
-function stamp(form) {
-  const { revision } = form.elements;
-  revision.value = Math.max(Date.now(), Number(revision.value || revision.dataset.saved) + 1);
+export function announce(form) {
+  savedAt.set(form.closest(".sheet").id, performance.now());
+  otherTabs.postMessage(form.dataset.draft);
 }
 
-async function save(form, keepalive = false) {
-  cancelSave(form);
-  if (!form.isConnected) return;
-  const body = new URLSearchParams(new FormData(form));
-  const sent = fetch(form.dataset.draft, { method: "POST", body, keepalive });
-  const { status } = await sent.catch(() => ({ status: 0 }));
-  if (!form.isConnected || form.elements.revision.value !== body.get("revision")) return;
-  if (status === 204) {
-    forgetUnsent(form);
-    report(form, "Draft saved");
-  } else if (status === 409) {
-    report(form, "This has been answered since the page loaded. Check to bring it up to date.", true);
+export async function save(id) {
+  const body = unsent.get(id);
+  const form = formOf(id);
+  if (!body || !form) return;
+  const headers = { "X-CSRFToken": new FormData(form).get("csrfmiddlewaretoken") };
+  const options = { method: "POST", headers, body, keepalive: document.hidden };
+  const [status, text] = await fetch(form.dataset.draft, options)
+    .then(async (reply) => [reply.status, await reply.text()])
+    .catch(() => [0]);
+  if (unsent.get(id) !== body || !form.isConnected) return;
+  const question = document.getElementById(id);
+  if (status === 200 || status === 410) {
+    forget(id);
+    announce(form);
+    form.elements[`${id}-seen`].value = text;
+    question.querySelector(".conflict")?.remove();
+    if (![...unsent.keys()].some((other) => formOf(other) === form)) report(form, "Draft saved");
+    if (status === 410 || question.dataset.behind) htmx.trigger(question, "draft-behind");
   } else {
-    report(form, "Not saved yet. Your answers are still here.", true);
-    if (status === 0 || status === 429 || status >= 500) saveAfter(form, RETRY_MS);
+    const plain = status === 413 && !text.includes("<");
+    report(form, plain ? text : "Not saved yet. Your answers are still here.", true);
+    if (status === 409) htmx.trigger(question, "draft-conflict");
+    else if (!status || status === 429 || status >= 500) saveAfter(id, 5000);
   }
 }
 
-export function noteEdit(form) {
-  stamp(form);
-  const values = new URLSearchParams(new FormData(form));
-  values.delete("csrfmiddlewaretoken");
-  withStorage((storage) => storage.setItem(storageKey(form), values));
+/** The fields by which the server orders this page's requests. */
+export const stamp = () => ({ page, revision: ++revision });
+
+export function noteEdit({ id }) {
+  const form = formOf(id);
+  const fields = [...new FormData(form)].filter(([name]) => name.startsWith(id));
+  unsent.set(id, new URLSearchParams([...fields, ...Object.entries({ question: id, ...stamp() })]));
+  storage("setItem", id, unsent.get(id));
   if (!form.querySelector(".sheet-status.failed")) report(form, "");
-  saveAfter(form, PAUSE_MS);
+  saveAfter(id, 500);
 }
 
-export function stampSubmission(form) {
-  stamp(form);
-  // If the submission fails, the draft must still get through.
-  saveAfter(form, RETRY_MS);
-}
-
-export function forgetUnsent(form) {
-  cancelSave(form);
-  withStorage((storage) => storage.removeItem(storageKey(form)));
-}
-
-function fill(form, values) {
-  for (const control of form.querySelectorAll(".question :is(input, select, textarea):enabled")) {
-    const mine = values.getAll(control.name);
-    if (control.type === "radio" || control.type === "checkbox") {
-      control.checked = mine.includes(control.value);
-    } else if (control.options) {
-      control.value = [...control.options].find(({ value }) => value && mine.includes(value))?.value ?? "";
-    } else {
-      control.value = mine[0] ?? "";
-    }
-  }
-  form.querySelectorAll(".ordering").forEach(showInChosenOrder);
+export function showEdited(question) {
+  if (question.classList.contains("wrong")) question.querySelector(".outcome").open = false;
+  question.classList.remove("wrong");
+  question.querySelector(".question-problem")?.classList.add("outdated");
 }
 
 export function restoreUnsent(root) {
-  for (const form of root.querySelectorAll(".sheet form[data-draft]")) {
-    if (restored.has(form)) continue;
-    restored.add(form);
-    const values = new URLSearchParams(withStorage((storage) => storage.getItem(storageKey(form))) ?? "");
-    const { turn, revision } = form.elements;
-    if (values.get("turn") === turn.value && Number(values.get("revision")) > Number(revision.dataset.saved)) {
-      fill(form, values);
-      noteEdit(form);
-    } else {
-      forgetUnsent(form);
+  for (const fieldset of root.querySelectorAll(".sheet .question > fieldset:enabled")) {
+    const question = fieldset.parentElement;
+    const values = unsent.get(question.id) ?? new URLSearchParams(storage("getItem", question.id) ?? "");
+    if (!values.has("page")) continue;
+    for (const control of fieldset.querySelectorAll("[name]")) {
+      const mine = values.getAll(control.name);
+      if (control.matches("[type=radio], [type=checkbox]")) control.checked = mine.includes(control.value);
+      else if (!control.options) control.value = mine[0] ?? "";
+      else control.value = [...control.options].find(({ value }) => value && mine.includes(value))?.value ?? "";
     }
+    fieldset.querySelectorAll(".ordering").forEach(showInChosenOrder);
+    showEdited(question);
+    // It may have been typed in another dialect than the page now shows.
+    question.dataset.behind = true;
+    unsent.set(question.id, values);
+    saveAfter(question.id, 0);
   }
 }
 
-function saveWaiting(keepalive) {
-  for (const form of [...timers.keys()]) save(form, keepalive);
-}
-
-addEventListener("online", () => saveWaiting(false));
-document.addEventListener("visibilitychange", () => document.hidden && saveWaiting(true));
+addEventListener("online", () => [...unsent.keys()].forEach(save));
+document.addEventListener("visibilitychange", () => document.hidden && [...unsent.keys()].forEach(save));

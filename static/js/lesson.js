@@ -7,8 +7,10 @@ const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.
 const controls = () => [...document.querySelectorAll(".passage input[name]:not(.morph *)")];
 // The eye rests a little below the top of the window.
 const eyeLine = () => innerHeight / 4;
+const resync = () => import("./resync.js");
 let place;
 let settings;
+let askedAt;
 
 /** The blocks from the reader's eye upwards: the first may not exist in the next dialect. */
 function notePlace() {
@@ -52,6 +54,11 @@ function announce() {
   history.replaceState(history.state, "", url);
 }
 
+dialectSwitch.addEventListener("htmx:beforeRequest", () => {
+  askedAt = performance.now();
+  resync().catch(() => {});
+});
+
 dialectSwitch.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
   place = notePlace();
@@ -59,10 +66,14 @@ dialectSwitch.addEventListener("htmx:beforeSwap", ({ detail }) => {
   document.body.classList.add("changing-dialect");
 });
 
-dialectSwitch.addEventListener("htmx:afterSwap", () => {
+dialectSwitch.addEventListener("htmx:afterSwap", async () => {
+  const sheets = dialectSwitch.querySelector("template");
+  sheets.remove();
   restoreSettings();
   restorePlace();
   announce();
+  (await resync()).adopt(sheets.content, askedAt);
+  restorePlace();
 });
 
 // Diagrams take their final height once they have loaded.

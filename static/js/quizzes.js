@@ -1,49 +1,66 @@
 // Checkpoints, the exam and review. The forms work without this; it adds drafts and focus.
-import { forgetUnsent, noteEdit, restoreUnsent, stampSubmission } from "./drafts.js";
-import "./ordering.js";
+import { announce, forget, noteEdit, otherTabs, restoreUnsent, save, showEdited, stamp, unsent } from "./drafts.js";
 
-const sheetForm = (element) => element.closest?.(".sheet form[data-draft]");
-// By the id of a sheet that is being checked: the ids of the questions that were open.
+const isSheet = (element) => element.matches?.("form[data-draft]");
+// By the id of a sheet that is being checked: its open questions' ids, each with its unsent draft.
 const checking = new Map();
 
-function showOutcome(sheet, open) {
-  const outcomes = open.map((id) => sheet.querySelector(`#${id} :is(.question-problem, .feedback)`));
-  const first = outcomes.find(Boolean);
-  first?.focus({ preventScroll: true });
-  first?.scrollIntoView({ block: "nearest" });
-}
-
 document.addEventListener("input", ({ target }) => {
-  const form = sheetForm(target);
-  if (!form) return;
-  const question = target.closest(".question");
-  question.classList.remove("wrong");
-  question.querySelector(".question-problem")?.classList.add("outdated");
+  const question = target.closest("form[data-draft] .question");
+  if (!question) return;
   target.removeAttribute("aria-invalid");
-  noteEdit(form);
+  showEdited(question);
+  noteEdit(question);
 });
 
-// In the capture phase, so that htmx sends what this writes.
-document.addEventListener(
-  "submit",
-  ({ target }) => {
-    if (!sheetForm(target)) return;
-    stampSubmission(target);
-    const open = target.querySelectorAll(".question:has(fieldset:enabled)");
-    checking.set(target.closest(".sheet").id, [...open].map((question) => question.id));
-  },
-  true,
-);
+document.addEventListener("click", ({ target }) => {
+  const question = target.closest(".question");
+  if (!question || !target.matches("[data-change-to]")) return;
+  question.querySelector("[name$='-dialect']").value = target.dataset.changeTo;
+  // A place in one dialect's request is no place in another's.
+  for (const place of question.querySelectorAll("[type=radio]")) place.checked = false;
+  question.dataset.behind = true;
+  noteEdit(question);
+  save(question.id);
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (!isSheet(detail.elt)) return;
+  Object.assign(detail.parameters, stamp());
+  detail.path += `?reader=${document.querySelector(".dialect-switch [aria-current]")?.dataset.dialect ?? ""}`;
+  const open = [...detail.elt.querySelectorAll(".question:has(fieldset:enabled)")];
+  checking.set(detail.target.id, open.map(({ id }) => [id, unsent.get(id)]));
+});
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (sheetForm(detail.elt) && detail.xhr.status === 200) forgetUnsent(detail.elt);
+  if (!isSheet(detail.elt) || detail.xhr.status !== 200) return;
+  // What was typed while the request was away is still to be saved.
+  for (const [id, draft] of checking.get(detail.target.id)) if (unsent.get(id) === draft) forget(id);
+  announce(detail.elt);
 });
 
 document.addEventListener("htmx:load", ({ target }) => {
-  restoreUnsent(target);
   if (!checking.has(target.id)) return;
-  showOutcome(target, checking.get(target.id));
-  checking.delete(target.id);
+  restoreUnsent(target);
+  const outcomes = checking.get(target.id).map(([id]) => target.querySelector(`#${id} :is(.question-problem, .feedback)`));
+  const first = outcomes.find(Boolean);
+  first?.focus({ preventScroll: true });
+  first?.scrollIntoView({ block: "nearest" });
 });
 
+const resync = () => import("./resync.js");
+let behind = false;
+
+function catchUp(isBehind) {
+  behind ||= isBehind;
+  if (document.hidden || !behind) return;
+  behind = false;
+  resync().then(({ refresh }) => refresh(), () => (behind = true));
+}
+
+otherTabs.onmessage = ({ data }) => catchUp([...document.forms].some((form) => form.dataset.draft === data));
+addEventListener("pageshow", ({ persisted }) => catchUp(persisted));
+document.addEventListener("visibilitychange", () => catchUp(false));
+document.addEventListener("draft-behind", () => catchUp(true));
+document.addEventListener("draft-conflict", async ({ target }) => (await resync()).offerChoice(target));
 restoreUnsent(document);

@@ -23,6 +23,14 @@ function lightChips({ target }) {
   }
 }
 
+/** Signing in replaces the CSRF token, and the forms of a tab opened earlier hold the old one. */
+function renewToken(fields) {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  if (token && fields.has("csrfmiddlewaretoken")) fields.set("csrfmiddlewaretoken", token);
+}
+
+document.addEventListener("formdata", ({ formData }) => renewToken(formData));
+document.addEventListener("htmx:configRequest", ({ detail }) => renewToken(detail.formData));
 document.querySelector("[data-toggle-theme]").addEventListener("click", toggleTheme);
 document.addEventListener("pointerover", lightChips);
 document.addEventListener("htmx:load", ({ target }) => revealChange(target));

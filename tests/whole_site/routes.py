@@ -95,7 +95,7 @@ def rules(tour):
 def _course(tour):
     question, checkpoint = first_of(Write)
     answer = course.form({question.id: question.solution()})
-    exam = f"exam.{tour.open_exam.token}"
+    exam, drafted = f"exam.{tour.open_exam.token}", course.exam_answers(tour.open_exam)
     return {
         "hosting:healthz": form(needs_csrf_token=False),
         "course:lesson": page(checkpoint.lesson.slug),
@@ -112,7 +112,7 @@ def _course(tour):
         "quizzes:draft": action(
             exam,
             who=OWNER,
-            data=course.form(course.exam_answers(tour.open_exam)) | {"turn": 0, "revision": 2},
+            data=course.form(drafted) | {"question": course.question(next(iter(drafted))).field},
         ),
         "drills:home": page(),
         "drills:next": page(),

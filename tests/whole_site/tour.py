@@ -116,11 +116,7 @@ class Tour:
     def _import_and_draft(self):
         self.guest.post("/account/import/", {"file": BytesIO(self.progress_file)})
         question, self.drafted = first_of(Write)
-        turn = sum(
-            who(self.guest).attempts.filter(question=each.id, source="checkpoint").count()
-            for each in self.drafted.questions
-        )
-        course.save_draft(self.guest, key(self.drafted), {question.id: DRAFT}, turn=turn)
+        course.save_draft(self.guest, key(self.drafted), {question.id: DRAFT})
 
     def _form_classes(self):
         self.classroom = make_class(self.instructor, "Printemps 春")

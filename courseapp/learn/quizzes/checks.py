@@ -58,7 +58,7 @@ def _passage(question: Question) -> Iterator[tuple[Location, str]]:
 def _markup(question: Question) -> Iterator[tuple[Location, str]]:
     for location, text in question.texts():
         try:
-            paragraphs(text)
+            question.prose(text) if location[0] in ("hint", "explanation") else paragraphs(text)
         except ValueError as error:
             yield location, str(error)
     try:
@@ -71,7 +71,7 @@ def _markup(question: Question) -> Iterator[tuple[Location, str]]:
 
 
 def _answer(question: Question) -> Iterator[tuple[Location, str]]:
-    """Lay it out and submit its own solution, as a learner would."""
+    """What goes wrong when it is laid out and given its own solution."""
     try:
         question.controls(question.arrange(""), ())
         verdict = question.grade(question.read(question.posted(question.solution())))

@@ -1,79 +1,89 @@
 """What the templates show of a sheet."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
 
-from courseapp.learn.quizzes.drafts import current_draft
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.dialect import Dialect
+from courseapp.learn.quizzes.entries import Entry, entries
 from courseapp.learn.quizzes.exhibits import exhibit, passage_title
-from courseapp.learn.quizzes.kinds.base import Answer, Note, Unreadable, digest, paragraphs
+from courseapp.learn.quizzes.grading import Submission
+from courseapp.learn.quizzes.kinds.base import Note, Unreadable, paragraphs
 from courseapp.learn.quizzes.record import Record
-from courseapp.learn.quizzes.sheets import Entry, Sheet, entries
-from courseapp.web.learners.identity import learner_seed
+from courseapp.learn.quizzes.sheets import Sheet
+from courseapp.web.learners.identity import learner_seed, owner_mark
+from courseapp.web.ui.dialect_choice import current_dialect
 
 # The query parameter that names the sheet just submitted without JavaScript.
 SUBMITTED = "checked"
-
-
-def saved_context(request: HttpRequest, sheet: Sheet, record: Record) -> dict[str, Any]:
-    """The context of quizzes/sheet.html, as the learner left the sheet."""
-    draft = current_draft(sheet, record)
-    submitted = request.GET.get(SUBMITTED) == sheet.key
-    in_fields, revision = (draft.given, draft.revision) if draft else ({}, 0)
-    return sheet_context(request, sheet, record, in_fields, revision, submitted=submitted)
+_OUTDATED = "This is the answer that you gave in another tab. The one on this page was older."
 
 
 def sheet_context(
-    request: HttpRequest,
-    sheet: Sheet,
-    record: Record,
-    in_fields: dict[str, Answer],
-    revision: int,
-    *,
-    submitted: bool,
+    request: HttpRequest, sheet: Sheet, record: Record, submission: Submission | None = None
 ) -> dict[str, Any]:
-    seed = learner_seed(request)
-    shown = entries(sheet, record, in_fields, submitted=submitted)
+    """The context of quizzes/sheet.html."""
+    # A page that is already open names its dialect, since another tab may have changed the cookie.
+    reader = DIALECTS.get(request.GET.get("reader", "")) or current_dialect(request)
+    shown = entries(sheet, record, reader.id)
+    if submission or request.GET.get(SUBMITTED) == sheet.key:
+        shown = [_with_problem(entry, submission) for entry in shown]
     return {
         "sheet": sheet,
         "entries": shown,
-        "seed": seed,
-        "turn": sheet.turn(record),
-        "revision": revision,
+        "reader": reader,
+        "seed": learner_seed(request),
         # It keeps one learner's unsent typing from the next person at that browser.
-        "owner": digest(seed, "drafts")[:12],
+        "owner": owner_mark(request),
         "total": len(shown),
         "right": sum(entry.correct for entry in shown),
         "first_try": sum(entry.correct and entry.tries == 1 for entry in shown),
-        "tried": any(entry.tries for entry in shown),
-        "gaps": sum(bool(entry.problem) for entry in shown),
+        "tries": sum(entry.tries for entry in shown),
+        "outdated": len(submission.outdated) if submission else 0,
+        "gaps": sum(entry.problem not in ("", _OUTDATED) for entry in shown),
         "done": all(entry.locked for entry in shown),
     }
 
 
-def question_context(entry: Entry, seed: str, number: int, total: int) -> dict[str, Any]:
+def question_context(entry: Entry, seed: str, reader: Dialect) -> dict[str, Any]:
+    """The context of quizzes/question.html, on top of its sheet's."""
     question = entry.question
     return {
-        "entry": entry,
         "question": question,
         "id": question.field,
-        "number": number,
-        "total": total,
         "prompt": paragraphs(question.prompt),
         "exhibit": exhibit(question),
+        "dialect": DIALECTS.get(question.dialect_id),
+        "has_readers_dialect": question.in_dialect(reader.id).dialect_id == reader.id,
         "notes": _notes(entry),
         "passage": passage_title(question),
-        "closing": paragraphs(question.explanation if entry.correct else question.hint),
+        "closing": question.prose(question.explanation if entry.correct else question.hint),
         **question.controls(question.arrange(seed), entry.answer),
     }
+
+
+def _with_problem(entry: Entry, submission: Submission | None) -> Entry:
+    if submission and (sent := submission.too_long.get(entry.question.id)) and not entry.locked:
+        entry = replace(entry, question=sent.question, answer=sent.answer)
+    if entry.locked or entry.is_graded:
+        return entry
+    if submission and entry.question.id in submission.outdated:
+        return replace(entry, problem=_OUTDATED)
+    try:
+        entry.question.grade(entry.answer)
+    except Unreadable as error:
+        return replace(entry, problem=str(error))
+    return entry
 
 
 def _notes(entry: Entry) -> tuple[Note, ...]:
     if entry.graded is None:
         return ()
     with suppress(Unreadable):
-        verdict = entry.question.grade(entry.graded)
+        verdict = entry.question.in_dialect(entry.graded.dialect).grade(entry.graded.given)
         if verdict.correct == entry.correct:
             return verdict.notes
     return (Note("This question has been edited since you answered it.", right=entry.correct),)

@@ -7,8 +7,10 @@ from django.db import transaction
 from django.http import QueryDict
 from django.utils import timezone
 
-from courseapp.learn.quizzes.drafts import keep_submitted
-from courseapp.learn.quizzes.kinds.base import Answer, Question, Unreadable, Verdict, digest
+from courseapp.learn.quizzes import drafts
+from courseapp.learn.quizzes.drafts import SentAnswer
+from courseapp.learn.quizzes.entries import entry_of
+from courseapp.learn.quizzes.kinds.base import Unreadable, Verdict, digest, is_too_long
 from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import pass_mark
@@ -16,50 +18,56 @@ from courseapp.learn.quizzes.sheets import Sheet
 from courseapp.web.learners.models import Learner
 
 
-def read_answers(sheet: Sheet, record: Record, form: QueryDict) -> dict[str, Answer]:
-    """By question id, for the questions that are still open."""
-    return {
-        question.id: question.read(form.getlist(question.field))
-        for question in sheet.questions
-        if not sheet.closed and not any(each.correct for each in sheet.tries(record, question))
-    }
-
-
 class Submission:
-    """Grades on creation, so that no database lock is held meanwhile."""
+    """A whole form. It is graded on creation, so that no database lock is held meanwhile."""
 
-    def __init__(
-        self, sheet: Sheet, record: Record, answers: dict[str, Answer], revision: int
-    ) -> None:
-        self.sheet, self.record, self.answers, self.revision = sheet, record, answers, revision
-        self.verdicts: dict[Question, Verdict] = {}
+    def __init__(self, sheet: Sheet, record: Record, form: QueryDict) -> None:
+        self.sheet, self.record = sheet, record
+        self.answers: list[SentAnswer] = []
+        # Ids of questions that this page left alone and another has changed. That one's answer
+        # stands, and is not graded until the learner has seen it here.
+        self.outdated: set[str] = set()
+        # By question id: answers that are not stored, and so must be sent back to the page.
+        self.too_long: dict[str, SentAnswer] = {}
+        self.verdicts: dict[SentAnswer, Verdict] = {}
         for question in sheet.questions:
-            if question.id in answers:
-                with suppress(Unreadable):
-                    self.verdicts[question] = question.grade(answers[question.id])
+            if not entry_of(sheet, record, question).locked:
+                self._take(SentAnswer.read(question, form))
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(each.answer for each in self.answers)
+
+    @transaction.atomic
+    def save_for_later(self, learner: Learner) -> None:
+        drafts.lock_drafts(learner)
+        unmarked = (drafts.new_draft(learner, self.sheet, each) for each in self.answers)
+        drafts.store_drafts(self.record, unmarked)
+
+    @transaction.atomic
     def check(self, learner: Learner) -> None:
-        """Record each readable answer as a try, and keep the others as a draft."""
-        attempts = [self._attempt(learner, each) for each in self.verdicts if self._is_new(each)]
-        worth_keeping = any(
-            self.answers[question.id] or self.sheet.tries(self.record, question)
-            for question in self.sheet.questions
-            if question.id in self.answers and question not in self.verdicts
+        """Record each readable answer as a try, and keep the others as drafts."""
+        drafts.lock_drafts(learner)
+        self.record.add(
+            [self._attempt(learner, each) for each in self.verdicts if self._is_new(each)]
         )
-        with transaction.atomic():
-            self.record.add(attempts)
-            # Without a new attempt to supersede it, an older draft would come back.
-            if worth_keeping or not attempts:
-                self._keep(learner)
+        drafts.store_drafts(
+            self.record,
+            [
+                drafts.new_draft(learner, self.sheet, each, spent=each in self.verdicts)
+                for each in self.answers
+            ],
+        )
 
     def hand_in(self, learner: Learner, sitting: Sitting, *, with_gaps: bool) -> None:
         """Mark the whole sitting, once; or, if it has gaps that were not meant, none of it."""
         total = len(self.sheet.questions)
-        if len(self.verdicts) < total and not with_gaps:
-            self._keep(learner)
+        if self.outdated or (len(self.verdicts) < total and not with_gaps):
+            self.save_for_later(learner)
             return
         right = sum(verdict.correct for verdict in self.verdicts.values())
         with transaction.atomic():
+            drafts.lock_drafts(learner)
             if Sitting.objects.filter(pk=sitting.pk, finished_at=None).update(
                 finished_at=timezone.now(),
                 right=right,
@@ -70,26 +78,34 @@ class Submission:
                 learner.drafts.filter(sheet=self.sheet.key).delete()
         sitting.refresh_from_db()
 
-    def _is_new(self, question: Question) -> bool:
-        """The same wrong answer again is a double click, a resend, or a question left alone."""
-        tries = self.sheet.tries(self.record, question)
-        repeated = bool(tries) and tries[-1].given == self.answers[question.id]
-        return self.verdicts[question].correct or not repeated
+    def _take(self, sent: SentAnswer) -> None:
+        if sent.fingerprint == sent.seen and drafts.clashes(self.sheet, self.record, sent):
+            self.outdated.add(sent.question.id)
+        elif is_too_long(sent.answer):
+            self.too_long[sent.question.id] = sent
+        else:
+            self.answers.append(sent)
+            with suppress(Unreadable):
+                self.verdicts[sent] = sent.question.grade(sent.answer)
 
-    def _attempt(self, learner: Learner, question: Question) -> Attempt:
-        answer, verdict = self.answers[question.id], self.verdicts[question]
-        earlier = len(self.sheet.history(self.record, question))
+    def _is_new(self, sent: SentAnswer) -> bool:
+        """Whether it is a try. The same wrong answer again is a resend, or was left alone."""
+        last = entry_of(self.sheet, self.record, sent.question).graded
+        if last is None or self.verdicts[sent].correct:
+            return True
+        return (sent.question.in_dialect(last.dialect), last.given) != (sent.question, sent.answer)
+
+    def _attempt(self, learner: Learner, sent: SentAnswer) -> Attempt:
+        verdict = self.verdicts[sent]
+        earlier = len(self.sheet.history(self.record, sent.question))
         return Attempt(
             learner=learner,
-            question=question.id,
+            question=sent.question.id,
             source=self.sheet.source,
             sitting=self.sheet.sitting,
-            answer=json.dumps(answer),
+            answer=json.dumps(sent.answer),
+            dialect=sent.question.dialect_id,
             correct=verdict.correct,
             mistakes=" ".join(verdict.mistakes),
-            token=digest(learner.key, self.sheet.key, earlier, answer),
+            token=digest(learner.key, self.sheet.key, earlier, sent.answer),
         )
-
-    def _keep(self, learner: Learner) -> None:
-        turn = self.sheet.turn(self.record)
-        keep_submitted(learner, self.sheet, self.answers, turn, self.revision)

@@ -44,6 +44,8 @@ class Attempt(models.Model):
     )
     # A JSON list of strings: option ids, `id=value` pairs, or the one text that was typed.
     answer = models.TextField()
+    # The one that the question was shown in. Empty stands for the question's own `dialect`, if any.
+    dialect = models.CharField(max_length=64, blank=True)
     correct = models.BooleanField()
     # Ids of the wrong options chosen or the mistakes recognised, separated by spaces.
     mistakes = models.TextField(blank=True)
@@ -67,24 +69,31 @@ class Attempt(models.Model):
 
 
 class Draft(models.Model):
-    """What stands in the fields of one checkpoint, exam sitting or review, not yet graded."""
+    """What stands in the fields of one question of a checkpoint, exam sitting or review."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="drafts", db_index=False)
     sheet = models.CharField(max_length=200)
-    # A JSON object from question id to an answer, shaped like `Attempt.answer`.
-    answers = models.TextField()
-    # How many attempts the sheet had when this was typed. Any later attempt supersedes it.
-    turn = models.PositiveIntegerField()
-    # When it was typed, in milliseconds, so that a delayed save cannot replace a newer one.
+    question = models.CharField(max_length=64)
+    # Both as in `Attempt`. Grading empties the answer, and leaves the row to turn away late saves.
+    answer = models.TextField(blank=True)
+    dialect = models.CharField(max_length=64, blank=True)
+    # Which load of a page wrote it, and at which of that page's edits.
+    page = models.CharField(max_length=32, blank=True)
     revision = models.BigIntegerField()
     saved_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["learner", "sheet"], name="one_draft")]
+        constraints = [
+            models.UniqueConstraint(fields=["learner", "sheet", "question"], name="drafted_once")
+        ]
 
     def __str__(self) -> str:
-        return f"draft of {self.sheet}"
+        return f"draft of {self.question}"
 
     @property
-    def given(self) -> dict[str, tuple[str, ...]]:
-        return {question: tuple(answer) for question, answer in json.loads(self.answers).items()}
+    def is_spent(self) -> bool:
+        return not self.answer
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        return tuple(json.loads(self.answer))

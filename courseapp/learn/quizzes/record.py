@@ -25,8 +25,10 @@ class Record:
         return by_question
 
     @cached_property
-    def drafts(self) -> dict[str, Draft]:
-        return {draft.sheet: draft for draft in self.learner.drafts.all()} if self.learner else {}
+    def drafts(self) -> dict[tuple[str, str], Draft]:
+        """By sheet key and question id."""
+        rows = self.learner.drafts.all() if self.learner else ()
+        return {(draft.sheet, draft.question): draft for draft in rows}
 
     @cached_property
     def sittings(self) -> list[Sitting]:

@@ -3,20 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils import timezone
 
 from courseapp.engine.content.cache import built_once
 from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue
-from courseapp.learn.quizzes.kinds.base import Answer, Question, Unreadable
+from courseapp.learn.quizzes.kinds.base import Question
 from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.review import ROUND, review_url, was_missed
-
-# So many wrong tries, and a typed question offers its answer.
-_TRIES_UNTIL_STUCK = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,31 +57,6 @@ class Sheet:
             and (not self.since or each.created_at >= self.since)
         ]
 
-    def turn(self, record: Record) -> int:
-        """Grows with every attempt, and so dates a draft."""
-        return sum(len(self.history(record, question)) for question in self.questions)
-
-
-class Entry(NamedTuple):
-    """How one question stands on a sheet."""
-
-    question: Question
-    # What its fields hold.
-    answer: Answer = ()
-    tries: int = 0
-    # The answer that the feedback is about, and the grade that it was given at the time.
-    graded: Answer | None = None
-    correct: bool = False
-    locked: bool = False
-    right_in_import: bool = False
-    # Why the answer in the fields could not be graded.
-    problem: str = ""
-    in_exam: bool = False
-
-    @property
-    def stuck(self) -> bool:
-        return self.tries >= _TRIES_UNTIL_STUCK and not self.locked
-
 
 @built_once
 def checkpoint_sheet(checkpoint: Checkpoint) -> Sheet:
@@ -100,12 +71,13 @@ def checkpoint_sheet(checkpoint: Checkpoint) -> Sheet:
 
 
 def exam_sheet(sitting: Sitting) -> Sheet:
-    known = catalogue().questions
+    # An imported sitting could name a question twice.
+    known, ids = catalogue().questions, dict.fromkeys(sitting.questions.split())
     return Sheet(
         key=f"exam.{sitting.token}",
         source=Attempt.Source.EXAM,
         title="Your answers",
-        questions=tuple(known[id] for id in sitting.questions.split() if id in known),
+        questions=tuple(known[id] for id in ids if id in known),
         page=reverse("quizzes:sitting", args=[sitting.token]),
         sitting=sitting,
     )
@@ -134,43 +106,3 @@ def find_sheet(record: Record, key: str) -> Sheet | None:
                 if question.field == field and was_missed(record, question):
                     return review_sheet(question)
     return None
-
-
-def entries(
-    sheet: Sheet, record: Record, in_fields: dict[str, Answer], *, submitted: bool
-) -> list[Entry]:
-    return [
-        _entry(sheet, record, question, in_fields.get(question.id), submitted)
-        for question in sheet.questions
-    ]
-
-
-def _entry(
-    sheet: Sheet, record: Record, question: Question, in_fields: Answer | None, submitted: bool
-) -> Entry:
-    tries = sheet.tries(record, question)
-    # After a merge, a wrong try can follow a right one.
-    shown = next((each for each in tries if each.correct), tries[-1] if tries else None)
-    graded = shown.given if shown else None
-    correct = bool(shown and shown.correct)
-    if correct or sheet.closed:
-        return Entry(question, graded or (), len(tries), graded, correct, locked=True)
-    answer = (graded or ()) if in_fields is None else in_fields
-    return Entry(
-        question,
-        answer,
-        len(tries),
-        graded,
-        right_in_import=sheet.source == Attempt.Source.CHECKPOINT
-        and any(each.correct for each in sheet.history(record, question)),
-        problem=_problem(question, answer) if submitted and answer != graded else "",
-        in_exam=bool(sheet.sitting),
-    )
-
-
-def _problem(question: Question, answer: Answer) -> str:
-    try:
-        question.grade(answer)
-    except Unreadable as error:
-        return str(error)
-    return ""

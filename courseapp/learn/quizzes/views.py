@@ -1,54 +1,68 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from courseapp.learn.course.lessons import load_lessons
-from courseapp.learn.quizzes import drafts, exam
-from courseapp.learn.quizzes.display import SUBMITTED, saved_context, sheet_context
-from courseapp.learn.quizzes.grading import Submission, read_answers
+from courseapp.learn.quizzes import exam
+from courseapp.learn.quizzes.display import SUBMITTED, sheet_context
+from courseapp.learn.quizzes.drafts import Outcome, SentAnswer, autosave
+from courseapp.learn.quizzes.entries import entries
+from courseapp.learn.quizzes.grading import Submission
+from courseapp.learn.quizzes.kinds.base import TOO_LONG, is_too_long
 from courseapp.learn.quizzes.record import Record, record_of
 from courseapp.learn.quizzes.review import review_queue
 from courseapp.learn.quizzes.scores import best_sitting, lesson_score, pass_mark
-from courseapp.learn.quizzes.sheets import Sheet, entries, find_sheet
+from courseapp.learn.quizzes.sheets import Sheet, find_sheet
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import ensure_learner
+
+_STATUS = {Outcome.SAVED: 200, Outcome.CONFLICT: 409, Outcome.CLOSED: 410}
 
 
 @require_POST
 def answer(request: HtmxRequest, key: str) -> HttpResponse:
     record, sheet = _own_sheet(request, key)
-    answers = read_answers(sheet, record, request.POST)
-    revision = drafts.revision_from(request.POST.get("revision", ""))
-    if answers and (record.learner or any(answers.values())):
+    submission, later = Submission(sheet, record, request.POST), "later" in request.POST
+    if not sheet.closed and (record.learner or not submission.is_blank):
         learner = record.learner = ensure_learner(request)
-        submission = Submission(sheet, record, answers, revision)
-        if sheet.sitting:
+        if later:
+            submission.save_for_later(learner)
+        elif sheet.sitting:
             submission.hand_in(learner, sheet.sitting, with_gaps="with-gaps" in request.POST)
         else:
             submission.check(learner)
     if sheet.closed:
         return HttpResponseClientRedirect(sheet.page) if request.htmx else redirect(sheet.page)
-    if not request.htmx:
-        return redirect(f"{sheet.page}?{SUBMITTED}={sheet.key}#{sheet.anchor}")
-    context = sheet_context(request, sheet, record, answers, revision, submitted=True)
-    return trigger_client_event(render(request, "quizzes/sheet.html", context), "answered")
+    if request.htmx:
+        context = sheet_context(request, sheet, record, submission)
+        return trigger_client_event(render(request, "quizzes/sheet.html", context), "answered")
+    if submission.too_long or (submission.outdated and not later):
+        # A redirect would drop what was not stored, or the reason why nothing was graded.
+        context = sheet_context(request, sheet, record, submission)
+        return render(request, "quizzes/unfinished.html", context)
+    query = "" if later else f"?{SUBMITTED}={sheet.key}"
+    return redirect(f"{sheet.page}{query}#{sheet.anchor}")
 
 
 @require_POST
 def draft(request: HttpRequest, key: str) -> HttpResponse:
+    """Save one question's answer, and reply with its fingerprint."""
     record, sheet = _own_sheet(request, key)
-    turn = sheet.turn(record)
-    stale = sheet.closed or request.POST.get("turn") != str(turn)
-    answers = read_answers(sheet, record, request.POST)
-    if not stale and (record.learner or any(answers.values())):
-        revision = drafts.revision_from(request.POST.get("revision", ""))
-        drafts.autosave(ensure_learner(request), sheet, answers, turn, revision)
-    if "return" in request.POST:
-        return redirect(f"{sheet.page}#{sheet.anchor}")
-    return HttpResponse(status=409 if stale else 204)
+    by_field = {question.field: question for question in sheet.questions}
+    if not (question := by_field.get(request.POST.get("question", ""))):
+        return HttpResponse("This form has no such question.", "text/plain", status=400)
+    sent, outcome = SentAnswer.read(question, request.POST), Outcome.SAVED
+    if is_too_long(sent.answer):
+        return HttpResponse(TOO_LONG, "text/plain", status=413)
+    if record.learner or sent.answer:
+        overwrite = "overwrite" in request.POST
+        outcome = autosave(ensure_learner(request), sheet, sent, overwrite=overwrite)
+    return HttpResponse(sent.fingerprint, "text/plain", status=_STATUS[outcome])
 
 
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def exam_home(request: HttpRequest) -> HttpResponse:
     record, length = record_of(request), exam.exam_length()
@@ -66,6 +80,7 @@ def exam_home(request: HttpRequest) -> HttpResponse:
     return render(request, "quizzes/exam.html", context)
 
 
+@never_cache
 @require_safe
 def sitting(request: HttpRequest, token: str) -> HttpResponse:
     record, sheet = _own_sheet(request, f"exam.{token}")
@@ -76,14 +91,15 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
         "needed": pass_mark(total),
         "missed": [
             (number, entry.question)
-            for number, entry in enumerate(entries(sheet, record, {}, submitted=False), 1)
+            for number, entry in enumerate(entries(sheet, record), 1)
             if sheet.closed and not entry.correct
         ],
-        **saved_context(request, sheet, record),
+        **sheet_context(request, sheet, record),
     }
     return render(request, "quizzes/sitting.html", context)
 
 
+@never_cache
 @require_safe
 def review(request: HttpRequest) -> HttpResponse:
     queue = review_queue(record_of(request))
@@ -91,12 +107,13 @@ def review(request: HttpRequest) -> HttpResponse:
     return render(request, "quizzes/review.html", context)
 
 
+@never_cache
 @require_safe
 def review_question(request: HttpRequest, field: str) -> HttpResponse:
     record, sheet = _own_sheet(request, f"review.{field}")
     others = [each for each in review_queue(record) if each.question not in sheet.questions]
     context = {
-        **saved_context(request, sheet, record),
+        **sheet_context(request, sheet, record),
         "due": [each for each in others if each.is_due],
     }
     return render(request, "quizzes/review_question.html", context)

@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
+from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER
 from courseapp.school.accounts import ownership, progress_file, sessions, transfer
 from courseapp.school.accounts.forms import ConfirmForm
 from courseapp.school.accounts.models import Account
@@ -34,11 +35,15 @@ def import_(request: HttpRequest) -> HttpResponse:
         return account_page(request, status=400, import_error="Choose a file first.")
     try:
         file = progress_file.read(upload.read(progress_file.MAX_BYTES + 1))
+        shortened = sum(each.shorten() for each in file.every_attempt)
         added = transfer.import_progress(file, ensure_learner(request))
     except progress_file.UnreadableError as error:
         return account_page(request, status=400, import_error=f"{error} Nothing was changed.")
     if not added:
         return done(request, "You already have everything in that file.")
+    if shortened:
+        cut = f"Answers over {LONGEST_ANSWER:,} characters were cut to that, and keep their marks"
+        messages.warning(request, f"{cut}: {shortened:,} in all.")
     return done(request, "That progress has been added to yours, marked as imported.")
 
 

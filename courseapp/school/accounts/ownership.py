@@ -61,7 +61,7 @@ RULES: dict[type[models.Model], Rule] = {
         survives_reset=False,
     ),
     Draft: Rule(
-        twins_by=("sheet",),
+        twins_by=("sheet", "question"),
         losers=_keep_highest(lambda draft: draft.saved_at),
         exported_as=None,
         survives_reset=False,

@@ -19,12 +19,14 @@ from pydantic import (
 from courseapp.engine.content.encoding import decode
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import format_path
+from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER, is_too_long
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.web.learners.models import Achievement
 
 FORMAT = "function-calling-deep-dive/progress"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 10 * 1024 * 1024
+_MOST_MISTAKES, _LONGEST_MISTAKE = 30, 100
 
 
 class UnreadableError(ValueError):
@@ -63,6 +65,19 @@ class SavedAttempt(_Part):
     correct: StrictBool
     mistakes: list[Annotated[str, Field(pattern=f"^{_ID}+$")]]
     created_at: Moment
+    # Version 1 has none.
+    dialect: Annotated[str, Field(pattern=f"^{_ID}*$", max_length=64)] = ""
+
+    def shorten(self) -> bool:
+        """Cut it to what could be submitted here, and say whether its answer had to be cut.
+
+        Version 1 was exported with no such limit, so a file that exceeds it is not refused.
+        """
+        self.mistakes = [each[:_LONGEST_MISTAKE] for each in self.mistakes[:_MOST_MISTAKES]]
+        if not is_too_long(tuple(self.answer)):
+            return False
+        self.answer = [self.answer[0].strip()[:LONGEST_ANSWER]]
+        return True
 
 
 class SavedExam(_Part):
@@ -97,12 +112,16 @@ class SavedAchievement(_Part):
 
 class ProgressFile(_Part):
     format: Literal["function-calling-deep-dive/progress"]
-    version: Literal[1]
+    version: Literal[1, 2]
     # Those outside exams. An exam holds its own.
     attempts: list[SavedAttempt]
     exams: list[SavedExam]
     reading: list[SavedReading]
     achievements: list[SavedAchievement]
+
+    @property
+    def every_attempt(self) -> list[SavedAttempt]:
+        return [*self.attempts, *(each for exam in self.exams for each in exam.attempts)]
 
 
 def read(raw: bytes) -> ProgressFile:

@@ -56,8 +56,7 @@ def export_progress(learner: Learner | None) -> str:
 @transaction.atomic
 def import_progress(file: ProgressFile, learner: Learner) -> int:
     """Add what the learner lacks, marked as imported, and say how many rows that was."""
-    in_exams = [each for exam in file.exams for each in exam.attempts]
-    listed = [*file.attempts, *file.exams, *in_exams, *file.reading, *file.achievements]
+    listed = [*file.every_attempt, *file.exams, *file.reading, *file.achievements]
     _refuse_over_limit(len(listed))
     # The file becomes a learner of its own, so that a merge's rules settle every overlap.
     carrier = Learner.objects.create(key=secrets.token_hex(32))

@@ -66,6 +66,11 @@ def learner_seed(request: HttpRequest) -> str:
     return learner.key if learner else _visitor(request).key
 
 
+def owner_mark(request: HttpRequest) -> str:
+    """A name for whose page this is. It opens nothing, so a page may hold it."""
+    return hashlib.sha256(f"owner {learner_seed(request)}".encode()).hexdigest()[:12]
+
+
 def has_session(request: HttpRequest) -> bool:
     """Whether the visitor might be signed in. It costs no query."""
     return settings.SESSION_COOKIE_NAME in request.COOKIES

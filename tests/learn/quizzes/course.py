@@ -47,22 +47,33 @@ def question(id):
     return catalogue().questions[id]
 
 
-def form(answers):
-    """Form data for answers by question id. A lone string is a one-item answer."""
-    return {
-        question(id).field: question(id).posted((given,) if isinstance(given, str) else given)
-        for id, given in answers.items()
-    }
+def form(answers, *, dialect="", seen=None):
+    """Form data for answers by question id. A lone string is a one-item answer.
+
+    `seen` holds the answers that the page was opened with.
+    """
+    data = {}
+    for id in {*answers, *(seen or ())}:
+        shown = question(id).in_dialect(dialect)
+        data[shown.field] = shown.posted(_answer(answers.get(id, ())))
+        data[f"{shown.field}-dialect"] = shown.dialect_id
+        data[f"{shown.field}-seen"] = shown.fingerprint(_answer((seen or {}).get(id, ())))
+    return data
 
 
-def submit(client, sheet, answers, *, headers=HTMX, **extra):
+def _answer(given):
+    return (given,) if isinstance(given, str) else given
+
+
+def submit(client, sheet, answers, *, headers=HTMX, dialect="", seen=None, **extra):
     url = reverse("quizzes:answer", args=[sheet])
-    return client.post(url, form(answers) | extra, headers=headers)
+    return client.post(url, form(answers, dialect=dialect, seen=seen) | extra, headers=headers)
 
 
-def save_draft(client, sheet, answers, *, turn=0, revision=1):
-    url = reverse("quizzes:draft", args=[sheet])
-    return client.post(url, form(answers) | {"turn": turn, "revision": revision})
+def save_draft(client, sheet, answers, *, dialect="", seen=None, **extra):
+    """One request for each question, as a page makes them. Returns the last reply."""
+    url, data = reverse("quizzes:draft", args=[sheet]), form(answers, dialect=dialect, seen=seen)
+    return [client.post(url, data | extra | {"question": question(id).field}) for id in answers][-1]
 
 
 def pass_lessons(client):

@@ -1,7 +1,9 @@
 import json
 import re
+from urllib.parse import urlencode
 
 import pytest
+from django.http import QueryDict
 
 from courseapp.learn.quizzes.grading import Submission
 from courseapp.learn.quizzes.models import Attempt
@@ -9,7 +11,7 @@ from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import lesson_score
 from courseapp.learn.quizzes.sheets import find_sheet
 from courseapp.web.learners.models import Learner
-from tests.learn.quizzes.course import PAIR, WIRE, edit, form, pass_lessons, question, submit
+from tests.learn.quizzes.course import PAIR, WIRE, edit, form, question, submit
 
 pytestmark = pytest.mark.usefixtures("sample_course")
 LESSON = "/lessons/basics/"
@@ -76,8 +78,9 @@ def test_two_requests_that_both_read_before_either_writes_record_one_attempt(db)
     person = Learner.objects.create(key="k")
     records = [Record(person), Record(person)]
     assert not any(record.tries for record in records)
-    for record in records:
-        Submission(find_sheet(record, PAIR), record, {"memory": ("provider",)}, 1).check(person)
+    sent = QueryDict(urlencode(form({"memory": "provider"}), doseq=True))
+    for submission in [Submission(find_sheet(each, PAIR), each, sent) for each in records]:
+        submission.check(person)
     assert len(stored()) == 1
 
 
@@ -172,17 +175,17 @@ def test_values_that_the_page_never_offered_are_ignored(learner):
 
 
 def test_a_lesson_page_takes_three_queries(learner, django_assert_num_queries):
-    pass_lessons(learner)
+    submit(learner, PAIR, {"memory": "provider", "bill": "many"})
     with django_assert_num_queries(3):
         learner.get(LESSON)
 
 
-def test_grading_takes_two_reads_and_one_write(learner, django_assert_num_queries):
+def test_grading_takes_four_reads_and_two_writes(learner, django_assert_num_queries):
     submit(learner, PAIR, {"memory": "provider"})
-    with django_assert_num_queries(5) as captured:
+    with django_assert_num_queries(8) as captured:
         submit(learner, PAIR, {"memory": "transcript", "bill": "42500"})
     verbs = [query["sql"].split()[0] for query in captured]
-    assert verbs == ["SELECT", "SELECT", "SAVEPOINT", "INSERT", "RELEASE"]
+    assert verbs == [*["SELECT"] * 3, "SAVEPOINT", "SELECT", "INSERT", "INSERT", "RELEASE"]
 
 
 def test_a_typed_question_offers_its_answer_at_the_third_miss_and_not_before(learner):

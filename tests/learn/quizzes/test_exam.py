@@ -77,7 +77,7 @@ def test_a_sitting_is_marked_once(learner):
     reply = submit(learner, f"exam.{sitting.token}", exam_answers(sitting))
     assert reply["HX-Redirect"] == f"/exam/{sitting.token}/"
     assert (Sitting.objects.get().right, Attempt.objects.count()) == (3, 12)
-    assert save_draft(learner, f"exam.{sitting.token}", {}, turn=12).status_code == 409
+    assert save_draft(learner, f"exam.{sitting.token}", exam_answers(sitting)).status_code == 410
 
 
 def test_a_stranger_can_neither_see_nor_answer_a_sitting(learner, stranger):

@@ -112,7 +112,7 @@ def test_a_field_that_the_api_lacks_is_named(dialect, missing):
         ("openai-responses", "results", FunctionCallOutput),
     ],
 )
-def test_no_field_that_the_sdk_declares_is_called_a_stray(dialect, missing, declared):
+def test_no_field_that_the_sdk_declares_is_called_unknown(dialect, missing, declared):
     question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
     answer = model_answer(question)
     part = answer["content"][0] if declared is ToolResultBlockParam else answer
@@ -160,6 +160,13 @@ def test_another_dialects_message_is_wrong(dialect):
         ({"content": {"stock": 4}}, "result-wrong-type"),
         ({"content": "Something else"}, "wrong-output"),
         ({"content": "14 units"}, "wrong-output"),
+        ({"content": "not 4"}, "wrong-output"),
+        ({"content": "-4"}, "wrong-output"),
+        ({"content": "4?"}, "wrong-output"),
+        ({"content": "B2: 4 units"}, "wrong-output"),
+        ({"content": '{"sku": "B2", "units": 4}'}, "wrong-output"),
+        ({"content": '{"units": 4, "sold_out": true}'}, "wrong-output"),
+        ({"content": '{"not": {"units": 4}}'}, "wrong-output"),
         ({"content": "4 or 5 units"}, "wrong-output"),
         ({"content": '{"error": {"units": 4}}'}, "wrong-output"),
         ({"content": json.dumps('{"units": 4}')}, "encoded-twice"),
@@ -189,8 +196,10 @@ def test_json_inside_a_result_is_compared_by_meaning_too():
     assert grade(question, message).correct
 
 
-@pytest.mark.parametrize("content", ["4", "4 units", "A7: 4.", "{'units': 4}"])
-def test_an_output_of_one_figure_may_be_put_into_words(content):
+@pytest.mark.parametrize(
+    "content", ["4", "4 units", "A7: 4.", "{'units': 4}", '{"sku":"A7","units":4}']
+)
+def test_an_output_may_be_bare_or_labelled_with_the_calls_own_arguments(content):
     question = build(Write, "round-trip", missing="results")
     assert grade(question, model_answer(question) | {"content": content}).correct
 
@@ -207,11 +216,11 @@ def test_a_message_after_the_results_is_wrong(role):
     [
         ({"role": "user"}, "finds no result"),
         ({"content": {"units": 4}}, "Send a string"),
-        ({"content": "Plenty"}, "does not say <code>in stock</code>"),
+        ({"content": "Plenty"}, "as it is, not reworded"),
     ],
 )
 def test_feedback_on_a_wrong_result_says_what_to_change(change, advice):
-    question = build(Write, "round-trip", missing="results", contains=["in stock"])
+    question = build(Write, "round-trip", missing="results")
     [note] = grade(question, model_answer(question) | change).notes
     assert advice in note.text
 
@@ -225,9 +234,29 @@ def test_a_common_slip_in_json_is_named(typed, advice):
         build(Write, "round-trip", missing="results").grade((typed,))
 
 
-def test_contains_lets_a_short_result_do():
-    question = build(Write, "round-trip", missing="results", contains=["in stock"])
-    assert grade(question, model_answer(question) | {"content": "Four In Stock"}).correct
+@every_dialect
+@pytest.mark.parametrize("scenario", ["tool-timeout", "not-allowed"])
+@pytest.mark.parametrize(
+    "text", ["get_stock succeeded", "Refund done, no error", "Error", "No {}", "{} Just kidding."]
+)
+def test_a_failure_in_other_words_never_passes(dialect, scenario, text):
+    question = build(Write, scenario, dialect, missing="results")
+    [solution], [output] = question.solution(), question.scene.outputs.values()
+    assert question.grade((solution.replace(output.text, output.text.upper()),)).correct
+    reworded = solution.replace(output.text, text.format(output.text))
+    assert question.grade((reworded,)).mistakes == ("wrong-output",)
+
+
+@pytest.mark.parametrize(("dialect", "correct"), [("anthropic", True), ("openai-chat", False)])
+def test_the_word_error_is_needed_only_where_there_is_no_flag(dialect, correct):
+    question = build(Write, "tool-timeout", dialect, missing="results")
+    assert question.grade((question.solution()[0].replace("Error: ", ""),)).correct == correct
+
+
+def test_false_is_not_a_stock_of_none():
+    question = build(Write, "parallel-calls", missing="results")
+    [solution] = question.solution()
+    assert question.grade((solution.replace(": 0}", ": false}"),)).mistakes == ("wrong-output",)
 
 
 def test_an_error_must_be_flagged_where_the_dialect_can():

@@ -99,13 +99,13 @@ def test_a_merge_keeps_real_attempts_made_in_the_same_instant(ada, other):
 def test_a_merge_keeps_the_better_twin(ada, other):
     ada.achievements.update(imported=True)
     other.readings.update(finished=True, updated_at=timezone.now() - timedelta(days=9))
-    ada.drafts.update(answers='{"newer": []}', saved_at=timezone.now())
+    ada.drafts.update(answer='["newer"]', saved_at=timezone.now())
 
     merge(other, into=ada)
 
     assert not ada.achievements.get().imported
     assert ada.readings.get().finished
-    assert ada.drafts.get().answers == '{"newer": []}'
+    assert ada.drafts.get().answer == '["newer"]'
 
 
 def test_merging_twice_is_harmless(ada, other):

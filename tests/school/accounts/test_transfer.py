@@ -112,7 +112,7 @@ def edited(*path, to):
         (lambda file: b"\x89PNG\xff", "not UTF-8"),
         (lambda file: "[" * 100_000, "Nested more than 64"),
         (lambda file: '{"messages": []}', "not a progress file"),
-        (edited("version", to=2), "newer release"),
+        (edited("version", to=3), "newer release"),
         (edited("attempts", 0, "correct", to="yes"), "attempts[0].correct"),
         (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question: should be an id"),
         (edited("attempts", 0, "mistakes", to=["\x00"]), "attempts[0].mistakes[0]"),
@@ -146,3 +146,38 @@ def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
 
 def test_the_address_that_a_refused_file_leaves_behind_opens_the_account_page(learner):
     assert learner.get("/account/import/").url == "/account/"
+
+
+def upload_attempt(browser, version=2, **fields):
+    attempt = {
+        "question": "write-first-result",
+        "source": "checkpoint",
+        "answer": ["{}"],
+        "correct": True,
+        "mistakes": [],
+        "created_at": "2026-01-31T09:30:00Z",
+    }
+    file = json.loads(transfer.export_progress(None)) | {
+        "version": version,
+        "attempts": [attempt | fields],
+    }
+    upload(browser, json.dumps(file))
+    return browser.get("/account/")
+
+
+def test_an_imported_answer_keeps_its_dialect(learner):
+    upload_attempt(learner, dialect="gemini")
+    assert learner.get("/account/export/").json()["attempts"][0]["dialect"] == "gemini"
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [([" " * 50_000 + "{}"], "{}"), (["x" * 10**6], "x" * 10_000), (["y" * 11] * 1000, "y" * 11)],
+    ids=["padded", "long", "many parts"],
+)
+def test_an_answer_longer_than_can_be_typed_is_cut_and_keeps_its_mark(learner, answer, kept):
+    reply = upload_attempt(learner, version=1, answer=answer, mistakes=["m" * 500] * 500)
+    assert "were cut to that, and keep their marks: 1 in all" in reply.text
+    attempt = who(learner).attempts.get()
+    assert (attempt.given, attempt.correct) == ((kept,), True)
+    assert len(attempt.mistakes) < 10_000

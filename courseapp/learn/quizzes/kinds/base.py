@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from html import unescape
 from textwrap import shorten
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from django.urls import reverse
 from django.utils.html import strip_tags
@@ -24,6 +24,11 @@ Id = Annotated[Slug, Field(max_length=64)]
 Prose = Annotated[str, Field(min_length=1)]
 # Option ids, `id=value` pairs or one typed text. This is what is stored, so it names no position.
 Answer = tuple[str, ...]
+# In characters, whether it is submitted, drafted or imported. The longest needed is under 1,000.
+LONGEST_ANSWER = 10_000
+TOO_LONG = (
+    f"That is over {LONGEST_ANSWER:,} characters, so it is not saved. The answer is far shorter."
+)
 
 # For authored text only: a learner's text must neither be Markdown nor fill these caches.
 paragraphs = built_once(render_markdown)
@@ -83,6 +88,23 @@ class Question(Authored):
     def summary(self) -> str:
         """The start of its prompt as plain text, for a list of questions."""
         return shorten(plain(paragraphs(self.prompt)), 160, placeholder="…")
+
+    @property
+    def dialect_id(self) -> str:
+        """The dialect of the payload that it is answered on, if it has one."""
+        return ""
+
+    def in_dialect(self, dialect_id: str) -> Self:
+        """The same question for a reader of that dialect, or as written if it has no such form."""
+        return self
+
+    def prose(self, text: str) -> SafeString:
+        """Its hint or explanation as HTML."""
+        return paragraphs(text)
+
+    def fingerprint(self, answer: Answer) -> str:
+        """A short name for an answer in this dialect. A blank one has none."""
+        return digest(self.dialect_id, answer)[:10] if answer else ""
 
     def handle(self, value: str) -> str:
         """What stands for a stored value in the page."""
@@ -156,15 +178,24 @@ class Picked(Question):
 class Typed(Question):
     """Answered with one text."""
 
-    # More than any answer needs; the rest is not worth storing as a draft.
-    MOST_KEPT: ClassVar[int] = 100_000
-
     def read(self, posted: Sequence[str]) -> Answer:
-        text = posted[0][: self.MOST_KEPT].replace("\r\n", "\n") if posted else ""
+        text = posted[0].replace("\r\n", "\n") if posted else ""
         return (text,) if text.strip() else ()
 
     def posted(self, answer: Answer) -> list[str]:
         return list(answer)
+
+    def typed(self, answer: Answer, if_blank: str) -> str:
+        """The text to grade. Raises `Unreadable` if there is none, or too much."""
+        if not answer:
+            raise Unreadable(if_blank)
+        if is_too_long(answer):
+            raise Unreadable(TOO_LONG)
+        return answer[0]
+
+
+def is_too_long(answer: Answer) -> bool:
+    return sum(map(len, answer)) > LONGEST_ANSWER
 
 
 def digest(*parts: object) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
+from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Call, Result, Tool, ToolChoice
 from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict
-from courseapp.learn.quizzes.kinds.meaning import same_output
+from courseapp.learn.quizzes.kinds.outputs import same_output
 from courseapp.learn.quizzes.kinds.places import Places
 from courseapp.learn.quizzes.kinds.scene import Staged
 from courseapp.web.ui.code import with_code
@@ -60,10 +61,10 @@ class Fault(Staged, Picked):
             why = "This part is caught up in a fault too, but not the one that you are asked for."
         else:
             why = _SOUND.get(type(self.places[key].node), "Nothing is wrong with this part itself.")
-        return Verdict(False, (Note(why, with_code(self.describe(key))),), answer)
+        return Verdict(False, (Note(why, with_code(f"`{key}`")),), answer)
 
     def describe(self, mistake: str) -> str:
-        return f"`{mistake}`"
+        return f"`{mistake}` in {DIALECTS[self.dialect].label}"
 
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
         return {

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from courseapp.engine.wire.transcript import Call, Result
 from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict, pairs
-from courseapp.learn.quizzes.kinds.meaning import same_output
+from courseapp.learn.quizzes.kinds.outputs import same_output
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
 from courseapp.web.ui.json_lines import lines
 
@@ -72,6 +72,7 @@ class Match(Staged, Picked):
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
         labels = {**self._labels, _NONE: "None of them"}
         return {
+            "title": self.scene.title,
             "calls": [(self._labels[key], self._listing(call)) for key, call in self.calls.items()],
             "rows": [
                 {

@@ -1,17 +1,14 @@
 """Whether what a learner wrote means the same as what the engine would have sent."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call, Result, Tool
+from courseapp.learn.quizzes.kinds.outputs import same_json, same_output
 
 # A mistake's id, and what to tell the learner.
 Difference = tuple[str, str]
-
-# Not the 7 of A7.
-_FIGURE = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 
 MISTAKES = {
     "unreadable-shape": "Not this dialect’s shape",
@@ -31,27 +28,12 @@ MISTAKES = {
 }
 
 
-def same_output(written: str, output: str) -> bool:
-    """Spacing and key order aside, and whatever object a dialect wraps it in."""
-    wanted = _meaning(output)
-    pending = [_meaning(written)]
-    while pending:
-        value = pending.pop()
-        if value == wanted:
-            return True
-        if isinstance(value, dict) and len(value) == 1:
-            # An `error` key suits a failure's text, and turns data into a failure.
-            if "error" in value and not isinstance(wanted, str):
-                return False
-            pending += map(_meaning, value.values())
-    return _gives_the_figure(written, wanted)
+class Expected(NamedTuple):
+    """A result as the dialect carries it, with the tool's own output and its call's arguments."""
 
-
-def _gives_the_figure(written: str, wanted: Any) -> bool:
-    """A result is free text, so `4` or `4 units` will do for `{"units": 4}`."""
-    values = [str(value) for value in wanted.values()] if isinstance(wanted, dict) else []
-    in_words = jsontext.structure(written) is None
-    return in_words and len(values) == 1 and _FIGURE.findall(written) == values
+    result: Result
+    output: str
+    arguments: Any
 
 
 def _encoded_twice(written: str, output: str) -> bool:
@@ -67,29 +49,28 @@ def call_differences(written: Sequence[Call], wanted: Sequence[Call]) -> Iterato
     for call in wanted:
         if by_id[call.id].name != call.name:
             yield "wrong-name", f"Call `{call.id}` names the wrong tool."
-        elif by_id[call.id].args != call.args:
+        elif not same_json(by_id[call.id].args, call.args):
             yield "wrong-arguments", f"Call `{call.id}` does not have the arguments asked for."
 
 
 def result_differences(
-    written: Sequence[Result], wanted: Sequence[tuple[Result, str]], contains: Sequence[str]
+    written: Sequence[Result], wanted: Sequence[Expected]
 ) -> Iterator[Difference]:
-    """`wanted` pairs each result, as the dialect carries it, with the tool's own output."""
     by_id = {result.call_id: result for result in written}
-    if len(written) != len(wanted) or by_id.keys() != {result.call_id for result, _ in wanted}:
+    if len(written) != len(wanted) or by_id.keys() != {each.result.call_id for each in wanted}:
         yield "wrong-results", "Write one result for each call, under that call’s id."
         return
-    for index, (result, output) in enumerate(wanted):
+    for result, output, arguments in wanted:
         mine, which = by_id[result.call_id], f"The result for `{result.call_id}`"
-        enough = bool(contains) and _squeezed(contains[index]) in _squeezed(mine.text)
+        # Where the dialect has no flag, the word is all that tells the model of the failure.
+        unsaid = "error" in output.casefold() and "error" not in mine.text.casefold()
         if mine.name != result.name:
             yield "wrong-name", f"{which} must name the tool that was called."
         elif _encoded_twice(mine.text, output):
             why = "is escaped twice, so the model would read backslashes. Serialise it once."
             yield "encoded-twice", f"{which} {why}"
-        elif not (enough or same_output(mine.text, output)):
-            lack = f"say `{contains[index]}`" if contains else "carry what its tool returned"
-            yield "wrong-output", f"{which} does not {lack}."
+        elif not same_output(mine.text, output, arguments) or (unsaid and not result.is_error):
+            yield "wrong-output", f"{which} must carry `{output}` as it is, not reworded."
         elif mine.is_error != result.is_error:
             flag = "must be" if result.is_error else "must not be"
             yield "wrong-error-flag", f"{which} {flag} marked as an error."
@@ -108,17 +89,6 @@ def tool_differences(written: Sequence[Tool], wanted: Tool) -> Iterator[Differen
         yield "wrong-required", "The schema does not require the right parameters."
     if bool(mine.strict) != bool(wanted.strict):
         yield "wrong-strict", f"This tool {'is' if wanted.strict else 'is not'} meant to be strict."
-
-
-def _meaning(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    parsed = jsontext.structure(value)
-    return " ".join(value.split()) if parsed is None else parsed
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
 
 
 def _member(schema: Any, key: str, kind: type) -> Any:

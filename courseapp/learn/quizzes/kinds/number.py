@@ -51,9 +51,7 @@ class Number(Typed):
         return (f"{self.answer:f}",)
 
     def grade(self, answer: Answer) -> Verdict:
-        if not answer:
-            raise Unreadable("Type a number first.")
-        value = self._parse(answer[0])
+        value = self._parse(self.typed(answer, "Type a number first."))
         if self._near(value, self.answer):
             return Verdict(True)
         for mistake in self.mistakes:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+from django.utils.safestring import SafeString
 from pydantic import Field
 
 from courseapp.engine.content.explaining import Location
@@ -16,7 +17,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import Call, JSONObject, Message, Path, Request, Result
-from courseapp.learn.quizzes.kinds.base import Prose, Question
+from courseapp.learn.quizzes.kinds.base import Prose, Question, Unreadable, paragraphs
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,41 @@ class Scene:
 
 class Staged(Question):
     scenario: str
+    # The one that it is written in. Stored answers that name no dialect are in this one.
     dialect: str
+    # Its point is that one provider, so it does not follow the reader.
+    fixed: bool = False
     request: int | None = Field(None, ge=1)
     explanation: Prose
+
+    @property
+    def dialect_id(self) -> str:
+        return self.dialect
+
+    def in_dialect(self, dialect_id: str) -> Self:
+        forms = self._forms
+        if self.fixed or dialect_id not in DIALECTS:
+            return forms[""]
+        if dialect_id not in forms:
+            forms[dialect_id] = forms[""]._translated(dialect_id)
+        return forms[dialect_id]
+
+    def prose(self, text: str) -> SafeString:
+        return paragraphs(text, DIALECTS[self.dialect])
+
+    @cached_property
+    def _forms(self) -> dict[str, Self]:
+        """By dialect id, as they are asked for. Every form of a question shares the one dict."""
+        return {"": self, self.dialect: self}
+
+    def _translated(self, dialect_id: str) -> Self:
+        """A copy in that dialect, unless the scenario does not show the same thing there."""
+        other = self.model_validate(self.model_dump() | {"dialect": dialect_id})
+        vars(other)["_forms"] = self._forms
+        try:
+            return other if other.grade(other.solution()).correct else self
+        except (ValueError, Unreadable):
+            return self
 
     @cached_property
     def scene(self) -> Scene:

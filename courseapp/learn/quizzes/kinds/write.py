@@ -1,7 +1,7 @@
 """Write the message: the learner's JSON goes back into the request, and the wire rules judge it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -15,21 +15,13 @@ from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject, Node, Path, Request, Result, Tool
 from courseapp.learn.quizzes.kinds import meaning
-from courseapp.learn.quizzes.kinds.base import (
-    Answer,
-    Note,
-    Typed,
-    Unreadable,
-    Verdict,
-    paragraphs,
-)
+from courseapp.learn.quizzes.kinds.base import Answer, Note, Typed, Unreadable, Verdict
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
 from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields
 from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
 
-LONGEST = 10_000
 _MOST_NOTES = 3
 # Their explanations say only that the form is wrong.
 _NEED_THEIR_FIX = ("result-wrong-type", "wrong-tool-shape")
@@ -76,7 +68,6 @@ class Write(Staged, Typed):
 
     missing: Literal["results", "calls", "tool"]
     tool: str = ""
-    contains: tuple[str, ...] = ()
     starter: str = ""
 
     @cached_property
@@ -86,10 +77,12 @@ class Write(Staged, Typed):
             return _Gap.over(self._declaration, self._declaration)
         if not scene.results or any(each.text for each in scene.after_turn):
             raise ValueError(f"request {scene.number} does not end with results")
-        if self.contains and len(self.contains) != len(scene.results):
-            raise ValueError(f"`contains` needs {len(scene.results)} entries, one for each result")
         messages = scene.turn if self.missing == "calls" else scene.after_turn
         return _Gap.over(messages[0], messages[-1])
+
+    def read(self, posted: Sequence[str]) -> Answer:
+        answer = super().read(posted)
+        return () if answer and answer[0].strip() == self.starter.strip() else answer
 
     def solution(self) -> Answer:
         items = self._taken_out
@@ -105,7 +98,7 @@ class Write(Staged, Typed):
 
     def worked_answer(self) -> str:
         listing = render_payload(json.loads(*self.solution()), title="One right answer")
-        return listing + paragraphs(self.explanation)
+        return listing + self.prose(self.explanation)
 
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
         text = answer[0] if answer else self.starter
@@ -121,14 +114,11 @@ class Write(Staged, Typed):
         yield from super().problems()
         if bool(self.tool) != (self.missing == "tool"):
             yield ("missing",), "`missing: tool` and `tool: NAME` go together"
+        if self.starter and not self.fixed:
+            yield ("starter",), "a starter is in one dialect, so it needs `fixed: true`"
 
     def _items(self, answer: Answer) -> list[Any]:
-        text = answer[0].strip() if answer else ""
-        if text in ("", self.starter.strip()):
-            raise Unreadable("Write your answer first.")
-        if len(text) > LONGEST:
-            raise Unreadable(f"That is over {LONGEST:,} characters. The answer is far shorter.")
-        value = _parse(answer[0])
+        value = _parse(self.typed(answer, "Write your answer first."))
         items = value if isinstance(value, list) else [value]
         if not items or not all(isinstance(item, dict) for item in items):
             raise Unreadable("That is JSON, but not an object or a list of objects.")
@@ -153,7 +143,7 @@ class Write(Staged, Typed):
             why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
             yield found[0].rule, why
             return
-        # Looking for strays decodes the request again, which most answers can be spared.
+        # Looking for unknown fields decodes the request again, which most answers can be spared.
         if adds_fields(items, self._taken_out):
             yield from unknown_fields(body, scene.dialect, self.gap.places(len(items)))
         if found:
@@ -173,8 +163,12 @@ class Write(Staged, Typed):
         if not all(each.results for each in written):
             why = "Write only the results. The next turn is the model’s."
             return iter([("extra-message", why)])
-        wanted = [(result, self._output_of(result.call_id)) for result in scene.results]
-        return meaning.result_differences(self._results_in(request, count), wanted, self.contains)
+        arguments = {call.id: call.args for call in scene.calls}
+        wanted = [
+            meaning.Expected(each, self._output_of(each.call_id), arguments.get(each.call_id))
+            for each in scene.results
+        ]
+        return meaning.result_differences(self._results_in(request, count), wanted)
 
     def _results_in(self, request: Request, count: int) -> list[Result]:
         written = (each for each in request.messages if self.gap.holds(each, count))
