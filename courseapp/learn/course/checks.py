@@ -18,7 +18,7 @@ from courseapp.learn.course.blocks import Block, Code, walk
 from courseapp.learn.course.facts import load_facts, stated_facts
 from courseapp.learn.course.glossary import glossary_document, load_terms, terms_by_name
 from courseapp.learn.course.helpers_api import load_helpers
-from courseapp.learn.course.lessons import Lesson, lesson_folders, load_lessons
+from courseapp.learn.course.lessons import Lesson, lesson_folders, load_texts, note_folders
 from courseapp.learn.course.links import link_fault
 from courseapp.learn.course.markup import MarkupError, render_inline
 from courseapp.learn.course.pages import front_matter_problems, lesson_body
@@ -35,10 +35,10 @@ def check_lessons(**kwargs: Any) -> list[checks.CheckMessage]:
 def content_problems() -> list[Problem]:
     # Each stage needs the files of the one before, and would only repeat their problems.
     return (
-        _gather(_misnamed_folders, *map(_raised_by, (load_lessons, terms_by_name, load_facts)))
+        _gather(_misnamed_folders, *map(_raised_by, (load_texts, terms_by_name, load_facts)))
         or _gather(_raised_by(load_scenarios), _glossary, _facts)
         or _gather(*(_raised_by(partial(_play, name)) for name in load_scenarios()))
-        or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_lessons()))
+        or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_texts()))
     )
 
 
@@ -62,8 +62,8 @@ def _raised_by(load: Callable[[], object]) -> Source:
 
 
 def _misnamed_folders() -> Iterator[Problem]:
-    for file in paths.LESSONS.glob("*/lesson.md"):
-        if file.parent not in lesson_folders():
+    for file in paths.LESSONS.rglob("lesson.md"):
+        if file.parent not in lesson_folders() + note_folders():
             yield Problem(file, 1, "name its folder with two digits and the slug: 06-my-lesson")
 
 

@@ -27,7 +27,7 @@ _STEP = re.compile(r"^\d+\.\s+", re.MULTILINE)
 
 def payload(page: Renderer, directive: Directive) -> str:
     options = {key: value for key, value in directive.options.items() if key != "id"}
-    excerpt = excerpts.pick(options, page.dialect)
+    excerpt = excerpts.pick(options, page.dialect, page.file.parent)
     return _captioned(
         page,
         directive,
@@ -54,7 +54,7 @@ def figure(page: Renderer, directive: Directive) -> str:
         page,
         directive,
         id=id,
-        number=f"{page.chapter}.{page.figures_drawn}",
+        number=f"{page.chapter}.{page.figures_drawn}" if page.chapter else page.figures_drawn,
         content=FIGURES[directive.name](spec, dialect),
         caption=page.markdown(caption),
     )
@@ -137,7 +137,7 @@ DIRECTIVES: dict[str, Draw] = dict.fromkeys(FIGURES, figure) | {
 def _captioned(page: Renderer, directive: Directive, **context: Any) -> str:
     fixed = directive.options.get("dialect")
     context |= {
-        "scenario": directive.options["scenario"],
+        "scenario": directive.options.get("scenario"),
         "dialect": fixed or page.dialect.id,
         "others": [] if fixed else [each for each in DIALECTS.values() if each != page.dialect],
     }

@@ -1,13 +1,16 @@
-"""Picks a piece of a played scenario, for a lesson's `payload` directive or a question."""
+"""Picks a piece of a played scenario or a written request, for a `payload` or a question."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from django.utils.safestring import SafeString
 
 from courseapp.engine.content.names import check_options, look_up
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import SERVERS
 from courseapp.engine.runtime.history import Exchange, exchanges
 from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.engine.wire import rules
@@ -15,10 +18,11 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.transcript import Message, Reply, Request
 from courseapp.learn.course.codec_facts import usage_key
+from courseapp.learn.course.written_requests import send_written
 from courseapp.web.figures.locate import pruned_to
 from courseapp.web.ui.payload import render_payload
 
-_OPTIONS = ("scenario", "show", "n", "tool", "dialect", "title")
+_SHARED_OPTIONS = ("show", "n", "tool", "dialect", "title")
 
 
 @dataclass(frozen=True)
@@ -33,19 +37,31 @@ class Excerpt:
         return render_payload(self.value, title=self.title, previous=self.previous, marks=marks)
 
 
-def pick(options: Mapping[str, str], dialect: Dialect) -> Excerpt:
-    """`options` are those of the `payload` directive. Raises `ValueError` if they pick nothing."""
-    check_options(options, _OPTIONS)
-    if missing := {"scenario", "show"} - options.keys():
+def pick(options: Mapping[str, str], dialect: Dialect, folder: Path | None = None) -> Excerpt:
+    """`options` are those of the `payload` directive. Raises `ValueError` if they pick nothing.
+
+    A written request is looked for in `folder`.
+    """
+    own = ("request", "server", "model") if folder and "request" in options else ("scenario",)
+    check_options(options, (*own, *_SHARED_OPTIONS))
+    if missing := {own[0], "show"} - options.keys():
         raise ValueError(f"a payload needs {' and '.join(sorted(missing))}")
     dialect = look_up(options.get("dialect", dialect.id), DIALECTS, "dialect")
-    look_up(options["scenario"], load_scenarios(), "scenario")
     show = look_up(options["show"], _SHOWS, "show")
     if "tool" in options and show is not _tool:
         raise ValueError("the option 'tool' goes with show=tool")
-    run = exchanges(play(options["scenario"], dialect), dialect)
+    server = look_up(options["server"], SERVERS, "server") if "server" in options else None
+    if folder and "request" in options:
+        run = [send_written(folder, options["request"], dialect.on(server), options.get("model"))]
+        if run[0].refusal and show not in (_refusal, _findings, _tool):
+            raise ValueError(f"the provider refuses this request: {run[0].refusal.message}")
+    else:
+        look_up(options["scenario"], load_scenarios(), "scenario")
+        run = exchanges(play(options["scenario"], dialect), dialect)
     excerpt = show(_Place(run, _index(run, options), options))
-    return replace(excerpt, title=f"{options.get('title', excerpt.title)} · {dialect.label}")
+    # A written request is no step of a run, so it has no number.
+    title = excerpt.title if "scenario" in options else re.sub(r"( in \w+)? 1\b", "", excerpt.title)
+    return replace(excerpt, title=f"{options.get('title', title)} · {(server or dialect).label}")
 
 
 @dataclass(frozen=True)
@@ -73,7 +89,8 @@ class _Place:
         return self.exchange.reply
 
     def lacks(self, what: str) -> ValueError:
-        return ValueError(f"exchange {self.n} of '{self.options['scenario']}' has no {what}")
+        name = self.options.get("scenario") or self.options["request"]
+        return ValueError(f"exchange {self.n} of '{name}' has no {what}")
 
     def history(self, offset: int = 0) -> Any:
         return self.run[self.index + offset].request_json[self.dialect.history_key]
@@ -118,9 +135,7 @@ def _tools(at: _Place, name: str | None = None) -> Excerpt:
     if not tools:
         raise at.lacks("tools")
     chosen = [look_up(name, tools, "tool")] if name else tools.values()
-    body = at.dialect.encode_request(Request(tools=[*chosen]))
-    bare = at.dialect.encode_request(Request())
-    declared = {key: value for key, value in body.items() if key not in bare}
+    declared = _added_by(Request(tools=[*chosen]), at.dialect)
     return Excerpt(f"Declaring {name or 'the tools'}", declared)
 
 
@@ -134,6 +149,15 @@ def _tool_choice(at: _Place) -> Excerpt:
     if choice is None:
         raise at.lacks("tool choice")
     return Excerpt(f"The tool choice in request {at.n}", choice)
+
+
+def _output_format(at: _Place) -> Excerpt:
+    wanted = at.exchange.request.output_format
+    if wanted is None:
+        raise at.lacks("output format")
+    return Excerpt(
+        "Asking for a typed answer", _added_by(Request(output_format=wanted), at.dialect)
+    )
 
 
 def _reply(at: _Place) -> Excerpt:
@@ -194,6 +218,12 @@ def _faults(exchange: Exchange) -> tuple[Finding, ...]:
     return tuple(rules.check(request, exchange.dialect))
 
 
+def _added_by(request: Request, dialect: Dialect) -> Any:
+    """The fields of its body that an empty request does not have."""
+    bare = dialect.encode_request(Request())
+    return {key: item for key, item in dialect.encode_request(request).items() if key not in bare}
+
+
 def _one_or_all(items: list[Any]) -> Any:
     return items[0] if len(items) == 1 else items
 
@@ -205,6 +235,7 @@ _SHOWS: dict[str, Callable[[_Place], Excerpt]] = {
     "tools": _tools,
     "tool": _tool,
     "tool-choice": _tool_choice,
+    "output-format": _output_format,
     "reply": _reply,
     "call": _call,
     "result": _result,

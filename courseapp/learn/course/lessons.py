@@ -1,4 +1,4 @@
-"""The lessons as written. Loading them plays no scenario, so any page can afford it."""
+"""The lessons and field notes as written. Loading plays no scenario, so any page can afford it."""
 
 import re
 from collections.abc import Iterable
@@ -37,7 +37,10 @@ class _FrontMatter(Authored):
 # Compared by identity, so that a lesson is a cheap cache key.
 @dataclass(frozen=True, eq=False)
 class Lesson:
+    """A lesson, or a field note: the same form, but optional and outside the numbering."""
+
     slug: str
+    # 0 for a field note.
     number: int
     title: str
     summary: str
@@ -53,7 +56,11 @@ class Lesson:
 
     @cached_property
     def url(self) -> str:
-        return reverse("course:lesson", args=[self.slug])
+        return reverse("course:lesson" if self.number else "course:note", args=[self.slug])
+
+    @property
+    def label(self) -> str:
+        return f"Lesson {self.number}" if self.number else "Field note"
 
     @property
     def short_title(self) -> str:
@@ -91,24 +98,50 @@ class Lesson:
 @built_once
 def load_lessons() -> list[Lesson]:
     """Every lesson in order. Raises `ContentError` with the problems of all of them."""
-    lessons: list[Lesson] = []
-    problems: list[Problem] = []
-    for number, folder in enumerate(lesson_folders(), 1):
-        try:
-            lessons.append(_read_lesson(folder, number, earlier=lessons))
-        except ContentError as error:
-            problems += error.problems
-    if problems:
-        raise ContentError(*problems)
-    return lessons
+    return _read_all(enumerate(lesson_folders(), 1), earlier=[])
+
+
+@built_once
+def load_notes() -> list[Lesson]:
+    return _read_all(((0, folder) for folder in note_folders()), earlier=load_lessons())
+
+
+def load_texts() -> list[Lesson]:
+    """The lessons, then the field notes. No two share a slug."""
+    return [*load_lessons(), *load_notes()]
 
 
 def find_lesson(slug: str) -> Lesson | None:
     return next((lesson for lesson in load_lessons() if lesson.slug == slug), None)
 
 
+def find_text(slug: str) -> Lesson | None:
+    return next((text for text in load_texts() if text.slug == slug), None)
+
+
 def lesson_folders() -> list[Path]:
-    return sorted(folder for folder in paths.LESSONS.glob("[0-9][0-9]-*") if folder.is_dir())
+    return _numbered_folders(paths.LESSONS)
+
+
+def note_folders() -> list[Path]:
+    return _numbered_folders(paths.LESSONS / "notes")
+
+
+def _numbered_folders(parent: Path) -> list[Path]:
+    return sorted(folder for folder in parent.glob("[0-9][0-9]-*") if folder.is_dir())
+
+
+def _read_all(folders: Iterable[tuple[int, Path]], earlier: list[Lesson]) -> list[Lesson]:
+    read: list[Lesson] = []
+    problems: list[Problem] = []
+    for number, folder in folders:
+        try:
+            read.append(_read_lesson(folder, number, earlier=earlier + read))
+        except ContentError as error:
+            problems += error.problems
+    if problems:
+        raise ContentError(*problems)
+    return read
 
 
 def _read_lesson(folder: Path, number: int, earlier: list[Lesson]) -> Lesson:

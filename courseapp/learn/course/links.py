@@ -8,7 +8,7 @@ from django.urls import Resolver404, ResolverMatch, resolve
 from courseapp.engine.content.names import look_up
 from courseapp.engine.runtime.scenarios import load_scenarios
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.course.lessons import Lesson, load_lessons, load_notes
 from courseapp.learn.course.pages import lesson_body
 from courseapp.learn.course.reference import glossary_body, reference_body
 
@@ -36,6 +36,9 @@ def _anchors(page: ResolverMatch, dialect: Dialect) -> set[str] | None:
     match page.view_name:
         case "course:lesson":
             return lesson_body(look_up(slug, lessons, "lesson"), dialect).renderer.anchors
+        case "course:note":
+            notes = {note.slug: note for note in load_notes()}
+            return lesson_body(look_up(slug, notes, "note"), dialect).renderer.anchors
         case "course:glossary":
             return _ids(glossary_body())
         case "course:reference":

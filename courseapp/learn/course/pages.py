@@ -13,7 +13,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.learn.course.blocks import is_checkpoint
 from courseapp.learn.course.directives import DIRECTIVES
 from courseapp.learn.course.glossary import find_term
-from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.course.lessons import Lesson, load_lessons, load_notes
 from courseapp.learn.course.markup import MarkupError, render_inline
 from courseapp.learn.course.rendering import Renderer
 
@@ -43,14 +43,15 @@ def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
     body = lesson_body(lesson, dialect)
     if problems := [*front_matter_problems(lesson), *body.renderer.problems]:
         raise ContentError(*problems)
-    by_number = {each.number: each for each in load_lessons()}
+    series = load_lessons() if lesson.number else load_notes()
+    by_place, place = dict(enumerate(series)), series.index(lesson)
     return {
         "lesson": lesson,
         "passages": list(zip_longest(map(SafeString, body.passages), lesson.checkpoints)),
-        "count": len(by_number),
+        "count": len(series),
         "terms": list(filter(None, map(find_term, lesson.terms))),
-        "previous": by_number.get(lesson.number - 1),
-        "next": by_number.get(lesson.number + 1),
+        "previous": by_place.get(place - 1),
+        "next": by_place.get(place + 1),
     }
 
 

@@ -14,7 +14,7 @@ from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.glossary import Term, load_terms
 from courseapp.learn.course.helpers_api import Helper, load_helpers
-from courseapp.learn.course.lessons import find_lesson
+from courseapp.learn.course.lessons import find_text
 from courseapp.learn.course.markup import render_markdown
 from courseapp.learn.course.rendering import Renderer
 from courseapp.learn.course.tables import render_table
@@ -52,14 +52,14 @@ def glossary_body() -> str:
 def taught_in(term: Term) -> Passage | None:
     """None if the term names no passage, or one that does not exist."""
     slug, _, anchor = (term.see or "").partition("#")
-    lesson = find_lesson(slug)
+    lesson = find_text(slug)
     if lesson is None:
         return None
     titles = {"": lesson.short_title} | {each.anchor: each.title for each in lesson.sections}
     if anchor not in titles:
         return None
     url = f"{lesson.url}#{anchor}".removesuffix("#")
-    return Passage(url, f"Lesson {lesson.number}: {titles[anchor]}")
+    return Passage(url, f"{lesson.label}: {titles[anchor]}")
 
 
 def _example(helper: Helper) -> str:

@@ -14,7 +14,7 @@ from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.glossary import load_terms
 from courseapp.learn.course.helpers_api import load_helpers
-from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.course.lessons import Lesson, load_texts
 from courseapp.learn.course.markup import FACT, plain_text, render_markdown
 
 
@@ -33,7 +33,7 @@ class Page:
 
 @built_once
 def searchable_pages() -> list[Page]:
-    passages = (page for lesson in load_lessons() for page in _passages(lesson))
+    passages = (page for lesson in load_texts() for page in _passages(lesson))
     return [*passages, *_terms(), *_reference()]
 
 
@@ -46,7 +46,7 @@ def _passages(lesson: Lesson) -> Iterator[Page]:
             sections.append((f"{lesson.url}#{block.anchor}", block.title, []))
         else:
             sections[-1][2].append(block)
-    source = f"Lesson {lesson.number}: {lesson.short_title}"
+    source = f"{lesson.label}: {lesson.short_title}"
     for url, title, blocks in sections:
         prose = "\n\n".join(block.text for block in blocks if isinstance(block, Prose))
         code = [block.source for block in blocks if isinstance(block, Code)]

@@ -4,12 +4,13 @@ from functools import wraps
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from courseapp.engine.content.files import ContentError
-from courseapp.learn.course.lessons import find_lesson
+from courseapp.learn.course.lessons import Lesson, find_lesson, find_text, load_notes
 from courseapp.learn.course.pages import lesson_context
 from courseapp.learn.course.reference import glossary_body, reference_body
 from courseapp.learn.course.search import search
@@ -39,13 +40,23 @@ def shows_mistakes(view: View) -> View:
 
 @require_safe
 @shows_mistakes
-@vary_on_headers("HX-Boosted", "Cookie")
+@never_cache
 def lesson(request: HtmxRequest, slug: str) -> HttpResponse:
-    found = find_lesson(slug)
-    if found is None:
-        raise Http404
-    template = "course/dialect_change.html" if request.htmx.boosted else "course/lesson.html"
-    return render(request, template, lesson_context(found, current_dialect(request)))
+    return _read(request, find_lesson(slug), "course/lesson.html")
+
+
+@require_safe
+@shows_mistakes
+@never_cache
+def note(request: HtmxRequest, slug: str) -> HttpResponse:
+    found = find_text(slug)
+    return _read(request, found if found in load_notes() else None, "course/field_note.html")
+
+
+@require_safe
+@shows_mistakes
+def notes(request: HttpRequest) -> HttpResponse:
+    return render(request, "course/field_notes.html", {"notes": load_notes()})
 
 
 @require_safe
@@ -73,3 +84,11 @@ def search_page(request: HtmxRequest) -> HttpResponse:
     part = parts.get(request.htmx.target or "", "")
     results = search(query, limit=5 if part == "#suggestions" else 20)
     return render(request, f"course/search.html{part}", {"query": query, "results": results})
+
+
+def _read(request: HtmxRequest, text: Lesson | None, page: str) -> HttpResponse:
+    """Render a lesson or a note. A stored copy would show stale checkpoints on Back."""
+    if text is None:
+        raise Http404
+    template = "course/dialect_change.html" if request.htmx.boosted else page
+    return render(request, template, lesson_context(text, current_dialect(request)))

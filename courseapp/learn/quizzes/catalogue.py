@@ -1,4 +1,4 @@
-"""The questions as written: each lesson's quiz.yaml, and the exam's pool."""
+"""The questions as written: each lesson's and field note's quiz.yaml, and the exam's pool."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from courseapp import paths
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.explaining import Location, validation_faults
 from courseapp.engine.content.files import Authored, ContentError, Document, Problem, read_yaml
-from courseapp.learn.course.lessons import Lesson, load_lessons
+from courseapp.learn.course.lessons import Lesson, load_texts
 from courseapp.learn.quizzes.kinds import KINDS
 from courseapp.learn.quizzes.kinds.base import Id, Prose, Question
 
@@ -66,9 +66,7 @@ class Catalogue:
         self.origins: dict[str, Origin] = {}
         self.problems: list[Problem] = []
         # By lesson slug and then id, in reading order.
-        self.checkpoints = {
-            lesson.slug: self._read_checkpoints(lesson) for lesson in load_lessons()
-        }
+        self.checkpoints = {lesson.slug: self._read_checkpoints(lesson) for lesson in load_texts()}
         self.pool = tuple(self._read_pool(paths.LESSONS / "exam.yaml"))
 
     def lesson_questions(self, slug: str) -> list[Question]:

@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.providers import DIALECTS
 from courseapp.learn.course.excerpts import pick
-from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.course.lessons import load_texts
 from courseapp.learn.quizzes.kinds.base import Question, phrase
 
 
@@ -22,7 +22,7 @@ def exhibit(question: Question) -> SafeString:
 def passage_title(question: Question) -> SafeString:
     titles = (
         section.title
-        for lesson in load_lessons()
+        for lesson in load_texts()
         for section in lesson.sections
         if (lesson.slug, section.anchor) == (question.lesson, question.passage)
     )

@@ -80,6 +80,8 @@ def items_of(members: list[Member]) -> list[Item]:
     items = (
         Item(question, [each for each in members if id in each.marks])
         for id, question in catalogue().questions.items()
+        # A field note's questions are the learner's own business.
+        if find_lesson(question.lesson)
     )
     return sorted(
         (item for item in items if item.answered),

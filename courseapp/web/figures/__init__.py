@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.web.figures.billing import cost, growth
+from courseapp.web.figures.chat_template import template
 from courseapp.web.figures.declarations import choice, morph
 from courseapp.web.figures.fragments import fragments
 from courseapp.web.figures.pairing import race, swap, trim
@@ -16,5 +17,5 @@ __all__ = ["FIGURES", "FigureSpec"]
 
 FIGURES: dict[str, Callable[[FigureSpec, Dialect], SafeString]] = {
     draw.__name__: draw
-    for draw in (sequence, growth, swap, morph, choice, race, fragments, cost, trim)
+    for draw in (sequence, growth, swap, morph, choice, race, fragments, cost, trim, template)
 }
