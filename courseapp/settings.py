@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "courseapp.practice.playground",
     "courseapp.practice.inspector",
     "courseapp.practice.labs",
+    "courseapp.practice.traffic",
     "courseapp.practice.mock_api",
     "courseapp.school.classes",
     "courseapp.school.accounts",

@@ -13,6 +13,7 @@ urlpatterns = [
     path("playground/", include("courseapp.practice.playground.urls")),
     path("inspector/", include("courseapp.practice.inspector.urls")),
     path("labs/", include("courseapp.practice.labs.urls")),
+    path("traffic/", include("courseapp.practice.traffic.urls")),
     path("mock/", include("courseapp.practice.mock_api.urls")),
 ]
 

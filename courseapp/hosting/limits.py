@@ -64,8 +64,17 @@ _PASSWORD_CHECK = Limit(15 * MINUTE, per_address=300, per_person=10, person=clie
 # By URL name, or else by namespace.
 LIMITS = {
     "mock": Limit(MINUTE, 6000, 1000, clients.program, _SHARED_KEY),
-    "labs:api": Limit(MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("benches__token")),
+    "labs:api": Limit(
+        MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("lab_endpoints__token")
+    ),
     "labs": _saving(MINUTE, per_address=600, per_person=30),
+    "traffic:api": Limit(
+        MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("traffic_endpoints__token")
+    ),
+    "traffic": _saving(MINUTE, per_address=3000, per_person=60),
+    "traffic:clear": Limit(MINUTE, per_address=600, per_person=30),
+    "traffic:remove_steps": Limit(MINUTE, per_address=3000, per_person=60),
+    "traffic:replace": Limit(MINUTE, per_address=600, per_person=30),
     "inspector": Limit(MINUTE, per_address=600, per_person=40),
     "playground": _saving(MINUTE, per_address=3000, per_person=180),
     "playground:delete": Limit(MINUTE, per_address=3000, per_person=180),

@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from courseapp.hosting.models import Tally
 from courseapp.hosting.rate_counters import Allowance, spend
-from courseapp.practice.labs.models import Bench, Exchange
+from courseapp.practice.labs.models import Exchange, LabEndpoint
 from courseapp.practice.mock_api.models import StoredResponse
 from courseapp.practice.playground.models import RealModelCall
+from courseapp.practice.traffic.models import Exchange as JournalEntry
 from courseapp.school.accounts.models import Account
 from courseapp.web.learners.models import Learner
 from tests.school.accounts.people import (
@@ -23,7 +24,7 @@ from tests.school.accounts.people import (
     start_anonymously,
 )
 
-EXPIRING = (Session, AccessAttempt, Tally, StoredResponse, RealModelCall, Exchange)
+EXPIRING = (Session, AccessAttempt, Tally, StoredResponse, RealModelCall, Exchange, JournalEntry)
 
 
 def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
@@ -43,8 +44,9 @@ def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
     AccessAttempt.objects.update(attempt_time=past)
     Tally.objects.update(window_ends=past.timestamp())
     StoredResponse.objects.update(expires_at=past)
-    Bench.objects.update(updated_at=past - timedelta(days=30))
+    LabEndpoint.objects.update(updated_at=past - timedelta(days=30))
     Exchange.objects.update(received_at=past - timedelta(days=30))
+    JournalEntry.objects.update(received_at=past - timedelta(days=7))
     RealModelCall.objects.update(made_at=past - timedelta(days=1))
     call_command("prune")
 

@@ -90,7 +90,7 @@ def test_a_program_is_told_of_the_quota_in_its_providers_envelope(learner):
     ada.runs.get().events.create(position=1, data="x" * quota.QUOTA)
     read(learner)
 
-    refused = visitor().post(f"/labs/api/{ada.benches.get().token}/v1/messages")
+    refused = visitor().post(f"/labs/api/{ada.lab_endpoints.get().token}/v1/messages")
 
     assert refused.status_code == 413
     assert "1 MB" in refused.json()["error"]["message"]

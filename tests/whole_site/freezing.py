@@ -60,7 +60,8 @@ def _expected(tour):
                 "/review/": [tour.missed.field],
                 f"/exam/{tour.exam.token}/": ["11 of 12"],
                 f"/exam/{tour.open_exam.token}/": [" checked"],
-                "/labs/round-trip/": [tour.bench.token, "get_stock"],
+                "/labs/round-trip/": [tour.lab_endpoint.token, "get_stock"],
+                "/traffic/": [tour.traffic_endpoint.token, "Any marmalade?", "A queued reply."],
                 **{run.get_absolute_url(): [run.title] for run in runs.values()},
             },
             "Grace": {

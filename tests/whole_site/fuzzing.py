@@ -87,7 +87,7 @@ class Targets:
 
         with borrowed(self.tour.learner) as browser:
             browser.post(f"/labs/{slug}/start/")
-            token = self.tour.ada.benches.get(lab=slug).token
+            token = self.tour.ada.lab_endpoints.get(lab=slug).token
             with suppress(_SpoiledError):
                 PROGRAMS[slug](Program(f"/labs/api/{token}", dialect, post=post))
             browser.get(f"/labs/{slug}/live/")

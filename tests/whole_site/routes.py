@@ -89,7 +89,7 @@ def route_names(patterns=None, namespace=""):
 
 
 def rules(tour):
-    return _course(tour) | _practice(tour) | _accounts(tour) | _classes(tour)
+    return _course(tour) | _practice(tour) | _traffic(tour) | _accounts(tour) | _classes(tour)
 
 
 def _course(tour):
@@ -144,12 +144,28 @@ def _practice(tour):
         "labs:solution": page("round-trip"),
         "labs:download": page("round-trip", "starter"),
         "labs:start": action("round-trip"),
-        "labs:replace": action("round-trip", data={"token": tour.bench.token}),
+        "labs:replace": action("round-trip", data={"token": tour.lab_endpoint.token}),
         # Whoever holds the token may send traffic.
-        "labs:api": model_call(tour.bench.token, "v1/chat/completions", trusted=Who._fields),
+        "labs:api": model_call(tour.lab_endpoint.token, "v1/chat/completions", trusted=Who._fields),
         "mock_api:home": Rule(post=Who(404, 404, 404, 404), needs_csrf_token=False),
         "mock_api:models": Rule(needs_csrf_token=False),
         "mock_api:endpoint": model_call(path="/mock/v1/chat/completions"),
+    }
+
+
+def _traffic(tour):
+    endpoint = tour.traffic_endpoint
+    return {
+        "traffic:home": page(),
+        "traffic:live": page(),
+        "traffic:download": page(),
+        "traffic:snippet": page("anthropic", who=OWNER),
+        "traffic:start": action(),
+        "traffic:replace": action(data={"token": endpoint.token}),
+        "traffic:add_step": action(who=OWNER, data={"kind": "text", "text": "Hello."}),
+        "traffic:remove_steps": action(who=OWNER, data={"steps": endpoint.steps.get().pk}),
+        "traffic:clear": action(),
+        "traffic:api": model_call(endpoint.token, "v1/chat/completions", trusted=Who._fields),
     }
 
 

@@ -3,6 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from courseapp.practice.labs.models import Exchange
 from courseapp.practice.playground.models import RunEvent
+from courseapp.practice.traffic import models as traffic
 from courseapp.school.accounts.models import Account
 from courseapp.school.accounts.ownership import RULES, rows_of
 from tests.whole_site.routes import OK, SIGN_IN, Who, route_names, rules
@@ -21,7 +22,9 @@ def belongings(learner):
     sets = [
         *(rows_of(learner, model) for model in RULES),
         RunEvent.objects.filter(run__learner=learner),
-        Exchange.objects.filter(bench__learner=learner),
+        Exchange.objects.filter(endpoint__learner=learner),
+        traffic.Exchange.objects.filter(endpoint__learner=learner),
+        traffic.ScriptStep.objects.filter(endpoint__learner=learner),
         Account.objects.filter(learner=learner),
     ]
     return [list(rows.order_by("pk").values_list()) for rows in sets]
@@ -42,7 +45,7 @@ def faults_at(tour, name, rule, person, before):
     for method, response in responses.items():
         if outcome(response) != (expected := getattr(getattr(rule, method), person)):
             yield f"{method} gave {outcome(response)}, and the rule says {expected}"
-        secrets = (PRIVATE, tour.bench.token)
+        secrets = (PRIVATE, tour.lab_endpoint.token, tour.traffic_endpoint.token)
         if person != "learner" and any(each.encode() in response.content for each in secrets):
             yield f"{method} showed something private"
 

@@ -42,13 +42,14 @@ class Tour:
         sign_up(self.learner, "Ada", EMAIL)
         self._use_the_playground()
         self._do_a_lab()
+        self._watch_traffic()
         self.progress_file = self.learner.get("/account/export/").content
         self._import_and_draft()
         self._form_classes()
         self._call_the_mock()
         self.ada = who(self.learner)
         self.certificate = self.ada.certificates.get()
-        self.bench = self.ada.benches.get()
+        self.lab_endpoint = self.ada.lab_endpoints.get()
         self.membership = self.ada.memberships.get()
 
     def _take_the_course(self):
@@ -106,12 +107,20 @@ class Tour:
 
     def _do_a_lab(self):
         self.learner.post("/labs/round-trip/start/")
-        base = f"/labs/api/{who(self.learner).benches.get().token}"
+        base = f"/labs/api/{who(self.learner).lab_endpoints.get().token}"
 
         def post(url, body):
             return Client().post(url, body, "application/json").content
 
         round_trip(Program(base, DIALECTS["anthropic"], post=post))
+
+    def _watch_traffic(self):
+        self.learner.post("/traffic/start/")
+        self.traffic_endpoint = who(self.learner).traffic_endpoints.get()
+        body = {"model": "mock", "messages": [{"role": "user", "content": f"Any {PRIVATE}?"}]}
+        url = f"/traffic/api/{self.traffic_endpoint.token}/v1/chat/completions"
+        Client().post(url, body, "application/json")
+        self.learner.post("/traffic/script/", {"kind": "text", "text": "A queued reply."})
 
     def _import_and_draft(self):
         self.guest.post("/account/import/", {"file": BytesIO(self.progress_file)})

@@ -1,93 +1,54 @@
-"""A provider's HTTP side: its paths, its guards, and its plain, streamed and refused responses.
+"""Django's requests and responses, to and from the engine's."""
 
-The model behind it is a parameter, so that the labs can put their own there.
-"""
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from collections.abc import Callable
-from zlib import crc32
-
-from django.http import HttpRequest, HttpResponse
-
-from courseapp.engine.mock.serving.provider import Refused
-from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.mock.api import http as api
+from courseapp.engine.mock.api.reading import MAX_BODY_BYTES
 from courseapp.engine.wire.findings import Refusal
-from courseapp.engine.wire.transcript import Reply, Request
-from courseapp.practice.mock_api import stored
-from courseapp.practice.mock_api.reading import Unreadable, find_route, nearest_route, read_request
+from courseapp.web.waiting import PacedResponse
 
-RULE_HEADER = "X-Mock-Rule"
-
-Answer = Callable[[Request, Dialect], Reply | Refused]
-OnUnreadable = Callable[[Refusal, Dialect], None]
+_MOST_PIECES_DISCARDED = 16
+_NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 
 
-def serve(
-    http_request: HttpRequest, path: str, answer: Answer, on_unreadable: OnUnreadable | None = None
-) -> HttpResponse:
-    """Answer a request to `path`, which is what follows the base URL, with its leading slash.
+def incoming(request: HttpRequest, path: str) -> api.Incoming:
+    """`path` is what follows the base URL, with its leading slash."""
 
-    `answer` gets the request complete: with what its URL says, and with any stored history.
-    It passes its reply through `stored.remember`, which can change the reply's id.
-    `on_unreadable` hears of a wrong path, and of a body that was refused before that point.
-    """
-    try:
-        dialect, route = find_route(path)
-        if http_request.method != "POST":
-            return wrong_method(path, allowed="POST")
-        sent = read_request(http_request, dialect, route)
-        request = _with_history(sent, dialect) if sent.previous_response_id else sent
-    except Unreadable as unreadable:
-        if on_unreadable:
-            on_unreadable(unreadable.refusal, nearest_route(path)[0])
-        return refuse(path, unreadable.refusal)
-    outcome = answer(request, dialect)
-    if isinstance(outcome, Refused):
-        response = refuse(path, outcome.refusal)
-        if outcome.findings:
-            response[RULE_HEADER] = outcome.findings[0].rule
-        return response
-    return _respond(outcome, sent, dialect)
+    def header(name: str) -> str | None:
+        # `request.headers` would copy them all.
+        return request.META.get(f"HTTP_{name.upper().replace('-', '_')}")
+
+    return api.Incoming(request.method or "", path, _read_body(request), header)
+
+
+def send(response: api.Response) -> HttpResponseBase:
+    if not response.pause:
+        return _whole(response)
+    paced = [(response.pause, chunk) for chunk in response.chunks]
+    headers = _NO_SNIFFING | response.headers
+    return PacedResponse(paced, content_type=response.content_type, headers=headers)
 
 
 def refuse(path: str, refusal: Refusal) -> HttpResponse:
     """An error, in the envelope of the API that the path belongs to or comes nearest to."""
-    envelope, headers = nearest_route(path)[0].encode_refusal(refusal)
-    return json_response(envelope, refusal.status, headers)
+    return _whole(api.refuse(path, refusal))
 
 
-def wrong_method(path: str, *, allowed: str) -> HttpResponse:
-    response = refuse(path, Refusal(status=405, message=f"This path takes only {allowed}."))
-    response["Allow"] = allowed
-    return response
+def _whole(response: api.Response) -> HttpResponse:
+    body = response.body
+    headers = {"Content-Length": len(body), **_NO_SNIFFING, **response.headers}
+    return HttpResponse(body, response.content_type, response.status, None, "utf-8", headers)
 
 
-def json_response(
-    value: object, status: int = 200, headers: dict[str, str] | None = None
-) -> HttpResponse:
-    return _response(jsontext.dump_bytes(value), "application/json", status, headers or {})
-
-
-def _with_history(request: Request, dialect: Dialect) -> Request:
-    param = "previous_response_id"
-    if request.conversation:
-        message = f"Send either '{param}' or 'conversation', not both."
-        raise Unreadable(Refusal(status=400, message=message, param=param))
-    if whole := stored.recall(request, dialect):
-        return whole
-    message = f"Previous response with id '{request.previous_response_id!s:.200}' not found."
-    code = "previous_response_not_found"
-    raise Unreadable(Refusal(status=400, message=message, param=param, code=code))
-
-
-def _respond(reply: Reply, request: Request, dialect: Dialect) -> HttpResponse:
-    if not request.stream:
-        return json_response(dialect.encode_reply(reply, request))
-    # The events go out together: pausing between them would only keep a worker from others.
-    events = dialect.stream(reply, request, seed=crc32(reply.id.encode()))
-    return _response(b"".join(dialect.frame(events)), dialect.stream_content_type, 200, {})
-
-
-def _response(body: bytes, content_type: str, status: int, headers: dict[str, str]) -> HttpResponse:
-    headers = {"Content-Length": str(len(body)), "X-Content-Type-Options": "nosniff", **headers}
-    return HttpResponse(body, content_type, status, charset="utf-8", headers=headers)
+def _read_body(request: HttpRequest) -> bytes:
+    # Django reads a body of undeclared length as empty, so that one comes from the server.
+    chunked = "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "")
+    source = request.META["wsgi.input"] if chunked else request
+    try:
+        body: bytes = source.read(MAX_BODY_BYTES + 1)
+        # A client that is cut off while it is still sending sees a broken pipe, not our answer.
+        for _ in range(_MOST_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
+            source.read(MAX_BODY_BYTES)
+    except OSError:
+        return b""  # The client has gone.
+    return body

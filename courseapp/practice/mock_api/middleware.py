@@ -11,7 +11,7 @@ def shortcut(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         path = request.path_info
-        if request.method == "POST" and path.startswith(PREFIX) and not path.endswith("/models"):
+        if request.method == "POST" and path.startswith(PREFIX):
             request.get_host()  # Refuses a host that this site does not answer to.
             return views.endpoint(request, path.removeprefix(PREFIX))
         return get_response(request)

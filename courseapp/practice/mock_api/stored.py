@@ -1,20 +1,15 @@
-"""The history that a provider keeps on its side, which `previous_response_id` points to."""
+"""Where the site keeps the conversations that `previous_response_id` points to."""
 
-import hashlib
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import F, Sum, Window
 from django.utils import timezone
 
-from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.transcript import Message, Reply, Request
 from courseapp.practice.mock_api.models import StoredResponse
 
 LIFETIME = timedelta(hours=1)
-MAX_HISTORY_BYTES = 4 * 1024 * 1024
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
 # Small rows are charged this much, which bounds their number too.
 SMALLEST_CHARGE = 4096
@@ -33,41 +28,26 @@ class _SinceSweep:
 _since_sweep = _SinceSweep()
 
 
-def recall(request: Request, dialect: Dialect) -> Request | None:
-    """The request with its earlier history written out in full, or None if that has gone."""
-    key = (request.previous_response_id or "").rpartition("_")[2]
-    if not (key.isascii() and key.isalnum()):
-        return None
-    current = StoredResponse.objects.filter(id=key, expires_at__gt=timezone.now())
-    history = current.values_list("history", flat=True).first()
-    if history is None:
-        return None
-    earlier = dialect.decode_request(jsontext.load(history)).messages
-    instructions, latest = _split(request, dialect)
-    return replace(request, messages=instructions + earlier + latest, previous_response_id=None)
+class DatabaseStore:
+    """The engine's `Store`, shared by every process."""
+
+    def get(self, key: str, /) -> str | None:
+        current = StoredResponse.objects.filter(id=key, expires_at__gt=timezone.now())
+        return current.values_list("history", flat=True).first()
+
+    def __setitem__(self, key: str, history: str, /) -> None:
+        size = max(len(history), SMALLEST_CHARGE)
+        row = StoredResponse(key, history, size, timezone.now() + LIFETIME)
+        StoredResponse.objects.bulk_create(
+            [row], update_conflicts=True, unique_fields=["id"], update_fields=["expires_at"]
+        )
+        _since_sweep.written += size
+        overdue = time.monotonic() - _since_sweep.began > _SWEEP_AFTER_SECONDS
+        if overdue or _since_sweep.written > _SWEEP_AFTER_BYTES:
+            sweep()
 
 
-def remember(request: Request, reply: Reply, dialect: Dialect) -> Reply:
-    """Where the API stores conversations, do so, and give the reply the id that recalls it."""
-    if not dialect.keeps_history or request.store is False:
-        return reply
-    _, conversation = _split(request, dialect)
-    body = dialect.encode_request(Request(messages=[*conversation, reply.message]))
-    history = jsontext.dump_bytes(body)
-    if len(history) > MAX_HISTORY_BYTES:
-        return reply
-    # The same conversation gets the same id, and nobody who does not know it can guess the id.
-    key = hashlib.sha256(history).hexdigest()[:32]
-    size = max(len(history), SMALLEST_CHARGE)
-    row = StoredResponse(key, history.decode(), size, timezone.now() + LIFETIME)
-    StoredResponse.objects.bulk_create(
-        [row], update_conflicts=True, unique_fields=["id"], update_fields=["expires_at"]
-    )
-    _since_sweep.written += size
-    overdue = time.monotonic() - _since_sweep.began > _SWEEP_AFTER_SECONDS
-    if overdue or _since_sweep.written > _SWEEP_AFTER_BYTES:
-        sweep()
-    return replace(reply, id=key)
+STORE = DatabaseStore()
 
 
 def sweep() -> None:
@@ -79,11 +59,3 @@ def sweep() -> None:
     last_to_go = excess.values_list("expires_at", flat=True).first()
     now = timezone.now()
     StoredResponse.objects.filter(expires_at__lte=max(now, last_to_go or now)).delete()
-
-
-def _split(request: Request, dialect: Dialect) -> tuple[list[Message], list[Message]]:
-    """Instructions apply to one request. Only the conversation is inherited by the next."""
-    leading = request.messages[:1]
-    if leading and leading[0].path[:1] != (dialect.history_key,):
-        return leading, request.messages[1:]
-    return [], request.messages

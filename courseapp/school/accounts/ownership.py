@@ -14,8 +14,9 @@ from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.progress.models import Certificate, Reading
 from courseapp.learn.progress.reading import section_number
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
-from courseapp.practice.labs.models import Bench
+from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.playground.models import RealModelCall, Run
+from courseapp.practice.traffic.models import TrafficEndpoint
 from courseapp.school.classes.models import Classroom, Membership
 from courseapp.web.learners.models import Achievement, Learner
 
@@ -86,13 +87,11 @@ RULES: dict[type[models.Model], Rule] = {
         exported_as=None,
         survives_reset=False,
     ),
-    # A lab's URL and its latest traffic. Passing it is an achievement, which is kept apart.
-    Bench: Rule(
-        twins_by=("lab",),
-        losers=_keep_highest(lambda bench: bench.updated_at),
-        exported_as=None,
-        survives_reset=False,
-    ),
+    # A base URL and its traffic. A merge keeps both sides', since a program may be using either.
+    # Passing a lab is an achievement, which is kept apart.
+    LabEndpoint: Rule(exported_as=None, survives_reset=False),
+    # The journal is the learner's own work, not progress, and has a download of its own.
+    TrafficEndpoint: Rule(exported_as=None, survives_reset=True),
     # A class exists on one site, and joining it is a consent that no file can give.
     Classroom: Rule(exported_as=None, survives_reset=True),
     Membership: Rule(

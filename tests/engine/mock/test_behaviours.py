@@ -6,7 +6,7 @@ import re
 import pytest
 
 from courseapp.engine.mock.model import respond
-from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS, MODELS
+from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS, FAILURES, MODELS
 from courseapp.engine.mock.serving.provider import Refused, answer
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.schemas import argument_problems
@@ -24,6 +24,7 @@ from tests.engine.mock.toolbox import (
 )
 
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
+ANSWERING = [name for name in MODELS if name.removeprefix("mock-") not in FAILURES]
 THREE = "Are A7, B2 and C9 in stock?"
 POISONED = {
     **SHOP_RESULTS,
@@ -163,12 +164,12 @@ def test_an_error_finding_is_a_400_in_the_providers_words():
 
 @every_dialect
 @pytest.mark.parametrize("reasoning", [None, "enabled"])
-@pytest.mark.parametrize("model", [*MODELS, "gemini-3-flash", "gpt-5-mini", "claude-haiku-5-5"])
+@pytest.mark.parametrize("model", [*ANSWERING, "gemini-3-flash", "gpt-5-mini", "claude-haiku-5-5"])
 def test_a_faithful_replay_is_never_refused(dialect, model, reasoning):
     request = ask("Where are orders 1042 and 1043?", model=model)
     request.reasoning = reasoning if dialect.id == "anthropic" else None
     for _ in range(4):
-        reply = send(request, dialect, attempt=model == "mock-rate-limited")
+        reply = send(request, dialect)
         assert isinstance(reply, Reply), reply
         request.messages += [reply.message] if reply.message.parts else []
         request.messages += [

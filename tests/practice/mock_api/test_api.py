@@ -6,9 +6,9 @@ from http.client import HTTPConnection
 import pytest
 from django.test import Client
 
+from courseapp.engine.mock.api.reading import MAX_BODY_BYTES
 from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.providers import DIALECTS
-from courseapp.practice.mock_api.reading import MAX_BODY_BYTES
 from tests.engine.wire.generated import answered, damaged, meaning
 from tests.engine.wire.quirky import QUIRKY
 from tests.practice.mock_api.calling import asking, post, post_body, refusal_in, reply_to

@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from courseapp.engine.mock.api import history
 from courseapp.engine.providers import DIALECTS
 from courseapp.practice.mock_api import stored
 from courseapp.practice.mock_api.models import StoredResponse
@@ -48,8 +49,8 @@ def test_instructions_are_not_inherited(client):
     reply_to(
         client, RESPONSES, asking(messages=[said("system", "Whisper"), said("user", QUESTION)])
     )
-    history = StoredResponse.objects.get().history
-    assert (QUESTION in history, "Whisper" in history) == (True, False)
+    kept = StoredResponse.objects.get().history
+    assert (QUESTION in kept, "Whisper" in kept) == (True, False)
 
 
 def test_a_repeated_request_is_stored_once_in_one_query(client, django_assert_num_queries):
@@ -91,7 +92,7 @@ def test_the_oldest_make_way_when_the_store_is_full(client, monkeypatch):
 
 
 def test_an_overlong_history_is_answered_but_not_kept(client, monkeypatch):
-    monkeypatch.setattr(stored, "MAX_HISTORY_BYTES", 10)
+    monkeypatch.setattr(history, "MAX_HISTORY_BYTES", 10)
     assert_forgotten(client, following(reply_to(client, RESPONSES, asking())))
 
 

@@ -61,7 +61,10 @@ def give_one_of_everything(learner):
     learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")
     learner.certificates.create(name="Ada", exam_right=12, exam_total=12)
     learner.runs.create(title="Is A7 in stock?").events.create(position=0, data="{}")
-    learner.benches.create(lab="round-trip").exchanges.create(streamed=False, status=200)
+    learner.lab_endpoints.create(lab="round-trip").exchanges.create(streamed=False, status=200)
+    learner.traffic_endpoints.create().exchanges.create(
+        dialect="gemini", streamed=False, status=200
+    )
     learner.real_model_calls.create()
     drill = {"level": "short", "dialect": "gemini", "kind": "sound", "named": "sound"}
     learner.drill_attempts.create(**drill, seed=learner.pk, correct=True)

@@ -79,7 +79,7 @@ def test_these_tests_cover_every_kind_of_row(ada):
 
 def test_a_merge_keeps_every_attempt_and_one_of_each_twin(ada, other):
     before = counts(ada)
-    singles = {"Draft", "Reading", "Achievement", "Bench"}
+    singles = {"Draft", "Reading", "Achievement"}
 
     merge(other, into=ada)
 
@@ -126,7 +126,14 @@ def test_a_reset_clears_progress_and_nothing_else(learner, ada, other):
     learner.post("/account/reset/")
 
     kept = {name for name, count in counts(ada).items() if count}
-    assert kept == {"Certificate", "Classroom", "Membership", "Run", "RealModelCall"}
+    assert kept == {
+        "Certificate",
+        "Classroom",
+        "Membership",
+        "Run",
+        "RealModelCall",
+        "TrafficEndpoint",
+    }
     assert counts(other) == before
     assert signed_in_as(learner) == "Ada"
 

@@ -3,50 +3,67 @@
 from dataclasses import dataclass
 
 from courseapp.engine.mock.model import respond
+from courseapp.engine.mock.serving import failures
+from courseapp.engine.mock.serving.replies import build_reply
+from courseapp.engine.mock.serving.scripts import Cue
 from courseapp.engine.mock.serving.signatures import is_altered
+from courseapp.engine.mock.serving.streams import FaultyStream
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, Refusal
 from courseapp.engine.wire.rules import check, make_finding
 from courseapp.engine.wire.transcript import Reasoning, Reply, Request
 
-RETRY_AFTER_SECONDS = 1
-
 
 @dataclass(frozen=True, slots=True)
 class Refused:
     refusal: Refusal
-    # Everything that the rules found, with the reason for the refusal first. Empty for a 429.
+    # Everything that the rules found, with the reason for the refusal first. Empty for a failure.
     findings: list[Finding]
 
 
-def answer(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply | Refused:
-    """`attempt` counts the times that the client has sent this request before."""
-    if refused := judge(request, dialect):
-        return refused
-    if request.model == "mock-rate-limited" and not attempt and _opens_turn(request):
-        return rate_limited()
-    return respond(request, dialect, attempt=attempt)
+Outcome = Reply | Refused | FaultyStream
 
 
-def judge(request: Request, dialect: Dialect) -> Refused | None:
-    """The provider's 400, if it would give one."""
+def answer(request: Request, dialect: Dialect, *, attempt: int = 0) -> Outcome:
+    """What the provider does with a request that the client has sent `attempt` times before."""
+    return judge(request, dialect) or play(Cue(), request, dialect, attempt=attempt)
+
+
+def findings_in(request: Request, dialect: Dialect) -> list[Finding]:
+    """What the rules find, and any reasoning state of the mock's own that has been altered."""
     findings = check(request, dialect) + [
         make_finding("altered-reasoning", dialect, part.path)
         for part in request.parts()
         if isinstance(part, Reasoning) and is_altered(part)
     ]
-    findings.sort(key=lambda finding: finding.severity != "error")
+    return sorted(findings, key=lambda finding: finding.severity != "error")
+
+
+def judge(request: Request, dialect: Dialect) -> Refused | None:
+    """The provider's 400, if it would give one."""
+    findings = findings_in(request, dialect)
     if not findings or (first := findings[0]).severity != "error":
         return None
     refusal = Refusal(status=400, message=first.message, param=first.param, code=first.code)
     return Refused(refusal, findings)
 
 
-def rate_limited(seconds: int = RETRY_AFTER_SECONDS) -> Refused:
+def play(cue: Cue, request: Request, dialect: Dialect, *, attempt: int = 0) -> Outcome:
+    """The outcome of a request that the rules accept. An empty cue leaves it to the model."""
+    failure = cue.failure if cue else failures.chosen_by_model(request, attempt)
+    if failure == "refusal":
+        return build_reply(request, dialect, dialect.failures.refusal_text, stop="refusal")
+    if error := failures.error_for(failure, request, dialect):
+        return Refused(error, [])
+    if cue.said is None:
+        reply = respond(request, dialect, attempt=attempt)
+    else:
+        reply = build_reply(request, dialect, cue.said)
+    return FaultyStream(reply, failure) if failure else reply
+
+
+def rate_limited(seconds: int) -> Refused:
+    """A 429 in plain words, which suit any dialect."""
     message = f"Rate limit reached. Try again in {seconds} s."
     refusal = Refusal(status=429, message=message, code="rate_limit_exceeded", retry_after=seconds)
     return Refused(refusal, [])
-
-
-def _opens_turn(request: Request) -> bool:
-    return not (request.messages and request.messages[-1].results)

@@ -46,9 +46,10 @@ class OpenAIDialect(SSEDialect):
     def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
         limited = refusal.status == 429
         kind = "server_error" if refusal.status >= 500 else "invalid_request_error"
+        limited_by = "tokens" if "(TPM)" in refusal.message else "requests"
         error = {
             "message": refusal.message,
-            "type": "requests" if limited else kind,
+            "type": limited_by if limited else kind,
             "param": refusal.param,
             "code": refusal.code or ("rate_limit_exceeded" if limited else None),
         }

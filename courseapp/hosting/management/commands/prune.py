@@ -11,6 +11,7 @@ from courseapp.hosting.abandoned import abandoned_since, delete_abandoned
 from courseapp.practice.labs import traffic
 from courseapp.practice.mock_api import stored
 from courseapp.practice.playground.models import RealModelCall
+from courseapp.practice.traffic import journal
 
 # A slip of the finger must not delete this term's learners.
 _DAYS = range(30, 10_001)
@@ -54,6 +55,7 @@ class Command(BaseCommand):
         rate_counters.delete_expired()
         stored.sweep()
         traffic.sweep()
+        journal.sweep()
         self.stdout.write(
             "Expired sessions, counters, mock responses and lab traffic have been deleted."
         )

@@ -4,7 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import courseapp.practice.labs.models
+import courseapp.practice.traffic.endpoints
 
 
 class Migration(migrations.Migration):
@@ -28,7 +28,9 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=courseapp.practice.labs.models.new_token, max_length=64, unique=True
+                        default=courseapp.practice.traffic.endpoints.new_token,
+                        max_length=64,
+                        unique=True,
                     ),
                 ),
                 ("seed", models.CharField(blank=True, max_length=32)),

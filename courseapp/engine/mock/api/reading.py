@@ -1,13 +1,14 @@
 """From an HTTP request to a neutral one, or to the reason why that cannot be done."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.http import HttpRequest
-
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import SERVERS, guess_server
 from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.dialect import Dialect, Route
+from courseapp.engine.wire.dialect import Dialect, Route, TokenCounting
 from courseapp.engine.wire.findings import DecodeError, Refusal, format_path
 from courseapp.engine.wire.foreign import foreign_shape
 from courseapp.engine.wire.transcript import JSONObject, Request
@@ -16,7 +17,6 @@ MAX_BODY_BYTES = 4 * 1024 * 1024
 # Work grows with these and not with bytes: 4 MB has room for over a million empty messages.
 MAX_CONTAINERS = 100_000
 MAX_MODEL_LENGTH = 2048
-_MOST_PIECES_DISCARDED = 16
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
@@ -26,10 +26,14 @@ class Unreadable(Exception):
         self.refusal = refusal
 
 
-def find_route(path: str) -> tuple[Dialect, Route]:
+def find_route(path: str) -> tuple[Dialect, Route | None]:
+    """The API that a path belongs to. A token-counting path has no route."""
     for dialect in DIALECTS.values():
         if route := dialect.route(path):
             return dialect, route
+    for dialect in DIALECTS.values():
+        if _counts_tokens(dialect, path):
+            return dialect, None
     if meant := nearest_route(path)[1]:
         advice = f"Did you mean {meant:.200}? Only OpenAI's SDKs want /v1 in the base URL."
     else:
@@ -44,19 +48,51 @@ def nearest_route(path: str) -> tuple[Dialect, str | None]:
     tidy = "/" + path.strip("/")
     for guess in (path, tidy, f"/v1{tidy}", tidy.removeprefix("/v1")):
         for dialect in DIALECTS.values():
-            if dialect.route(guess):
+            if dialect.route(guess) or _counts_tokens(dialect, guess):
                 return dialect, guess
     return next(iter(DIALECTS.values())), None
 
 
-def read_request(http_request: HttpRequest, dialect: Dialect, route: Route) -> Request:
-    try:
-        body = _load(_read_body(http_request))
+def read_request(text: bytes, dialect: Dialect, route: Route) -> Request:
+    """The request in a body, held to all that a provider checks before its rules."""
+    with _refusing():
+        body = _load(text)
         request = dialect.decode_request(body)
         request.model = route.model or request.model
         request.stream |= route.stream
         _check_supported(body, dialect)
         _check_complete(request, body, dialect)
+    return request
+
+
+def read_counted(text: bytes, dialect: Dialect, counting: TokenCounting) -> Request:
+    """The request whose tokens are to be counted."""
+    with _refusing():
+        body = _load(text)
+        for key in counting.request_path:
+            body = body.get(key, body) if isinstance(body, dict) else body
+        return dialect.decode_request(body)
+
+
+def on_server(dialect: Dialect, named: str, model: str | None) -> Dialect:
+    """The dialect under the rules of the server that is named, or that the model gives away."""
+    if not (named := named.strip().lower()):
+        guess = guess_server(dialect, model=model)
+        return dialect.on(guess.server) if guess else dialect
+    if named not in SERVERS:
+        message = f"The mock knows no server {named:.60}. Name one of {', '.join(SERVERS)}."
+        raise Unreadable(Refusal(status=400, message=message))
+    return dialect.on(SERVERS[named])
+
+
+def _counts_tokens(dialect: Dialect, path: str) -> bool:
+    return bool(dialect.token_counting and dialect.token_counting.path.fullmatch(path))
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
     except jsontext.JSONTextError as error:
         message = f"The request body could not be read as JSON: {error}."
         raise Unreadable(Refusal(status=400, message=message)) from None
@@ -64,26 +100,11 @@ def read_request(http_request: HttpRequest, dialect: Dialect, route: Route) -> R
         param = format_path(error.path) or None
         message = f"Invalid request: {error}."
         raise Unreadable(Refusal(status=400, message=message, param=param)) from None
-    return request
-
-
-def _read_body(http_request: HttpRequest) -> bytes:
-    # Django reads a body of undeclared length as empty, so that one comes from the server.
-    chunked = "chunked" in http_request.META.get("HTTP_TRANSFER_ENCODING", "")
-    source = http_request.META["wsgi.input"] if chunked else http_request
-    try:
-        body: bytes = source.read(MAX_BODY_BYTES + 1)
-        # A client that is cut off while it is still sending sees a broken pipe, not our answer.
-        for _ in range(_MOST_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
-            source.read(MAX_BODY_BYTES)
-    except OSError:
-        raise Unreadable(Refusal(status=400, message="The request body was cut off.")) from None
-    if len(body) > MAX_BODY_BYTES:
-        raise _too_large(f"is larger than {MAX_BODY_BYTES // 1024**2} MB")
-    return body
 
 
 def _load(text: bytes) -> Any:
+    if len(text) > MAX_BODY_BYTES:
+        raise _too_large(f"is larger than {MAX_BODY_BYTES // 1024**2} MB")
     # Counted before parsing, because building a million lists is itself slow.
     if len(text) > MAX_CONTAINERS and _containers(text) > MAX_CONTAINERS:
         raise _too_large(f"has more than {MAX_CONTAINERS:,} objects and arrays")

@@ -1,0 +1,104 @@
+"""A request and its response as plain text, to be stored or drawn. No header is part of it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from courseapp.engine.mock.api import reading
+from courseapp.engine.mock.api.http import Received
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import SERVERS
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.dialect import Dialect, StreamEvent
+from courseapp.engine.wire.transcript import Reply, Request
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capture:
+    dialect: str
+    # The compatible server whose rules applied, if any.
+    server: str = ""
+    path: str = ""
+    model: str
+    streamed: bool
+    # The body as it was sent, which may not be JSON. Empty if it was too large to keep.
+    request: str
+    # The body with its stored history written out, if it pointed to one.
+    history: str = ""
+    status: int
+    # JSON. For a stream it is the reply put together, or the list of events if it broke off.
+    response: str
+
+    @property
+    def api(self) -> Dialect:
+        return DIALECTS[self.dialect].on(SERVERS.get(self.server))
+
+    @property
+    def url_path(self) -> str:
+        return self.path or self.api.url_path(self.model, stream=self.streamed)
+
+    def read_request(self) -> Request | None:
+        """The request as the model saw it. None if it was not one for a model to answer."""
+        with suppress(ValueError):
+            if not self.path or self.api.route(self.path):
+                request = self.api.decode_request(jsontext.load(self.history or self.request))
+                request.model, request.stream = self.model or None, self.streamed
+                return request
+        return None
+
+    def read_reply(self) -> Reply | None:
+        """The model's reply, if one arrived whole."""
+        with suppress(ValueError):
+            if self.status == 200:
+                return self.api.decode_reply(jsontext.load(self.response))
+        return None
+
+
+def capture(
+    path: str, body: bytes, status: int, response: bytes, received: Received | None = None
+) -> Capture:
+    """What passed, whatever it holds. `received` spares reading the request a second time."""
+    received = received or _read(path, body)
+    dialect = received.dialect if received else reading.nearest_route(path)[0]
+    sent = received.sent if received else Request()
+    history = b""
+    if received and received.request is not sent:
+        history = jsontext.dump_bytes(dialect.encode_request(received.request))
+    if sent.stream and status == 200:
+        response = jsontext.dump_bytes(_put_together(response, sent, dialect))
+    return Capture(
+        dialect=dialect.id,
+        server=dialect.server.id if dialect.server else "",
+        path=storable(path, 200),
+        model=storable(sent.model or "", 100),
+        streamed=sent.stream,
+        request=storable(body.decode(errors="replace")),
+        history=history.decode(),
+        status=status,
+        response=storable(response.decode(errors="replace")),
+    )
+
+
+def storable(text: str, most: int | None = None) -> str:
+    """The text with what PostgreSQL or UTF-8 cannot hold written as an escape."""
+    return text[:most].encode(errors="backslashreplace").decode().replace("\0", "\\0")[:most]
+
+
+def _read(path: str, body: bytes) -> Received | None:
+    with suppress(reading.Unreadable):
+        dialect, route = reading.find_route(path)
+        if route:
+            sent = reading.read_request(body, dialect, route)
+            return Received(reading.on_server(dialect, "", sent.model), sent, sent, 0)
+    return None
+
+
+def _put_together(stream: bytes, request: Request, dialect: Dialect) -> Any:
+    events: list[StreamEvent] = []
+    with suppress(ValueError):
+        events += dialect.unframe([stream])
+        # A stream that broke off has an error event, which raises, or else no stop reason.
+        if events and (reply := dialect.accumulate(events)).stop != "other":
+            return dialect.encode_reply(reply, request)
+    # Bedrock's events give their names only in the framing.
+    return [e.data if e.name in (None, e.data.get("type")) else {e.name: e.data} for e in events]

@@ -1,0 +1,57 @@
+"""Streams that go wrong after the 200: slow, stopped early, or ended by an error."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from courseapp.engine.mock.serving.faults import cut_point
+from courseapp.engine.wire.dialect import Dialect, StreamEvent
+from courseapp.engine.wire.transcript import Call, Part, Reply, Request, Text
+
+# From the first byte of a slow reply to its last, however long it is.
+SLOW_SECONDS = 4.0
+
+
+@dataclass(frozen=True, slots=True)
+class FaultyStream:
+    # What the model meant to send.
+    reply: Reply
+    # `slow-stream`, `dropped-stream` or `stream-error`.
+    failure: str
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether the reply never arrives whole."""
+        return self.failure != "slow-stream"
+
+    def events(self, request: Request, dialect: Dialect, *, seed: int = 0) -> list[StreamEvent]:
+        """The events that do arrive."""
+        events = list(dialect.stream(self.reply, request, seed=seed))
+        if not self.is_broken:
+            return events
+        # Up to where it differs from a reply with another ending. That needs no dialect's help.
+        other = dialect.stream(_with_another_ending(self.reply), request, seed=seed)
+        differences = (at for at, each in enumerate(other) if events[at : at + 1] != [each])
+        sent = events[: next(differences, len(events) // 2)]
+        return [*sent, _error_event(dialect, sent)] if self.failure == "stream-error" else sent
+
+    def frames(self, request: Request, dialect: Dialect, *, seed: int = 0) -> list[bytes]:
+        events = self.events(request, dialect, seed=seed)
+        # A broken stream lacks whatever the framing adds at the end, such as `[DONE]`.
+        return list(islice(dialect.frame(events), len(events) if self.is_broken else None))
+
+
+def _with_another_ending(reply: Reply) -> Reply:
+    """The reply with the end of its last part blanked. Its length, and so its fragments, stay."""
+    parts: list[Part] = [*reply.message.parts]
+    match parts[-1:]:
+        case [Call(arguments=text) as call]:
+            parts[-1] = replace(call, arguments=text[: cut_point(text)].ljust(len(text), "\0"))
+        case [Text(text=text)]:
+            parts[-1] = Text(text=text[: len(text) // 2].ljust(len(text), "\0"))
+    return replace(reply, message=replace(reply.message, parts=parts))
+
+
+def _error_event(dialect: Dialect, sent: list[StreamEvent]) -> StreamEvent:
+    if own := dialect.failures.error_event:
+        return own(dialect, sent)
+    return StreamEvent(None, dialect.encode_refusal(dialect.failures.server_error)[0])

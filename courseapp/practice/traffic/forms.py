@@ -1,0 +1,70 @@
+import json
+from typing import Any
+
+from django import forms
+
+from courseapp.engine.mock.serving.behaviours import FAILURES
+from courseapp.engine.wire import jsontext
+from courseapp.practice.traffic.models import ScriptStep
+
+LONGEST = 4000
+_KINDS = {"call": "Call", "text": "Text", "failure": "Failure"}
+_NEEDED = {
+    "call": ("name", "Name the tool to call."),
+    "text": ("text", "Write what the model should say."),
+    "failure": ("failure", "Choose a failure."),
+}
+
+
+class StepForm(forms.Form):
+    """One step of a script. Only the fields of the chosen kind count."""
+
+    kind = forms.ChoiceField(choices=_KINDS.items(), initial="call")
+    name = forms.CharField(
+        label="Tool",
+        max_length=128,
+        required=False,
+        widget=forms.TextInput({"class": "mono", "list": "seen-tools", "autocomplete": "off"}),
+    )
+    arguments = forms.CharField(
+        label="Arguments, as JSON",
+        max_length=LONGEST,
+        required=False,
+        widget=forms.Textarea({"class": "mono", "rows": 2, "placeholder": '{"sku": "A7"}'}),
+    )
+    parallel = forms.BooleanField(label="In parallel with the last queued call", required=False)
+    text = forms.CharField(
+        label="The model says",
+        max_length=LONGEST,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    failure = forms.ChoiceField(label="What goes wrong", choices=FAILURES.items(), required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if "kind" in data:
+            needed, message = _NEEDED[data["kind"]]
+            if data.get(needed) == "":
+                self.add_error(needed, message)
+        if data.get("kind") == "call" and "arguments" in data:
+            self._read_arguments(data["arguments"] or "{}")
+        return data
+
+    def step(self) -> ScriptStep:
+        data = self.cleaned_data
+        if data["kind"] == "call":
+            return ScriptStep(calls=json.dumps([[data["name"], data["arguments"]]]))
+        if data["kind"] == "text":
+            return ScriptStep(text=data["text"].replace("\r\n", "\n"))
+        return ScriptStep(failure=data["failure"])
+
+    def _read_arguments(self, text: str) -> None:
+        try:
+            value = jsontext.load(text)
+        except jsontext.JSONTextError as error:
+            return self.add_error("arguments", f"That is not JSON. {error}.")
+        if not isinstance(value, dict):
+            return self.add_error("arguments", "Arguments are one JSON object, in braces.")
+        self.cleaned_data["arguments"] = jsontext.dump(value)
+        return None

@@ -1,0 +1,69 @@
+import json
+
+from django.db import models
+
+from courseapp.engine.mock.serving.behaviours import FAILURES
+from courseapp.engine.mock.serving.scripts import Cue
+from courseapp.engine.wire.transcript import Call
+from courseapp.practice.traffic.endpoints import Endpoint, StoredExchange
+from courseapp.web.learners.models import Learner
+
+
+class TrafficEndpoint(Endpoint):
+    """A learner's base URL for watching their own agent."""
+
+    view_name = "traffic:api"
+
+    learner = models.ForeignKey(Learner, models.CASCADE, related_name="traffic_endpoints")
+
+    def __str__(self) -> str:
+        return f"traffic for learner {self.learner_id}"
+
+
+class Exchange(StoredExchange):
+    """An entry in the journal."""
+
+    endpoint = models.ForeignKey(TrafficEndpoint, models.CASCADE, related_name="exchanges")
+    conversation = models.CharField(max_length=16)
+    # How the conversation opens.
+    title = models.CharField(max_length=100)
+    # A digest of the reply, by which a later request is known to follow it.
+    reply_digest = models.CharField(max_length=16, blank=True)
+    # As in a `Fingerprint`.
+    prefixes = models.TextField(blank=True)
+    answered = models.BooleanField(default=False)
+    scripted = models.BooleanField(default=False)
+    # A Chat stream reports no usage unless it is asked to, so the reply may not hold these.
+    input_tokens = models.PositiveIntegerField(default=0)
+    cached_tokens = models.PositiveIntegerField(default=0)
+    output_tokens = models.PositiveIntegerField(default=0)
+    # Bytes of the bodies, which count towards the journal's limit.
+    size = models.PositiveIntegerField(default=0)
+
+
+class ScriptStep(models.Model):
+    """A queued reply: calls, text or a failure."""
+
+    endpoint = models.ForeignKey(TrafficEndpoint, models.CASCADE, related_name="steps")
+    # A JSON list of pairs: a tool's name, and its arguments as JSON text.
+    calls = models.TextField(default="[]")
+    text = models.TextField(blank=True)
+    failure = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.failure or self.text or self.calls
+
+    @property
+    def call_list(self) -> list[Call]:
+        return [Call(id=None, name=name, arguments=text) for name, text in json.loads(self.calls)]
+
+    @property
+    def failure_label(self) -> str:
+        return FAILURES.get(self.failure, "")
+
+    @property
+    def cue(self) -> Cue:
+        return Cue(self.call_list or self.text or None, self.failure)

@@ -1,0 +1,17 @@
+from django.urls import path, re_path
+
+from courseapp.practice.traffic import views
+
+app_name = "traffic"
+urlpatterns = [
+    path("", views.home, name="home"),
+    re_path(r"^api/(?P<token>[A-Za-z0-9_-]+)/(?P<path>[\s\S]*)\Z", views.api, name="api"),
+    path("live/", views.live, name="live"),
+    path("start/", views.start, name="start"),
+    path("replace/", views.replace_token, name="replace"),
+    path("script/", views.add_step, name="add_step"),
+    path("script/remove/", views.remove_steps, name="remove_steps"),
+    path("clear/", views.clear, name="clear"),
+    path("journal.json", views.download, name="download"),
+    path("snippets/<slug:name>/", views.download_snippet, name="snippet"),
+]

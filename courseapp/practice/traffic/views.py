@@ -1,0 +1,181 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+
+from courseapp.practice.mock_api import http
+from courseapp.practice.traffic import display, journal, script, snippets
+from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
+from courseapp.practice.traffic.forms import StepForm
+from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
+from courseapp.web.http import HtmxRequest
+from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.ui.dialect_choice import current_dialect
+
+_LIMITS = {
+    "requests": journal.MOST_REQUESTS,
+    "bytes": journal.MOST_BYTES,
+    "body": journal.LARGEST_BODY,
+    "days": journal.KEPT_FOR.days,
+}
+
+
+@require_safe
+@never_cache
+def home(request: HtmxRequest) -> HttpResponse:
+    endpoint = _own_endpoint(request)
+    if endpoint and request.htmx.target == "snippet":
+        return render(request, "traffic/snippet.html", _snippet(request, endpoint))
+    return _page(request, endpoint, StepForm())
+
+
+@require_safe
+@never_cache
+def live(request: HttpRequest) -> HttpResponse:
+    """The parts of the page that follow the traffic."""
+    endpoint = _own_endpoint(request)
+    if idle := nothing_to_draw(request, endpoint):
+        return idle
+    assert endpoint is not None
+    return render(request, "traffic/live.html#update", _journal(request, endpoint))
+
+
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    TrafficEndpoint.objects.open(ensure_learner(request))
+    return redirect("traffic:home")
+
+
+@require_POST
+def replace_token(request: HttpRequest) -> HttpResponse:
+    own = TrafficEndpoint.objects.of(current_learner(request))
+    own.replace_tokens(request.POST.get("token", ""))
+    return redirect("traffic:home")
+
+
+@require_POST
+def add_step(request: HtmxRequest) -> HttpResponse:
+    form = StepForm(request.POST)
+    if (endpoint := _own_endpoint(request)) is None:
+        raise Http404("No base URL.")
+    if form.is_valid():
+        try:
+            script.add(endpoint, form.step(), parallel=form.cleaned_data["parallel"])
+        except script.FullError as error:
+            form.add_error(None, str(error))
+    if form.errors:
+        return _script(request, endpoint, form, status=422)
+    return _script(request, endpoint, StepForm(initial={"kind": form.cleaned_data["kind"]}))
+
+
+@require_POST
+def remove_steps(request: HtmxRequest) -> HttpResponse:
+    if (endpoint := _own_endpoint(request)) is None:
+        raise Http404("No base URL.")
+    named = request.POST.get("steps", "").split()
+    queue = script.steps(endpoint.learner_id)
+    queue.filter(pk__in=[step.pk for step in queue if str(step.pk) in named]).delete()
+    endpoint.touch()
+    if request.htmx:
+        return render(request, "traffic/script.html#queue", {"steps": queue.all()})
+    return redirect(reverse("traffic:home", fragment="script"))
+
+
+@require_POST
+def clear(request: HttpRequest) -> HttpResponse:
+    if endpoint := _own_endpoint(request):
+        Exchange.objects.filter(endpoint__learner=endpoint.learner_id).delete()
+        endpoint.touch()
+    return redirect("traffic:home")
+
+
+@require_safe
+@never_cache
+def download(request: HttpRequest) -> HttpResponse:
+    learner = current_learner(request)
+    return JsonResponse(
+        display.as_download(journal.entries(learner.pk) if learner else ()),
+        json_dumps_params={"indent": 1},
+        headers={"Content-Disposition": 'attachment; filename="traffic.json"'},
+    )
+
+
+@require_safe
+@never_cache
+def download_snippet(request: HttpRequest, name: str) -> HttpResponse:
+    endpoint, snippet = _own_endpoint(request), snippets.SNIPPETS.get(name)
+    if endpoint is None or snippet is None:
+        raise Http404("No such program.")
+    return HttpResponse(
+        snippet.source(endpoint.base_url(request)),
+        content_type="text/plain; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{snippet.file}"'},
+    )
+
+
+@csrf_exempt
+def api(request: HttpRequest, token: str, path: str) -> HttpResponseBase:
+    """A provider, to whoever holds the token. It reads no cookie and sets none."""
+    if (endpoint := TrafficEndpoint.objects.filter(token=token).first()) is None:
+        return http.refuse(f"/{path}", UNKNOWN_URL)
+    return http.send(journal.serve(endpoint, http.incoming(request, f"/{path}")))
+
+
+def _own_endpoint(request: HttpRequest) -> TrafficEndpoint | None:
+    endpoint: TrafficEndpoint | None = TrafficEndpoint.objects.of(current_learner(request)).first()
+    return endpoint
+
+
+def _page(
+    request: HttpRequest, endpoint: TrafficEndpoint | None, form: StepForm, status: int = 200
+) -> HttpResponse:
+    context: dict[str, Any] = {"form": form, "limits": _LIMITS, "offered": snippets.SNIPPETS}
+    if endpoint:
+        context |= _journal(request, endpoint) | _snippet(request, endpoint)
+    return render(request, "traffic/home.html", context, status=status)
+
+
+def _script(
+    request: HtmxRequest, endpoint: TrafficEndpoint, form: StepForm, status: int = 200
+) -> HttpResponse:
+    if request.htmx:
+        context = {"form": form, "steps": script.steps(endpoint.learner_id)}
+        return render(request, "traffic/script.html", context, status=status)
+    if form.errors:
+        return _page(request, endpoint, form, status)
+    return redirect(reverse("traffic:home", fragment="script"))
+
+
+def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
+    listed = display.list_conversations(endpoint.learner_id)
+    chosen = next((each for each in listed if each.id == request.GET.get("conversation")), None)
+    page = request.GET.get("page") if chosen else None
+    return {
+        "endpoint": endpoint,
+        "conversations": listed,
+        "requests": sum(len(each.entries) for each in listed),
+        # What keeps the poll on this conversation. Without it the page follows the newest.
+        "pinned": f"&{urlencode({'conversation': chosen.id, 'page': page or ''})}"
+        if chosen
+        else "",
+        "open": display.OpenConversation(chosen or listed[0], page) if listed else None,
+        "steps": script.steps(endpoint.learner_id),
+    }
+
+
+def _snippet(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
+    wanted = (request.GET.get("with", ""), current_dialect(request).id, *snippets.SNIPPETS)
+    name = next(each for each in wanted if each in snippets.SNIPPETS)
+    base_url = endpoint.base_url(request)
+    return {
+        "base_url": base_url,
+        "groups": {"SDKs": snippets.SDKS, "Frameworks": snippets.FRAMEWORKS},
+        "snippet_name": name,
+        "snippet": snippets.SNIPPETS[name],
+        "source": snippets.SNIPPETS[name].source(base_url),
+    }
