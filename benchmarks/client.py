@@ -37,6 +37,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Response:
+    status: int
     headers: HTTPMessage
     body: bytes
     milliseconds: float
@@ -48,20 +49,26 @@ class Response:
 
 
 def send(port: int, request: Request) -> Response:
-    """On a connection of its own, so that requests spread over the workers."""
-    with closing(HTTPConnection(HOST, port, timeout=60)) as connection:
+    """Return the response, which must be a success."""
+    response = exchange(port, request)
+    if response.status >= 300:
+        raise FailedError(f"{request.method} {request.path} gave {response.status}")
+    return response
+
+
+def exchange(port: int, request: Request) -> Response:
+    """Send on a connection of its own, so that requests spread over the workers."""
+    with closing(HTTPConnection(HOST, port, timeout=120)) as connection:
         start = time.perf_counter()
         connection.request(request.method, request.path, request.body or None, request.headers)
         response = connection.getresponse()
         body = response.read()
         milliseconds = 1000 * (time.perf_counter() - start)
-    if response.status >= 300:
-        raise FailedError(f"{request.method} {request.path} gave {response.status}")
-    return Response(response.headers, body, milliseconds)
+    return Response(response.status, response.headers, body, milliseconds)
 
 
 def load(port: int, requests: Iterable[Request], seconds: int) -> int:
-    """Sends the requests in order, round and round, and says how many were answered."""
+    """Send the requests in order, round and round, and return how many were answered."""
     with NamedTemporaryFile() as file:
         file.write(b"\0".join(map(bytes, requests)))
         file.flush()

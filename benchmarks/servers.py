@@ -16,6 +16,7 @@ from benchmarks.client import HOST, Request, send
 from courseapp.learn.course.lessons import load_lessons
 
 ROOT = Path(__file__).resolve().parent.parent
+MANAGE: list[str | Path] = [sys.executable, ROOT / "manage.py"]
 _LONGEST_START = 120
 
 
@@ -26,22 +27,24 @@ class Server:
 
     def worker_megabytes(self) -> float:
         """The largest worker's resident size, including what it shares with the others."""
-        pages = max(int(fields[1]) for fields in self._about_workers("statm"))
+        workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
+        pages = max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in workers)
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
-    def _about_workers(self, file: str) -> list[list[str]]:
-        workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        return [Path(f"/proc/{pid}/{file}").read_text().split() for pid in workers]
+
+def course(data_dir: Path, **environment: str) -> AbstractContextManager[Server]:
+    """Run `courseapp serve`, with no option but the port."""
+    return running([*MANAGE, "serve"], COURSEAPP_DATA_DIR=str(data_dir), **environment)
 
 
-def course(data_dir: Path) -> AbstractContextManager[Server]:
-    """`courseapp serve`, with no option but the port."""
-    return running([sys.executable, ROOT / "manage.py", "serve"], COURSEAPP_DATA_DIR=str(data_dir))
+def public_course(data_dir: Path) -> AbstractContextManager[Server]:
+    """Run the course with its rate limits and quotas on. It still listens on loopback only."""
+    return course(data_dir, COURSEAPP_PUBLIC_URL=f"http://{HOST}")
 
 
 @contextmanager
 def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
-    """Runs the command with a free `--port`, and waits until that takes connections."""
+    """Run the command with a free `--port`, and wait until that takes connections."""
     port = _free_port()
     with TemporaryFile("w+") as log:
         process = subprocess.Popen(
@@ -66,7 +69,7 @@ def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
 
 
 def warm_up(*servers: Server) -> None:
-    """Visits every lesson on many connections: each worker renders its Markdown on first use."""
+    """Visit every lesson on many connections: each worker renders its Markdown on first use."""
     for server in servers:
         for path in ["/", *(lesson.url for lesson in load_lessons())] * 12:
             send(server.port, Request(path))

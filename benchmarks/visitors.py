@@ -3,15 +3,19 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.client import Request
-from courseapp.learn.quizzes.catalogue import Checkpoint
-from courseapp.learn.quizzes.sheets import checkpoint_sheet
+from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue
+from courseapp.learn.quizzes.kinds.base import Question
+from courseapp.learn.quizzes.sheets import Sheet, checkpoint_sheet
 from courseapp.web.learners.identity import COOKIE
 
+Kind = TypeVar("Kind", bound=Question)
 _CSRF = "c" * 32
 _AS_LETTERS = str.maketrans("0123456789", "aeioulmnrs")
 TOOL = {
@@ -49,6 +53,12 @@ class Visitor:
         form = urlencode({"csrfmiddlewaretoken": _CSRF, **fields}, doseq=True)
         return Request(path, headers, form.encode())
 
+    def upload(self, path: str, fields: Mapping[str, object]) -> Request:
+        """Post a multipart form, in which a paste is no larger than it was typed."""
+        headers = self.post(path, {}).headers | {"Content-Type": MULTIPART_CONTENT}
+        form = encode_multipart(BOUNDARY, {"csrfmiddlewaretoken": _CSRF, **fields})
+        return Request(path, headers, form)
+
     def answer(self, checkpoint: Checkpoint) -> Request:
         """Every question of the checkpoint, answered correctly."""
         fields = {each.field: each.posted(each.solution()) for each in checkpoint.questions}
@@ -61,7 +71,18 @@ class Visitor:
         return {"Cookie": cookies, "Accept-Encoding": "gzip, deflate, br"}
 
 
-def model_call(path: str, number: int = 0) -> Request:
+def open_question(kind: type[Kind]) -> tuple[Sheet, Kind]:
+    """Return a question of this kind from late in the course, where none is yet passed."""
+    return next(
+        (checkpoint_sheet(checkpoint), question)
+        for checkpoints in reversed(catalogue().checkpoints.values())
+        for checkpoint in checkpoints.values()
+        for question in checkpoint.questions
+        if isinstance(question, kind)
+    )
+
+
+def model_call(path: str, number: int = 0, *, key: str = "dummy", **fields: object) -> Request:
     """A Chat Completions request that should get one tool call. Each number is another town."""
     town = str(number).translate(_AS_LETTERS)
     question = f"What is the weather in B{town}ton?"
@@ -69,6 +90,7 @@ def model_call(path: str, number: int = 0) -> Request:
         "model": "mock",
         "messages": [{"role": "user", "content": question}],
         "tools": [{"type": "function", "function": TOOL}],
+        **fields,
     }
-    headers = {"Content-Type": "application/json", "Authorization": "Bearer dummy"}
+    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
     return Request(path, headers, json.dumps(body).encode())

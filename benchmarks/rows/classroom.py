@@ -1,0 +1,137 @@
+"""a lesson, read while a whole class does something slow at the same moment"""
+
+import json
+import secrets
+import socket
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from itertools import count
+from statistics import quantiles
+
+from django.urls import reverse
+
+from benchmarks.client import HOST, Request, exchange, send
+from benchmarks.population import anonymous, finished_lessons, populated
+from benchmarks.servers import course, warm_up
+from benchmarks.slow_model import ANSWER, slow_model
+from benchmarks.trial import Trial, at_least, at_most, show
+from benchmarks.visitors import Visitor, model_call
+from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
+from courseapp.practice.playground.forms import SettingsForm
+
+# Does one learner's part, and says whether they got their result.
+Action = Callable[[int, Visitor], bool]
+
+_CLASS = 40
+_MODEL_SECONDS = 10
+_READ_EVERY = 0.05
+_FEWEST_READS = 20
+_PASTE_BYTES = 2_000_000
+
+
+def run(trial: Trial) -> None:
+    looping = partial(_run_with, "timeout", model="mock-loop", step_budget=25)
+    loads: dict[str, tuple[int, Action]] = {
+        "runs with the timeout fault": (_CLASS, partial(_run_with, "timeout")),
+        "such runs, 25 steps long": (24, looping),
+        f"runs on a model that takes {_MODEL_SECONDS} s": (_CLASS, _run_on_the_slow_model),
+        "pastes of 2 MB": (16, _paste),
+        "sign-ups": (_CLASS, _sign_up),
+        "bodies that stall": (32, _stall),
+        "slow streams": (_CLASS, _stream),
+    }
+    _transcript()
+    with (
+        slow_model(_MODEL_SECONDS) as model,
+        course(populated(trial, _CLASS + 2), **model) as server,
+    ):
+        warm_up(server)
+        reader, *learners = anonymous(_CLASS + 2)
+        lesson = reader.get(finished_lessons()[0].url)
+        _measure("nothing else", server.port, lesson, [])
+        for name, (size, action) in loads.items():
+            some = learners[: size // 4 if trial.quick else size]
+            actions = [partial(action, server.port, each) for each in some]
+            _measure(f"{len(some)} {name}", server.port, lesson, actions)
+
+
+def _measure(name: str, port: int, lesson: Request, actions: list[partial[bool]]) -> None:
+    """Start every action at once, and read the lesson at a steady rate until all have ended."""
+
+    def read(due: float) -> float:
+        send(port, lesson)
+        return 1000 * (time.perf_counter() - due)
+
+    with ThreadPoolExecutor(len(actions) + 200) as pool:
+        start, reads = time.perf_counter(), []
+        results = [pool.submit(action) for action in actions]
+        for due in count(start, _READ_EVERY):
+            if len(reads) >= _FEWEST_READS and all(each.done() for each in results):
+                break
+            time.sleep(max(0, due - time.perf_counter()))
+            reads.append(pool.submit(read, due))
+        seconds = time.perf_counter() - start
+    waits = [each.result() for each in reads]
+    print(f"  {name}, over {seconds:.1f} s")
+    at_most("  lesson p95, ms", quantiles(waits, n=20, method="inclusive")[18], 300)
+    show("  slowest lesson, ms", max(waits))
+    if actions:
+        at_least("  results", sum(each.result() for each in results), len(actions))
+
+
+def _play(port: int, learner: Visitor, fault: str, **settings: object) -> str:
+    """Start a run from the playground's home page, and return the page that it leads to."""
+    form = SettingsForm(None, DEFAULT_CONFIG)
+    fields = {
+        field.html_name: fault if field.name == "fault" else field.value()
+        for each in (form, *form.tool_forms)
+        for field in each
+        if field.value() not in (None, False)
+    }
+    fields |= {"prompt": "Is A7 in stock?", "nonce": secrets.token_hex(), **settings}
+    started = send(port, learner.post(reverse("playground:home"), fields))
+    return send(port, learner.get(started.headers["HX-Redirect"].partition("#")[0])).text
+
+
+def _run_with(fault: str, port: int, learner: Visitor, **settings: object) -> bool:
+    return f"Request {settings.get('step_budget', 2)}" in _play(port, learner, fault, **settings)
+
+
+def _run_on_the_slow_model(port: int, learner: Visitor) -> bool:
+    return ANSWER in _play(port, learner, "none", model="real")
+
+
+def _paste(port: int, learner: Visitor) -> bool:
+    fields = {"text": _transcript()}
+    return "call-unanswered" in send(port, learner.upload(reverse("inspector:home"), fields)).text
+
+
+@cache
+def _transcript() -> str:
+    """Return a Chat Completions request in which no call has a result."""
+
+    def turn(number: int) -> list[object]:
+        function = {"name": "get_stock", "arguments": '{"sku":"A7"}'}
+        call = {"id": f"call_{number:05}", "type": "function", "function": function}
+        return [{"role": "user", "content": "Go on."}, {"role": "assistant", "tool_calls": [call]}]
+
+    turns = range(_PASTE_BYTES // len(json.dumps(turn(0))))
+    return json.dumps({"model": "mock", "messages": [each for n in turns for each in turn(n)]})
+
+
+def _sign_up(port: int, learner: Visitor) -> bool:
+    fields = {"username": f"Learner{learner.number}", "password": secrets.token_hex()}
+    return exchange(port, learner.post(reverse("accounts:sign_up"), fields)).status == 302
+
+
+def _stall(port: int, learner: Visitor) -> bool:
+    with socket.create_connection((HOST, port), timeout=60) as connection:
+        connection.sendall(bytes(learner.post(reverse("inspector:home"), {"text": "{}"}))[:-1])
+        return connection.recv(12).endswith(b"408")
+
+
+def _stream(port: int, learner: Visitor) -> bool:
+    call = model_call("/mock/v1/chat/completions", model="mock-slow-stream", stream=True)
+    return send(port, call).text.rstrip().endswith("[DONE]")
