@@ -48,7 +48,7 @@ class Visitor:
         headers = self._headers() | {
             "Content-Type": "application/x-www-form-urlencoded",
             "HX-Request": "true",
-            "HX-Target": "bench",
+            "HX-Target": "workbench",
         }
         form = urlencode({"csrfmiddlewaretoken": _CSRF, **fields}, doseq=True)
         return Request(path, headers, form.encode())

@@ -85,11 +85,12 @@ def _play(port: int, learner: Visitor, fault: str, **settings: object) -> str:
     """Start a run from the playground's home page, and return the page that it leads to."""
     form = SettingsForm(None, DEFAULT_CONFIG)
     fields = {
-        field.html_name: fault if field.name == "fault" else field.value()
+        field.html_name: field.value()
         for each in (form, *form.tool_forms)
         for field in each
         if field.value() not in (None, False)
     }
+    fields |= {each["fault"].html_name: fault for each in form.tool_forms if each.tool.name}
     fields |= {"prompt": "Is A7 in stock?", "nonce": secrets.token_hex(), **settings}
     started = send(port, learner.post(reverse("playground:home"), fields))
     return send(port, learner.get(started.headers["HX-Redirect"].partition("#")[0])).text
@@ -105,7 +106,7 @@ def _run_on_the_slow_model(port: int, learner: Visitor) -> bool:
 
 def _paste(port: int, learner: Visitor) -> bool:
     fields = {"text": _transcript()}
-    return "call-unanswered" in send(port, learner.upload(reverse("inspector:home"), fields)).text
+    return "unanswered-call" in send(port, learner.upload(reverse("inspector:home"), fields)).text
 
 
 @cache
