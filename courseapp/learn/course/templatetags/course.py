@@ -3,11 +3,12 @@ from django.http import HttpRequest
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
+from courseapp.engine.content.cache import built_once
 from courseapp.learn.course.markup import render_inline
 from courseapp.learn.course.rendering import WRITTEN_ORIGIN
 
 register = template.Library()
-register.filter("inline", render_inline)
+register.filter("inline", built_once(render_inline))
 
 
 @register.filter(is_safe=True)
