@@ -47,13 +47,13 @@ subjects:
         description: Report the health of a service.
         parameter: service
         ask: "Check the health of {}."
-        say: "{value} is {output}."
+        say: "The {value} service is {output}."
         outputs: {checkout: healthy, search: degraded, billing: down, mailer: restarting}
       - name: last_deploy
         description: Give the version of a service that was deployed last.
         parameter: service
         ask: "What did we last deploy to {}?"
-        say: "{value} runs {output}."
+        say: "The {value} service runs {output}."
         outputs: {checkout: v4.18.2, search: v2.0.7, billing: v9.3.0, mailer: v1.12.5}
       - name: queue_depth
         description: Count the jobs waiting in a queue.

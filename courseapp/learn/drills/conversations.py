@@ -68,7 +68,7 @@ class Conversation:
     def log(self) -> list[str]:
         """What each tool really returned."""
         return [
-            f"{call.name}({value!r}) returned {lookup.outputs[value]!r}"
+            f"{call.name}({value!r}) → {lookup.outputs[value]!r}"
             for call, lookup, value in self._lookups(self.request.messages)
         ]
 

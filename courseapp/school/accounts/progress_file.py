@@ -110,6 +110,17 @@ class SavedAchievement(_Part):
     earned_at: Moment
 
 
+class SavedDrill(_Part):
+    level: Annotated[str, Field(pattern=f"^{_ID}+$", max_length=16)]
+    dialect: Annotated[str, Field(pattern=f"^{_ID}+$", max_length=32)]
+    seed: Annotated[int, Field(strict=True, ge=0, lt=2**31)]
+    kind: QuestionId
+    named: QuestionId
+    place: Anchor
+    correct: StrictBool
+    created_at: Moment
+
+
 class ProgressFile(_Part):
     format: Literal["function-calling-deep-dive/progress"]
     version: Literal[1, 2]
@@ -118,6 +129,8 @@ class ProgressFile(_Part):
     exams: list[SavedExam]
     reading: list[SavedReading]
     achievements: list[SavedAchievement]
+    # Version 1 has none.
+    drills: list[SavedDrill] = []
 
     @property
     def every_attempt(self) -> list[SavedAttempt]:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from django.db import models, transaction
 from pydantic import BaseModel
 
+from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.progress.models import Reading
 from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.school.accounts import ownership
@@ -18,6 +19,7 @@ from courseapp.school.accounts.progress_file import (
     ProgressFile,
     SavedAchievement,
     SavedAttempt,
+    SavedDrill,
     SavedExam,
     SavedReading,
     UnreadableError,
@@ -49,6 +51,7 @@ def export_progress(learner: Learner | None) -> str:
         ],
         "reading": [_fields(reading, SavedReading) for reading in rows(Reading)],
         "achievements": [_fields(each, SavedAchievement) for each in rows(Achievement)],
+        "drills": [_fields(each, SavedDrill) for each in rows(DrillAttempt)],
     }
     return json.dumps(file, indent=1, default=lambda moment: moment.isoformat()) + "\n"
 
@@ -56,7 +59,7 @@ def export_progress(learner: Learner | None) -> str:
 @transaction.atomic
 def import_progress(file: ProgressFile, learner: Learner) -> int:
     """Add what the learner lacks, marked as imported, and say how many rows that was."""
-    listed = [*file.every_attempt, *file.exams, *file.reading, *file.achievements]
+    listed = [*file.every_attempt, *file.exams, *file.reading, *file.achievements, *file.drills]
     _refuse_over_limit(len(listed))
     # The file becomes a learner of its own, so that a merge's rules settle every overlap.
     carrier = Learner.objects.create(key=secrets.token_hex(32))
@@ -107,6 +110,8 @@ def _store(file: ProgressFile, learner: Learner) -> None:
     Reading.objects.bulk_create(readings, ignore_conflicts=True)
     achievements = (row(Achievement, saved) for saved in file.achievements)
     Achievement.objects.bulk_create(achievements, ignore_conflicts=True)
+    drills = (row(DrillAttempt, saved) for saved in file.drills)
+    DrillAttempt.objects.bulk_create(drills, ignore_conflicts=True)
 
 
 def _token() -> str:

@@ -9,6 +9,7 @@ from courseapp.learn.drills.generating import ERROR, LEVELS, SHORT, kind_at, mak
 from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.learners.models import Learner
+from tests.school.accounts.test_transfer import export, upload
 
 CHAT = DIALECTS["openai-chat"]
 
@@ -90,3 +91,11 @@ def test_drills_lean_towards_what_was_missed_and_progress_shows_it(learner):
     [(first, most), (_, second)] = drawn.most_common(2)
     assert (first, most > 3 * second) == ("strict-schema", True)
     assert '<span class="badge bad">0/3</span>' in learner.get("/progress/").text
+
+
+def test_drills_travel_in_a_progress_file_once(learner, stranger):
+    answer(learner, next(drills_of("wrong-id")))
+    file = export(learner)
+    upload(stranger, file)
+    upload(stranger, file)
+    assert '<span class="badge good">1/1</span>' in stranger.get("/drills/").text

@@ -17,11 +17,11 @@ register.filter(with_code)
 
 # A label, its address, and the first path segments that belong to it.
 _SECTIONS = (
-    ("Course", "/", ("", "lessons", "exam")),
+    ("Course", "/", ("", "lessons", "labs", "exam")),
+    ("Notes", "/notes/", ("notes",)),
+    ("Drills", "/drills/", ("drills",)),
     ("Playground", "/playground/", ("playground",)),
     ("Inspector", "/inspector/", ("inspector",)),
-    ("Labs", "/labs/", ("labs",)),
-    ("Reference", "/reference/", ("reference", "glossary")),
     ("Progress", "/progress/", ("progress", "review")),
 )
 
