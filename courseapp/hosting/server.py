@@ -59,11 +59,11 @@ def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
         log_level=LogLevels.error,
         respawn_failed_workers=True,
         respawn_interval=0,
-        workers_kill_timeout=_seconds_to_finish(),
+        workers_kill_timeout=seconds_to_finish(),
     ).serve(target_loader=_start_worker)
 
 
-def _seconds_to_finish() -> int:
+def seconds_to_finish() -> int:
     """Return how long a stop waits for requests: long enough for a run's last model call."""
     if settings.MODEL_URL and settings.MODEL_TIMEOUT.isdecimal():
         return _SECONDS_TO_FINISH + RUN_SECONDS + int(settings.MODEL_TIMEOUT)
