@@ -2,7 +2,7 @@
 
 A request gets a thread only once its body has arrived and its pool has room, and gives it back
 before the response is sent. Granian's own WSGI mode cannot time out a body, and Django's ASGI
-handler costs about three times the processor time and writes large pastes to disk.
+handler costs over twice the processor time and writes large pastes to disk.
 """
 
 import asyncio
