@@ -67,9 +67,9 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = (
         "The form was out of date, so nothing was changed. That happens after signing in or out "
-        "in another tab, or when cookies are blocked. Copy what you typed, then reload the page."
+        "in another tab, or when cookies are blocked."
     )
-    return reply(request, Failure(403, "That form has expired", message))
+    return reply(request, Failure(403, "That form has expired", message, passing=True))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -150,10 +150,11 @@ def _page(request: HttpRequest, failure: Failure) -> str:
 
 def _resendable_fields(request: HttpRequest) -> list[tuple[str, str]]:
     """What was typed, so that it is still on screen without JavaScript too."""
-    # Offering to resend a form that has not passed the CSRF check would get it past.
-    if not getattr(request, "csrf_processing_done", False):
-        return []
     with suppress(SuspiciousOperation):
+        # Offering to resend another site's form would get it past the CSRF check.
+        is_ours = request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}"
+        if not (is_ours or getattr(request, "csrf_processing_done", False)):
+            return []
         if not request.FILES and not any("password" in name for name in request.POST):
             posted = ((name, value) for name, values in request.POST.lists() for value in values)
             return [field for field in posted if field[0] != "csrfmiddlewaretoken"]

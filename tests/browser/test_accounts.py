@@ -27,6 +27,7 @@ def test_progress_follows_an_account_to_a_phone_and_leaves_on_signing_out(page, 
 
     page.get_by_role("link", name="Make an account").click()
     page.get_by_label("Name").fill(name)
+    page.get_by_label("Yes, add it").check()
     page.get_by_label("Password").fill("short")
     page.keyboard.press("Enter")
     expect(page.get_by_text("This password is too short")).to_be_visible()

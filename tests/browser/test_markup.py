@@ -97,7 +97,7 @@ def test_in_search_and_account_forms(page):
     submit_markup("/account/sign-up/")
     submit_markup("/account/sign-in/")
     expect(page.locator("[name=username]")).to_have_value(MARKUP)
-    post(page, "/account/sign-up/", {"username": "Marky", "password": PASSWORD})
+    post(page, "/account/sign-up/", {"username": "Marky", "password": PASSWORD, "work": "mine"})
     for url in ("/account/email/", "/account/password/", "/account/delete/"):
         submit_markup(url)
 

@@ -35,7 +35,8 @@ def test_they_serve_one_learner_in_turn_through_a_review(servers):
     with Visitor(one) as learner:
         started = learner.submit("/playground/", {"prompt": "Refund 18 on order 1043.", "nonce": 1})
         run = started.headers["Location"]
-        learner.submit(f"{two.url}/account/sign-up/", {"username": "Ada", "password": PASSWORD})
+        account = {"username": "Ada", "password": PASSWORD, "work": "mine"}
+        learner.submit(f"{two.url}/account/sign-up/", account)
         decision = review_form(learner.get(run).text)
 
         assert learner.submit(two.url + run, decision).status_code == 302

@@ -99,6 +99,8 @@ def _course(tour):
     return {
         "hosting:healthz": form(needs_csrf_token=False),
         "course:lesson": page(checkpoint.lesson.slug),
+        "course:notes": page(),
+        "course:note": page("structured-output"),
         "course:glossary": page(),
         "course:reference": page(),
         "course:search": form(data={"q": "tool_call_id"}, needs_csrf_token=False),
@@ -181,6 +183,7 @@ def _accounts(tour):
         "accounts:sign_up": form(data={"username": "Edsger", "email": "", "password": new}),
         "accounts:sign_in": form(data={"username": "Alan", "password": PASSWORD}),
         "accounts:sign_out": action(),
+        "accounts:leave": form(),
         "accounts:email": form(
             who=SIGNED_IN, data={"email": "a@example.org", "password": PASSWORD}
         ),

@@ -132,6 +132,9 @@ class Tour:
         join(self.learner, self.classroom, "Ada L.")
         join(self.guest, self.classroom, "Zoë Guest")
         join(self.stranger, make_class(self.stranger, "Alan's class"), "Alan")
+        question, checkpoint = first_of(Write)
+        course.submit(self.stranger, key(checkpoint), {question.id: wrong_answer(question)})
+        self.stranger.post("/account/reset/")
 
     def _call_the_mock(self):
         body = {"model": "mock", "input": "Remember the number 1729."}

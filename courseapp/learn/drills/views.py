@@ -12,6 +12,7 @@ from courseapp.learn.drills.forms import DiagnosisForm
 from courseapp.learn.drills.generating import LEVELS, SEEDS, SHORT, Drill, make_drill
 from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.drills.record import next_seed
+from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -44,7 +45,7 @@ def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResp
     if level not in LEVELS or dialect not in DIALECTS or seed not in SEEDS:
         raise Http404
     found = make_drill(LEVELS[level], DIALECTS[dialect], seed)
-    form = DiagnosisForm(found, request.POST if request.method == "POST" else None)
+    form = DiagnosisForm(found, posted(request))
     if form.is_valid():
         DrillAttempt.objects.get_or_create(
             learner=ensure_learner(request),

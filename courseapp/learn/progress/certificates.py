@@ -7,6 +7,7 @@ from django.db import transaction
 
 from courseapp.learn.progress.models import Certificate
 from courseapp.learn.quizzes.models import Sitting
+from courseapp.learn.quizzes.scores import best_sitting
 from courseapp.web.learners.models import Learner
 
 # These reverse the text that follows them. The joiners that some scripts need are allowed.
@@ -31,6 +32,21 @@ class NameForm(forms.Form):
 
 def own_certificate(learner: Learner | None) -> Certificate | None:
     return learner.certificates.order_by("issued_at", "pk").first() if learner else None
+
+
+def with_best_mark(certificate: Certificate) -> Certificate:
+    """The certificate, unsaved, showing any better pass that its holder has earned here since."""
+    passes = Sitting.objects.filter(learner=certificate.learner_id, passed=True, imported=False)
+    best = best_sitting(passes)
+    if best and best.right * certificate.exam_total > certificate.exam_right * best.total:
+        certificate.exam_right, certificate.exam_total = best.right, best.total
+    return certificate
+
+
+def keep_best_marks(learner: Learner) -> None:
+    """Store each certificate's best mark, before a reset erases the sittings that show it."""
+    for certificate in learner.certificates.all():
+        with_best_mark(certificate).save(update_fields=["exam_right", "exam_total"])
 
 
 @transaction.atomic

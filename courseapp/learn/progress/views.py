@@ -5,13 +5,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from courseapp.learn.course.lessons import Lesson, find_lesson, load_lessons
-from courseapp.learn.progress.certificates import NameForm, issue, own_certificate
+from courseapp.learn.progress.certificates import NameForm, issue, own_certificate, with_best_mark
 from courseapp.learn.progress.models import Certificate
 from courseapp.learn.progress.reading import note_reading, section_number
 from courseapp.learn.progress.showcase import round_trip
 from courseapp.learn.progress.standing import LessonStanding, Standing
 from courseapp.learn.quizzes.exam import exam_length
 from courseapp.learn.quizzes.record import record_of
+from courseapp.web.http import posted
 from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -27,6 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "progress/home.html", context)
 
 
+@never_cache
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "progress/overview.html", {"standing": Standing(record_of(request))})
@@ -49,14 +51,14 @@ def reading(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def certificate(request: HttpRequest) -> HttpResponse:
     standing = Standing(record_of(request))
     learner, exam = standing.record.learner, standing.earned_exam
     own = own_certificate(learner)
-    posted = request.POST if request.method == "POST" else None
-    form = NameForm(posted, initial={"name": own.name if own else ""}, label_suffix="")
-    if posted is None:
+    form = NameForm(posted(request), initial={"name": own.name if own else ""}, label_suffix="")
+    if not form.is_bound:
         status = 200
     elif not (learner and (own or standing.earns_certificate)):
         status = 403
@@ -81,7 +83,7 @@ def verify(request: HttpRequest, token: str) -> HttpResponse:
 
 def _certificate_context(request: HttpRequest, found: Certificate | None) -> dict[str, object]:
     link = request.build_absolute_uri(found.get_absolute_url()) if found else ""
-    return {"certificate": found, "link": link}
+    return {"certificate": found and with_best_mark(found), "link": link}
 
 
 def _lesson(slug: str) -> Lesson:

@@ -7,7 +7,7 @@ from django.core import checks
 
 from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import ContentError, Problem
-from courseapp.learn.course.lessons import Lesson, find_lesson, load_lessons
+from courseapp.learn.course.lessons import Lesson, find_text, load_texts
 from courseapp.learn.course.markup import MarkupError
 from courseapp.learn.quizzes.catalogue import Catalogue
 from courseapp.learn.quizzes.exhibits import exhibit
@@ -16,7 +16,7 @@ from courseapp.learn.quizzes.kinds.base import Question, Unreadable, paragraphs,
 
 def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:
     try:
-        lessons = load_lessons()
+        lessons = load_texts()
     except ContentError:
         # The course's own check reports these, and no question can be placed until they are mended.
         return []
@@ -48,7 +48,7 @@ def _placement_problems(lesson: Lesson, loaded: Catalogue) -> Iterator[Problem]:
 
 
 def _passage(question: Question) -> Iterator[tuple[Location, str]]:
-    lesson = find_lesson(question.lesson)
+    lesson = find_text(question.lesson)
     if lesson is None:
         yield ("lesson",), f"`lesson` must be the slug of a lesson, not '{question.lesson}'"
     elif all(section.anchor != question.passage for section in lesson.sections):

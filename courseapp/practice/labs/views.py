@@ -31,8 +31,10 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
     context = _context(request, lab, endpoint)
     dialect, base_url = context["dialect"], _base_url(request, endpoint)
+    passed = earned(current_learner(request), Achievement.Kind.LAB)
     context |= {
-        "earned": slug in earned(current_learner(request), Achievement.Kind.LAB),
+        "earned": slug in passed,
+        "imported": slug in passed.imported,
         "base_url": base_url,
         "sdk": dialect.base_url_setting if base_url else None,
         "path": dialect.url_path("mock", stream=lab.streamed),

@@ -15,6 +15,7 @@ class Challenge:
     name: str
     scenario: Scenario
     is_solved: bool
+    is_imported: bool
 
 
 def lesson_for(slug: str) -> Lesson | None:
@@ -38,7 +39,7 @@ def challenges(learner: Learner | None) -> list[Challenge]:
     solved = earned(learner, Achievement.Kind.CHALLENGE)
     numbers = {lesson.slug: lesson.number for lesson in load_lessons()}
     found = [
-        Challenge(name, scenario, name in solved)
+        Challenge(name, scenario, name in solved, name in solved.imported)
         for name, scenario in load_scenarios().items()
         if scenario.goals
     ]

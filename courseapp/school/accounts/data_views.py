@@ -1,26 +1,34 @@
 """Export, import, reset and delete. None of them needs an account."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
 from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER
 from courseapp.school.accounts import ownership, progress_file, sessions, transfer
+from courseapp.school.accounts.confirming import has_data, owner_name, refusal
 from courseapp.school.accounts.forms import ConfirmForm
 from courseapp.school.accounts.models import Account
-from courseapp.school.accounts.pages import account_page, done, form_page, posted
+from courseapp.school.accounts.pages import account_page, done, form_page
 from courseapp.school.accounts.signing_in import clear_failures
+from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
 
 
 @require_safe
 def export(request: HttpRequest) -> HttpResponse:
+    if not has_data(request) and "text/html" in request.headers.get("Accept", ""):
+        # To someone who followed a link, an empty file would pass for a copy of everything.
+        return render(request, "accounts/nobody.html", {"action": "export"})
     response = HttpResponse(transfer.export_progress(current_learner(request)), "application/json")
     name = f"function-calling-progress-{timezone.localdate()}.json"
     response["Content-Disposition"] = str(content_disposition_header(True, name))
@@ -47,20 +55,31 @@ def import_(request: HttpRequest) -> HttpResponse:
     return done(request, "That progress has been added to yours, marked as imported.")
 
 
+@never_cache
 def reset(request: HttpRequest) -> HttpResponse:
+    if refused := refusal(request, "Nothing was reset"):
+        return refused
+    learner = current_learner(request)
     if request.method != "POST":
-        return form_page(request, "reset", Form())
-    if learner := current_learner(request):
+        in_class = bool(learner and learner.memberships.exists())
+        return _confirmation(request, "reset", Form(), in_class=in_class)
+    if learner:
         ownership.reset(learner)
     return done(request, "Your progress has been reset.")
 
 
+@never_cache
 @sensitive_post_parameters()
 def delete(request: HttpRequest) -> HttpResponse:
+    if _names_a_deleted_account(request):
+        # The second half of a double click.
+        return done(request, "That account has been deleted.")
+    if refused := refusal(request, "Nothing was deleted"):
+        return refused
     account = sessions.signed_in_account(request)
     form = ConfirmForm(account, posted(request)) if account else Form(posted(request))
     if not form.is_valid():
-        return form_page(request, "delete", form, account=account)
+        return _confirmation(request, "delete", form, account=account)
     with transaction.atomic():
         if account:
             clear_failures(account)
@@ -70,3 +89,15 @@ def delete(request: HttpRequest) -> HttpResponse:
             learner.delete()
     messages.success(request, "Everything of yours has been deleted.")
     return sessions.sign_out(request, redirect("accounts:home"))
+
+
+def _confirmation(request: HttpRequest, action: str, form: Form, **context: Any) -> HttpResponse:
+    if not has_data(request):
+        return render(request, "accounts/nobody.html", {"action": action})
+    return form_page(request, action, form, owner=owner_name(request), **context)
+
+
+def _names_a_deleted_account(request: HttpRequest) -> bool:
+    name = request.POST.get("owner", "")
+    is_name = bool(name) and "@" not in name and "\0" not in name
+    return is_name and not Account.objects.filter(username=name).exists()

@@ -5,19 +5,26 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
+from django.core import mail
 from django.core.exceptions import ValidationError
+from django.template.loader import render_to_string
 
+from courseapp.school.accounts.browser_work import AsksWhoseWork
 from courseapp.school.accounts.models import Account, folded
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 # Controls, and the marks that reverse the direction of the text around a name.
 _UNSHOWABLE = {"Cc", "Cs", "Co"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Otherwise Back types it in again, for the next person at the browser to read.
+_FORGOTTEN_ON_BACK = {"autocomplete": "off"}
 
 
 def _name_field(label: str, longest: int, hint: str = "") -> forms.CharField:
     widget = forms.TextInput({"autofocus": True})
-    return auth_forms.UsernameField(label=label, max_length=longest, widget=widget, help_text=hint)
+    field = auth_forms.UsernameField(label=label, max_length=longest, widget=widget, help_text=hint)
+    field.widget.attrs |= _FORGOTTEN_ON_BACK
+    return field
 
 
 def _password_field(label: str, autocomplete: str, hint: str = "") -> forms.CharField:
@@ -26,7 +33,7 @@ def _password_field(label: str, autocomplete: str, hint: str = "") -> forms.Char
 
 
 def _email_field(hint: str) -> forms.EmailField:
-    widget = forms.EmailInput({"autocomplete": "email"})
+    widget = forms.EmailInput(_FORGOTTEN_ON_BACK)
     return forms.EmailField(
         label="E-mail address", required=False, max_length=254, widget=widget, help_text=hint
     )
@@ -39,7 +46,7 @@ def _unused_email(email: str, owner: Account | None = None) -> str:
     return email
 
 
-class SignUpForm(forms.Form):
+class SignUpForm(AsksWhoseWork, forms.Form):
     username = _name_field("Name", 60, "You sign in with it.")
     email = _email_field("Optional. You can sign in with it too.")
     password = _password_field("Password", "new-password", PASSWORD_HINT)
@@ -74,7 +81,7 @@ class SignUpForm(forms.Form):
         return Account(username=data.get("username", ""), email=data.get("email", ""))
 
 
-class SignInForm(auth_forms.AuthenticationForm):
+class SignInForm(AsksWhoseWork, auth_forms.AuthenticationForm):
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": "That name and password do not match an account.",
@@ -115,12 +122,24 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
     new_password2 = _password_field("New password again", "new-password")
 
 
+class ResetPasswordForm(AsksWhoseWork, NewPasswordForm):
+    """Reached by an e-mailed link, and signs in."""
+
+
 class PasswordChangeForm(NewPasswordForm, auth_forms.PasswordChangeForm):
     old_password = _password_field("Current password", "current-password")
 
 
 class ForgottenPasswordForm(auth_forms.PasswordResetForm):
-    email = forms.EmailField(label="E-mail address", max_length=254)
+    email = forms.EmailField(
+        label="E-mail address", max_length=254, widget=forms.EmailInput(_FORGOTTEN_ON_BACK)
+    )
+
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        """Send the link, and let a failure be raised. Django's own method hides it."""
+        subject_template, body_template, context, sender, recipient = args
+        subject = render_to_string(subject_template, context).strip()
+        mail.send_mail(subject, render_to_string(body_template, context), sender, [recipient])
 
     def get_users(self, email: str) -> list[Account]:
         return list(Account.objects.filter(email_key=folded(email), is_active=True))

@@ -11,13 +11,15 @@ from django.db import models, transaction
 
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.drills.models import DrillAttempt
+from courseapp.learn.progress.certificates import keep_best_marks
 from courseapp.learn.progress.models import Certificate, Reading
 from courseapp.learn.progress.reading import section_number
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.playground.models import RealModelCall, Run
 from courseapp.practice.traffic.models import TrafficEndpoint
-from courseapp.school.classes.models import Classroom, Membership
+from courseapp.school.classes.first_tries import keep_first_tries
+from courseapp.school.classes.models import Classroom, KeptFirstTry, Membership
 from courseapp.web.learners.models import Achievement, Learner
 
 
@@ -100,6 +102,12 @@ RULES: dict[type[models.Model], Rule] = {
         exported_as=None,
         survives_reset=True,
     ),
+    KeptFirstTry: Rule(
+        twins_by=("question",),
+        losers=_keep_highest(lambda first: -first.created_at.timestamp()),
+        exported_as=None,
+        survives_reset=True,
+    ),
     # A certificate's link may be on a CV, and only the site that issued it can vouch for it.
     Certificate: Rule(exported_as=None, survives_reset=True),
     # A run is the learner's own work, not progress, and has a download of its own.
@@ -131,6 +139,10 @@ def merge(source: Learner, *, into: Learner) -> int:
 
 @transaction.atomic
 def reset(learner: Learner) -> None:
+    # Locked, so that a double click copies these out once.
+    Learner.objects.select_for_update().filter(pk=learner.pk).exists()
+    keep_first_tries(learner)
+    keep_best_marks(learner)
     for model, rule in RULES.items():
         if not rule.survives_reset:
             rows_of(learner, model).delete()

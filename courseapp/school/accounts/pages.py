@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from courseapp.school.accounts import sessions
@@ -22,11 +22,8 @@ def account_page(request: HttpRequest, status: int = 200, **context: Any) -> Htt
     return render(request, "accounts/home.html", context, status=status)
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
 def form_page(request: HttpRequest, name: str, form: BaseForm, **context: Any) -> HttpResponse:
+    context["notices"] = messages.get_messages(request)
     return render(request, f"accounts/{name}.html", {"form": form, **context})
 
 

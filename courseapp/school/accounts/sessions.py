@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from courseapp.school.accounts import ownership
 from courseapp.school.accounts.models import Account
-from courseapp.web.learners.identity import current_learner, replace_cookie
+from courseapp.web.learners.identity import anonymous_learner, replace_cookie
 from courseapp.web.learners.models import Learner
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -18,19 +18,22 @@ def signed_in_account(request: HttpRequest) -> Account | None:
     return request.user if isinstance(request.user, Account) else None
 
 
-def sign_in(request: HttpRequest, account: Account) -> None:
-    """Sign in, bringing along whatever this browser did without an account."""
-    # Someone who is already signed in has a learner that belongs to that other account.
-    anonymous = None if signed_in_account(request) else current_learner(request)
+def sign_in(request: HttpRequest, account: Account, *, with_work: bool) -> None:
+    """Sign in, taking what this browser did without an account, or leaving it to its cookie."""
+    anonymous = anonymous_learner(request)
     with transaction.atomic():
-        _adopt(anonymous, account)
+        _adopt(anonymous if with_work else None, account)
         auth.login(request, account, _BACKEND)
-    replace_cookie(request)
+    if with_work or not anonymous:
+        replace_cookie(request)
 
 
 def sign_out(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """End the session, or cut an anonymous learner loose, and clear what the browser has kept."""
+    # Work that the account left alone at signing in is somebody else's, and this is their key.
+    if not (signed_in_account(request) and anonymous_learner(request)):
+        replace_cookie(request)
     auth.logout(request)
-    replace_cookie(request)
     for preference in ("dialect", "theme"):
         response.delete_cookie(preference)
     # Not "cookies", which would sign the visitor out of every site on the school's domain.

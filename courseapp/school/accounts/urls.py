@@ -8,6 +8,7 @@ urlpatterns = [
     path("sign-up/", views.sign_up, name="sign_up"),
     path("sign-in/", views.sign_in, name="sign_in"),
     path("sign-out/", views.sign_out, name="sign_out"),
+    path("leave/", views.leave, name="leave"),
     path("email/", views.change_email, name="email"),
     path("password/", passwords.Change.as_view(), name="password"),
     path("password/forgotten/", passwords.Forgotten.as_view(), name="forgotten"),

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError, transaction
-from django.forms import BaseForm
+from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,13 +13,18 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from courseapp.school.accounts import sessions
+from courseapp.school.accounts.browser_work import AsksWhoseWork, describe_work
+from courseapp.school.accounts.confirming import owner_name, refusal
 from courseapp.school.accounts.forms import EmailForm, SignInForm, SignUpForm
 from courseapp.school.accounts.models import Account
-from courseapp.school.accounts.pages import account_page, done, form_page, posted
+from courseapp.school.accounts.pages import account_page, done, form_page
+from courseapp.web.http import posted
+from courseapp.web.learners.identity import anonymous_learner
 
 _JUST_TAKEN = "That name or address has just been taken. If that was you, sign in."
 
 
+@never_cache
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     return account_page(request)
@@ -30,24 +35,22 @@ def home(request: HttpRequest) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if sessions.signed_in_account(request):
         return redirect(_destination(request))
-    form = SignUpForm(posted(request))
+    form = SignUpForm(posted(request), anonymous=anonymous_learner(request))
     if form.is_valid():
         account = form.account()
         account.set_password(form.cleaned_data["password"])
         if _saved(account, form):
-            sessions.sign_in(request, account)
-            return _welcome(request, "Your account is ready, with everything you had done so far.")
+            return _enter(request, account, form, "Your account is ready.")
     return form_page(request, "sign_up", form)
 
 
 @never_cache
 @sensitive_post_parameters()
 def sign_in(request: HttpRequest) -> HttpResponse:
-    form = SignInForm(request, posted(request))
+    form = SignInForm(request, posted(request), anonymous=anonymous_learner(request))
     if not form.is_valid():
         return form_page(request, "sign_in", form)
-    sessions.sign_in(request, form.get_user())
-    return _welcome(request, "You are signed in. Anything done in this browser has been added.")
+    return _enter(request, form.get_user(), form, "You are signed in.")
 
 
 @require_POST
@@ -58,6 +61,20 @@ def sign_out(request: HttpRequest) -> HttpResponse:
         return response
     messages.success(request, "You are signed out. Nothing of yours is left in this browser.")
     return sessions.sign_out(request, response)
+
+
+@never_cache
+def leave(request: HttpRequest) -> HttpResponse:
+    """Signing out, for a learner who has no account."""
+    if sessions.signed_in_account(request):
+        return redirect("accounts:home")
+    if request.method != "POST":
+        work = describe_work(anonymous_learner(request))
+        return form_page(request, "leave", Form(), work=work, owner=owner_name(request))
+    if anonymous_learner(request) and (refused := refusal(request, "Nothing was changed")):
+        return refused
+    messages.success(request, "This browser has been cleared for the next person.")
+    return sessions.sign_out(request, redirect(_destination(request)))
 
 
 @login_required
@@ -82,7 +99,12 @@ def _saved(account: Account, form: BaseForm) -> bool:
     return True
 
 
-def _welcome(request: HttpRequest, message: str) -> HttpResponse:
+def _enter(
+    request: HttpRequest, account: Account, form: AsksWhoseWork, message: str
+) -> HttpResponse:
+    sessions.sign_in(request, account, with_work=form.claims_work)
+    if form.claims_work:
+        message += " The work in this browser has been added."
     destination = _destination(request)
     if destination == reverse("accounts:home"):
         return done(request, message)

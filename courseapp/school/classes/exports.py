@@ -69,7 +69,8 @@ def _member_cells(member: Member) -> Iterator[Cell]:
     yield from (member.name, _moment(member.membership.joined_at), _moment(member.last_active))
     yield standing.lessons_passed
     for each in standing.lessons:
-        yield from (each.percent_read, each.score.total, each.score.best, each.score.first_try)
+        yield from (each.percent_read, each.score.total, each.score.best)
+        yield member.right_at_first_try(each.lesson)
         yield _yes(each.score.passed)
     yield member.first_try_percent
     yield from (exam.right, exam.total, _yes(exam.passed)) if exam else (None, None, None)

@@ -1,6 +1,7 @@
 from django import forms
 
 from courseapp.learn.progress.certificates import NameForm
+from courseapp.school.classes.models import new_token
 
 
 class ClassForm(NameForm):
@@ -12,10 +13,16 @@ class ClassForm(NameForm):
     )
 
 
+class NewClassForm(ClassForm):
+    # The same for both requests of a double click, and different each time the page is opened.
+    nonce = forms.CharField(required=False, initial=new_token, widget=forms.HiddenInput)
+
+
 class JoinForm(NameForm):
     name = forms.CharField(
         label="Your name, as the instructor knows it",
         max_length=100,
-        widget=forms.TextInput({"autocomplete": "name"}),
+        # Back must not type it in again for the next person at the browser.
+        widget=forms.TextInput({"autocomplete": "off"}),
         error_messages={"required": "Type the name to put on the roster."},
     )

@@ -59,13 +59,14 @@ class Item:
     @cached_property
     def mistakes(self) -> list[tuple[SafeString, int]]:
         """Each wrong choice in words, with how many made it, the commonest first."""
+        firsts = (each.first_tries[self.question.id] for each in self.members)
         counts = Counter(
-            mistake
-            for each in self.members
-            for mistake in set(each.first_tries[self.question.id].mistakes.split())
+            self.question.in_dialect(first.dialect).describe(mistake)
+            for first in firsts
+            for mistake in set(first.mistakes.split())
         )
         ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-        return [(phrase(self.question.describe(id)), count) for id, count in ranked]
+        return [(phrase(words), count) for words, count in ranked]
 
     @cached_property
     def discrimination(self) -> Discrimination | Unmeasured:

@@ -42,3 +42,23 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"membership {self.pk}"
+
+
+class KeptFirstTry(models.Model):
+    """The grade of a member's first try, which outlives a reset. The answer itself does not."""
+
+    learner = models.ForeignKey(
+        Learner, models.CASCADE, related_name="kept_first_tries", db_index=False
+    )
+    # All as in the attempt that it was copied from.
+    question = models.CharField(max_length=64)
+    dialect = models.CharField(max_length=64, blank=True)
+    correct = models.BooleanField()
+    mistakes = models.TextField(blank=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["learner", "question"], name="kept_once")]
+
+    def __str__(self) -> str:
+        return f"first try at {self.question}"

@@ -1,26 +1,20 @@
-"""A class's learners and their results, in five queries whatever its size."""
+"""A class's learners and their results, in six queries whatever its size."""
 
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
-from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.course.lessons import Lesson, load_lessons
 from courseapp.learn.progress.models import Reading
 from courseapp.learn.progress.standing import LessonStanding, Standing
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
-from courseapp.school.classes.models import Classroom, Membership
+from courseapp.school.classes.first_tries import FirstTry, first_tries
+from courseapp.school.classes.models import Classroom, KeptFirstTry, Membership
 from courseapp.web.learners.models import Achievement
-
-
-class FirstTry(NamedTuple):
-    correct: bool
-    mistakes: str
-    imported: bool
 
 
 @dataclass
@@ -30,8 +24,7 @@ class Member:
     record: Record = field(default_factory=lambda: Record(None))
     readings: dict[str, Reading] = field(default_factory=dict)
     achievements: list[Achievement] = field(default_factory=list)
-    # By question id, for the questions that the course has today.
-    first_tries: dict[str, FirstTry] = field(default_factory=dict)
+    kept_first_tries: list[KeptFirstTry] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -47,9 +40,20 @@ class Member:
         return standing
 
     @cached_property
+    def first_tries(self) -> dict[str, FirstTry]:
+        """By question id, for the questions that the course has today."""
+        attempts = (each for tries in self.record.tries.values() for each in tries)
+        firsts, known = first_tries(attempts, self.kept_first_tries), catalogue().questions
+        return {id: first for id, first in firsts.items() if id in known}
+
+    @cached_property
     def marks(self) -> dict[str, bool]:
-        """Whether each first try was right. Anyone can edit a file, so imports are left out."""
-        return {id: first.correct for id, first in self.first_tries.items() if not first.imported}
+        """Whether each first try was right."""
+        return {id: first.correct for id, first in self.first_tries.items()}
+
+    def right_at_first_try(self, lesson: Lesson) -> int:
+        questions = catalogue().lesson_questions(lesson.slug)
+        return sum(self.marks.get(question.id, False) for question in questions)
 
     @property
     def first_try_percent(self) -> int | None:
@@ -105,20 +109,12 @@ def load_members(classroom: Classroom) -> list[Member]:
         sittings[sitting.learner_id].append(sitting)
     for learner_id, member in members.items():
         member.record.sittings = sittings[learner_id]
-    _add_attempts(members)
-    return sorted(members.values(), key=lambda each: _alphabetical(each.name))
-
-
-def _add_attempts(members: dict[int, Member]) -> None:
-    questions = catalogue().questions
     # What a learner typed is not shared with the instructor, so it is not even read.
-    attempts = Attempt.objects.filter(learner_id__in=list(members)).defer("answer")
-    for each in attempts.order_by("created_at", "pk"):
-        member = members[each.learner_id]
-        member.record.tries[each.question].append(each)
-        if each.source != Attempt.Source.REVIEW and each.question in questions:
-            first = FirstTry(each.correct, each.mistakes, each.imported)
-            member.first_tries.setdefault(each.question, first)
+    for attempt in Attempt.objects.filter(**theirs).defer("answer").order_by("created_at", "pk"):
+        members[attempt.learner_id].record.tries[attempt.question].append(attempt)
+    for kept in KeptFirstTry.objects.filter(**theirs):
+        members[kept.learner_id].kept_first_tries.append(kept)
+    return sorted(members.values(), key=lambda each: _alphabetical(each.name))
 
 
 def _alphabetical(name: str) -> str:

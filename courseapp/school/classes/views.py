@@ -8,12 +8,15 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from courseapp.learn.quizzes.kinds.base import digest
 from courseapp.school.classes.access import is_instructor, own_class
-from courseapp.school.classes.forms import ClassForm, JoinForm
+from courseapp.school.classes.forms import ClassForm, JoinForm, NewClassForm
 from courseapp.school.classes.models import Classroom, Membership, new_token
 from courseapp.school.classes.pages import class_page, page
+from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.models import Learner
 
@@ -23,13 +26,14 @@ MOST_MEMBERS = 1000
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
+@never_cache
 @page_or_form
 def home(request: HttpRequest) -> HttpResponse:
-    form = ClassForm(request.POST if request.method == "POST" else None)
+    form = NewClassForm(posted(request))
     if form.is_bound and not is_instructor(request):
         raise PermissionDenied
     if form.is_valid():
-        return redirect(_make(ensure_learner(request), form.cleaned_data["name"]))
+        return redirect(_make(ensure_learner(request), **form.cleaned_data))
     context: dict[str, Any] = {"form": form, "is_instructor": is_instructor(request)}
     if learner := current_learner(request):
         context["taught"] = learner.classrooms.annotate(size=Count("memberships")).order_by("-pk")
@@ -37,6 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return page(request, "home", context)
 
 
+@never_cache
 @page_or_form
 def join(request: HttpRequest, join_token: str) -> HttpResponse:
     found = Classroom.objects.select_related("learner__account").filter(join_token=join_token)
@@ -44,8 +49,8 @@ def join(request: HttpRequest, join_token: str) -> HttpResponse:
         return render(request, "classes/no_link.html", status=404)
     learner = current_learner(request)
     membership = classroom.memberships.filter(learner=learner).first() if learner else None
-    initial = {"name": membership.name if membership else request.user.get_username()}
-    form = JoinForm(request.POST if request.method == "POST" else None, initial=initial)
+    initial = {"name": membership.name if membership else ""}
+    form = JoinForm(posted(request), initial=initial)
     if form.is_valid():
         if _enrol(classroom, ensure_learner(request), form.cleaned_data["name"]):
             messages.success(request, f"You are in {classroom.name}.")
@@ -57,18 +62,18 @@ def join(request: HttpRequest, join_token: str) -> HttpResponse:
 
 @require_POST
 def leave(request: HttpRequest, token: str) -> HttpResponse:
-    if learner := current_learner(request):
-        left, _ = learner.memberships.filter(classroom__token=token).delete()
-        if left:
-            messages.success(request, "You have left. Its instructor no longer sees your progress.")
+    learner = current_learner(request)
+    if learner and learner.memberships.filter(classroom__token=token).delete()[0]:
+        messages.success(request, "You have left. Its instructor no longer sees your progress.")
+    elif not request.user.is_authenticated:
+        messages.warning(request, "This browser is not in that class. If your account is, sign in.")
     return redirect("classes:home")
 
 
 @page_or_form
 @own_class
 def manage(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    posted = request.POST if request.method == "POST" else None
-    form = ClassForm(posted, initial={"name": classroom.name})
+    form = ClassForm(posted(request), initial={"name": classroom.name})
     if form.is_valid():
         Classroom.objects.filter(pk=classroom.pk).update(name=form.cleaned_data["name"])
         messages.success(request, "The class has been renamed.")
@@ -108,12 +113,10 @@ def delete(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     return redirect("classes:home")
 
 
-@transaction.atomic
-def _make(instructor: Learner, name: str) -> Classroom:
-    """The lock and the look-up make a double click one class."""
-    Learner.objects.select_for_update().get(pk=instructor.pk)
-    unused = instructor.classrooms.filter(name=name, memberships=None).first()
-    return unused or instructor.classrooms.create(name=name)
+def _make(instructor: Learner, name: str, nonce: str) -> Classroom:
+    """A new class. Both requests of a double click derive one token, and so get the same one."""
+    token = digest(instructor.key, name, nonce or new_token())[:20]
+    return instructor.classrooms.get_or_create(token=token, defaults={"name": name})[0]
 
 
 @transaction.atomic

@@ -7,7 +7,15 @@ def award(learner_id: int, kind: Achievement.Kind, slug: str) -> None:
     )
 
 
-def earned(learner: Learner | None, kind: Achievement.Kind) -> set[str]:
-    if learner is None:
-        return set()
-    return set(learner.achievements.filter(kind=kind).values_list("slug", flat=True))
+class Earned(set[str]):
+    """The slugs of a learner's achievements of one kind."""
+
+    # Those that came from a progress file, and have not been earned here since.
+    imported: frozenset[str] = frozenset()
+
+
+def earned(learner: Learner | None, kind: Achievement.Kind) -> Earned:
+    rows = list(learner.achievements.filter(kind=kind)) if learner else []
+    slugs = Earned(each.slug for each in rows)
+    slugs.imported = frozenset(each.slug for each in rows if each.imported)
+    return slugs

@@ -48,6 +48,11 @@ def current_learner(request: HttpRequest) -> Learner | None:
     return _visitor(request).learner
 
 
+def anonymous_learner(request: HttpRequest) -> Learner | None:
+    """The learner that the cookie opens, even while somebody is signed in over it."""
+    return _Visitor(request.COOKIES.get(COOKIE, "")).learner
+
+
 def ensure_learner(request: HttpRequest) -> Learner:
     """The learner, created if need be. Call it only when there is something to save."""
     visitor = _visitor(request)

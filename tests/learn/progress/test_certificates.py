@@ -84,3 +84,20 @@ def test_deleting_the_learner_withdraws_it(graduate, stranger):
     link = Certificate.objects.get().get_absolute_url()
     Learner.objects.all().delete()
     assert stranger.get(link).status_code == 404
+
+
+def test_a_better_mark_reaches_the_certificate_and_outlives_a_reset(graduate, stranger):
+    claim(graduate)
+    link = Certificate.objects.get().get_absolute_url()
+    sit_exam(graduate, right=10)
+    assert "11 of 12" in stranger.get(link).text
+    sit_exam(graduate, right=12)
+    assert "12 of 12" in stranger.get(link).text
+    graduate.post("/account/reset/")
+    assert "12 of 12" in stranger.get(link).text
+
+
+def test_an_imported_mark_does_not_reach_the_certificate(graduate):
+    claim(graduate)
+    Sitting.objects.filter(pk=sit_exam(graduate, right=12).pk).update(imported=True)
+    assert "12 of 12" not in graduate.get(URL).text

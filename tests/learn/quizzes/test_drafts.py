@@ -41,7 +41,7 @@ def test_an_empty_draft_makes_no_learner(learner):
 
 
 def test_a_page_with_questions_is_never_stored_for_the_back_button(learner):
-    for url in ("/exam/", f"/exam/{start_exam(learner).token}/"):
+    for url in ("/lessons/basics/", f"/exam/{start_exam(learner).token}/"):
         assert "no-store" in learner.get(url)["Cache-Control"]
 
 

@@ -12,14 +12,13 @@ from courseapp.web.learners.models import Learner
 PASSWORD = "tide table lantern"
 
 
-def sign_up(browser, name="Ada", email="", password=PASSWORD):
-    return browser.post(
-        "/account/sign-up/", {"username": name, "email": email, "password": password}
-    )
+def sign_up(browser, name="Ada", email="", password=PASSWORD, work="mine"):
+    fields = {"username": name, "email": email, "password": password, "work": work}
+    return browser.post("/account/sign-up/", fields)
 
 
-def sign_in(browser, name="Ada", password=PASSWORD, url="/account/sign-in/", **extra):
-    return browser.post(url, {"username": name, "password": password}, **extra)
+def sign_in(browser, name="Ada", password=PASSWORD, url="/account/sign-in/", work="mine", **extra):
+    return browser.post(url, {"username": name, "password": password, "work": work}, **extra)
 
 
 def who(browser):
@@ -59,6 +58,7 @@ def give_one_of_everything(learner):
     learner.readings.create(lesson="round-trip", place="here", furthest="there")
     learner.achievements.create(kind="lab", slug="round-trip")
     learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")
+    learner.kept_first_tries.create(question="first", correct=False, created_at=timezone.now())
     learner.certificates.create(name="Ada", exam_right=12, exam_total=12)
     learner.runs.create(title="Is A7 in stock?").events.create(position=0, data="{}")
     learner.lab_endpoints.create(lab="round-trip").exchanges.create(streamed=False, status=200)

@@ -25,6 +25,8 @@ def inbox(smtp_port):
 
     class Handler:
         async def handle_DATA(self, server, session, envelope):
+            if envelope.mail_from.startswith("refused"):
+                return "550 Not from that address"
             received.append(message_from_bytes(envelope.content, policy=policy.default))
             return "250 OK"
 
@@ -59,11 +61,28 @@ def test_an_unknown_address_gets_the_same_answer_and_no_mail(stranger, inbox):
     assert inbox == []
 
 
-def test_a_mail_server_that_is_down_is_logged(learner, stranger, smtp_port, caplog):
+@pytest.mark.parametrize("address", ["ada@example.org", "nobody@example.org"])
+def test_a_mail_server_that_is_down_is_logged_and_no_link_is_promised(
+    learner, stranger, smtp_port, caplog, address
+):
     sign_up(learner, email="ada@example.org")
 
-    assert ask_for_link(stranger, "ada@example.org").status_code == 200
-    assert [record.exc_info[0] for record in caplog.records] == [ConnectionRefusedError]
+    reply = ask_for_link(stranger, address)
+
+    assert reply.status_code == 503
+    assert "no link was sent" in reply.text
+    assert "ConnectionRefusedError" in caplog.text
+    assert "example.org" not in caplog.text
+
+
+def test_a_message_that_the_mail_server_refuses_is_not_promised(
+    learner, stranger, inbox, settings, caplog
+):
+    sign_up(learner, email="ada@example.org")
+    settings.DEFAULT_FROM_EMAIL = "refused@example.org"
+
+    assert "no link was sent" in ask_for_link(stranger, "ada@example.org").text
+    assert "SMTPDataError 550" in caplog.text
 
 
 def test_without_smtp_the_page_says_whom_to_ask(stranger):

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courseapp.school.accounts import transfer
 from courseapp.school.accounts.ownership import RULES, rows_of
+from courseapp.web.learners.achievements import award
 from courseapp.web.learners.models import Learner
 from tests.school.accounts.people import (
     counts,
@@ -181,3 +182,12 @@ def test_an_answer_longer_than_can_be_typed_is_cut_and_keeps_its_mark(learner, a
     attempt = who(learner).attempts.get()
     assert (attempt.given, attempt.correct) == ((kept,), True)
     assert len(attempt.mistakes) < 10_000
+
+
+@pytest.mark.parametrize("url", ["/labs/", "/labs/round-trip/", "/progress/"])
+def test_an_imported_lab_pass_is_marked_until_it_is_earned(learner, url):
+    ada = start_anonymously(learner)
+    ada.achievements.create(kind="lab", slug="round-trip", imported=True)
+    assert ">Imported<" in learner.get(url).text
+    award(ada.pk, "lab", "round-trip")
+    assert ">Imported<" not in learner.get(url).text

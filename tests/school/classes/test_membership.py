@@ -34,7 +34,22 @@ def test_the_command_says_what_to_do_about_an_unknown_name(db):
 
 
 def test_a_double_click_makes_one_class(instructor):
-    assert make_class(instructor) == make_class(instructor)
+    fields = {
+        "name": "Autumn",
+        "nonce": instructor.get("/classes/").context["form"]["nonce"].value(),
+    }
+
+    assert instructor.post("/classes/", fields).url == instructor.post("/classes/", fields).url
+
+
+def test_a_second_class_may_have_the_name_of_an_empty_one(instructor):
+    assert make_class(instructor) != make_class(instructor)
+
+
+def test_the_join_form_does_not_offer_the_accounts_name(classroom, learner):
+    sign_up(learner, "Private Name")
+
+    assert not learner.get(f"/classes/join/{classroom.join_token}/").context["form"]["name"].value()
 
 
 def test_another_instructor_neither_lists_nor_opens_the_class(classroom, stranger):

@@ -70,7 +70,7 @@ def test_only_this_classs_own_first_tries_count(classroom, instructor, choices):
 
     [item] = items_of(load_members(classroom))
 
-    assert (item.right, item.answered) == (1, 2)
+    assert (item.right, item.answered) == (2, 3)
     assert [count for _, count in item.mistakes] == [1]
     page = instructor.get(f"/classes/{classroom.token}/questions/").text
     assert item.mistakes[0][0] in page
@@ -155,7 +155,7 @@ def test_queries_do_not_grow_with_the_class(classroom, instructor, django_assert
     fill(classroom, size)
 
     for report in REPORTS:
-        with django_assert_num_queries(9):
+        with django_assert_num_queries(10):
             assert instructor.get(classroom.get_absolute_url() + report).status_code == 200
 
 

@@ -9,7 +9,6 @@ from html import unescape
 from textwrap import shorten
 from typing import Annotated, Any, ClassVar, Self
 
-from django.urls import reverse
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 from pydantic import Field
@@ -18,6 +17,7 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import Authored
 from courseapp.engine.content.names import Slug
+from courseapp.learn.course.lessons import find_text
 from courseapp.learn.course.markup import render_inline, render_markdown
 
 Id = Annotated[Slug, Field(max_length=64)]
@@ -82,7 +82,8 @@ class Question(Authored):
 
     @cached_property
     def passage_url(self) -> str:
-        return f"{reverse('course:lesson', args=[self.lesson])}#{self.passage}"
+        text = find_text(self.lesson)
+        return f"{text.url if text else ''}#{self.passage}"
 
     @cached_property
     def summary(self) -> str:

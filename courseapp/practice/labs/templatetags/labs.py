@@ -17,7 +17,7 @@ register = template.Library()
 def lab_progress(context: Context) -> dict[str, Any]:
     labs = load_labs()
     passed = earned(current_learner(context["request"]), Achievement.Kind.LAB)
-    return {"labs": labs.values(), "passed": passed & labs.keys()}
+    return {"labs": labs.values(), "passed": passed & labs.keys(), "imported": passed.imported}
 
 
 @register.inclusion_tag("labs/card.html")
