@@ -10,7 +10,7 @@ from courseapp.web.learners.models import Learner
 
 
 def describe_work(learner: Learner | None) -> list[str]:
-    """Phrases by which its owner would know it. None if there is no work."""
+    """Phrases by which its owner would know it. Empty if there is no work."""
     if learner is None:
         return []
     counts = {
@@ -52,4 +52,5 @@ class AsksWhoseWork(forms.BaseForm):
 
     @property
     def claims_work(self) -> bool:
-        return self.cleaned_data.get("work") == "mine"
+        """Whether the browser's learner is to join the account. One with no work always does."""
+        return self.cleaned_data.get("work") != "other"

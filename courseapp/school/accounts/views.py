@@ -103,7 +103,7 @@ def _enter(
     request: HttpRequest, account: Account, form: AsksWhoseWork, message: str
 ) -> HttpResponse:
     sessions.sign_in(request, account, with_work=form.claims_work)
-    if form.claims_work:
+    if "work" in form.fields and form.claims_work:
         message += " The work in this browser has been added."
     destination = _destination(request)
     if destination == reverse("accounts:home"):
