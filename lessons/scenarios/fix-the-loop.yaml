@@ -4,7 +4,7 @@ lesson: declaring-tools
 order: 40
 try:
   - Read request 1 for anything that stops the model from answering.
-  - Change the settings and run again.
+  - Change the settings and run again from the start.
 notice:
   - A bigger budget only buys more of the same.
 settings:

@@ -1,5 +1,5 @@
 title: Too many requests
-summary: The provider answers 429, and the same request is sent again.
+summary: The provider answers 429, and the loop waits and sends the same request again.
 lesson: the-loop-in-production
 order: 30
 try:
@@ -12,4 +12,3 @@ settings:
   tools: [get_stock]
 script:
   - say: Is A7 in stock?
-  - retry: true

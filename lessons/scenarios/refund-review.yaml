@@ -6,7 +6,7 @@ try:
   - Accept, edit the amount, respond or reject. Rewind to try another.
   - Once it is refunded, ask for the same refund again.
 notice:
-  - The model never sees the review, only the result.
+  - The model never sees the review, only the result. After an edit, the result has to say so.
   - Edited arguments are validated and authorized again.
 settings:
   tools: [refund_order]

@@ -2,6 +2,7 @@
 import { presentRow } from "./diagram.js";
 import { revealChange } from "./listing.js";
 import "./unsent.js";
+import "./review.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const $ = (selector) => document.querySelector(selector);
@@ -11,7 +12,7 @@ const LONGEST_WAIT_MS = 3000;
 let before = null;
 let wanted = null;
 
-function select(link) {
+function select(link, then) {
   const step = Number(link.dataset.step) || null;
   wanted = step;
   htmx.ajax("get", `${link.getAttribute("href").split("#")[0]}&dialect=${$("#panes").dataset.dialect}`, {
@@ -19,7 +20,7 @@ function select(link) {
     target: "#panes",
     select: "#panes",
     swap: "outerHTML show:none",
-  }).catch(() => {
+  }).then(then, () => {
     // Either a later selection replaced this one, or the page's failure notice has reported it.
     if (wanted === step) wanted = null;
   });
@@ -62,7 +63,7 @@ function replayStream() {
     row.classList.add("arrived");
     list.scrollTop = list.scrollHeight;
     stream.querySelector("pre").textContent = row.dataset.assembled;
-  }, Math.min(350, 7000 / rows.length));
+  }, (Number(stream.dataset.wait) || Math.min(350 * rows.length, 7000)) / rows.length);
   for (const row of rows) row.classList.remove("arrived");
 }
 
@@ -86,7 +87,9 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("#panes [data-step]");
   if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
-  select(link);
+  // On a narrow screen the reasons are below the fold.
+  const showWhy = () => $("#why")?.scrollIntoView({ block: "nearest" });
+  select(link, event.target.closest(".pg-ask-why") && showWhy);
 });
 
 /** The step that a key leads to, in the diagram or in a list whose rows select steps. */
@@ -104,7 +107,7 @@ function linkFor({ key, target }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.target.id === "editor") {
+  if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.target.matches(".pg-controls textarea")) {
     event.target.form.querySelector(".primary").click();
   }
   const link = event.altKey ? undefined : linkFor(event);
@@ -157,7 +160,7 @@ function focusProblem() {
 
 /** The control that was pressed has gone, so go to whatever comes next. */
 function focusNext(isMove) {
-  const next = $("[data-focus]") ?? $(".pg-tabs [aria-current]");
+  const next = $('[data-focus="first"]') ?? $("[data-focus]") ?? $(".pg-tabs [aria-current]");
   // Focusing a text box would raise a phone's keyboard over the run.
   const raisesKeyboard = isMove && next.id === "prompt" && matchMedia("(pointer: coarse)").matches;
   (raisesKeyboard ? $("#tab-run") : next).focus();

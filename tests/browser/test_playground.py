@@ -80,8 +80,9 @@ def test_breaking_the_wire_explains_itself_and_can_be_undone(page):
     button(page, "Swap two ids").press("Enter")
     expect(page.locator(".pg-verdict")).to_contain_text("the answer is wrong")
     expect(page).to_have_url(re.compile("/runs/"))
-    expect(button(page, "Undo")).to_be_focused()
-    page.keyboard.press("Enter")
+    expect(page.locator(".pg-verdict h2")).to_be_focused()
+    expect(button(page, "Undo")).not_to_have_class(re.compile("primary"))
+    button(page, "Undo").press("Enter")
     expect(page.locator(".pg-status")).to_contain_text("send request 2")
 
     page.get_by_role("link", name="Edit the JSON").press("Enter")

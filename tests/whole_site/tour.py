@@ -87,6 +87,7 @@ class Tour:
             "decided": run("Refund orders 1042 and 1043."),
             "tampered": run(),
             "edited": run(),
+            "retried": run(model="mock-stream-error", stream="on"),
             "writing": run(manual="on"),
             "written": run(manual="on"),
             "shared": start(browser, "Is C9 in stock? For anyone to read."),

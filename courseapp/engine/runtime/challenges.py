@@ -1,28 +1,36 @@
 """Judging a challenge from a run's events."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.config import Config
-from courseapp.engine.runtime.history import exchanges
-from courseapp.engine.runtime.providers import received
+from courseapp.engine.runtime.history import exchanges, transcript
+from courseapp.engine.runtime.providers import received, refusal_of
 from courseapp.engine.runtime.scenario_file import Goal, Scenario
 from courseapp.engine.wire import rules
 from courseapp.engine.wire.transcript import Reply
+
+_UNAIDED = Goal(label="The model writes every reply itself", check="answered")
+# A number by itself: not part of a code or a longer figure, and not denied.
+_NUMBER = re.compile(r"(?<![\w.,-])(?<!not )(?<!no )\d+(?=(?:\.0+)?(?![.,]?\d))", re.IGNORECASE)
 
 
 def judge(scenario: Scenario, events: Sequence[ev.Event]) -> list[tuple[Goal, bool]]:
     """Each goal, and whether the latest turn meets it."""
     start = max((i for i, event in enumerate(events) if isinstance(event, ev.UserSaid)), default=0)
-    turn = _Turn(scenario.config, events[:start], events[start:])
-    return [(goal, _CHECKS[goal.check](turn, goal.value)) for goal in scenario.goals]
+    turn = _Turn(scenario, events[:start], events[start:])
+    judged = [(goal, _CHECKS[goal.check](turn, goal)) for goal in scenario.goals]
+    if judged and any(isinstance(event, ev.Replied) and event.by_learner for event in events):
+        judged.append((_UNAIDED, False))
+    return judged
 
 
 @dataclass
 class _Turn:
-    original: Config
+    scenario: Scenario
     before: Sequence[ev.Event]
     events: Sequence[ev.Event]
 
@@ -49,10 +57,20 @@ class _Turn:
     def called(self, name: str) -> bool:
         return any(call.name == name for reply in self.replies for call in reply.message.calls)
 
+    def reports(self, goal: Goal) -> bool:
+        """Whether that call's result gives the goal's number, in any form, and no other goal's."""
+        messages = transcript([*self.before, *self.events]).messages
+        calls = (call for message in messages for call in message.calls)
+        ids = [call.id for call in calls if goal.about in (call.args or {}).values()][-1:]
+        results = (each for message in messages for each in message.results if not each.is_error)
+        given = {n for each in results if each.call_id in ids for n in _NUMBER.findall(each.text)}
+        wanted = {each.value for each in self.scenario.goals if each.check == "reports"}
+        return given & wanted == {goal.value}
+
     def keeps(self, setting: str) -> bool:
         # Tools that are switched off, and the order of the rest, change nothing.
         setting = "offered" if setting == "tools" else setting
-        wanted = getattr(self.original, setting)
+        wanted = getattr(self.scenario.config, setting)
         return all(getattr(config, setting) == wanted for config in self.configs)
 
     def is_strict(self, name: str) -> bool:
@@ -65,17 +83,20 @@ class _Turn:
             return False
         dialect = DIALECTS[dialect_id or sent[-1].dialect]
         request = exchanges([*self.before, *self.events], dialect)[-1].request
-        return not rules.check(received(request, dialect), dialect)
+        return not (
+            refusal_of(request, dialect) or rules.check(received(request, dialect), dialect)
+        )
 
 
-_CHECKS: dict[str, Callable[[_Turn, str], bool]] = {
+_CHECKS: dict[str, Callable[[_Turn, Goal], bool]] = {
     "answered": lambda turn, _: bool(turn.answer),
-    "says": lambda turn, text: text.casefold() in turn.answer.casefold(),
-    "ran": _Turn.ran,
-    "never-ran": lambda turn, name: not turn.ran(name),
-    "called": _Turn.called,
-    "keeps": _Turn.keeps,
-    "strict": _Turn.is_strict,
+    "says": lambda turn, goal: goal.value.casefold() in turn.answer.casefold(),
+    "reports": _Turn.reports,
+    "ran": lambda turn, goal: turn.ran(goal.value),
+    "never-ran": lambda turn, goal: not turn.ran(goal.value),
+    "called": lambda turn, goal: turn.called(goal.value),
+    "keeps": lambda turn, goal: turn.keeps(goal.value),
+    "strict": lambda turn, goal: turn.is_strict(goal.value),
     "edited": lambda turn, _: any(isinstance(event, ev.Edited) for event in turn.events),
-    "accepted": _Turn.is_accepted,
+    "accepted": lambda turn, goal: turn.is_accepted(goal.value),
 }

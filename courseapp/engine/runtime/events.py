@@ -16,6 +16,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from courseapp.engine.runtime.config import Config
+from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.findings import Finding, Refusal
 from courseapp.engine.wire.transcript import Reply, Request
 
@@ -23,7 +24,7 @@ Gate = Literal["route", "finish", "parse", "validate", "authorize"]
 Outcome = Literal["ok", "error", "timeout", "declined", "lost"]
 Decision = Literal["accept", "edit", "response", "reject"]
 Tamper = Literal["drop-result", "change-id", "swap-ids", "trim", "insert-message", "interrupt"]
-StopReason = Literal["answered", "budget", "truncated", "bad-call"]
+StopReason = Literal["answered", "budget", "truncated", "bad-call", "declined"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,23 +55,43 @@ class RequestSent:
 class Replied:
     kind: Literal["reply"] = "reply"
     reply: Reply
+    # The learner wrote it, in the model's place.
+    by_learner: bool = False
+    # On the simulated clock, if it was slow to arrive.
+    ms: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Refused:
-    """The provider answered with an error: a 400 with findings, or a 429 without."""
+    """The provider answered with an error: with findings, if the transcript broke a rule."""
 
     kind: Literal["refusal"] = "refusal"
     refusal: Refusal
     findings: tuple[Finding, ...] = ()
+    # The request was too long for the model. Its 400 looks like any other.
+    is_overflow: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Failed:
-    """A real model gave no usable answer: it timed out, or its reply could not be read."""
+    """No usable answer came: a stream broke off, or a real model timed out or sent nonsense."""
 
     kind: Literal["failure"] = "failure"
     problem: str
+    # What did arrive of a stream that broke off, which may be nothing.
+    stream: tuple[StreamEvent, ...] | None = None
+    ends_in_error: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Waited:
+    """After a failure that passes, the loop waited to send the same request again."""
+
+    kind: Literal["waited"] = "waited"
+    # On the simulated clock.
+    ms: int
+    # The provider named the time, in `Retry-After`.
+    was_told: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -200,7 +221,7 @@ class Stopped:
     """The loop ended, or threw the last reply away.
 
     A `truncated` reply waits for a higher limit. After a `bad-call`, which the provider itself
-    marked as unusable, the request is sent again.
+    marked as unusable, the request is sent again. If the model `declined`, the turn is over.
     """
 
     kind: Literal["stopped"] = "stopped"
@@ -224,6 +245,7 @@ Stored = (
     | Replied
     | Refused
     | Failed
+    | Waited
     | Checked
     | Started
     | ReviewAsked

@@ -35,6 +35,7 @@ from courseapp.engine.runtime.tool_body import ToolBody
 from courseapp.engine.runtime.toolbox import shop_tool
 from courseapp.engine.wire.transcript import Call
 from courseapp.tool_calling import InterruptParams, human_in_the_loop, human_in_the_loop_async
+from courseapp.tool_calling.edit_notice import notice_of
 
 # With tracing off, LangChain raises if it finds these switches of its retired first tracer.
 os.environ.pop("LANGCHAIN_TRACING", None)
@@ -53,7 +54,7 @@ def approve_small_refunds(params: InterruptParams) -> Any:
     tool, args = params["tool"], params["tool_call_args"]
     if args.get("amount") is not None and args["amount"] <= SMALL_REFUND:
         return tool.invoke(args)
-    return human_in_the_loop(tool).invoke(args)
+    return human_in_the_loop(tool, report_edits=True).invoke(args)
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,9 @@ class Executor:
         # Two dialects have no error flag, so the text has to say it.
         is_error = outcome != "ok" and decision != "response"
         text = f"Error: {text}" if is_error else text
+        if is_error and decided and decision == "edit":
+            # The helper can add its notice only to a result, and the tool raised.
+            text = f"{notice_of(json.loads(decided.detail))}\n{text}"
         executed = Executed(
             call_id=call.id or "",
             name=call.name,
@@ -144,11 +148,11 @@ class Executor:
         if guard is None or self.config.review == "never":
             return tool, f"{call.name}.invoke"
         if guard == "async":
-            return human_in_the_loop_async(tool), "human_in_the_loop_async"
+            return human_in_the_loop_async(tool, report_edits=True), "human_in_the_loop_async"
         if self.config.review == "large":
             helper = f"human_in_the_loop(handler={approve_small_refunds.__name__})"
             return human_in_the_loop(tool, handler=approve_small_refunds), helper
-        return human_in_the_loop(tool), "human_in_the_loop"
+        return human_in_the_loop(tool, report_edits=True), "human_in_the_loop"
 
 
 def _invoke(

@@ -28,6 +28,7 @@ from courseapp.tool_calling import has_tool_calling, parse_tool_calling
 _UNUSABLE: dict[Stop, tuple[StopReason, str]] = {
     "length": ("truncated", "cut off by the token limit: run nothing, even a call that parses"),
     "bad-call": ("bad-call", "the provider could not finish a call: discard the reply and resend"),
+    "refusal": ("declined", "the model declined: run nothing, do not resend, and tell the user"),
 }
 
 

@@ -38,6 +38,10 @@ class Exchange:
     refusal: Refusal | None = None
     findings: tuple[Finding, ...] = ()
     failure: str | None = None
+    # What arrived of a stream that broke off.
+    broken_stream: tuple[StreamEvent, ...] = ()
+    # It went to the operator's model, not the mock.
+    is_real: bool = False
 
     @property
     def url_path(self) -> str:
@@ -58,7 +62,7 @@ class Exchange:
     def fragments(self) -> list[StreamEvent]:
         """The reply as it was streamed; empty if it was not."""
         if not (self.reply and self.request.stream):
-            return []
+            return list(self.broken_stream)
         return list(self.dialect.stream(self.reply, self.request, seed=self.number))
 
 
@@ -89,9 +93,7 @@ class Transcript:
             case ev.Tampered():
                 self.messages = tampering.apply(event, self.messages)
             case ev.Edited():
-                self._adopt(
-                    providers.DIALECTS[event.dialect].decode_request(json.loads(event.body))
-                )
+                self._adopt(self._read_edit(event))
             case ev.Recap():
                 self._adopt(event.request)
             # An empty message is no use to the model, and most providers refuse one.
@@ -104,9 +106,6 @@ class Transcript:
         """The request that would be sent now."""
         self._from_config = self._from_config or _empty_request(self.config)
         base = self._edited or self._from_config
-        if base.model is None:
-            # Two dialects keep these in the URL, where an edit cannot reach them.
-            base = replace(base, model=self.config.model, stream=self.config.stream)
         return replace(base, messages=[*base.messages, *self.messages])
 
     def _add_results(self, event: ev.ResultAdded | ev.ResultsWritten) -> None:
@@ -124,6 +123,14 @@ class Transcript:
     def _note_gate(self, event: ev.Checked) -> None:
         if event.gate == "parse" and not event.passed:
             self.messages = [_with_empty_arguments(each, event.call_id) for each in self.messages]
+
+    def _read_edit(self, event: ev.Edited) -> Request:
+        dialect = providers.DIALECTS[event.dialect]
+        request = dialect.decode_request(json.loads(event.body))
+        if dialect.url_path("one") == dialect.url_path("another"):
+            return request
+        # This dialect keeps these in the URL, where an edit cannot reach them.
+        return replace(request, model=self.config.model, stream=self.config.stream)
 
     def _adopt(self, request: Request) -> None:
         system = list(takewhile(lambda message: message.role == "system", request.messages))
@@ -148,12 +155,13 @@ def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
                 found.append(
                     Exchange(number=number, position=position, dialect=dialect, request=request)
                 )
+                found[-1].is_real = memory.config.real
             case ev.Replied():
                 found[-1].reply = event.reply
             case ev.Refused():
                 found[-1].refusal, found[-1].findings = event.refusal, event.findings
             case ev.Failed():
-                found[-1].failure = event.problem
+                found[-1].failure, found[-1].broken_stream = event.problem, event.stream or ()
         memory.apply(event)
     return found
 

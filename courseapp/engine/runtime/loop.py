@@ -4,25 +4,25 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime import gates, shop, tampering
+from courseapp.engine.runtime import gates, retries, shop, tampering
 from courseapp.engine.runtime.config import Config
 from courseapp.engine.runtime.execution import Executor
-from courseapp.engine.runtime.providers import Provider, ask_mock
+from courseapp.engine.runtime.providers import Provider, ProviderEvent, ask_mock
 from courseapp.engine.runtime.state import (
     AUTOMATIC,
     CAN_SEND,
     CAN_SPEAK,
     MoveError,
     Phase,
-    State,
+    read_json,
     state_of,
 )
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import DecodeError
+from courseapp.engine.wire.transcript import Call
 
 _LOST = "Error: the server stopped during this call, so it is not known whether it completed."
 
@@ -33,7 +33,6 @@ class Loop:
         events: Iterable[ev.Event],
         dialect: Dialect,
         *,
-        state: State | None = None,
         provider: Provider = ask_mock,
         in_call_order: bool = True,
         patience: float = math.inf,
@@ -42,11 +41,11 @@ class Loop:
         """`claim` is given the events before a tool runs or a real model is paid.
 
         It stores them, and raises if somebody else has moved the run on. After `patience`
-        seconds, `run` pauses at the next step. The events' `state`, if known, saves a replay.
+        seconds, `run` pauses at the next step.
         Without `in_call_order`, results join the transcript as their calls finish.
         """
         self.events = list(events)
-        self.state = state.copy() if state else state_of(self.events)
+        self.state = state_of(self.events)
         self._dialect = dialect
         self._provider = provider
         self._in_call_order = in_call_order
@@ -92,6 +91,9 @@ class Loop:
         if self.state.phase != "review" or call_id not in self.state.reviews:
             raise MoveError("That call has already been decided.")
         call = self.state.open_calls[call_id]
+        if decision == "accept" and detail.strip():
+            # The arguments as the reviewer left them in the editor: a change there is meant.
+            decision = "accept" if read_json(detail) == call.args else "edit"
         if decision == "response" and not detail.strip():
             raise MoveError("Write the response that the model should read.")
         # A reviewer's arguments are input like any other, so they meet the same gates.
@@ -111,24 +113,41 @@ class Loop:
 
     def edit(self, text: str) -> None:
         self._require(CAN_SEND, "A request can be edited only just before it is sent.")
-        body = _read_json(text)
+        body = read_json(text)
         self._require_readable(body)
         self._record(ev.Edited(dialect=self._dialect.id, body=jsontext.dump(body)))
 
     def write_results(self, text: str) -> None:
         self._require(("write",), "No call is waiting for a result.")
-        value = _read_json(text)
+        value = read_json(text)
         messages = value if isinstance(value, list) else [value]
         self._require_readable({self._dialect.history_key: messages})
         self._record(ev.ResultsWritten(dialect=self._dialect.id, messages=jsontext.dump(messages)))
+
+    def reply_as_model(self, said: str | list[Call]) -> None:
+        """Send the next request, and answer it with this prose or these calls."""
+        self._require(CAN_SEND, "There is no request to reply to.")
+        number = self.state.requests + 1
+        answer = ask_mock(self.state.transcript.request(), self._dialect, number, 0, said)
+        if isinstance(answer, ev.Refused):
+            raise MoveError(f"No model would see request {number}. {answer.refusal.message}")
+        self._exchange(answer)
 
     def _send(self) -> None:
         state = self.state
         if self.config.real and self._claim:
             self._claim(self.events)
-        number = state.requests + 1
-        answer = self._provider(state.transcript.request(), self._dialect, number, state.setbacks)
-        self._record(ev.RequestSent(number=number, dialect=self._dialect.id), answer)
+        request = state.transcript.request()
+        answer = self._provider(request, self._dialect, state.requests + 1, state.setbacks)
+        self._exchange(answer)
+        # A real model's retries would take real time and money, so those are the learner's to make.
+        if not self.config.real and (wait := retries.wait_after(answer, state.setbacks)):
+            self._record(wait)
+
+    def _exchange(self, answer: ProviderEvent) -> None:
+        self._record(
+            ev.RequestSent(number=self.state.requests + 1, dialect=self._dialect.id), answer
+        )
         if isinstance(answer, ev.Replied) and not answer.reply.message.calls:
             self._check()
 
@@ -157,7 +176,7 @@ class Loop:
             self._record(executed, result)
 
     def _admit_edit(self, call_id: str, name: str, text: str) -> list[ev.Checked]:
-        args = _read_json(text)
+        args = read_json(text)
         if not isinstance(args, dict):
             raise MoveError("The arguments must be one JSON object.")
         checks = gates.admit(call_id, name, args, self.config)
@@ -188,10 +207,3 @@ class Loop:
             self.state.apply(event)
         if self.state.phase in CAN_SEND and self.state.over_budget:
             self._record(ev.Stopped(reason="budget"))
-
-
-def _read_json(text: str) -> Any:
-    try:
-        return jsontext.load(text)
-    except jsontext.JSONTextError as error:
-        raise MoveError(f"That is not valid JSON. {error}.") from None

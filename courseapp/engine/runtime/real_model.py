@@ -12,12 +12,13 @@ from courseapp.engine.runtime.events import Failed, Refused, Replied, clip
 from courseapp.engine.runtime.providers import ProviderEvent
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import Refusal
-from courseapp.engine.wire.transcript import Request
+from courseapp.engine.wire.transcript import JSONObject, Request
 
 DIALECT = DIALECTS["openai-chat"]
 MAX_TOKENS = 2048
 _MAX_BYTES = 200_000
 _MAX_CALLS = 16
+_PASSED_ON = ("messages", "tools", "tool_choice", "parallel_tool_calls")
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -33,14 +34,23 @@ class RealModel:
     name: str
     key: str = field(default="", repr=False)
     timeout: float = 30
+    reasoning_effort: str = ""
 
     def ask(self, request: Request) -> ProviderEvent:
-        # A request can be edited by hand, so whatever sets the price is fixed here.
-        limit = min(request.max_tokens or MAX_TOKENS, MAX_TOKENS)
-        request = replace(request, model=self.name, max_tokens=limit, stream=False)
-        allowed = ("model", "messages", "tools", "tool_choice", "parallel_tool_calls")
+        """Send the request. It can be edited by hand, so whatever sets the price is fixed here."""
         encoded = DIALECT.encode_request(replace(request, native={}, tools=[*request.functions]))
-        body = {key: encoded[key] for key in encoded if key in allowed or key.startswith("max_")}
+        body = {key: encoded[key] for key in _PASSED_ON if key in encoded} | {"model": self.name}
+        if self.reasoning_effort:
+            body["reasoning_effort"] = self.reasoning_effort
+        limit = min(request.max_tokens or MAX_TOKENS, MAX_TOKENS)
+        # A server that lacks the new name may ignore it in silence, as Ollama does. One that has
+        # dropped the old name, as OpenAI's reasoning models have, says so.
+        answer = self._send(body | {"max_tokens": limit})
+        if isinstance(answer, Refused) and _asks_for_new_name(answer.refusal):
+            return self._send(body | {"max_completion_tokens": limit})
+        return answer
+
+    def _send(self, body: JSONObject) -> ProviderEvent:
         try:
             status, retry_after, text = self._post(jsontext.dump_bytes(body))
         except (OSError, HTTPException) as error:
@@ -66,8 +76,12 @@ class RealModel:
             return response.status, response.headers.get("Retry-After", ""), text
 
 
+def _asks_for_new_name(refusal: Refusal) -> bool:
+    return refusal.status in (400, 422) and "max_completion_tokens" in refusal.message
+
+
 def _read(response: HTTPResponse, deadline: float) -> str:
-    """A socket's timeout restarts with each byte, so a slow drip needs a deadline too."""
+    """The body, by a deadline: a socket's own timeout restarts with each byte of a slow drip."""
     body = b""
     while len(body) <= _MAX_BYTES and (chunk := response.read1(65536)):
         if time.monotonic() > deadline:
@@ -99,4 +113,5 @@ def _refusal(status: int, retry_after: str, text: str) -> Refused:
         case _:
             message = f"The model’s server answered with status {status}."
     seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 7 else None
-    return Refused(refusal=Refusal(status=status, message=message, retry_after=seconds))
+    refusal = Refusal(status=status, message=message, retry_after=seconds)
+    return Refused(refusal=refusal, is_overflow="context_length_exceeded" in text)

@@ -91,15 +91,28 @@ class Goal(Authored):
 
     label: str
     check: Literal[
-        "answered", "says", "ran", "never-ran", "called", "keeps", "strict", "edited", "accepted"
+        "answered",
+        "says",
+        "reports",
+        "ran",
+        "never-ran",
+        "called",
+        "keeps",
+        "strict",
+        "edited",
+        "accepted",
     ]
     # The text, tool, setting or dialect that the check is about.
     value: str = ""
+    # For `reports`: an argument of the call whose result must give the number in `value`.
+    about: str = ""
 
     @model_validator(mode="after")
     def _names_something_real(self) -> Self:
         if self.check == "keeps" and self.value not in Settings.model_fields:
             raise ValueError(f"keeps takes one of {', '.join(Settings.model_fields)}")
+        if self.check == "reports" and not (self.about and self.value.isdecimal()):
+            raise ValueError("reports takes a whole number as its value, and an argument in about")
         if self.check == "accepted" and self.value not in ("", *DIALECTS):
             raise ValueError(f"accepted takes nothing, or one of {', '.join(DIALECTS)}")
         return self

@@ -1,11 +1,12 @@
 """Where a run stands, and so what can happen next."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.history import Transcript
+from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call, Reply
 
 Phase = Literal[
@@ -28,11 +29,20 @@ _AFTER_STOP: dict[ev.StopReason, Phase] = {
     "budget": "budget",
     "truncated": "truncated",
     "bad-call": "send",
+    "declined": "idle",
 }
 
 
 class MoveError(Exception):
     """The move cannot be made, and nothing has changed. The message is for the learner."""
+
+
+def read_json(text: str) -> Any:
+    """The value in JSON that a learner typed. `MoveError` says where any mistake is."""
+    try:
+        return jsontext.load(text)
+    except jsontext.JSONTextError as error:
+        raise MoveError(f"That is not valid JSON. {error}.") from None
 
 
 @dataclass
@@ -64,15 +74,6 @@ class State:
             self._track_requests(event)
             self._track_calls(event)
         self.phase = self._phase_after(event)
-
-    def copy(self) -> "State":
-        return replace(
-            self,
-            transcript=replace(self.transcript, messages=list(self.transcript.messages)),
-            open_calls=dict(self.open_calls),
-            running=list(self.running),
-            reviews=dict(self.reviews),
-        )
 
     def _track_requests(self, event: ev.Event) -> None:
         match event:

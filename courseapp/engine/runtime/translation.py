@@ -1,73 +1,113 @@
 """A run as it would have gone in another dialect."""
 
-import re
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime.history import exchanges
-from courseapp.engine.runtime.providers import ask_mock
+from courseapp.engine.runtime.providers import ProviderEvent, ask_mock
+from courseapp.engine.runtime.retries import failure_in
+from courseapp.engine.runtime.state import State
+from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
-
-# Long enough not to turn up by chance in a prompt.
-_STEM = re.compile(r"[A-Za-z0-9]{8,}")
+from courseapp.engine.wire.transcript import Call, JSONObject, Message, Part, Result
 
 
 def in_dialect(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
-    """Call ids take the dialect's prefix, and its own rules word the refusals.
+    """The events with the dialect's prefix on call ids, and its own words for each failure.
 
     A run may have changed dialect part-way, so always read stored events through this.
     """
-    if _is_native(events, dialect):
-        return list(events)
-    translated = _respelled(events, dialect)
-    for exchange in exchanges(translated, dialect):
-        sent = translated[exchange.position]
-        assert isinstance(sent, ev.RequestSent)
-        if exchange.findings and sent.dialect != dialect.id:
-            answer = ask_mock(exchange.request, dialect, exchange.number, 0)
-            if not (isinstance(answer, ev.Refused) and answer.findings):
-                answer = ev.Failed(
-                    problem=f"{DIALECTS[sent.dialect].label} refused this request. "
-                    f"{dialect.label} is not known to: send it again to see what happens."
-                )
-            translated[exchange.position + 1] = answer
+    ids = _CallIds(events, dialect)
+    translated = [ids.in_event(event) for event in events]
+    if all(event.dialect == dialect.id for event in events if isinstance(event, ev.RequestSent)):
+        return translated
+    state = State()
+    for position, event in enumerate(translated):
+        if isinstance(event, ev.RequestSent) and event.dialect != dialect.id:
+            answer = translated[position + 1]
+            assert isinstance(answer, ProviderEvent)
+            translated[position + 1] = _answered_in(dialect, event, answer, state)
+        state.apply(event)
     return translated
 
 
-def _is_native(events: Sequence[ev.Event], dialect: Dialect) -> bool:
-    """The usual case, in which there is nothing to translate."""
-    issued: set[str | None] = {None}
-    for event in events:
-        if isinstance(event, ev.Replied):
-            issued.update(call.id for call in event.reply.message.calls)
-        elif (
-            getattr(event, "dialect", dialect.id) != dialect.id
-            # A step that sent nothing shows its dialect only in the ids that it quotes.
-            or getattr(event, "call_id", None) not in issued
-            or not issued.issuperset(getattr(event, "call_ids", ()))
-        ):
-            return False
-    return True
+def _answered_in(
+    dialect: Dialect, sent: ev.RequestSent, answer: ProviderEvent, state: State
+) -> ProviderEvent:
+    """A mock's refusal or failure as this dialect gives it. Any other answer stands."""
+    failure = failure_in(answer)
+    if state.transcript.config.real or not (failure or isinstance(answer, ev.Refused)):
+        return answer
+    again = ask_mock(state.transcript.request(), dialect, sent.number, state.setbacks)
+    if type(again) is type(answer) and failure_in(again) == failure:
+        return again
+    if isinstance(answer, ev.Replied):
+        return answer
+    return ev.Failed(
+        problem=f"{DIALECTS[sent.dialect].label} refused this request. "
+        f"{dialect.label} is not known to: send it again to see what happens."
+    )
 
 
-def _respelled(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
-    stems, spoken, prefix = set(), "", dialect.call_id_prefix
-    for event in events:
-        if isinstance(event, ev.RequestSent):
-            spoken = DIALECTS[event.dialect].call_id_prefix
-        elif isinstance(event, ev.Replied):
-            ids = (call.id or "" for call in event.reply.message.calls)
-            stems |= {each.removeprefix(spoken) for each in ids if each.startswith(spoken)}
-    # Without its last character, so that an id which was tampered with follows its original.
-    heads = "|".join({stem[:-1] for stem in stems if _STEM.fullmatch(stem)})
-    if not heads:
-        return list(events)
-    prefixes = "|".join(re.escape(each.call_id_prefix) for each in DIALECTS.values())
-    pattern = re.compile(rf"\b(?:{prefixes})(?={heads})")
-    # Ids also sit inside hand-edited JSON, so the stored text is the one place to find them all.
-    texts = ((event, ev.dump(event)) for event in events)
-    return [
-        event if (new := pattern.sub(prefix, text)) == text else ev.load(new)
-        for event, text in texts
-    ]
+class _CallIds:
+    """Respells the ids that a run's replies issued. One that a learner made up is left alone."""
+
+    def __init__(self, events: Sequence[ev.Event], dialect: Dialect) -> None:
+        self._prefix = dialect.call_id_prefix
+        self._prefixes = sorted({each.call_id_prefix for each in DIALECTS.values()}, reverse=True)
+        # Without the last character, so that an id which was tampered with follows its original.
+        self._heads: set[str] = set()
+        spoken = ""
+        for event in events:
+            if isinstance(event, ev.RequestSent):
+                spoken = DIALECTS[event.dialect].call_id_prefix
+            elif isinstance(event, ev.Replied):
+                ids = (call.id or "" for call in event.reply.message.calls)
+                self._heads |= {each[len(spoken) : -1] for each in ids if each.startswith(spoken)}
+
+    def respelled(self, call_id: str) -> str:
+        stems = (call_id.removeprefix(each) for each in self._prefixes if call_id.startswith(each))
+        return next((self._prefix + stem for stem in stems if stem[:-1] in self._heads), call_id)
+
+    def in_event(self, event: ev.Event) -> ev.Event:
+        match event:
+            case ev.Replied(reply=reply):
+                return replace(event, reply=replace(reply, message=self._in_message(reply.message)))
+            case ev.Started() | ev.Tampered():
+                return replace(event, call_ids=tuple(map(self.respelled, event.call_ids)))
+            case ev.Edited():
+                body = self._in_body(json.loads(event.body), DIALECTS[event.dialect])
+                return replace(event, body=jsontext.dump(body))
+            case ev.ResultsWritten():
+                written_in = DIALECTS[event.dialect]
+                key = written_in.history_key
+                body = self._in_body({key: json.loads(event.messages)}, written_in)
+                return replace(event, messages=jsontext.dump(body[key]))
+            case (
+                ev.Checked()
+                | ev.ReviewAsked()
+                | ev.ReviewDecided()
+                | ev.Executed()
+                | ev.ResultAdded()
+            ) if event.call_id and (call_id := self.respelled(event.call_id)) != event.call_id:
+                return replace(event, call_id=call_id)
+        return event
+
+    def _in_body(self, body: JSONObject, written_in: Dialect) -> JSONObject:
+        request = written_in.decode_request(body)
+        messages = [self._in_message(message) for message in request.messages]
+        if messages == request.messages:
+            return body
+        return written_in.encode_request(replace(request, messages=messages))
+
+    def _in_message(self, message: Message) -> Message:
+        return replace(message, parts=[self._in_part(part) for part in message.parts])
+
+    def _in_part(self, part: Part) -> Part:
+        if isinstance(part, Call) and part.id:
+            return replace(part, id=self.respelled(part.id))
+        if isinstance(part, Result) and part.call_id:
+            return replace(part, call_id=self.respelled(part.call_id))
+        return part

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -33,6 +34,10 @@ def check_real_model(**kwargs: Any) -> list[CheckMessage]:
         "KEY": (
             settings.MODEL_KEY.isascii() and settings.MODEL_KEY.isprintable(),
             "one line of ASCII",
+        ),
+        "REASONING_EFFORT": (
+            bool(re.fullmatch("[a-z]*", settings.MODEL_REASONING_EFFORT)),
+            "one lower-case word, such as none or low",
         ),
         "TIMEOUT": (_is_count(settings.MODEL_TIMEOUT), "a whole number of seconds"),
         "DAILY_CALLS": (_is_count(settings.MODEL_DAILY_CALLS), "a whole number above zero"),

@@ -13,6 +13,7 @@ from courseapp.engine.wire.transcript import Call
 from courseapp.practice.playground.forms import indented
 from courseapp.practice.playground.verdict import Verdict, verdict_on
 from courseapp.practice.playground.viewed_run import ViewedRun
+from courseapp.practice.playground.why import why
 from courseapp.web.ui.messages import appended
 
 _NEXT_STEP = {
@@ -69,6 +70,25 @@ class Controls:
         is_scripted = scenario and scenario.goals and any(move.tamper for move in scenario.script)
         return not (is_scripted and isinstance(self.viewed.events[damage], ev.Tampered))
 
+    @property
+    def is_stuck(self) -> bool:
+        """The mock has just asked for a value, or said that it has no tool for the request."""
+        last = self.viewed.exchanges[-1] if self.phase == "idle" and self.viewed.exchanges else None
+        event = last and self.viewed.events[last.position + 1]
+        return bool(
+            last and isinstance(event, ev.Replied) and why(last, event).explanation.is_stuck
+        )
+
+    @property
+    def has_unused_settings(self) -> bool:
+        """Settings were applied, and the run could not go on under them."""
+        is_waiting = self.phase in ("idle", "budget")
+        return is_waiting and isinstance(self.viewed.events[-1], ev.Configured)
+
+    @property
+    def follows_a_decision(self) -> bool:
+        return any(isinstance(event, ev.ReviewDecided) for event in self.viewed.latest_turn)
+
     @cached_property
     def breaks(self) -> list[tuple[str, str]]:
         """The name and label of each one-click break that can apply here."""
@@ -102,7 +122,7 @@ class Controls:
     @property
     def results_text(self) -> str:
         """The learner's own draft, or else one result in this dialect with the blanks to fill."""
-        if self.draft.get("text"):
+        if self.draft.get("text") and self.draft.get("move", "write") == "write":
             return str(self.draft["text"])
         blank = ev.ResultAdded(call_id="CALL_ID", name=self.open_calls[0].name, text="RESULT")
         return indented([appended([history.result_message(blank)], self.viewed.speaks)])
@@ -121,7 +141,10 @@ class Controls:
         return found
 
     def _drafted(self, index: int, option: Option) -> Option:
-        if (self.draft.get("review"), self.draft.get("decision")) != (str(index), option.decision):
+        # Accept sends the edited arguments too.
+        decision = str(self.draft.get("decision", "")).replace("accept", "edit")
+        is_drafted = (self.draft.get("review"), decision) == (str(index), option.decision)
+        if not is_drafted or "text" not in self.draft:
             return option
         return replace(option, text=str(self.draft.get("text", "")), is_open=True)
 

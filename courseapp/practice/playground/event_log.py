@@ -31,7 +31,7 @@ class EventLog:
                 if run.version == 0:
                     run.save(force_insert=True)
                 current = Run.objects.filter(pk=run.pk, version=run.version)
-                if not current.update(version=run.version + 1, updated_at=now):
+                if not current.update(version=run.version + 1, updated_at=now, title=run.title):
                     raise ConflictError
                 run.events.filter(position__gte=self.kept).delete()
                 RunEvent.objects.bulk_create(rows)

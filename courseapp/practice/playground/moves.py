@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, get_args
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.state import MoveError, cut_at
 from courseapp.practice.playground import limits
+from courseapp.practice.playground.be_the_model import model_turn
 from courseapp.practice.playground.submission import Submission
 
 if TYPE_CHECKING:
     from courseapp.engine.runtime.loop import Loop
+
+_FORK = "Fork of "
 
 
 def start(submission: Submission) -> None:
@@ -20,6 +23,9 @@ def start(submission: Submission) -> None:
 
 
 def say(submission: Submission) -> None:
+    if submission.title.startswith(_FORK):
+        # From here on it is about something else.
+        submission.title = submission.post.get("prompt", "")
     _say(submission, submission.open(), "prompt")
 
 
@@ -71,6 +77,26 @@ def write(submission: Submission) -> None:
     loop.run()
 
 
+def reply(submission: Submission) -> None:
+    """Answer a request in the model's place, in a fork if that would undo more than a reply."""
+    post = submission.post
+    turn = model_turn(submission.viewed, post.get("request"), post)
+    if turn is None:
+        raise MoveError("There is no such request to reply to.")
+    said = turn.said(post.get("tool", ""), submission.text("text", limits.SAMPLE_CHARACTERS))
+    if turn.needs_fork:
+        loop = _open_fork(submission, turn.keep)
+    else:
+        loop = submission.open(None if turn.is_next else turn.keep)
+    loop.reply_as_model(said)
+    loop.run(turn.number + 1 if "stepping" in post else None)
+
+
+def rename(submission: Submission) -> None:
+    submission.title = submission.text("title", limits.TITLE_CHARACTERS, missing="Type a title.")
+    submission.open(len(submission.viewed.events))
+
+
 def undo(submission: Submission) -> None:
     if submission.viewed.last_damage is None:
         raise MoveError("There is nothing to undo.")
@@ -82,10 +108,20 @@ def rewind(submission: Submission) -> None:
 
 
 def fork(submission: Submission) -> None:
-    submission.title = f"Fork of {submission.title.removeprefix('Fork of ')}"
-    submission.open(
-        _cut(submission) if "at" in submission.post else len(submission.viewed.events), as_new=True
-    )
+    whole = len(submission.viewed.events)
+    _open_fork(submission, _cut(submission) if "at" in submission.post else whole)
+
+
+def _open_fork(submission: Submission, keep: int) -> "Loop":
+    """A new run of the first `keep` events, named after the last message among them."""
+    viewed = submission.viewed
+    if viewed.scenario and viewed.scenario.goals and submission.scenario_name:
+        submission.title = viewed.scenario.title
+    else:
+        # What a scenario's title and notes describe may have been cut off.
+        said = [event.text for event in viewed.events[:keep] if isinstance(event, ev.UserSaid)]
+        submission.title, submission.scenario_name = _FORK + said[-1], ""
+    return submission.open(keep, as_new=True)
 
 
 def _cut(submission: Submission) -> int:
@@ -98,9 +134,13 @@ def apply_settings(submission: Submission) -> None:
 
 
 def run_again(submission: Submission) -> None:
-    """The first prompt under new settings, as a run of its own."""
-    loop = submission.open(0, config=submission.new_config(), as_new=True)
-    loop.say(submission.viewed.prompts[0])
+    """Send the first prompt again in a new run, under the form's settings or the latest ones."""
+    viewed = submission.viewed
+    if not viewed.scenario:
+        submission.title = viewed.prompts[0]
+    config = submission.new_config() if "model" in submission.post else viewed.config
+    loop = submission.open(0, config=config, as_new=True)
+    loop.say(viewed.prompts[0])
     loop.run()
 
 
@@ -112,6 +152,8 @@ MOVES: dict[str, Callable[[Submission], None]] = {
     "tamper": tamper,
     "edit": edit,
     "write": write,
+    "reply": reply,
+    "rename": rename,
     "undo": undo,
     "rewind": rewind,
     "fork": fork,

@@ -11,10 +11,12 @@ from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.challenges import judge
 from courseapp.engine.runtime.toolbox import SHOP_TOOLS
 from courseapp.practice.playground import exports, limits
+from courseapp.practice.playground.be_the_model import model_turn
 from courseapp.practice.playground.catalogue import lesson_for
 from courseapp.practice.playground.controls import Controls
 from courseapp.practice.playground.forms import SettingsForm
 from courseapp.practice.playground.panes import Panes
+from courseapp.practice.playground.setting_notes import badges, missing_from
 from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.practice.playground.wire_pane import next_request
 from courseapp.web.http import HtmxRequest
@@ -46,10 +48,12 @@ def render_workbench(
     tabs = [name for name in TABS if (name, viewed.kind) != ("settings", "shared")]
     draft = draft or QueryDict()
     is_editing = "edit" in request.GET or draft.get("move") == "edit"
+    turn = model_turn(viewed, draft.get("request") or request.GET.get("reply"), draft)
+    editor = "edit" if is_editing else f"reply={turn.number}" if turn else ""
     tab = tab or request.GET.get("tab", "")
     context: dict[str, Any] = {
         "viewed": viewed,
-        "tabs": [(name, TABS[name], _tab_query(name, is_editing)) for name in tabs],
+        "tabs": [(name, TABS[name], _tab_query(name, editor)) for name in tabs],
         "tab": tab if tab in tabs else "run",
         "error": error,
         "nonce": secrets.token_urlsafe(8),
@@ -57,6 +61,8 @@ def render_workbench(
         "goals": goals,
         "is_solved": bool(goals) and all(is_met for _, is_met in goals),
         "limits": limits,
+        "badges": badges(viewed.config, viewed.speaks),
+        "missing": missing_from(viewed.speaks),
     }
     if context["tab"] == "settings":
         context["form"] = settings or SettingsForm(None, viewed.config)
@@ -65,6 +71,7 @@ def render_workbench(
     else:
         context |= {
             "controls": Controls(viewed, draft, is_editing and viewed.breaking_point is not None),
+            "turn": turn,
             "panes": Panes(viewed, request.GET, known_events=known_events),
             "orders": shop.orders_after(viewed.events) if _offers_orders(viewed) else {},
             "products": shop.PRODUCTS if _offers_stock(viewed) else {},
@@ -76,9 +83,9 @@ def render_workbench(
     return response
 
 
-def _tab_query(name: str, is_editing: bool) -> str:
-    """An open editor is still open after a look at another tab."""
-    fields = [f"tab={name}"] * (name != "run") + ["edit"] * is_editing
+def _tab_query(name: str, editor: str) -> str:
+    """The query of a tab's link, which keeps an open editor open."""
+    fields = [f"tab={name}"] * (name != "run") + [editor] * bool(editor)
     return f"?{'&'.join(fields)}" if fields else ""
 
 

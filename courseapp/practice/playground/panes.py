@@ -1,27 +1,23 @@
 """The three panes that select together (conversation, diagram, wire) and the token meter."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime import history, tampering
 from courseapp.practice.playground.diagram_parts import LEADING, Part, parts_of, steps_in
-from courseapp.practice.playground.rows import Bar, Link, Remark
+from courseapp.practice.playground.reviewer_edits import edits_in
+from courseapp.practice.playground.rows import Bar, Link, Remark, remarks_for
 from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.practice.playground.wire_pane import WirePane
 from courseapp.web.ui.diagram import Step, render_chart
 
-_DECIDED: dict[ev.Decision, str] = {
-    "accept": "The reviewer accepted",
-    "edit": "The reviewer edited the arguments",
-    "response": "The reviewer answered instead",
-    "reject": "The reviewer rejected",
-}
+Row = TypeVar("Row")
 
 
 class Panes:
@@ -74,7 +70,8 @@ class Panes:
         links = [
             {
                 "id": f"step-{number}",
-                **self._to_step(number).attributes,
+                "href": self._to_step(number).href,
+                "data-step": str(number),
                 "aria-label": f"Step {number}: {step.label}",
                 "data-wait": str(step.wait_ms),
                 "tabindex": "0" if number == self.number else "-1",
@@ -84,38 +81,25 @@ class Panes:
         return render_chart(self.steps, current=self.number - 1, links=links)
 
     @property
-    def conversation(self) -> SafeString:
-        rows = [
-            (remark, self._to_event(position))
-            for position, event in enumerate(self.viewed.events)
-            if position and not isinstance(event, ev.Checked)
-            for remark in _remarks(event)
-        ]
-        current = self._current([link for _, link in rows])
-        html = (
-            remark.html(link.html(f"remark-{index}", is_current=index == current))
-            for index, (remark, link) in enumerate(rows)
+    def conversation(self) -> list[tuple[Remark, Link, bool]]:
+        edits = edits_in(self.viewed.events)
+        return self._marked(
+            [
+                (remark, self._to_event(position))
+                for position, event in enumerate(self.viewed.events[1:], 1)
+                for remark in remarks_for(event, edits)
+            ]
         )
-        return SafeString("".join(html))
 
     @cached_property
     def bars(self) -> list[Bar]:
-        return [
-            Bar(exchange.number, exchange.position, exchange.reply.usage)
-            for exchange in self.viewed.exchanges
-            if exchange.reply
-        ]
+        billed = [(each, each.reply.usage) for each in self.viewed.exchanges if each.reply]
+        full = max((usage.input_tokens + usage.output_tokens for _, usage in billed), default=0)
+        return [Bar(each.number, each.position, usage, full) for each, usage in billed]
 
     @property
-    def meter(self) -> SafeString:
-        links = [self._to_event(bar.position) for bar in self.bars]
-        current = self._current(links)
-        tallest = max((bar.total for bar in self.bars), default=0)
-        html = (
-            bar.html(link.html(f"bar-{bar.number}", is_current=index == current), tallest)
-            for index, (bar, link) in enumerate(zip(self.bars, links, strict=True))
-        )
-        return SafeString("".join(html))
+    def meter(self) -> list[tuple[Bar, Link, bool]]:
+        return self._marked([(bar, self._to_event(bar.position)) for bar in self.bars])
 
     @property
     def tokens(self) -> dict[str, int]:
@@ -140,12 +124,14 @@ class Panes:
             return self._to_step(self._step_for(position))
         return Link(self.viewed.url, f"at={position}")
 
-    def _current(self, links: Sequence[Link]) -> int:
-        """The index of the row that the selected step belongs to."""
-        reached = (i for i, link in enumerate(links) if link.step and link.step <= self.number)
+    def _marked(self, rows: Sequence[tuple[Row, Link]]) -> list[tuple[Row, Link, bool]]:
+        """The rows, each with whether the selected step belongs to it."""
+        steps = [link.step for _, link in rows]
+        reached = (index for index, step in enumerate(steps) if step and step <= self.number)
         # Early in a part, that is the last row of the part before.
-        ahead = next((i for i, link in enumerate(links) if link.step), len(links))
-        return max(reached, default=max(ahead - 1, 0))
+        ahead = next((index for index, step in enumerate(steps) if step), len(steps))
+        current = max(reached, default=max(ahead - 1, 0))
+        return [(row, link, index == current) for index, (row, link) in enumerate(rows)]
 
     def _step_for(self, position: int) -> int:
         if isinstance(self.viewed.events[position], LEADING):
@@ -168,44 +154,3 @@ def _retold(step: Step, viewed: ViewedRun) -> Step:
     if step.failed or gates != {"parse"}:
         return step
     return replace(step, label="Parse", caption="The arguments are parsed. The rest is up to you.")
-
-
-def _remarks(event: ev.Event) -> Iterator[Remark]:
-    match event:
-        case ev.UserSaid():
-            yield Remark("You", "human", event.text)
-        case ev.Replied(reply=reply):
-            text, calls = reply.message.text, reply.message.calls
-            unusable = {"length": "cut off", "bad-call": "unusable"}.get(reply.stop)
-            speaker = f"Model, {unusable}" if unusable else "Model"
-            text = text if text or calls else "(an empty reply)"
-            yield Remark(speaker, "model", ev.clip(text, 2000), calls, failed=bool(unusable))
-        case ev.ResultAdded():
-            text = ev.clip(event.text, 200)
-            yield Remark("Result", "tool", text, call_id=event.call_id, failed=event.is_error)
-        case ev.ResultsWritten():
-            for message in history.results_in(event):
-                for result in message.results:
-                    yield Remark(
-                        "Your result", "tool", ev.clip(result.text, 200), [], result.call_id
-                    )
-        case _:
-            if note := _note(event):
-                yield Remark("", "app", note, failed=isinstance(event, ev.Refused | ev.Failed))
-
-
-def _note(event: ev.Event) -> str:
-    match event:
-        case ev.Refused():
-            return f"Refused with {event.refusal.status}"
-        case ev.Failed():
-            return "No reply"
-        case ev.ReviewDecided():
-            return _DECIDED[event.decision]
-        case ev.Tampered():
-            return f"Wire broken: {tampering.LABELS[event.action].lower()}"
-        case ev.Edited():
-            return "Request edited by hand"
-        case ev.Configured():
-            return "Settings changed"
-    return ""

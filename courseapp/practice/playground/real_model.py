@@ -10,6 +10,7 @@ from courseapp.engine.runtime.providers import ProviderEvent
 from courseapp.engine.runtime.real_model import RealModel
 from courseapp.engine.wire.transcript import Request
 from courseapp.practice.playground.models import RealModelCall
+from courseapp.web.waiting import waiting
 
 
 def configured() -> RealModel | None:
@@ -20,6 +21,7 @@ def configured() -> RealModel | None:
         name=settings.MODEL_NAME,
         key=settings.MODEL_KEY,
         timeout=float(settings.MODEL_TIMEOUT),
+        reasoning_effort=settings.MODEL_REASONING_EFFORT,
     )
 
 
@@ -37,4 +39,5 @@ def ask(learner_id: int, request: Request) -> ProviderEvent:
     if calls.count() > cap:
         call.delete()
         return Failed(problem=f"You have used your {cap} real-model calls for the last 24 hours.")
-    return model.ask(request)
+    with waiting():
+        return model.ask(request)

@@ -1,15 +1,22 @@
-"""The rows of the conversation and the token meter.
+"""The rows of the conversation and the bars of the token meter."""
 
-A long run has hundreds, and in a template they were the main cost of each step.
-"""
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from dataclasses import dataclass, field
-from html import escape
-
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime import history, tampering
 from courseapp.engine.wire.transcript import Call, Usage
-from courseapp.web.ui.chips import chip, printable
+from courseapp.practice.playground.reviewer_edits import ReviewerEdit
+from courseapp.web.ui.chips import printable
 
 BAR_HEIGHT = 56
+_DECIDED: dict[ev.Decision, str] = {
+    "accept": "The reviewer accepted",
+    "edit": "The reviewer edited the arguments",
+    "response": "The reviewer answered instead",
+    "reject": "The reviewer rejected",
+}
+_UNUSABLE = {"length": "cut off", "bad-call": "unusable", "refusal": "declining"}
 
 
 @dataclass(slots=True)
@@ -25,15 +32,6 @@ class Link:
     def href(self) -> str:
         return f"{self.url}?{self.query}#wire"
 
-    @property
-    def attributes(self) -> dict[str, str]:
-        return {"href": self.href, "data-step": str(self.step)}
-
-    def html(self, element_id: str, *, is_current: bool) -> str:
-        # A list is one tab stop, however long, and the arrow keys move within it.
-        state = 'aria-current="true"' if is_current else 'tabindex="-1"'
-        return f'id="{element_id}" href="{escape(self.href)}" data-step="{self.step}" {state}'
-
 
 @dataclass(slots=True)
 class Remark:
@@ -42,22 +40,18 @@ class Remark:
     speaker: str
     role: str
     text: str = ""
-    calls: list[Call] = field(default_factory=list)
+    calls: Sequence[Call] = ()
     call_id: str | None = None
     failed: bool = False
+    # The label of the way to the mock's reasons, beside one of its replies.
+    why: str = ""
 
-    def html(self, link: str) -> str:
-        inside = []
-        if self.speaker:
-            quoted = f" {chip(self.call_id, short=True)}" if self.call_id else ""
-            inside.append(f"<b>{_text(self.speaker)}{quoted}</b>")
-        if self.text:
-            inside.append(f'<span class="pg-words">{_text(self.text)}</span>')
-        for call in self.calls:
-            words = _text(f"{call.name} {call.arguments[:200]}")
-            inside.append(f'<span class="pg-call">{chip(call.id or "", short=True)} {words}</span>')
-        classes = f"pg-remark role-{self.role}{' failed' if self.failed else ''}"
-        return f'<li><a class="{classes}" {link}>{" ".join(inside)}</a></li>'
+    def __post_init__(self) -> None:
+        self.text = printable(self.text)
+
+    @property
+    def call_lines(self) -> list[tuple[str, str]]:
+        return [(c.id or "", printable(f"{c.name} {c.arguments[:200]}")) for c in self.calls]
 
 
 @dataclass(slots=True)
@@ -67,25 +61,66 @@ class Bar:
     number: int
     position: int
     usage: Usage
+    # The total that fills the meter's height.
+    full: int
 
     @property
     def total(self) -> int:
         return self.usage.input_tokens + self.usage.output_tokens
 
-    def html(self, link: str, tallest: int) -> str:
-        scale = BAR_HEIGHT / max(tallest, 1)
-        # The shorter bar is drawn over the whole, which leaves the output showing at the top.
-        rects = "".join(
-            f'<rect class="role-{role}" width="100%" y="{BAR_HEIGHT - tokens * scale:.1f}" '
-            f'height="{tokens * scale:.1f}"/>'
-            for role, tokens in (("model", self.total), ("app", self.usage.input_tokens))
-        )
-        return (
-            f"<li><a {link}><span>{self.total}</span> "
-            f'<svg width="100%" height="{BAR_HEIGHT}" aria-hidden="true">{rects}</svg><span>'
-            f'<span class="visually-hidden">tokens in request </span>#{self.number}</span></a></li>'
-        )
+    @property
+    def tops(self) -> tuple[int, ...]:
+        """Where the whole bar begins, and where its input does, from the top of the meter."""
+        heights = (self.total, self.usage.input_tokens)
+        return tuple(round(BAR_HEIGHT * (1 - each / max(self.full, 1))) for each in heights)
 
 
-def _text(text: str) -> str:
-    return escape(printable(text))
+def remarks_for(event: ev.Event, edits: Mapping[str, ReviewerEdit]) -> Iterator[Remark]:
+    match event:
+        case ev.UserSaid():
+            yield Remark("You", "human", event.text)
+        case ev.Replied():
+            yield _reply(event)
+        case ev.ResultAdded():
+            text = ev.clip(event.text, 240)
+            yield Remark("Result", "tool", text, call_id=event.call_id, failed=event.is_error)
+        case ev.ResultsWritten():
+            for result in (r for message in history.results_in(event) for r in message.results):
+                text = ev.clip(result.text, 240)
+                yield Remark("Your result", "tool", text, call_id=result.call_id)
+        case ev.ReviewDecided() if event.call_id in edits:
+            yield Remark("", "app", f"The reviewer edited {edits[event.call_id].changes}")
+        case _ if note := _note(event):
+            yield Remark("", "app", note, failed=isinstance(event, ev.Refused | ev.Failed))
+
+
+def _reply(event: ev.Replied) -> Remark:
+    message, unusable = event.reply.message, _UNUSABLE.get(event.reply.stop)
+    speaker = "You, as the model" if event.by_learner else "Model"
+    return Remark(
+        f"{speaker}, {unusable}" if unusable else speaker,
+        "model",
+        ev.clip(message.text, 2000) if message.text or message.calls else "(an empty reply)",
+        message.calls,
+        failed=bool(unusable),
+        why="" if event.by_learner else f"Why this {'call' if message.calls else 'reply'}?",
+    )
+
+
+def _note(event: ev.Event) -> str:
+    match event:
+        case ev.Refused():
+            return f"Refused with {event.refusal.status}"
+        case ev.Failed():
+            return "No reply" if event.stream is None else "The stream broke off"
+        case ev.Waited():
+            return f"Retrying after {event.ms / 1000:g} s"
+        case ev.ReviewDecided():
+            return _DECIDED[event.decision]
+        case ev.Tampered():
+            return f"Wire broken: {tampering.LABELS[event.action].lower()}"
+        case ev.Edited():
+            return "Request edited by hand"
+        case ev.Configured():
+            return "Settings changed"
+    return ""

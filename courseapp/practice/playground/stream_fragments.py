@@ -1,12 +1,14 @@
 """A streamed reply, event by event, with what each one adds."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from courseapp.engine.runtime.events import clip
 from courseapp.engine.runtime.history import Exchange
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import StreamEvent
+from courseapp.engine.wire.transcript import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +26,11 @@ def fragments_of(exchange: Exchange) -> Iterator[Fragment]:
     buffers: dict[int, str] = {}
     # Some dialects repeat one envelope around every event, which would bury the news.
     envelope = _shared_keys(stream)
+    message = Message(role="assistant")
     for count, event in enumerate(stream, 1):
-        message = exchange.dialect.accumulate(stream[:count]).message
+        # An error event adds nothing, and raises.
+        with suppress(ValueError):
+            message = exchange.dialect.accumulate(stream[:count]).message
         # An accumulator reads an empty buffer as {}, which nobody sent.
         arguments = ["" if call.arguments == "{}" else call.arguments for call in message.calls]
         texts = [message.text, *arguments]

@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -22,7 +21,7 @@ from courseapp.practice.playground import limits, real_model
 from courseapp.practice.playground.event_log import ConflictError, EventLog
 from courseapp.practice.playground.forms import SettingsForm, TextField
 from courseapp.practice.playground.models import Run
-from courseapp.practice.playground.viewed_run import ViewedRun, load_run
+from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.learners.achievements import award
 from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.learners.models import Achievement
@@ -45,6 +44,8 @@ class Submission:
         self.viewed = viewed
         self.post = request.POST
         self.title = viewed.title
+        # A copy of somebody else's solution to a challenge is not a solution.
+        self.scenario_name = "" if viewed.kind == "shared" else viewed.scenario_name
         self.log: EventLog | None = None
         self.settings: SettingsForm | None = None
         self._loop: Loop | None = None
@@ -66,19 +67,6 @@ class Submission:
             award(saved.learner_id, Achievement.Kind.CHALLENGE, saved.scenario)
         return saved
 
-    def outcome(self, run: Run) -> ViewedRun:
-        """The run after the move. The usual move needs no second reading of the run."""
-        before, loop = self.viewed, self._loop
-        is_saved_here = self.log and run is self.log.run
-        if loop is None or not is_saved_here or self._is_new or loop.config.real:
-            return load_run(run, before.dialect)
-        kept = self.known_events
-        # Through their stored form, so that the page is the one that a reload would give.
-        added = ev.load_all(map(ev.dump, loop.events[kept:]))
-        after = replace(before, stored=before.stored[:kept] + added)
-        after.events, after.state = before.events[:kept] + added, loop.state
-        return after
-
     def contested_run(self) -> Run:
         """The run that another request got to first, as it is now."""
         run = self.log.run if self.log else self.viewed.run
@@ -97,11 +85,9 @@ class Submission:
         events = self.viewed.events_in(dialect)[:keep]
         self._is_new |= as_new
         self.known_events = len(events)
-        state = self.viewed.state if keep is None and dialect is self.viewed.dialect else None
         self._loop = Loop(
             events,
             dialect,
-            state=state,
             provider=self._ask,
             patience=limits.SECONDS,
             claim=self._save,
@@ -115,7 +101,7 @@ class Submission:
         messages = {"required": missing, "max_length": too_long}
         field = TextField(rows=1, max_length=limit, required=bool(missing), error_messages=messages)
         # Not stripped first, so that a JSON error's line and column are those of the editor.
-        field.strip = name == "prompt"
+        field.strip = name != "text"
         try:
             return str(field.clean(self.post.get(name, "")))
         except ValidationError as error:
@@ -145,6 +131,9 @@ class Submission:
             run = self._new_run() if self._is_new else self.viewed.run
             assert run is not None
             self.log = EventLog(run, 0 if self._is_new else self.known_events)
+        self.log.run.title = Truncator(" ".join(self.title.split())).chars(limits.TITLE_CHARACTERS)[
+            :100
+        ]
         self.log.save(events)
         return self.log.run
 
@@ -155,10 +144,4 @@ class Submission:
         run_id = uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([learner.key, self.viewed.url, fields]))
         if learner.runs.exclude(pk=run_id).count() >= limits.RUNS:
             raise MoveError(f"You have {limits.RUNS} saved runs, the limit. Delete one to go on.")
-        return Run(
-            id=run_id,
-            learner=learner,
-            title=Truncator(" ".join(self.title.split())).chars(80)[:100],
-            # A copy of somebody else's solution to a challenge is not a solution.
-            scenario="" if self.viewed.kind == "shared" else self.viewed.scenario_name,
-        )
+        return Run(id=run_id, learner=learner, scenario=self.scenario_name)

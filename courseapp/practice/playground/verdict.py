@@ -1,22 +1,29 @@
-"""Why the latest request failed, or what the learner's change to it did."""
+"""What to say above the panes: why a request failed, or what a person's change did."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
-from courseapp.engine.runtime.providers import received
+from courseapp.engine.runtime.providers import received, refusal_of
+from courseapp.engine.runtime.retries import Failure, failure_in
 from courseapp.engine.wire import rules
-from courseapp.engine.wire.findings import Finding, Refusal
+from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.lessons import Lesson
 from courseapp.practice.playground.catalogue import lesson_for
+from courseapp.practice.playground.reviewer_edits import edits_in
 from courseapp.practice.playground.viewed_run import ViewedRun
 
 _SWAPPED = (
     "Every call has one result, so no rule is broken. But the model pairs results with calls by "
     "id alone, so it gave each answer to the wrong question."
 )
+_TOLD = (
+    "So the result opens with a note of what really ran, which "
+    "`human_in_the_loop(report_edits=True)` adds. Without it the model reports the old arguments."
+)
+_NOT_TOLD = "Nothing in the result says otherwise, so its answer may give the old arguments."
 
 
 @dataclass(frozen=True)
@@ -32,42 +39,101 @@ class Verdict:
     heading: str
     tone: str
     said: str = ""
-    is_verbatim: bool = False
+    # Whether `said` is in the provider's own words. None where that does not arise.
+    is_verbatim: bool | None = None
     reasons: tuple[Reason, ...] = ()
+    # Sending the same request again may work.
+    invites_retry: bool = False
 
 
 def verdict_on(viewed: ViewedRun) -> Verdict | None:
     if viewed.state.phase == "refused":
-        last = viewed.exchanges[-1]
-        if last.refusal:
-            return _refused(last.refusal, last.findings, viewed)
-        return Verdict("No usable reply", "warn", last.failure or "")
+        return _refused(viewed.events[viewed.exchanges[-1].position + 1], viewed)
+    return _declined(viewed) or _damaged(viewed) or _reviewed(viewed) or _retried(viewed)
+
+
+def _refused(event: ev.Event, viewed: ViewedRun) -> Verdict:
+    failure = failure_in(event)
+    reasons = (_reason_for(failure),) if failure else ()
+    if not isinstance(event, ev.Refused):
+        return Verdict("No usable reply", "warn", _said(event), None, reasons, invites_retry=True)
+    heading = f"{viewed.speaks.label} answered {event.refusal.status}"
+    if findings := event.findings:
+        return Verdict(heading, "bad", _said(event), findings[0].verbatim, _reasons(findings))
+    passes = failure.passes if failure else event.refusal.status != 400
+    return Verdict(heading, "warn" if passes else "bad", _said(event), None, reasons, passes)
+
+
+def _declined(viewed: ViewedRun) -> Verdict | None:
+    reply = viewed.state.reply
+    if not (reply and ev.Stopped(reason="declined") in viewed.latest_turn):
+        return None
+    failure = failure_in(ev.Replied(reply=reply))
+    reasons = (_reason_for(failure),) if failure else ()
+    return Verdict("A refusal, with status 200", "warn", reply.message.text, reasons=reasons)
+
+
+def _damaged(viewed: ViewedRun) -> Verdict | None:
     if (damage := viewed.last_damage) is None:
         return None
     sent = next((each for each in viewed.exchanges if each.position > damage), None)
     return _accepted(sent, viewed.events[damage], viewed) if sent else None
 
 
-def _refused(refusal: Refusal, findings: tuple[Finding, ...], viewed: ViewedRun) -> Verdict:
-    heading = f"{viewed.speaks.label} answered {refusal.status}"
-    if findings:
-        return Verdict(heading, "bad", refusal.message, findings[0].verbatim, _reasons(findings))
-    wait = f" Retry-After: {refusal.retry_after}" if refusal.retry_after is not None else ""
-    return Verdict(heading, "warn", refusal.message + wait)
-
-
 def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Verdict:
-    findings = rules.check(received(sent.request, viewed.dialect), viewed.dialect)
-    if any(finding.severity == "error" for finding in findings):
-        heading = f"Accepted when it was sent, but {viewed.dialect.label} would refuse it"
-        return Verdict(heading, "warn", reasons=_reasons(findings))
-    if findings:
+    dialect = viewed.speaks
+    if refused := refusal_of(sent.request, dialect):
+        heading = f"Accepted when it was sent, but {dialect.label} would refuse it"
+        said = "" if refused.findings else refused.refusal.message
+        return Verdict(heading, "warn", said, reasons=_reasons(refused.findings))
+    if findings := rules.check(received(sent.request, dialect), dialect):
         return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
     if isinstance(damage, ev.Tampered) and damage.action == "swap-ids":
         fix = "Take each result’s id from the call that produced it, never from its position."
         reason = Reason("The ids were swapped", _SWAPPED, fix, lesson_for("round-trip"))
         return Verdict("Accepted, and the answer is wrong", "warn", reasons=(reason,))
     return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
+
+
+def _reviewed(viewed: ViewedRun) -> Verdict | None:
+    edits = edits_in(viewed.latest_turn).values()
+    if not edits:
+        return None
+    reason = Reason(
+        "The model never sees an edit",
+        "The transcript keeps the call as the model wrote it.",
+        _TOLD if all(edit.was_reported for edit in edits) else _NOT_TOLD,
+        lesson_for("your-runtime"),
+    )
+    said = "\n".join(f"{edit.tool}: {edit.changes}" for edit in edits)
+    return Verdict("The reviewer’s arguments ran, not the model’s", "info", said, None, (reason,))
+
+
+def _retried(viewed: ViewedRun) -> Verdict | None:
+    failed = [(event, each) for event in viewed.latest_turn if (each := failure_in(event))]
+    if not (failed and failed[-1][1].passes):
+        return None
+    event, failure = failed[-1]
+    outcome = (
+        "the loop will send it again"
+        if viewed.state.setbacks and viewed.state.phase == "send"
+        else "was sent again"
+    )
+    return Verdict(
+        f"A request failed, and {outcome}", "info", _said(event), None, (_reason_for(failure),)
+    )
+
+
+def _said(event: ev.Event) -> str:
+    if isinstance(event, ev.Refused):
+        seconds = event.refusal.retry_after
+        return event.refusal.message + ("" if seconds is None else f" Retry-After: {seconds}")
+    return event.problem if isinstance(event, ev.Failed) else ""
+
+
+def _reason_for(failure: Failure) -> Reason:
+    lesson = lesson_for("the-loop-in-production")
+    return Reason(failure.title, failure.meaning, failure.advice, lesson)
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:

@@ -66,23 +66,11 @@ class ViewedRun:
         """Where its forms post. Another tab may have changed the remembered dialect since."""
         return f"{self.url}?dialect={self.dialect.id}"
 
-    @property
-    def unusual_settings(self) -> list[str]:
-        config = self.config
-        faults = (tool for tool in config.offered.values() if tool.fault != "none")
-        notes = {
-            f"model: {config.model}": config.real or config.model != "mock",
-            f"tool_choice: {config.forced_tool or config.tool_choice}": config.tool_choice
-            != "auto",
-            "streaming": config.stream,
-            "no parallel calls": not config.parallel,
-            f"limit: {config.max_tokens} tokens": config.max_tokens is not None,
-            f"user: {config.user}": config.user != "customer",
-            f"review: {config.review}": config.review != "always",
-            "you are the runtime": config.manual,
-            **{f"{tool.name}: {tool.fault}": True for tool in faults},
-        }
-        return [note for note, applies in notes.items() if applies]
+    @cached_property
+    def latest_turn(self) -> list[ev.Event]:
+        """The events since the user last spoke."""
+        said = (at for at, event in enumerate(self.events) if isinstance(event, ev.UserSaid))
+        return self.events[max(said, default=0) :]
 
     @property
     def prompts(self) -> list[str]:
@@ -93,7 +81,7 @@ class ViewedRun:
         return self.dialect_for(self.config)
 
     def dialect_for(self, config: Config) -> Dialect:
-        """A mock run goes on in whichever dialect is being viewed; a real model has only one."""
+        """The dialect of the next request: the one on view, unless a real model needs its own."""
         return real_model.DIALECT if config.real else self.dialect
 
     def events_in(self, dialect: Dialect) -> list[ev.Event]:

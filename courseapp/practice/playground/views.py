@@ -17,8 +17,9 @@ from courseapp.practice.playground.event_log import ConflictError
 from courseapp.practice.playground.forms import SettingsForm, indented
 from courseapp.practice.playground.models import Run
 from courseapp.practice.playground.pages import is_fragment, mock_url, render_workbench
+from courseapp.practice.playground.setting_notes import missing_from
 from courseapp.practice.playground.submission import Submission
-from courseapp.practice.playground.viewed_run import ViewedRun, find_run, own_runs
+from courseapp.practice.playground.viewed_run import ViewedRun, find_run, load_run, own_runs
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.ui.dialect_choice import current_dialect
@@ -109,6 +110,7 @@ def _home_page(
         "form": form or SettingsForm(None, DEFAULT_CONFIG),
         "error": error,
         "examples": EXAMPLES,
+        "missing": missing_from(current_dialect(request)),
         "nonce": secrets.token_urlsafe(8),
         "starters": catalogue.starters(),
         "lessons": catalogue.by_lesson(),
@@ -123,9 +125,9 @@ def _refuse(
     request: HtmxRequest, submission: Submission, viewed: ViewedRun, error: str, status: int
 ) -> HttpResponse:
     form = submission.settings
-    if form is None and request.POST.get("move") in ("apply", "again"):
+    if form is None and "model" in request.POST and request.POST.get("move") in ("apply", "again"):
         form = SettingsForm(request.POST, viewed.config)
-    tab = "settings" if form else "run"
+    tab = "settings" if form else "share" if request.POST.get("move") == "rename" else "run"
     return render_workbench(
         request, viewed, tab=tab, status=status, error=error, draft=request.POST, settings=form
     )
@@ -141,6 +143,6 @@ def _show(request: HtmxRequest, submission: Submission, run: Run) -> HttpRespons
         undone = before.events[before.last_damage]
         if isinstance(undone, ev.ResultsWritten) and undone.dialect == before.speaks.id:
             draft["text"] = indented(json.loads(undone.messages))
-    viewed = submission.outcome(run)
+    viewed = load_run(run, before.dialect)
     response = render_workbench(request, viewed, draft=draft, known_events=submission.known_events)
     return (replace_url if viewed.url == before.url else push_url)(response, viewed.url)

@@ -11,6 +11,7 @@ from courseapp.engine.runtime import history
 from courseapp.engine.runtime.state import cut_at
 from courseapp.practice.playground.stream_fragments import Fragment, fragments_of
 from courseapp.practice.playground.viewed_run import ViewedRun
+from courseapp.practice.playground.why import Why, why
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.payload import render_payload
 
@@ -51,6 +52,18 @@ class WirePane:
     def is_request(self) -> bool:
         return isinstance(self.event, ev.RequestSent)
 
+    @cached_property
+    def why(self) -> Why | None:
+        if self.exchange and isinstance(self.event, ev.Replied):
+            return why(self.exchange, self.event)
+        return None
+
+    @property
+    def answerable(self) -> history.Exchange | None:
+        """The exchange that this step belongs to, if a model saw its request."""
+        begun = [each for each in self.viewed.exchanges if each.position <= self.position]
+        return begun[-1] if begun and not begun[-1].findings else None
+
     @property
     def can_rewind(self) -> bool:
         return cut_at(self.viewed.events, self.position) < len(self.viewed.events)
@@ -78,7 +91,7 @@ class WirePane:
 
     @cached_property
     def fragments(self) -> list[Fragment]:
-        if not (self.exchange and isinstance(self.event, ev.Replied)):
+        if not (self.exchange and isinstance(self.event, ev.Replied | ev.Failed)):
             return []
         return list(fragments_of(self.exchange))
 

@@ -11,26 +11,23 @@ from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime import history, tampering
+from courseapp.engine.runtime import history
+from courseapp.engine.runtime.retries import failure_in
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.web.ui import tiles
 from courseapp.web.ui.code import render_code
-from courseapp.web.ui.diagram import Lane, Step
+from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.messages import message_label, message_payload
 from courseapp.web.ui.payload import render_payload
 from courseapp.web.ui.player import Payload
+from courseapp.web.ui.runtime_steps import loop_step, review_step, work_step
 
 Kind = TypeVar("Kind", bound=ev.Event)
 
 _UNUSABLE = {
     "length": ("Cut off", "The reply hit the token limit. Nothing in it is safe to run."),
     "bad-call": ("Unusable call", "The stop reason says that the model’s call came out wrong."),
-}
-_DECISIONS = {
-    "accept": ("Accept", "The reviewer accepts the call as it stands."),
-    "edit": ("Edit", "The reviewer changes the arguments, which are validated again."),
-    "response": ("Respond", "The reviewer answers in the tool’s place, and it does not run."),
-    "reject": ("Reject", "The reviewer rejects the call, and the tool does not run."),
+    "refusal": ("Refusal", "The status is 200, but the model declines, and makes no call."),
 }
 
 
@@ -76,7 +73,7 @@ class _Narrator:
             case ev.Replied():
                 return self._reply(event)
             case ev.Refused() | ev.Failed():
-                return self._refusal()
+                return self._refusal(event)
             case ev.Checked(gate="parse" | "validate" | "authorize"):
                 return self._gates(position)
             case ev.Executed():
@@ -84,8 +81,8 @@ class _Narrator:
             case ev.ResultAdded():
                 return self._result(event)
             case ev.ReviewAsked() | ev.ReviewDecided():
-                return _review(event)
-        return _aside(event)
+                return review_step(event)
+        return loop_step(event)
 
     def _request(self) -> Step:
         exchange = self.exchanges[self.sent - 1]
@@ -112,7 +109,7 @@ class _Narrator:
         )
 
     def _choice(self) -> Step:
-        return _work(
+        return work_step(
             "model",
             "Decide",
             "The model chooses between prose and a call. Here it chooses a call.",
@@ -132,6 +129,9 @@ class _Narrator:
             caption = f"The model answers: “{_clip(message.text)}”"
         else:
             label, caption = "Empty reply", "The request is accepted, and the reply holds nothing."
+        if event.ms:
+            label = f"{label}, after {event.ms / 1000:g} s"
+            caption += " The reply is slow, and sound: your app waits for its end."
         return Step(
             source="model",
             target="app",
@@ -139,25 +139,31 @@ class _Narrator:
             caption=caption,
             call_ids=tiles.call_ids(message),
             failed=bool(unusable),
+            wait_ms=event.ms,
             payload=message_payload([message], self.dialect, "The model’s message")
             if message.calls and not unusable
             else partial(_response, exchange),
         )
 
-    def _refusal(self) -> Step:
+    def _refusal(self, event: ev.Refused | ev.Failed) -> Step:
         exchange = self.exchanges[self.sent - 1]
-        label = f"HTTP {exchange.refusal.status}" if exchange.refusal else "No reply"
+        payload: Payload | None = None
+        if isinstance(event, ev.Refused):
+            label, caption = f"HTTP {event.refusal.status}", event.refusal.message
+            payload = partial(_response, exchange)
+        elif event.stream:
+            label, caption = "Error event" if event.ends_in_error else "Stream stops", event.problem
+            last = event.stream[-1]
+            title = f"The last event: {last.name}" if last.name else "The last event"
+            payload = partial(render_payload, last.data, title=title)
+        else:
+            label, caption = "No reply" if event.stream is None else "Empty stream", event.problem
         if exchange.findings:
             caption = f"The provider refuses the request. {exchange.findings[0].explanation}"
-        else:
-            caption = exchange.refusal.message if exchange.refusal else exchange.failure or ""
+        elif failure := failure_in(event):
+            caption = f"{failure.title}. {failure.meaning}"
         return Step(
-            source="model",
-            target="app",
-            label=label,
-            caption=caption,
-            failed=True,
-            payload=partial(_response, exchange) if exchange.refusal else None,
+            source="model", target="app", label=label, caption=caption, failed=True, payload=payload
         )
 
     def _gates(self, position: int) -> Step:
@@ -168,7 +174,7 @@ class _Narrator:
             f"{gate.helper}({gate.given})\n# -> {_one_line(gate.returned)}\n"
             for gate in gates
         )
-        return _work(
+        return work_step(
             "app",
             f"Fails to {stopped[0].gate}" if stopped else "Parse, validate, authorize",
             f"The runtime stops the call at the {stopped[0].gate} gate, so its tool does not run."
@@ -225,55 +231,6 @@ def _response(exchange: history.Exchange) -> SafeString:
         return render_payload(exchange.response_json, title=f"HTTP {exchange.refusal.status}")
     focus = [exchange.dialect.stop_path]
     return render_payload(exchange.response_json, title="HTTP 200", focus=focus)
-
-
-def _review(event: ev.ReviewAsked | ev.ReviewDecided) -> Step:
-    if isinstance(event, ev.ReviewAsked):
-        return Step(
-            source="app",
-            target="human",
-            label="Ask for review",
-            caption=f"{event.name} needs a person’s approval, so the run pauses before it.",
-            call_ids=(event.call_id,),
-            payload=lambda: render_payload(json.loads(event.returned), title="interrupt(…)"),
-        )
-    label, caption = _DECISIONS[event.decision]
-    return Step(
-        source="human",
-        target="app",
-        label=label,
-        caption=caption,
-        call_ids=(event.call_id,),
-        payload=partial(render_payload, event.resume_value, title="Command(resume=…)"),
-    )
-
-
-def _aside(event: ev.Event) -> Step | None:
-    """What the app does to its own transcript or loop."""
-    match event:
-        case ev.Tampered():
-            label = tampering.LABELS[event.action]
-            return _work("app", label, "The transcript is damaged before it is sent.", failed=True)
-        case ev.Edited():
-            return _work("app", "Edit the request", "The next request is rewritten by hand.")
-        case ev.ResultsWritten():
-            payload = partial(render_payload, json.loads(event.messages), title="What you wrote")
-            return _work("app", "Your results", "You append the results.", payload=payload)
-        case ev.Stopped(reason="truncated" | "bad-call"):
-            caption = "Your app runs nothing, and leaves that reply out of the transcript."
-            return _work("app", "Discard the reply", caption)
-        case ev.Stopped(reason="budget"):
-            caption = "The model has used up its step budget, so your loop stops asking."
-            return _work("app", "Budget spent", caption, failed=True)
-    return None
-
-
-def _work(
-    lane: Lane, label: str, caption: str, *, failed: bool = False, payload: Payload | None = None
-) -> Step:
-    return Step(
-        source=lane, target=lane, label=label, caption=caption, failed=failed, payload=payload
-    )
 
 
 def _keywords(arguments: str) -> str:

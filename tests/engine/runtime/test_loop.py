@@ -273,7 +273,9 @@ def test_whatever_the_runtime_sends_has_no_finding(dialect, prompts, decision, o
             loop.step()
             loop.run()
         while loop.state.reviews:
-            loop.decide(next(iter(loop.state.reviews)), decision, "Not today.")
+            loop.decide(
+                next(iter(loop.state.reviews)), decision, "" if decision == "accept" else "No."
+            )
             loop.run()
         if follow_up:
             loop.say(follow_up)

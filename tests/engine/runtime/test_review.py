@@ -93,3 +93,27 @@ def test_a_second_refund_is_refused():
     loop = decide(loop, "accept")
     assert "already been refunded" in results(loop)[-1]
     assert refunded(loop) == 18
+
+
+@pytest.mark.parametrize(
+    ("left", "decision", "paid"),
+    [
+        ('{"order_id": "1043", "amount": 5}', "edit", 5),
+        ('{"amount":18,"order_id":"1043"}', "accept", 18),
+    ],
+)
+def test_accepting_runs_the_arguments_as_the_reviewer_left_them(left, decision, paid):
+    loop = decide(ask("Refund 18 on order 1043."), "accept", left)
+    assert (of(ev.ReviewDecided, loop.events)[0].decision, refunded(loop)) == (decision, paid)
+
+
+@pytest.mark.parametrize("review", ["always", "large"])
+@pytest.mark.parametrize(("amount", "result"), [(5, '{"status"'), (500, "Error: order 1043")])
+def test_the_model_is_told_of_an_edit_whether_or_not_the_tool_succeeds(review, amount, result):
+    edit = f'{{"order_id":"1043","amount":{amount}}}'
+    [text] = results(decide(ask("Refund 64 on order 1042.", review=review), "edit", edit))
+    notice, rest = text.split("\n")
+    assert (json.loads(notice.rpartition(": ")[2]), rest.startswith(result)) == (
+        json.loads(edit),
+        True,
+    )

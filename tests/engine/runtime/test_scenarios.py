@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from courseapp import paths
@@ -105,3 +107,16 @@ def test_a_run_can_change_dialect_in_the_middle_of_a_review(before_request):
 def test_a_refusal_is_not_put_in_the_mouth_of_a_provider_that_would_accept():
     [failed] = of(ev.Failed, in_dialect(play("wrong-id", CHAT), GEMINI))
     assert failed.problem.startswith(f"{CHAT.label} refused this request")
+
+
+def test_ids_are_respelled_inside_an_edit_but_never_in_what_someone_said():
+    loop = begin("Is A7 in stock?")
+    loop.run(before_request=2)
+    body = CHAT.encode_request(loop.state.transcript.request())
+    call_id = body["messages"][2]["tool_call_id"]
+    said = {"role": "user", "content": f"What was {call_id}?"}
+    loop.edit(json.dumps(body | {"messages": [*body["messages"], said], "seed": 7}))
+    translated = in_dialect(loop.events, ANTHROPIC)
+    _, call, result, question = transcript(translated).messages
+    assert call.calls[0].id == result.results[0].call_id == call_id.replace("call_", "toolu_")
+    assert (question.text, json.loads(translated[-1].body)["seed"]) == (said["content"], 7)

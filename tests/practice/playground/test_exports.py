@@ -1,11 +1,18 @@
+import functools
 import json
+import re
 import shutil
+import ssl
 import subprocess
 import sys
+import time
 
+import botocore.session
 import pytest
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.engine.wire import rules
 from courseapp.practice.playground import exports
 from courseapp.practice.playground.viewed_run import ViewedRun
@@ -25,18 +32,62 @@ def hostile_run(dialect):
     return ViewedRun(kind="scenario", url="/", title="", stored=loop.events, dialect=dialect)
 
 
+@pytest.fixture
+def run_script(server, monkeypatch, capsys):
+    """Runs an export in this process, without its waits or a new client's slow set-up."""
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    context = ssl.create_default_context()
+    monkeypatch.setattr(ssl, "create_default_context", lambda *args, **kwargs: context)
+    monkeypatch.setattr(botocore.session, "get_session", functools.cache(botocore.session.Session))
+
+    def run(viewed):
+        names = {}
+        exec(exports.python_script(viewed, f"{server.url}/mock"), names)
+        names["client"].close()
+        return capsys.readouterr().out
+
+    return run
+
+
 @each_dialect
-def test_the_python_script_reaches_the_same_answer_on_the_official_sdk(server, tmp_path, dialect):
+def test_the_python_script_reaches_the_same_answer_on_the_official_sdk(run_script, dialect):
     viewed = hostile_run(dialect)
+    printed = run_script(viewed)
+    assert f"user: {HOSTILE}" in printed
+    assert "C9 has 27 units" in printed
+    assert printed.endswith(f"model: {answer(viewed.events)}\n")
+
+
+def ending_of(viewed):
+    """What the script should say last. It repeats no break, and has no learner to ask."""
+    if viewed.state.phase == "budget":
+        return "The step budget is spent."
+    if viewed.state.phase == "truncated" or ev.Stopped(reason="declined") in viewed.events:
+        return r"model: \((cut off|declined|unusable)"
+    if viewed.state.phase == "write" or any(event.kind == "tampered" for event in viewed.events):
+        return "model: [^(]"
+    if viewed.state.phase == "refused":
+        return r"model: \(refused with 400"
+    return re.escape(f"model: {answer(viewed.events)}\n")
+
+
+@each_dialect
+def test_every_scenarios_script_ends_as_its_run_did(run_script, dialect):
+    for name in load_scenarios():
+        stored = play(name, dialect)
+        viewed = ViewedRun(kind="scenario", url="/", title="", stored=stored, dialect=dialect)
+        last_turn = run_script(viewed).rpartition("user: ")[2]
+        assert re.search(ending_of(viewed), last_turn), (name, last_turn)
+
+
+def test_the_script_runs_by_itself(server, tmp_path):
     script = tmp_path / "run.py"
+    viewed = hostile_run(DIALECTS["bedrock"])
     script.write_text(exports.python_script(viewed, f"{server.url}/mock"), encoding="utf-8")
     done = subprocess.run(
         [sys.executable, "-X", "utf8", script], capture_output=True, encoding="utf-8"
     )
-    assert done.returncode == 0, done.stderr
-    assert f"user: {HOSTILE}" in done.stdout
-    assert "C9 has 27 units" in done.stdout
-    assert done.stdout.endswith(f"model: {answer(viewed.events)}\n")
+    assert (done.stderr, "C9 has 27 units" in done.stdout) == ("", True)
 
 
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("sh")), reason="needs curl and sh")

@@ -116,6 +116,29 @@ def test_an_edit_cannot_choose_the_model_or_raise_the_price(learner, endpoint):
     assert {value for key, value in body.items() if key.startswith("max_")} == {2048}
 
 
+def test_the_limit_goes_out_under_the_name_that_the_server_takes(learner, endpoint, settings):
+    settings.MODEL_REASONING_EFFORT = "none"
+    advice = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+    endpoint.replies = [(400, {}, json.dumps({"error": {"message": advice}}))]
+    endpoint.replies += [completion(content="Hello.")]
+    assert answer(events(start(learner, "Hi", model="real", max_tokens=99))) == "Hello."
+    sent = [
+        {key: value for key, value in body.items() if key.startswith(("max_", "reasoning"))}
+        for _, _, body in endpoint.requests
+    ]
+    assert sent == [
+        {"reasoning_effort": "none", "max_tokens": 99},
+        {"reasoning_effort": "none", "max_completion_tokens": 99},
+    ]
+
+
+def test_a_refusal_is_shown_in_the_models_words(learner, endpoint):
+    endpoint.replies = [completion(content=None, refusal="Not that, sorry.")]
+    page = learner.get(start(learner, "Hi", model="real").get_absolute_url())
+    assert page.context["controls"].verdict.said == "Not that, sorry."
+    assert "reasoning_effort" not in endpoint.requests[0][2]
+
+
 def test_calls_are_capped_for_each_learner_even_if_runs_are_deleted(
     learner, stranger, endpoint, settings
 ):

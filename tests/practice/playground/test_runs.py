@@ -70,7 +70,7 @@ def test_a_step_costs_the_same_queries_however_long_the_run(learner, django_asse
     run = start(learner, "Is A7 in stock?", model="mock-loop", step_budget=25, stepping="")
     for _ in range(2):
         form = {"move": "step", "version": Run.objects.get().version}
-        with django_assert_num_queries(8):
+        with django_assert_num_queries(9):
             learner.post(run.get_absolute_url(), form, headers=HTMX)
         for _ in range(5):
             move(learner, run, "step")

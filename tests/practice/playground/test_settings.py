@@ -147,13 +147,26 @@ def test_the_broken_transcript_is_solved_by_mending_the_id(learner, stranger):
     assert solved() == ["fix-the-transcript"]
 
 
-@pytest.mark.parametrize(("units", "is_solved"), [((12, 35), True), ((35, 12), False)])
-def test_being_the_runtime_needs_each_result_under_its_own_id(learner, units, is_solved):
+@pytest.mark.parametrize(
+    ("a7", "c9", "is_solved"),
+    [
+        ('{"units": 12}', '{"units": 35}', True),
+        ("12 units", "35", True),
+        ('{"stock": 12}', '{"sku": "C9", "count": "35", "reserved": 0}', True),
+        ("We have 12.", "C9: 35.0 in stock", True),
+        ("35 units", "12 units", False),
+        ("120 units", "35 units", False),
+        ("12.5 units", "35 units", False),
+        ("not 12", "35 units", False),
+        ("12 or 35", "12 or 35", False),
+    ],
+)
+def test_being_the_runtime_takes_any_fair_result_under_its_own_id(learner, a7, c9, is_solved):
     url = "/playground/scenarios/be-the-runtime/"
     calls = of(ev.Replied, learner.get(url).context["viewed"].events)[0].reply.message.calls
     results = [
-        {"role": "tool", "tool_call_id": call.id, "content": json.dumps({"units": count})}
-        for call, count in zip(calls, units, strict=True)
+        {"role": "tool", "tool_call_id": call.id, "content": content}
+        for call, content in zip(calls, (a7, c9), strict=True)
     ]
     run_at(learner.post(url, {"move": "write", "text": json.dumps(results)}))
     assert bool(solved()) == is_solved

@@ -31,6 +31,8 @@ def test_no_sequence_of_moves_breaks_a_page(learner, seed):
             "prompt": pick(PROMPTS),
             "decision": pick(get_args(ev.Decision)),
             "tamper": pick(get_args(ev.Tamper)),
+            "request": pick(range(1, 4)),
+            "tool": pick(["", "get_stock"]),
             "model": pick(list(MODELS)),
             pick(["stream", "manual", "stepping", "parallel"]): pick(["on", ""]),
         }

@@ -55,8 +55,12 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
     # Seconds to wait before each chunk.
     pause: float = 0
-    # The message in the envelope, if it is an error.
-    error: str = ""
+    refusal: Refusal | None = None
+
+    @property
+    def error(self) -> str:
+        """The message in the envelope, if it is an error."""
+        return self.refusal.message if self.refusal else ""
 
     @property
     def body(self) -> bytes:
@@ -109,7 +113,7 @@ def refuse(path: str, refusal: Refusal) -> Response:
 def _error(dialect: Dialect, refusal: Refusal) -> Response:
     envelope, headers = dialect.encode_refusal(refusal)
     chunks = [jsontext.dump_bytes(envelope)]
-    return Response(chunks, refusal.status, headers=headers, error=refusal.message)
+    return Response(chunks, refusal.status, headers=headers, refusal=refusal)
 
 
 def _wrong_method(path: str, *, allowed: str) -> Response:

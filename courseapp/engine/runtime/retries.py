@@ -1,0 +1,82 @@
+"""The failures that are not the transcript's fault, and which of them the loop retries."""
+
+from dataclasses import dataclass
+
+from courseapp.engine.runtime import events as ev
+
+MOST_RETRIES = 2
+_FIRST_WAIT_MS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    title: str
+    meaning: str
+    advice: str
+    # Whether sending the same request again can work.
+    passes: bool = True
+
+
+_RATE_LIMIT = Failure(
+    "A rate limit",
+    "The request is sound, and came too soon.",
+    "Wait as long as `Retry-After` says, then send the same request. Run no tool again.",
+)
+_OVERLOAD = Failure(
+    "The provider is overloaded",
+    "The request is sound, and there was no room for it.",
+    "Send the same request again after a wait that doubles, and give up after a few tries.",
+)
+_SERVER_ERROR = Failure(
+    "The provider failed",
+    "A 500 is a fault on the provider’s side, and no reply came of it.",
+    _OVERLOAD.advice,
+)
+_OVERFLOW = Failure(
+    "The context is full",
+    "The transcript is longer than the model can read, and every later request is longer still.",
+    "Do not retry. Shorten a result, or drop whole turns, and then send it.",
+    passes=False,
+)
+_DROPPED_STREAM = Failure(
+    "The stream stopped short",
+    "The status was 200 and no error came. Only the missing stop reason gives it away.",
+    "Throw away what arrived, run nothing from it, and send the same request again.",
+)
+_STREAM_ERROR = Failure(
+    "An error in mid-stream",
+    "The status was already 200, so the error came as an event, which an SDK does not retry.",
+    _DROPPED_STREAM.advice,
+)
+_DECLINED = Failure(
+    "The model declined",
+    "The status is 200, and a loop that reads only text and calls may see an empty answer.",
+    "Check for a refusal first. Run nothing, do not retry, and tell the user.",
+    passes=False,
+)
+
+
+def failure_in(event: ev.Event) -> Failure | None:
+    """The failure that this answer from a provider stands for, if it is one of these."""
+    match event:
+        case ev.Refused(is_overflow=True):
+            return _OVERFLOW
+        case ev.Refused(refusal=refusal) if refusal.status >= 500:
+            return _OVERLOAD if refusal.status in (503, 529) else _SERVER_ERROR
+        case ev.Refused(refusal=refusal) if refusal.status == 429:
+            return _RATE_LIMIT
+        case ev.Failed(stream=tuple()):
+            return _STREAM_ERROR if event.ends_in_error else _DROPPED_STREAM
+        case ev.Replied(reply=reply) if reply.stop == "refusal":
+            return _DECLINED
+    return None
+
+
+def wait_after(event: ev.Event, setbacks: int) -> ev.Waited | None:
+    """The wait before a retry, after so many failures in a row. None if none is due."""
+    failure = failure_in(event)
+    if not (failure and failure.passes) or setbacks > MOST_RETRIES:
+        return None
+    if isinstance(event, ev.Refused) and event.refusal.retry_after is not None:
+        return ev.Waited(ms=1000 * event.refusal.retry_after, was_told=True)
+    return ev.Waited(ms=_FIRST_WAIT_MS * 2 ** (setbacks - 1))
