@@ -18,7 +18,6 @@ from courseapp.engine.providers import DIALECTS, recognise
 from courseapp.engine.wire.convert import Conversion, convert
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import DecodeError, Finding
-from courseapp.engine.wire.foreign import foreign_shape
 from courseapp.engine.wire.repair import Repair, repair
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.rules.catalogue import RULES
@@ -135,13 +134,6 @@ def _read_as(found: Found, dialect: Dialect, model: str | None = None) -> Inspec
     request = replace(request, model=request.model or model)
     findings = check(request, dialect, declarations=not bare)
     notes = []
-    if problem := foreign_shape(request, dialect):
-        if all(finding.severity != "error" for finding in findings):
-            raise problem
-        notes.append(
-            f"Mend this first, as it may be behind the findings. {problem}. If the request is not "
-            f"for {dialect.label}, name its dialect."
-        )
     if bare:
         notes.append("Only messages were given, so the rules about declared tools did not run.")
         if dialect.profile.slot == "later" and any(f.rule == "orphan-result" for f in findings):

@@ -32,6 +32,8 @@ class Problem:
     path: Path
     message: str
     keyword: str | None = None
+    # A reference or a pattern that cannot be followed here, though another validator might.
+    is_doubtful: bool = False
 
     def __str__(self) -> str:
         return f"{format_path(self.path)}: {self.message}" if self.path else self.message

@@ -64,7 +64,7 @@ def _keyword_problems(
         if not shape[0](value):
             yield Problem((*path, keyword), f"must be {shape[1]}, not {brief(value)}", keyword)
         elif keyword in _READ_FURTHER and (fault := _fault(node, keyword, root)):
-            yield Problem((*path, keyword), fault, keyword)
+            yield Problem((*path, keyword), fault, keyword, is_doubtful=True)
 
 
 def _fault(node: JSONObject, keyword: str, root: object) -> str | None:

@@ -55,7 +55,7 @@ class Dialect(ABC):
     id: ClassVar[str]
     label: ClassVar[str]
     short_label: ClassVar[str]
-    call_id_prefix: ClassVar[str]
+    call_id_prefix: str
     # Key of the conversation in a request body.
     history_key: ClassVar[str]
     # Where a reply says why it stopped, and where a request keeps its tool choice.
@@ -63,6 +63,9 @@ class Dialect(ABC):
     tool_choice_path: ClassVar[Path] = ("tool_choice",)
     # Arguments travel as JSON text, and so can be malformed; otherwise as an object.
     string_arguments: ClassVar[bool]
+    least_max_tokens: ClassVar[int] = 1
+    # A result has a field that marks it as an error.
+    flags_errors: ClassVar[bool] = False
     # What the rules need to know of the provider.
     profile: Profile = Profile()
     # Set by `on`. None for the provider whose API this is.
@@ -87,6 +90,11 @@ class Dialect(ABC):
     base_url_setting: ClassVar[BaseURLSetting | None] = None
 
     @property
+    def vendor(self) -> str:
+        """Who serves the API, and so whose names its models have."""
+        return self.server.label if self.server else self.label.split()[0]
+
+    @property
     def folder(self) -> pathlib.Path:
         """Where the provider's `facts.yaml` and `example.py.txt` are, if it has them."""
         return pathlib.Path(inspect.getfile(type(self))).parent
@@ -97,7 +105,12 @@ class Dialect(ABC):
             return self
         served = copy.copy(self)
         served.server, served.profile = server, server.profiles[self.id]
+        served.call_id_prefix = served.profile.call_id_prefix or self.call_id_prefix
         return served
+
+    def call_id(self, stem: str) -> str:
+        """Return an id that the provider accepts, made from a long run of letters and digits."""
+        return (self.call_id_prefix + stem)[: self.profile.call_ids.longest]
 
     @abstractmethod
     def url_path(self, model: str, *, stream: bool = False) -> str:

@@ -59,6 +59,8 @@ class Call(Node):
     arguments: str = "{}"
     # The wire held a string where this dialect wants an object, or the reverse.
     mistyped: bool = False
+    # Written in another API's shape, and read for whatever could be made out.
+    misshapen: bool = False
     # Responses numbers the item apart from the call.
     item_id: str | None = None
 
@@ -73,13 +75,15 @@ class Call(Node):
 class Result(Node):
     kind: Literal["result"] = "result"
     call_id: str | None
-    # Only Gemini sends it; other decoders leave it None.
+    # Of the APIs only Gemini has it.
     name: str | None = None
     # Structured output is JSON text.
     content: list[Text | Opaque] = field(default_factory=list)
     is_error: bool = False
     # The wire held a type of payload that this dialect does not allow.
     mistyped: bool = False
+    # Written in another API's shape, or under the wrong role.
+    misshapen: bool = False
 
     @property
     def text(self) -> str:

@@ -16,6 +16,7 @@ checks:
   - id: history
     label: The second repeats the question and the model's call
     advice: The API remembers nothing. Append the model's whole message to your list, unchanged, and send the list again.
+    rules: [wrong-call-shape]
   - id: id
     label: The result quotes the call's id
     advice: Copy the id from the call that you have just received. It is the only thing that ties a result to its call.
@@ -23,7 +24,7 @@ checks:
   - id: result
     label: The result comes from running the call
     advice: Read the SKU from the call's arguments, run your function on it, and send back what it returns.
-    rules: [result-wrong-type]
+    rules: [result-wrong-type, wrong-result-shape]
 hints:
   - There are two requests. The second is the first with two more messages at the end.
   - One of those messages is the model's own, exactly as you received it. The other is yours, and holds the result.

@@ -89,9 +89,9 @@ def test_fix_and_to_convert_the_repaired_request(run):
 
 
 def test_a_named_dialect_is_not_second_guessed(run):
-    code, _, err = run(SOUND, "--dialect", ANTHROPIC)
-    assert code == 2
-    assert "not a valid Anthropic" in err
+    code, out, _ = run(SOUND, "--dialect", ANTHROPIC)
+    assert code == 1
+    assert "wrong-call-shape" in out
 
 
 def test_an_error_message_finds_its_rule(run):

@@ -289,9 +289,5 @@ def test_the_arguments_of_googles_sdk_are_judged_as_the_body_that_they_become():
 
 def test_a_call_in_another_apis_shape_is_named_as_the_cause():
     body = body_of(ANTHROPIC, user(), model(call("a")), user(result("a")), tools=[])
-    with pytest.raises(Unreadable, match=r"messages\[1\].content\[0\].type: `tool_use` is not"):
-        inspect(json.dumps(body), DIALECTS[CHAT])
-    body["messages"][2] = {"role": "tool", "tool_call_id": "a", "content": "18"}
-    inspection = inspect(json.dumps(body), DIALECTS[CHAT])
-    assert named(inspection.findings) == {("orphan-result", "a")}
-    assert "`tool_use` is not" in inspection.notes[0]
+    found = inspect(json.dumps(body), DIALECTS[CHAT]).findings
+    assert named(found) == {("wrong-call-shape", "a"), ("wrong-result-shape", "a")}

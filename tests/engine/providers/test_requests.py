@@ -191,7 +191,7 @@ def test_an_empty_list_of_calls_is_told_from_none():
         (
             "bedrock",
             '{"role":"user","content":[{"toolResult":{"toolUseId":"c1",'
-            '"content":[{"json":{"high":"6:10"}}],"status":"success"}}]}',
+            '"content":[{"json":{"high":"6:10"}}]}}]}',
         ),
     ],
 )

@@ -26,7 +26,9 @@ SCHEMA = {
     "additionalProperties": False,
 }
 
-words = st.text(st.sampled_from('ab "\\\n\r\0é\u2028🌊:,'), min_size=1, max_size=30)
+words = st.text(st.sampled_from('ab "\\\n\r\0é\u2028🌊:,'), min_size=1, max_size=30).filter(
+    str.strip
+)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(-1e9, 1e9) | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),

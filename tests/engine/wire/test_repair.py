@@ -69,7 +69,8 @@ def test_a_repair_is_the_request_that_should_have_been_sent(dialect, broken, sou
 def test_a_displaced_result_moves_up_and_unknown_fields_stay(dialect):
     key = DIALECTS[dialect].history_key
     body = body_of(dialect, user(), model(A), user("Hurry."), user(DONE)) | {"x-trace": [1]}
-    body[key][2]["x-note"] = None
+    if dialect != ANTHROPIC:
+        body[key][2]["x-note"] = None
     first, calls, words, results = body[key]
     assert repair(body, DIALECTS[dialect]).body == body | {key: [first, calls, results, words]}
 
@@ -203,9 +204,9 @@ def test_repair_adds_no_finding_invents_no_output_and_is_idempotent(dialect, mes
 
 @pytest.mark.parametrize(
     ("index", "block"),
-    [(1, {"type": "tool_use", "id": "a"}), (2, {"type": "tool_result", "tool_use_id": "a"})],
+    [(1, {"type": "tool_use", "id": "a"}), (2, {"type": "outcome", "for": "a"})],
 )
-def test_nothing_is_removed_or_answered_if_its_other_half_is_in_another_apis_shape(index, block):
+def test_nothing_is_removed_or_answered_if_its_other_half_may_be_in_an_unknown_shape(index, block):
     body = body_of(CHAT, user(), model(call("a")), user(result("a")))
     body["messages"][index] = {"role": ("assistant", "user")[index - 1], "content": [block]}
     repaired = repair(body, DIALECTS[CHAT])

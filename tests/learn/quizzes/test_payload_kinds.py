@@ -116,8 +116,8 @@ def test_no_field_that_the_sdk_declares_is_called_unknown(dialect, missing, decl
     question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
     answer = model_answer(question)
     part = answer["content"][0] if declared is ToolResultBlockParam else answer
-    for field in declared.__annotations__.keys() - {"is_error", "strict", "type"}:
-        part.setdefault(field, "something")
+    for field in declared.__annotations__.keys() - {"is_error", "strict", "type", "defer_loading"}:
+        part.setdefault(field, "fc_something")
     assert grade(question, answer).correct
 
 
@@ -172,8 +172,8 @@ def test_another_dialects_message_is_wrong(dialect):
         ({"content": json.dumps('{"units": 4}')}, "encoded-twice"),
         ({"content": r"{\"units\": 4}"}, "encoded-twice"),
         ({"is_error": False}, "stray-field"),
-        ({"role": "user"}, "unanswered-call"),
-        ({"role": 3}, "unreadable-shape"),
+        ({"role": "user"}, "wrong-result-shape"),
+        ({"tool_call_id": 3}, "unreadable-shape"),
     ],
 )
 def test_the_wire_rules_explain_a_wrong_message(change, mistake):
@@ -214,7 +214,7 @@ def test_a_message_after_the_results_is_wrong(role):
 @pytest.mark.parametrize(
     ("change", "advice"),
     [
-        ({"role": "user"}, "finds no result"),
+        ({"role": "user"}, "not written the way this API takes one"),
         ({"content": {"units": 4}}, "Send a string"),
         ({"content": "Plenty"}, "as it is, not reworded"),
     ],

@@ -198,10 +198,7 @@ def test_a_real_socket_may_send_its_body_whole_or_in_chunks(server, chunked, pad
     ("change", "param"),
     [
         ({"tool_choice": {"type": "any"}}, "tool_choice.type"),
-        (
-            {"messages": [{"role": "user", "content": [{"type": "tool_result"}]}]},
-            "messages[0].content[0].type",
-        ),
+        ({"messages": [{"role": "user", "content": [{"type": "tool_result"}]}]}, None),
     ],
 )
 def test_anthropics_shapes_are_refused_by_chat(client, change, param):

@@ -10,7 +10,6 @@ from courseapp.engine.providers.servers import SERVERS, guess_server
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect, Route, TokenCounting
 from courseapp.engine.wire.findings import DecodeError, Refusal, format_path
-from courseapp.engine.wire.foreign import foreign_shape
 from courseapp.engine.wire.transcript import JSONObject, Request
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
@@ -136,9 +135,7 @@ def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> Non
     continues = request.previous_response_id or request.conversation
     if not continues and not body.get(dialect.history_key):
         raise DecodeError((dialect.history_key,), "there must be at least one message")
-    if problem := foreign_shape(request, dialect):
-        raise problem
-    if request.max_tokens is not None and request.max_tokens < 1:
-        raise DecodeError((), "the token limit must be at least 1")
+    if request.max_tokens is not None and request.max_tokens < dialect.least_max_tokens:
+        raise DecodeError((), f"the token limit must be at least {dialect.least_max_tokens}")
     if len(request.model or "") > MAX_MODEL_LENGTH:
         raise DecodeError(("model",), f"the name is longer than {MAX_MODEL_LENGTH} characters")

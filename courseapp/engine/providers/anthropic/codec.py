@@ -1,6 +1,6 @@
 """Anthropic Messages: requests and replies, to and from the neutral transcript."""
 
-from courseapp.engine.wire.codec import content, tools, turns
+from courseapp.engine.wire.codec import content, foreign, tools, turns
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.findings import DecodeError
@@ -108,10 +108,13 @@ def _write_choice(request: Request) -> JSONObject | None:
 
 
 def _read_message(at: Fields) -> Message:
-    role = at.choice("role", turns.ROLES)
-    if at.value("content") is None:
+    if result := turns.foreign_result(at):
+        return result
+    role, calls = at.choice("role", turns.ROLES), foreign.read_listed_calls(at)
+    if at.value("content") is None and not calls:
         raise DecodeError(at.path_to("content"), "this field is required")
-    return at.mark(Message(role=role, parts=content.read_content(at, "content", _read_block)))
+    parts = content.read_content(at, "content", _read_block)
+    return at.mark(Message(role=role, parts=[*parts, *calls]))
 
 
 @CODEC.inverse(_read_message)
@@ -126,21 +129,23 @@ def _read_media(at: Fields) -> Text | Opaque:
 
 
 def _read_block(at: Fields) -> Part:
-    match at.need("type", str):
-        case "tool_use":
+    match at.get("type", str):
+        case "text":
+            return _read_media(at)
+        case "tool_use" if not foreign.has_moved_arguments(at, "input"):
             name = at.need("name", str)
             return at.mark(content.read_call(at.get("id", str), name, at.value("input"), dict))
-        case "tool_result":
+        case "tool_result" if not foreign.has_moved_payload(at, "content"):
             result = content.read_result(at, "content", at.get("tool_use_id", str), _read_media)
             result.mistyped &= at.value("content") is not None
-            result.is_error = bool(at.get("is_error", bool))
+            result.is_error = at.get("is_error", bool) or at.value("status") == "failed"
             return at.mark(result)
         case "thinking":
             text = at.get("thinking", str) or ""
             return at.mark(Reasoning(text=text, signature=at.get("signature", str)))
         case "redacted_thinking":
             return at.mark(Reasoning(signature=at.get("data", str)))
-    return _read_media(at)
+    return foreign.read_part(at) or _read_media(at)
 
 
 @CODEC.inverse(_read_block)

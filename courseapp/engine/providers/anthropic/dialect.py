@@ -46,6 +46,9 @@ class Anthropic(SSEDialect):
     failures = FAILURES
     token_counting = TokenCounting(re.compile("/v1/messages/count_tokens"), "input_tokens")
     string_arguments = False
+    flags_errors = True
+    # No tokens at all warms the prompt cache.
+    least_max_tokens = 0
     required_fields = ("model", "max_tokens")
     declined_fields = {"thread": "thread_unsupported_request"}
     settings = {"stop": ("stop_sequences",)}
@@ -70,10 +73,11 @@ class Anthropic(SSEDialect):
 
     def evidence(self, body: JSONObject) -> dict[str, int]:
         blocks = clues.objects(clues.objects([body], "messages"), "content")
-        kinds = ("tool_use", "tool_result", "thinking", "redacted_thinking", "server_tool_use")
+        kinds = ("tool_use", "thinking", "redacted_thinking", "server_tool_use")
         own = ("thinking", "stop_sequences", "anthropic_version")
         return {
             **clues.with_value(blocks, clues.HISTORY, "type", *kinds),
+            **clues.with_value(blocks, clues.RESULT, "type", "tool_result"),
             **clues.with_key(blocks, clues.FIELD, "a block", "cache_control", "source"),
             **clues.with_value(blocks, clues.HINT, "type", "text"),
             **clues.with_key([body], clues.FIELD, "the body", *own),

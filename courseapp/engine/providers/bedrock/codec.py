@@ -1,7 +1,7 @@
 """Amazon Bedrock Converse: requests and replies, to and from the neutral transcript."""
 
 from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.codec import content, tools, turns
+from courseapp.engine.wire.codec import content, foreign, tools, turns
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.findings import DecodeError
@@ -112,9 +112,11 @@ def _write_choice(choice: ToolChoice | None) -> JSONObject | None:
 
 
 def _read_message(at: Fields) -> Message:
-    role = at.choice("role", turns.ROLES)
-    parts = [_read_block(block) for block in at.each("content", required=True)]
-    return at.mark(Message(role=role, parts=parts))
+    if result := turns.foreign_result(at):
+        return result
+    role, calls = at.choice("role", turns.ROLES), foreign.read_listed_calls(at)
+    parts = [_read_block(block) for block in at.each("content", required=not calls)]
+    return at.mark(Message(role=role, parts=[*parts, *calls]))
 
 
 @CODEC.inverse(_read_message)
@@ -129,16 +131,21 @@ def _read_block(at: Fields) -> Part:
     # The blocks of a tool that Bedrock runs itself have a `type`.
     use = at.child("toolUse")
     if at.value("toolUse") is not None and use.value("type") != "server_tool_use":
+        if foreign.has_moved_arguments(use, "input") and (moved := foreign.read_call(at)):
+            return moved
         call_id, name = use.get("toolUseId", str), use.need("name", str)
         return at.mark(content.read_call(call_id, name, use.value("input"), dict))
     if at.value("toolResult") is not None and not at.child("toolResult").get("type", str):
-        return at.mark(_read_result(at.child("toolResult")))
+        if foreign.has_moved_payload(result := at.child("toolResult"), "content"):
+            return foreign.read_result(at)
+        return at.mark(_read_result(result))
     if at.value("reasoningContent") is not None:
         reasoning = at.child("reasoningContent")
         said = reasoning.child("reasoningText")
         signature = said.get("signature", str) or reasoning.get("redactedContent", str)
         return at.mark(Reasoning(text=said.get("text", str) or "", signature=signature))
-    return at.opaque()
+    is_own = "toolUse" in at.raw or "toolResult" in at.raw
+    return (None if is_own else foreign.read_part(at)) or at.opaque()
 
 
 @CODEC.inverse(_read_block)
@@ -152,7 +159,8 @@ def write_block(part: Text | Call | Result | Reasoning) -> JSONObject:
         case Result():
             blocks = [_write_output(block) for block in CODEC.writable(part.content)]
             payload = part.text if part.mistyped else blocks
-            status = "error" if part.is_error else "success"
+            # Success is left unsaid: another dialect's result may be an error without a flag.
+            status = "error" if part.is_error else None
             return {"toolResult": present(toolUseId=part.call_id, content=payload, status=status)}
         case Reasoning():
             said = present(text=part.text, signature=part.signature)

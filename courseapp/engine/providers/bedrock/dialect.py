@@ -47,6 +47,7 @@ class Bedrock(Dialect):
         re.compile("/model/.+/count-tokens"), "inputTokens", request_path=("input", "converse")
     )
     string_arguments = False
+    flags_errors = True
     stream_content_type = eventstream.CONTENT_TYPE
     settings = {
         "temperature": ("inferenceConfig", "temperature"),
@@ -66,10 +67,11 @@ class Bedrock(Dialect):
     def evidence(self, body: JSONObject) -> dict[str, int]:
         blocks = clues.objects(clues.objects([body], "messages"), "content")
         untyped = [block for block in blocks if "type" not in block]
-        kinds = ("text", "toolUse", "toolResult", "reasoningContent")
+        kinds = ("text", "toolUse", "reasoningContent")
         own = ("modelId", "toolConfig", "inferenceConfig", "additionalModelRequestFields")
         return {
             **clues.with_key(untyped, clues.HISTORY, "a block that has no type", *kinds),
+            **clues.with_key(untyped, clues.RESULT, "a block that has no type", "toolResult"),
             **clues.with_key([body], clues.FIELD, "the body", *own),
         }
 

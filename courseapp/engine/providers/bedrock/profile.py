@@ -1,7 +1,21 @@
 """Bedrock's Converse, where what is accepted also varies with the model behind it."""
 
-from courseapp.engine.providers.anthropic.profile import CANNOT_FORCE, NEVER_FORCED, thinks
-from courseapp.engine.wire.profile import FieldPaths, Profile, Spelling, Wording
+from courseapp.engine.providers.anthropic import checks as claude
+from courseapp.engine.providers.anthropic.profile import CANNOT_FORCE, STRICT_LIMITS
+from courseapp.engine.providers.bedrock import checks
+from courseapp.engine.wire.profile import (
+    DISPUTED,
+    DOCUMENTED,
+    INFERRED,
+    REPORTED,
+    SEEN_ACCEPTED,
+    FieldPaths,
+    Profile,
+    Spelling,
+    Wording,
+    field_names,
+)
+from courseapp.engine.wire.rules.fields import blank_text_faults
 
 _UNANSWERED = Wording(
     "Expected toolResult blocks at messages.{next}.content for the following Ids: {ids}"
@@ -14,29 +28,67 @@ _ORPHAN = Wording(
 BEDROCK = Profile(
     slot="next",
     call_ids=Spelling("A-Za-z0-9_.:-", 64),
+    call_names=Spelling("A-Za-z0-9_-", 64),
     fields=FieldPaths(
         call_id=("toolUse", "toolUseId"),
         arguments=("toolUse", "input"),
         result_id=("toolResult", "toolUseId"),
         payload=("toolResult", "content"),
+        call_name=("toolUse", "name"),
         tool_name=("toolSpec", "name"),
     ),
     reasoning_on="first-step",
-    reasons=thinks,
-    never_forced=NEVER_FORCED,
-    severities={
-        "result-not-first": "warning",
+    reasons=claude.thinks,
+    known_fields={
+        "call": {("toolUse",): field_names("toolUseId name input type")},
+        "result": {("toolResult",): field_names("toolUseId content status type")},
+        "tool": {("toolSpec",): field_names("name description inputSchema strict")},
+    },
+    checks=(
+        blank_text_faults,
+        checks.empty_fields,
+        checks.family_faults,
+        claude.forced_choice,
+        claude.strict_totals,
+    ),
+    schema_limits=claude.strict_limits,
+    verdicts={
+        "result-not-adjacent": REPORTED,
+        "result-not-first": DISPUTED,
         "result-not-first/other-block": None,
-        "duplicate-call-id/later-turn": "warning",
-        "invalid-call-id": "error",
-        "result-wrong-type/empty-error": "error",
-        "invalid-schema/absent": "error",
+        "result-not-first/beside": REPORTED,
+        "call-out-of-turn/opening": REPORTED,
+        "duplicate-call-id": REPORTED,
+        "duplicate-call-id/later-turn": INFERRED,
+        "duplicate-result": REPORTED,
+        "missing-reasoning": INFERRED,
+        "missing-call-id": DOCUMENTED,
+        "invalid-call-id": DOCUMENTED,
+        "malformed-arguments": None,
+        "arguments-wrong-type": REPORTED,
+        "result-wrong-type": REPORTED,
+        "result-wrong-type/empty-error": REPORTED,
+        "wrong-call-shape": DOCUMENTED,
+        "wrong-result-shape": DOCUMENTED,
+        "invalid-call-name": DOCUMENTED,
+        # Its SDKs refuse to send one, so what the service would do is unknown.
+        "unknown-field": INFERRED,
+        "empty-text-block": REPORTED,
+        "empty-text-block/spaces": SEEN_ACCEPTED,
+        "wrong-tool-shape": DOCUMENTED,
+        "wrong-tool-shape/empty-description": DOCUMENTED,
+        "invalid-tool-name": REPORTED,
+        "duplicate-tool-name": REPORTED,
+        "empty-tools": DOCUMENTED,
+        "invalid-schema": REPORTED,
+        "invalid-schema/absent": DOCUMENTED,
+        # Claude's limits, which other families may not share.
+        "invalid-schema/strict-bounds": DISPUTED,
+        **dict.fromkeys(STRICT_LIMITS, DISPUTED),
         "strict-schema/optional": None,
         "strict-schema/keyword": None,
-        "tool-choice-undeclared": "warning",
-        "forced-choice-unsupported": "error",
-        "missing-reasoning": "warning",
-        "missing-tools": "error",
+        "forced-choice-unsupported": REPORTED,
+        "missing-tools": REPORTED,
         "missing-tools/choice": None,
     },
     wordings={
@@ -51,6 +103,18 @@ BEDROCK = Profile(
         "result-not-first": Wording(
             "messages.{next}.content: Conversation blocks and tool result blocks cannot be "
             "provided in the same turn."
+        ),
+        "result-not-first/beside": Wording(
+            "messages.{i}.content: Conversation blocks and tool result blocks cannot be provided "
+            "in the same turn."
+        ),
+        "call-out-of-turn/opening": Wording(
+            "A conversation must start with a user message. Try again with a conversation that "
+            "starts with a user message."
+        ),
+        "empty-text-block": Wording(
+            "The text field in the ContentBlock object at messages.{i}.content.{j} is blank. Add "
+            "text to the text field, and try again."
         ),
         "duplicate-call-id": Wording(
             "The toolUse blocks at messages.{i}.content contain duplicate Ids: {id}"

@@ -67,6 +67,10 @@ def _extend(block: JSONObject, change: JSONObject) -> None:
     for key, value in change.items():
         if isinstance(value, dict) and isinstance(block.setdefault(key, {}), dict):
             _extend(block[key], value)
+        elif key == "toolResult" and isinstance(value, list):
+            # The output of a tool that Bedrock runs itself arrives as a bare list of blocks.
+            result = CODEC.open(block).get(key, dict) or {}
+            block[key] = result | {"content": [*(result.get("content") or ()), *value]}
         elif isinstance(value, str) and isinstance(block.get(key), str):
             block[key] += value
         else:

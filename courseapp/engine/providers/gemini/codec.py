@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from courseapp.engine.wire.codec import content, tools, turns
+from courseapp.engine.wire.codec import content, foreign, tools, turns
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields, ProtoFields, spelling_in
 from courseapp.engine.wire.codec.openapi import to_json_schema
@@ -135,10 +135,12 @@ def _name_results(messages: Iterable[Message]) -> Iterator[Message]:
 
 
 def _read_message(at: Fields) -> Message:
+    if "parts" not in at.raw and (result := turns.foreign_result(at)):
+        return result
     role = at.choice("role", _ROLES) if at.get("role", str) else "user"
     if "content" in at.raw and "parts" not in at.raw:
         raise DecodeError(at.path_to("parts"), "this field is required")
-    return at.mark(Message(role=role, parts=_read_parts(at)))
+    return at.mark(Message(role=role, parts=_read_parts(at) + foreign.read_listed_calls(at)))
 
 
 @CODEC.inverse(_read_message)
@@ -187,13 +189,17 @@ def write_parts(message: Message) -> list[JSONObject]:
 def _read_part(at: Fields) -> Part:
     if at.value("functionCall") is not None:
         call = at.child("functionCall")
+        if foreign.has_moved_arguments(call, "args") and (moved := foreign.read_call(at)):
+            return moved
         arguments = {} if call.value("args") is None else call.value("args")
         name = call.need("name", str)
         return at.mark(content.read_call(call.get("id", str), name, arguments, dict))
     if at.value("functionResponse") is not None:
-        return at.mark(_read_result(at.child("functionResponse")))
+        if foreign.has_moved_payload(result := at.child("functionResponse"), "response"):
+            return foreign.read_result(at)
+        return at.mark(_read_result(result))
     if (text := at.get("text", str)) is None:
-        return at.opaque()
+        return foreign.read_part(at) or at.opaque()
     if at.get("thought", bool):
         return at.mark(Reasoning(text=text, signature=at.get(SIGNATURE, str)))
     return at.mark(Text(text=text))
@@ -288,9 +294,10 @@ def is_openapi(tool: Tool) -> bool:
 
 
 def read_reply(at: Fields) -> Reply:
-    # A blocked prompt gets no candidate at all.
     blocked = at.child("promptFeedback").get("blockReason", str)
-    candidate = at.child("promptFeedback") if blocked else at.first("candidates")
+    # A blocked prompt gets no candidate at all. Now and then, nor does one that was not blocked.
+    is_empty = blocked or (not at.value("candidates") and at.value("usageMetadata") is not None)
+    candidate = at.child("promptFeedback") if is_empty else at.first("candidates")
     message = Message(role="assistant", parts=_read_parts(candidate.child("content")))
     stop = "refusal" if blocked else _STOPS.get(candidate.get("finishReason", str) or "", "other")
     counts = at.child("usageMetadata")

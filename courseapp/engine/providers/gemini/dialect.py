@@ -55,6 +55,7 @@ class Gemini(SSEDialect):
         request_path=("generateContentRequest",),
     )
     string_arguments = False
+    flags_errors = True
     settings = {
         "temperature": ("generationConfig", "temperature"),
         "top_p": ("generationConfig", "topP"),

@@ -1,69 +1,113 @@
 """Gemini's generateContent."""
 
-import re
-
+from courseapp.engine.providers.gemini import checks
+from courseapp.engine.wire.codec.fields import both_spellings
 from courseapp.engine.wire.profile import (
-    MOCK_REASONING_MODEL,
+    DISPUTED,
+    DOCUMENTED,
+    INFERRED,
+    REPORTED,
     FieldPaths,
     Profile,
     Spelling,
     Wording,
 )
-from courseapp.engine.wire.transcript import Request
-
-_SIGNING_MODEL = re.compile(r"gemini-(?:[3-9]|[1-9]\d)\b", re.I)
-
-
-def _reasons(request: Request) -> bool:
-    model = request.model or ""
-    return model.endswith(MOCK_REASONING_MODEL) or _SIGNING_MODEL.search(model) is not None
-
 
 _ORPHAN = Wording(
     "Please ensure that function response turn comes immediately after a function call turn."
 )
-_OUT_OF_TURN = Wording(
-    "Please ensure that function call turn comes immediately after a user turn or after a "
-    "function response turn."
+_MISCOUNT = Wording(
+    "Please ensure that the number of function response parts is equal to the number of "
+    "function call parts of the function call turn."
+)
+_UNKNOWN = Wording(
+    "Invalid JSON payload received. Unknown name \"{field}\" at '{holder}': Cannot find field."
 )
 
 GEMINI = Profile(
     slot="next",
+    merges_turns=True,
+    most_tools=512,
     tool_names=Spelling("A-Za-z0-9_.:-", 128, first="A-Za-z_"),
     fields=FieldPaths(
         call_id=("functionCall", "id"),
         arguments=("functionCall", "args"),
         result_id=("functionResponse", "id"),
         payload=("functionResponse", "response"),
+        call_name=("functionCall", "name"),
         tool_name=("name",),
     ),
-    reasons=_reasons,
+    reasons=checks.signs_calls,
+    known_fields={
+        "call": {("functionCall",): both_spellings("id name args partialArgs willContinue")},
+        "result": {
+            ("functionResponse",): both_spellings("id name response parts scheduling willContinue")
+        },
+        "tool": {
+            (): both_spellings(
+                "name description parameters parametersJsonSchema response responseJsonSchema "
+                "behavior"
+            )
+        },
+    },
+    checks=(checks.unnamed_responses, checks.setting_faults),
     openapi_key="parameters",
-    severities={
+    verdicts={
         # Ids are optional here, so it counts each turn's responses instead.
         "missing-call-id": None,
-        "result-count-mismatch": "error",
-        "unanswered-call": "warning",
+        "result-count-mismatch": REPORTED,
+        # It merges consecutive turns of one role, though both of these are reported as refused.
+        "result-count-mismatch/split": DISPUTED,
+        "result-not-adjacent/merged": DISPUTED,
+        "result-not-adjacent/split": DISPUTED,
+        "result-not-adjacent": REPORTED,
+        "unanswered-call": INFERRED,
         # A wrong id is reported to get a 200 with an empty reply.
-        "orphan-result/wrong-id": "warning",
-        "duplicate-call-id": "warning",
-        "duplicate-result": "warning",
-        "call-out-of-turn": "error",
-        "call-out-of-turn/after-model": "error",
-        "invalid-schema/doubtful-keyword": "warning",
+        "orphan-result/wrong-id": DISPUTED,
+        "call-out-of-turn": REPORTED,
+        "missing-reasoning": DOCUMENTED,
+        "altered-reasoning": DOCUMENTED,
+        "malformed-arguments": None,
+        "arguments-wrong-type": DOCUMENTED,
+        "result-wrong-type": REPORTED,
+        "wrong-call-shape": DOCUMENTED,
+        "wrong-result-shape": DOCUMENTED,
+        "wrong-result-shape/no-name": DOCUMENTED,
+        "invalid-call-name/empty": DOCUMENTED,
+        "unknown-field": REPORTED,
+        "wrong-tool-shape": DOCUMENTED,
+        "invalid-tool-name": REPORTED,
+        "duplicate-tool-name": REPORTED,
+        "too-many-tools": DOCUMENTED,
+        "invalid-schema": REPORTED,
+        "invalid-schema/doubtful-keyword": DISPUTED,
+        "invalid-schema/enum-values": REPORTED,
+        "invalid-schema/properties-misplaced": REPORTED,
+        "invalid-schema/required-undefined": REPORTED,
         "strict-schema": None,
-        "missing-reasoning": "error",
-        "altered-reasoning": "error",
+        "tool-choice-undeclared": REPORTED,
+        "missing-tools/config": REPORTED,
+        "incompatible-with-tools/json-output": REPORTED,
     },
     wordings={
-        "result-count-mismatch": Wording(
-            "Please ensure that the number of function response parts is equal to the number of "
-            "function call parts of the function call turn."
-        ),
+        "result-count-mismatch": _MISCOUNT,
+        "result-count-mismatch/split": _MISCOUNT,
         "orphan-result": _ORPHAN,
         "result-not-adjacent/early": _ORPHAN,
-        "call-out-of-turn": _OUT_OF_TURN,
-        "call-out-of-turn/after-model": _OUT_OF_TURN,
+        "result-not-adjacent": _ORPHAN,
+        "call-out-of-turn": Wording(
+            "Please ensure that function call turn comes immediately after a user turn or after a "
+            "function response turn."
+        ),
+        "unknown-field": _UNKNOWN,
+        "unknown-field/null": _UNKNOWN,
+        "unknown-field/tool": _UNKNOWN,
+        "missing-tools/config": Wording(
+            "Function calling config is set without function_declarations."
+        ),
+        "incompatible-with-tools/json-output": Wording(
+            "Function calling with a response mime type: 'application/json' is unsupported"
+        ),
         "missing-reasoning": Wording(
             "Function call is missing a thought_signature in functionCall parts. This is required "
             "for tools to work correctly, and missing thought_signature may lead to degraded "
@@ -92,6 +136,18 @@ GEMINI = Profile(
         ),
     },
     also_seen=(
+        (
+            "invalid-schema",
+            "function_declarations[{j}].parameters.properties[{key}].items: missing field.",
+        ),
+        ("invalid-schema", "properties: only allowed for OBJECT type"),
+        ("invalid-schema", "parameters.properties: should be non-empty for OBJECT type"),
+        ("invalid-schema", "enum only allowed for STRING type"),
+        (
+            "invalid-schema",
+            "Invalid value at 'tools[{i}].function_declarations[{j}].parameters."
+            "properties[{n}].value' (type.googleapis.com/google.cloud.aiplatform.master.Schema)",
+        ),
         (
             "result-wrong-type",
             'Invalid JSON payload received. Unknown name "response" at \'contents[{i}].'

@@ -1,10 +1,10 @@
 """OpenAI Chat Completions: requests and replies, to and from the neutral transcript."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from courseapp.engine.providers.openai_shared import dialect as openai
-from courseapp.engine.wire.codec import content, tools
+from courseapp.engine.wire.codec import content, foreign, tools
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.turns import effort
@@ -14,6 +14,7 @@ from courseapp.engine.wire.transcript import (
     Message,
     Opaque,
     Part,
+    Reasoning,
     Reply,
     Request,
     Result,
@@ -24,6 +25,8 @@ from courseapp.engine.wire.transcript import (
 )
 
 CODEC = Codec("openai-chat")
+# Where compatible servers keep reasoning state: on the message, or on a call.
+THOUGHT, SIGNED = "reasoning_content", "extra_content"
 _ROLES: dict[str, Role] = {**openai.ROLES, "tool": "tool", "function": "user"}
 _FINISH_REASONS: dict[Stop, str] = {
     "end": "stop",
@@ -41,7 +44,7 @@ def read_request(at: Fields) -> Request:
     old_limit, limit = at.get("max_tokens", int), at.get("max_completion_tokens", int)
     request = Request(
         model=at.get("model", str),
-        messages=[_read_message(message) for message in at.each("messages", required=True)],
+        messages=list(_read_messages(at)),
         tools=[_read_tool(tool) for tool in at.each("tools")],
         tool_choice=openai.read_tool_choice(at, Fields.child),
         output_format=openai.read_output_format(at.child("response_format"), Fields.child),
@@ -49,7 +52,7 @@ def read_request(at: Fields) -> Request:
         max_tokens=old_limit if limit is None else limit,
         stream=bool(at.get("stream", bool)),
         stream_usage=bool(at.child("stream_options").get("include_usage", bool)),
-        reasoning=at.get("reasoning_effort", str),
+        reasoning=_read_effort(at),
         store=at.get("store", bool),
     )
     return at.mark(request)
@@ -76,15 +79,67 @@ def _typed(kind: str, inner: JSONObject) -> JSONObject:
     return {"type": kind, kind: inner}
 
 
+def _read_effort(body: Fields) -> str | None:
+    """DeepSeek and Kimi have a `thinking` switch, which overrules the effort when it is off."""
+    thinking = body.child("thinking") if isinstance(body.raw.get("thinking"), dict) else None
+    switch = thinking and thinking.get("type", str)
+    return switch if switch == "disabled" else body.get("reasoning_effort", str) or switch
+
+
+def _read_messages(body: Fields) -> Iterator[Message]:
+    """The role `function` is right after the old `function_call`, and wrong after `tool_calls`."""
+    after_calls = False
+    for at in body.each("messages", required=True):
+        role = at.value("role")
+        if role == "assistant":
+            after_calls = bool(at.raw.get("tool_calls"))
+        if role == "function" and after_calls:
+            yield foreign.result_message(at)
+        else:
+            yield _read_message(at)
+
+
 def _read_message(at: Fields) -> Message:
+    if at.value("role") == "tool":
+        if foreign.holds_results(at.raw.get("content")) or foreign.has_moved_payload(at, "content"):
+            return foreign.result_message(at)
+        return Message(role="tool", parts=[_read_result(at)], path=at.path)
+    if "role" not in at.raw and isinstance(item := foreign.read_part(at), Call | Result):
+        role: Role = "assistant" if isinstance(item, Call) else "tool"
+        return Message(role=role, parts=[item], path=at.path)
+    return foreign.read_message(at) or _read_speech(at)
+
+
+def _read_speech(at: Fields) -> Message:
     role = at.choice("role", _ROLES)
-    if role == "tool":
-        return Message(role=role, parts=[_read_result(at)], path=at.path)
-    parts: list[Part] = [*content.read_content(at, "content", _read_part)]
+    parts: list[Part] = content.read_content(at, "content", _read_block)
+    if isinstance(thought := at.raw.get(THOUGHT), str):
+        parts.insert(0, carried(Reasoning(text=thought, path=at.path_to(THOUGHT)), THOUGHT))
     if refusal := at.get("refusal", str):
-        parts = [*parts, Text(text=refusal, path=at.path_to("refusal"))]
-    parts += map(_read_call, at.each("tool_calls"))
+        parts.append(Text(text=refusal, path=at.path_to("refusal")))
+    for call in at.each("tool_calls"):
+        if SIGNED in call.raw and (signature := _signature(call.child(SIGNED))):
+            state = Reasoning(signature=signature, path=call.path_to(SIGNED))
+            parts.append(carried(state, SIGNED))
+        parts.append(_read_call(call))
     return at.mark(Message(role=role, parts=parts, empty_calls=at.value("tool_calls") == []))
+
+
+def _signature(extra: Fields) -> str | None:
+    return extra.child("google").get("thought_signature", str)
+
+
+def carried(state: Reasoning, key: str) -> Reasoning:
+    """Mark reasoning state as travelling under a key. Unmarked, Chat has no place for it."""
+    value = state.text if key == THOUGHT else {"google": {"thought_signature": state.signature}}
+    state.native[CODEC.dialect] = {key: value}
+    return state
+
+
+def carried_fields(part: Part | None, key: str) -> JSONObject:
+    """Return the field that `carried` gave to a part under this key, or no fields."""
+    fields = part.native.get(CODEC.dialect, {}) if isinstance(part, Reasoning) else {}
+    return fields if key in fields else {}
 
 
 def _write_messages(message: Message) -> Iterator[JSONObject]:
@@ -103,12 +158,22 @@ def _write_messages(message: Message) -> Iterator[JSONObject]:
 @CODEC.inverse(_read_message)
 def _write_message(message: Message) -> JSONObject:
     said = [part for part in message.parts if isinstance(part, Text | Opaque)]
-    calls = [_write_call(call) for call in message.calls]
+    calls = [
+        carried_fields(before, SIGNED) | _write_call(part)
+        for before, part in pairwise([None, *message.parts])
+        if isinstance(part, Call)
+    ]
     text = content.write_content(CODEC, said, _write_part) or (None if calls else "")
     wire: JSONObject = {"role": message.role, "content": text}
+    for part in message.parts[:1]:
+        wire |= carried_fields(part, THOUGHT)
     if calls or message.empty_calls:
         wire["tool_calls"] = calls
     return wire
+
+
+def _read_block(at: Fields) -> Part:
+    return _read_part(at) if at.value("type") == "text" else foreign.read_part(at) or _read_part(at)
 
 
 def _read_part(at: Fields) -> Text | Opaque:
@@ -122,6 +187,11 @@ def _write_part(part: Text) -> JSONObject:
 
 
 def _read_call(at: Fields) -> Call:
+    kind, body = at.value("type"), at.raw.get("function")
+    is_own = kind in (None, "function") and isinstance(body, dict)
+    is_own = is_own and not foreign.has_moved_arguments(at.child("function"), "arguments")
+    if not is_own and kind != "custom" and (call := foreign.read_call(at)):
+        return call
     if at.get("type", str) == "custom":
         # Its input is free text, but it pairs with a `tool` message like any other call.
         function = at.child("custom")
@@ -151,7 +221,7 @@ def _write_result(result: Result) -> JSONObject:
 
 def _read_tool(at: Fields) -> Tool | Opaque:
     kind = at.get("type", str)
-    if kind == "function" and "function" in at.raw:
+    if kind in (None, "function") and "function" in at.raw:
         return at.mark(tools.read_tool(at.child("function"), "parameters"))
     if kind in (None, "function") or "input_schema" in at.raw:
         return tools.read_misshapen(at)

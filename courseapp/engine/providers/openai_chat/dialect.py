@@ -1,10 +1,14 @@
 """OpenAI Chat Completions: its routes, its marks and its error envelope."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from courseapp.engine.providers.openai_chat import stream
 from courseapp.engine.providers.openai_chat.codec import (
     CODEC,
+    SIGNED,
+    THOUGHT,
+    carried,
     read_reply,
     read_request,
     write_reply,
@@ -17,10 +21,14 @@ from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.sse import DONE
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.transcript import (
+    Call,
     JSONObject,
+    Reasoning,
     Reply,
     Request,
 )
+
+_RESULT_ROLES = ("tool", "function")
 
 
 class OpenAIChat(openai.OpenAIDialect):
@@ -40,16 +48,23 @@ class OpenAIChat(openai.OpenAIDialect):
     def evidence(self, body: JSONObject) -> dict[str, int]:
         messages = clues.objects([body], "messages")
         parts = clues.objects(messages, "content")
+        calls = clues.objects(messages, "tool_calls")
+        results = [m for m in messages if m.get("role") in _RESULT_ROLES or "tool_call_id" in m]
         own = ("max_completion_tokens", "parallel_tool_calls", "reasoning_effort", "stream_options")
         return {
-            **clues.with_key(messages, clues.HISTORY, "a message", "tool_calls", "tool_call_id"),
-            **clues.with_value(messages, clues.HISTORY, "role", "tool"),
+            **clues.with_key(calls, clues.HISTORY, "an item of `tool_calls`", "function"),
+            **clues.with_key(messages, clues.FIELD, "a message", "tool_calls"),
+            **clues.with_key(results, clues.RESULT, "a result's message", "role"),
             **clues.with_value(messages, clues.HINT, "role", "system", "developer"),
             **clues.with_value(parts, clues.FIELD, "type", "image_url"),
             **clues.with_value(parts, clues.HINT, "type", "text"),
             **clues.with_key([body], clues.HINT, "the body", "max_tokens"),
             **clues.with_key([body], clues.FIELD, "the body", *own),
             **clues.with_key(clues.objects([body], "tools"), clues.TOOLS, "a tool", "function"),
+            # Anthropic's API requires a limit, and Bedrock's takes the model in the URL.
+            **clues.with_key(
+                [body] if "max_tokens" not in body else [], clues.HINT, "the body", "model"
+            ),
             **clues.model_named(body, *openai.MODEL_PREFIXES),
         }
 
@@ -63,10 +78,10 @@ class OpenAIChat(openai.OpenAIDialect):
         return read_reply(CODEC.open(body))
 
     def encode_reply(self, reply: Reply, request: Request) -> JSONObject:
-        return write_reply(reply)
+        return write_reply(self._with_state(reply))
 
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
-        return stream.split(reply, request, seed)
+        return stream.split(self._with_state(reply), request, seed)
 
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
         return stream.join(events)
@@ -74,3 +89,15 @@ class OpenAIChat(openai.OpenAIDialect):
     def frame(self, events: Iterable[StreamEvent]) -> Iterator[bytes]:
         yield from super().frame(events)
         yield b"data: %s\n\n" % DONE
+
+    def _with_state(self, reply: Reply) -> Reply:
+        """Return the reply with its reasoning state marked for the field that the server uses."""
+        parts = list(reply.message.parts)
+        state = parts[0] if parts else None
+        if self.server is None or not isinstance(state, Reasoning) or CODEC.decoded(state):
+            return reply
+        if self.profile.reasoning_on == "every-message":
+            parts[0] = carried(replace(state, native={}), THOUGHT)
+        elif first := next((n for n, part in enumerate(parts) if isinstance(part, Call)), None):
+            parts[:first] = [*parts[1:first], carried(replace(state, native={}), SIGNED)]
+        return replace(reply, message=replace(reply.message, parts=parts))

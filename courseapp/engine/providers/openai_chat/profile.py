@@ -1,7 +1,10 @@
 """What Chat Completions accepts, and its words for the rest."""
 
-from courseapp.engine.providers.openai_shared.profile import SEVERITIES, WORDINGS
+from courseapp.engine.providers.openai_chat import checks
+from courseapp.engine.providers.openai_shared.checks import borrowed_choice
+from courseapp.engine.providers.openai_shared.profile import VERDICTS, WORDINGS
 from courseapp.engine.wire.profile import (
+    REPORTED,
     FieldPaths,
     Profile,
     Spelling,
@@ -22,24 +25,37 @@ _NOT_IN_PREVIOUS = Wording(
     "Invalid parameter: 'tool_call_id' of '{id}' not found in 'tool_calls' of previous message.",
     "messages.[{i}].tool_call_id",
 )
+_NO_TYPE = Wording("Missing required parameter: '{path}.type'.", "{path}.type")
+_NEEDS_RESPONSES = Wording(
+    "Function tools with reasoning_effort are not supported for {model} in /v1/chat/completions. "
+    "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
+)
 
+# No `known_fields`: OpenAI overlooks fields that it does not know.
 CHAT = Profile(
     call_ids=Spelling(longest=40),
+    call_names=Spelling("A-Za-z0-9_-"),
+    most_tools=128,
     fields=FieldPaths(
         call_id=("id",),
         arguments=("function", "arguments"),
         result_id=("tool_call_id",),
         payload=("content",),
+        call_name=("function", "name"),
         tool_name=("function", "name"),
     ),
-    severities=SEVERITIES
+    checks=(checks.missing_types, borrowed_choice, checks.tools_while_reasoning),
+    verdicts=VERDICTS
     | {
+        "result-not-adjacent": REPORTED,
         # It reads the history turn by turn, so to it these are a lone call and a lone result.
-        "duplicate-call-id/unanswered": "error",
-        "duplicate-result/elsewhere": "error",
-        "empty-tool-calls": "error",
-        "missing-tools/choice": "error",
-        "tools-need-responses": "error",
+        "duplicate-call-id/unanswered": REPORTED,
+        "duplicate-result/elsewhere": REPORTED,
+        "empty-tool-calls": REPORTED,
+        "missing-tools/choice": REPORTED,
+        "tools-need-responses": REPORTED,
+        "too-many-tools": REPORTED,
+        "stream-index-clash": REPORTED,
     },
     wordings=WORDINGS
     | {
@@ -58,10 +74,15 @@ CHAT = Profile(
         "arguments-wrong-type": Wording(
             "Invalid type for '{path}': expected a string, but got an object instead.", "{path}"
         ),
-        "tools-need-responses": Wording(
-            "Function tools with reasoning_effort are not supported for {model} in "
-            "/v1/chat/completions. To use function tools, use /v1/responses or set "
-            "reasoning_effort to 'none'."
+        "tools-need-responses": _NEEDS_RESPONSES,
+        "tools-need-responses/always": _NEEDS_RESPONSES,
+        "wrong-call-shape/no-type": _NO_TYPE,
+        "wrong-tool-shape/no-type": _NO_TYPE,
+        "too-many-tools": Wording(
+            "Invalid 'tools': array too long. Expected an array with maximum length 128, but got "
+            "an array with length {count} instead.",
+            "tools",
+            "array_above_max_length",
         ),
     },
     also_seen=(
@@ -80,6 +101,7 @@ CHAT = Profile(
             "length 1, but got an empty array instead.",
         ),
         ("malformed-arguments", "`arguments` must be valid JSON"),
+        ("missing-tools", "'tool_choice' is only allowed when 'tools' are specified"),
         ("malformed-arguments", "Unterminated string starting at"),
         (
             "tool-choice-undeclared",

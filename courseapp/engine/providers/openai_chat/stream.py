@@ -2,17 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from courseapp.engine.providers.openai_chat.codec import (
     CODEC,
+    SIGNED,
+    THOUGHT,
+    carried_fields,
     read_reply,
     texts,
     write_reply,
 )
 from courseapp.engine.wire.codec.codec import present
+from courseapp.engine.wire.codec.content import as_text
+from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.fragments import Fragmenter
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.transcript import (
+    Call,
     JSONObject,
     Message,
     Reply,
@@ -37,7 +44,8 @@ def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:
 
 def join(events: Iterable[StreamEvent]) -> Reply:
     body: JSONObject = {}
-    said, reason = {"content": "", "refusal": ""}, None
+    said: dict[str, list[str]] = defaultdict(list)
+    reason = None
     calls: dict[int, JSONObject] = defaultdict(
         lambda: {"id": None, "type": "function", "function": {"name": "", "arguments": ""}}
     )
@@ -45,26 +53,55 @@ def join(events: Iterable[StreamEvent]) -> Reply:
         body |= present(**event.data)
         for choice in CODEC.open(event.data).each("choices"):
             delta = choice.child("delta")
-            for key in said:
-                said[key] += delta.get(key, str) or ""
+            said["content"] += _words(delta)
+            for key in ("refusal", THOUGHT):
+                said[key].append(delta.get(key, str) or "")
             reason = choice.get("finish_reason", str) or reason
             for fragment in delta.each("tool_calls"):
-                call = calls[fragment.need("index", int)]
-                call["id"] = fragment.get("id", str) or call["id"]
-                for key in ("name", "arguments"):
-                    call["function"][key] += fragment.child("function").get(key, str) or ""
-    message = {"role": "assistant", "content": None} | {key: t for key, t in said.items() if t}
+                _extend(calls[_index(fragment, calls)], fragment)
+    message: JSONObject = {"role": "assistant", "content": None}
+    message |= {key: "".join(pieces) for key, pieces in said.items() if any(pieces)}
     message |= present(tool_calls=[calls[index] for index in sorted(calls)] or None)
     choices = [{"index": 0, "finish_reason": reason, "message": message}]
     return read_reply(CODEC.open({**body, "object": "chat.completion", "choices": choices}))
 
 
+def _words(delta: Fields) -> list[str]:
+    """Mistral's content can be a list of parts, with the model's thinking among them."""
+    if isinstance(delta.value("content"), list):
+        return [part.get("text", str) or "" for part in delta.each("content")]
+    return [delta.get("content", str) or ""]
+
+
+def _index(fragment: Fields, calls: dict[int, JSONObject]) -> int:
+    """Gemini's endpoint sends no index. There a name opens a call, and all else extends it."""
+    if (index := fragment.get("index", int)) is not None:
+        return index
+    last = next(reversed(calls), -1)
+    return last + 1 if fragment.child("function").value("name") or not calls else last
+
+
+def _extend(call: JSONObject, fragment: Fields) -> None:
+    call["id"] = fragment.get("id", str) or call["id"]
+    call |= present(**{SIGNED: fragment.value(SIGNED)})
+    function = fragment.child("function")
+    # Some servers repeat the whole name with every fragment.
+    if (name := function.get("name", str)) and name != call["function"]["name"]:
+        call["function"]["name"] += name
+    call["function"]["arguments"] += as_text(function.value("arguments") or "")
+
+
 def _deltas(message: Message, said_in: str, fragment: Fragmenter) -> Iterator[JSONObject]:
     text = "".join(texts(message))
     yield {"role": "assistant", "content": None} | ({said_in: ""} if text else {})
+    for part in message.parts[:1]:
+        yield from ({THOUGHT: p} for p in fragment(carried_fields(part, THOUGHT).get(THOUGHT, "")))
     yield from ({said_in: piece} for piece in fragment(text))
-    for index, call in enumerate(message.calls):
-        opening = {"name": call.name, "arguments": ""}
-        yield {"tool_calls": [present(index=index, id=call.id, type="function", function=opening)]}
+    steps = pairwise([None, *message.parts])
+    calls = ((before, part) for before, part in steps if isinstance(part, Call))
+    for index, (before, call) in enumerate(calls):
+        function = {"name": call.name, "arguments": ""}
+        opening = present(index=index, id=call.id, type="function", function=function)
+        yield {"tool_calls": [opening | carried_fields(before, SIGNED)]}
         for piece in fragment(call.arguments):
             yield {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}

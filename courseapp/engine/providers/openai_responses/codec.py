@@ -5,7 +5,7 @@ from itertools import groupby
 from zlib import crc32
 
 from courseapp.engine.providers.openai_shared import dialect as openai
-from courseapp.engine.wire.codec import content, tools
+from courseapp.engine.wire.codec import content, foreign, tools
 from courseapp.engine.wire.codec.codec import Codec, present
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.turns import effort
@@ -26,6 +26,7 @@ from courseapp.engine.wire.transcript import (
 )
 
 CODEC = Codec("openai-responses")
+_CUSTOM = "custom_tool_call"
 _INCOMPLETE: dict[Stop, str] = {"length": "max_output_tokens", "refusal": "content_filter"}
 _STOPS = {reason: stop for stop, reason in _INCOMPLETE.items()}
 
@@ -81,7 +82,7 @@ def write_request(request: Request) -> JSONObject:
         instructions=instructions,
         previous_response_id=request.previous_response_id,
         conversation=request.conversation,
-        input=[item for message in messages for item in _write_items(message)],
+        input=_write_input(messages),
         tools=_write_tools(request) or None,
         tool_choice=_write_choice(request),
         text=present(format=openai.write_output_format(request.output_format, _typed)) or None,
@@ -99,13 +100,45 @@ def _write_choice(request: Request) -> str | JSONObject | None:
 
 def _read_item(at: Fields) -> Message:
     kind = at.get("type", str)
+    if kind in (None, "message") and "role" in at.raw:
+        if at.value("role") in ("tool", "function"):
+            return foreign.result_message(at)
+        return foreign.read_message(at) or _read_message(at)
     # Without a type it is a message, unless it is a bare reference to a stored item.
-    if kind == "message" or (kind is None and at.raw.keys() != {"id"}):
-        role = at.choice("role", openai.ROLES)
-        return at.mark(Message(role=role, parts=[*content.read_content(at, "content", _read_part)]))
-    is_output = kind is not None and kind.endswith(("_output", "_response"))
-    role = "tool" if is_output else "assistant"
-    return Message(role=role, parts=[_read_bare_item(at)], path=at.path)
+    if kind in (None, "message") and at.raw.keys() != {"id"} and not foreign.read_part(at):
+        return _read_message(at)
+    part = _read_bare_item(at)
+    is_output = isinstance(part, Result) or (kind or "").endswith(("_output", "_response"))
+    return Message(role="tool" if is_output else "assistant", parts=[part], path=at.path)
+
+
+def _read_message(at: Fields) -> Message:
+    role = at.choice("role", openai.ROLES)
+    parts = content.read_content(at, "content", _read_block)
+    return at.mark(Message(role=role, parts=[*parts, *foreign.read_listed_calls(at)]))
+
+
+def _read_block(at: Fields) -> Part:
+    return (None if "text" in at.raw else foreign.read_part(at)) or _read_part(at)
+
+
+def _write_input(messages: list[Message]) -> list[JSONObject]:
+    """A free-text tool's call is answered with a type of item of its own."""
+    items = [item for message in messages for item in _write_items(message)]
+    custom = {str(item.get("call_id")) for item in items if item.get("type") == _CUSTOM}
+    answers = (
+        part.call_id
+        for message in (messages if custom else ())
+        for part in message.results
+        if not CODEC.decoded(part)
+    )
+    retyped = custom.intersection(answers)
+    return [
+        item | {"type": f"{_CUSTOM}_output"}
+        if retyped and item.get("type") == "function_call_output" and item.get("call_id") in retyped
+        else item
+        for item in items
+    ]
 
 
 def _write_items(message: Message) -> Iterator[JSONObject]:
@@ -114,8 +147,13 @@ def _write_items(message: Message) -> Iterator[JSONObject]:
         yield _write_message(message)
         return
     role: Role = "user" if message.role == "tool" else message.role
+    state = next((part for part in message.parts if isinstance(part, Reasoning)), None)
     for are_words, run in groupby(CODEC.writable(message.parts), _is_content):
-        if are_words:
+        if are_words and state:
+            # A reasoning item must be followed by the item that came with it, id and all.
+            serial = _write_bare_item(state).get("id", "").removeprefix("rs_")
+            yield from (_output_item(part, f"{serial}{n}", False) for n, part in enumerate(run))
+        elif are_words:
             yield _write_message(Message(role=role, parts=list(run)))
         else:
             yield from map(_write_bare_item, run)
@@ -146,18 +184,29 @@ def _write_part(part: Text, kind: str = "input_text") -> JSONObject:
 
 def _read_bare_item(at: Fields) -> Part:
     match at.get("type", str):
-        case "function_call":
+        case "function_call" if "name" in at.raw and not foreign.has_moved_arguments(
+            at, "arguments"
+        ):
             name = at.need("name", str)
             call = content.read_call(at.get("call_id", str), name, at.value("arguments"), str)
             call.item_id = at.get("id", str)
             return at.mark(call)
-        case "function_call_output":
+        case "custom_tool_call":
+            # Its input is free text, but it pairs with its output like any other call.
+            arguments = content.as_text({"input": at.get("input", str)})
+            call = content.read_call(at.get("call_id", str), at.need("name", str), arguments, str)
+            return at.mark(call)
+        case "function_call_output" | "custom_tool_call_output" if not foreign.has_moved_payload(
+            at, "output"
+        ):
             return at.mark(content.read_result(at, "output", at.get("call_id", str), _read_part))
         case "reasoning":
             text = "\n\n".join(summary.need("text", str) for summary in at.each("summary"))
             signature = at.get("encrypted_content", str)
             return at.mark(Reasoning(text=text, signature=signature, item_id=at.get("id", str)))
-    return at.opaque()
+    if (part := foreign.read_part(at)) is None and at.value("type") == "function_call":
+        at.need("name", str)
+    return part or at.opaque()
 
 
 @CODEC.inverse(_read_bare_item)

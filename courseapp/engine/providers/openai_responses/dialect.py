@@ -22,7 +22,13 @@ from courseapp.engine.wire.transcript import (
     Request,
 )
 
-_ITEM_TYPES = ("function_call", "function_call_output", "reasoning", "item_reference")
+_ITEM_TYPES = (
+    "function_call",
+    "function_call_output",
+    "custom_tool_call",
+    "reasoning",
+    "item_reference",
+)
 
 
 class OpenAIResponses(openai.OpenAIDialect):

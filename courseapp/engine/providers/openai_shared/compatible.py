@@ -1,38 +1,279 @@
-"""OpenAI and the servers that imitate it."""
+"""OpenAI and the servers that imitate it: where each differs, and its own words for a refusal.
+
+Each starts from the lenient profile, so it refuses only what it is itself known to refuse.
+"""
 
 import re
+from dataclasses import replace
 
+from courseapp.engine.providers.gemini.profile import GEMINI
+from courseapp.engine.providers.openai_chat import checks
 from courseapp.engine.providers.openai_chat.profile import CHAT
 from courseapp.engine.providers.openai_responses.profile import RESPONSES
+from courseapp.engine.providers.openai_shared.checks import borrowed_choice
+from courseapp.engine.wire.profile import (
+    DISPUTED,
+    INFERRED,
+    RECORDED,
+    REPORTED,
+    SEEN_ACCEPTED,
+    Profile,
+    Spelling,
+    Verdict,
+    Wording,
+    field_names,
+)
 from courseapp.engine.wire.server import Server
 
-_BOTH = {"openai-chat": CHAT, "openai-responses": RESPONSES}
-_CHAT = {"openai-chat": CHAT}
+# Every server has to pair calls with results in order to read the conversation.
+_PAIRING = ("result-not-adjacent", "result-not-adjacent/early", "missing-call-id")
+_MESSAGE = "role content name tool_calls"
+_RESULT = "role content name tool_call_id"
+_EXTRAS = "refusal annotations audio function_call cache_control"
+_STATE = "reasoning reasoning_content reasoning_details extra_content"
+
+
+def _lenient(profile: Profile) -> Profile:
+    """Return OpenAI's profile with a warning for each refusal that another server may not share."""
+    verdicts = {
+        key: INFERRED
+        if verdict and verdict.severity == "error" and key not in _PAIRING
+        else verdict
+        for key, verdict in profile.verdicts.items()
+    }
+    return replace(profile, verdicts=verdicts, wordings={}, also_seen=())
+
+
+def _with(base: Profile, verdicts: dict[str, Verdict | None]) -> dict[str, Verdict | None]:
+    return {**base.verdicts, **verdicts}
+
+
+_BASE = replace(
+    _lenient(CHAT),
+    checks=(checks.missing_types, borrowed_choice, checks.empty_tools),
+    verdicts=_with(_lenient(CHAT), {"tools-need-responses": None, "stream-index-clash": REPORTED}),
+)
+_ANY_CHAT = replace(
+    _BASE,
+    known_fields={
+        "message": {(): field_names(f"{_MESSAGE} {_EXTRAS} {_STATE} prefix partial")},
+        "result": {(): field_names(f"{_RESULT} cache_control")},
+    },
+    verdicts=_with(
+        _BASE,
+        {
+            "invalid-call-id": SEEN_ACCEPTED,
+            "strict-schema": SEEN_ACCEPTED,
+            "wrong-tool-shape/choice": SEEN_ACCEPTED,
+            "empty-tools": DISPUTED,
+            "unknown-field": INFERRED,
+            "tools-unsupported": REPORTED,
+            "failed-generation": RECORDED,
+        },
+    ),
+    wordings={
+        "empty-tools": Wording("`tools` must not be an empty array"),
+        "tools-unsupported": Wording("{model} does not support tools"),
+        "failed-generation": Wording(
+            "Tool call validation failed: tool call validation failed: parameters for tool {name} "
+            "did not match schema"
+        ),
+    },
+    also_seen=(
+        (
+            "tools-unsupported",
+            '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to '
+            "be set",
+        ),
+        ("failed-generation", "Tool choice is required, but model did not call a tool"),
+    ),
+)
+_ANY_RESPONSES = replace(
+    _lenient(RESPONSES),
+    verdicts=_with(
+        _lenient(RESPONSES), {"missing-reasoning/stranded": None, "invalid-item-id": None}
+    ),
+)
+
+_MISCOUNT = Wording("Not the same number of function calls and responses")
+_MISTRAL_ID = Wording("Tool call id was {id} but must be a-z, A-Z, 0-9, with a length of 9.")
+_MISTRAL = replace(
+    _BASE,
+    call_ids=Spelling("A-Za-z0-9", 9, exact=True),
+    call_id_prefix="c",
+    known_fields={
+        "message": {(): field_names(f"{_MESSAGE} prefix")},
+        "result": {(): field_names(_RESULT)},
+    },
+    checks=(checks.user_after_result,),
+    verdicts=_with(
+        _BASE,
+        {
+            "invalid-call-id": REPORTED,
+            "user-after-result": SEEN_ACCEPTED,
+            "unknown-field": DISPUTED,
+            "empty-tool-calls": None,
+            "arguments-wrong-type": None,
+            "strict-schema": None,
+            "wrong-call-shape/no-type": None,
+            "wrong-tool-shape/no-type": None,
+            "wrong-tool-shape/choice": None,
+        },
+    ),
+    wordings={
+        "invalid-call-id": _MISTRAL_ID,
+        "invalid-call-id/length": _MISTRAL_ID,
+        "unanswered-call": _MISCOUNT,
+        "orphan-result/extra": _MISCOUNT,
+        "orphan-result": Wording("Unexpected role 'tool' after role 'user'"),
+        "user-after-result": Wording("Unexpected role 'user' after role 'tool'"),
+    },
+)
+
+_THINKING = replace(
+    _BASE,
+    call_ids=Spelling(),
+    reasoning_on="every-message",
+    reasons=checks.thinks,
+    checks=(*_BASE.checks, checks.forced_while_thinking),
+    verdicts=_with(_BASE, {"missing-reasoning": REPORTED, "invalid-call-id": None}),
+)
+_DEEPSEEK = replace(
+    _THINKING,
+    verdicts=_with(
+        _THINKING,
+        {
+            "incompatible-with-tools/forced-thinking": RECORDED,
+            "wrong-call-shape": REPORTED,
+            "duplicate-result": REPORTED,
+            "tool-choice-undeclared": REPORTED,
+        },
+    ),
+    wordings={
+        "missing-reasoning": Wording(
+            "The `reasoning_content` in the thinking mode must be passed back to the API."
+        ),
+        "incompatible-with-tools/forced-thinking": Wording(
+            "Thinking mode does not support this tool_choice", code="invalid_request_error"
+        ),
+    },
+)
+_DEEPSEEK_RESPONSES = replace(
+    _ANY_RESPONSES,
+    wordings={"unanswered-call": Wording("No tool output found for tool call {id}.")},
+)
+
+_MOONSHOT = "tools.function.parameters is not a valid moonshot flavored json schema, details: "
+_KIMI = replace(
+    _THINKING,
+    schema_limits=checks.moonshot_limits,
+    verdicts=_with(
+        _THINKING,
+        {
+            "incompatible-with-tools/forced-thinking": DISPUTED,
+            "invalid-schema/root-untyped": REPORTED,
+            "invalid-schema/ref-outside-defs": REPORTED,
+            "invalid-schema/typed-union": DISPUTED,
+        },
+    ),
+    wordings={
+        "missing-reasoning": Wording(
+            "thinking is enabled but reasoning_content is missing in assistant tool call message "
+            "at index {i}"
+        ),
+        "incompatible-with-tools/forced-thinking": Wording(
+            "tool_choice 'specified' is incompatible with thinking enabled"
+        ),
+        "invalid-schema/root-untyped": Wording(
+            'tools.function.parameters.type is required and must be "object"'
+        ),
+        "invalid-schema/ref-outside-defs": Wording(
+            f"Invalid request: {_MOONSHOT}"
+            "<At path '{place}.$ref': references must start with #/$defs/>"
+        ),
+        "invalid-schema/typed-union": Wording(
+            f"{_MOONSHOT}<At path '{{place}}': when using anyOf, type should be defined in anyOf "
+            "items instead of the parent schema>"
+        ),
+    },
+)
+
+_GEMINI = replace(
+    _BASE,
+    call_ids=Spelling(),
+    tool_names=GEMINI.tool_names,
+    call_names=Spelling(),
+    most_tools=GEMINI.most_tools,
+    reasons=GEMINI.reasons,
+    verdicts=_with(
+        _BASE,
+        {
+            "missing-reasoning": REPORTED,
+            "altered-reasoning": REPORTED,
+            # It has been recorded issuing an empty id itself.
+            "missing-call-id": SEEN_ACCEPTED,
+            "invalid-call-id": None,
+        },
+    ),
+    wordings={"missing-reasoning": GEMINI.wordings["missing-reasoning"]},
+)
+
+# In the order in which a model's name is tried.
 SERVERS = (
-    Server(id="openai", label="OpenAI", profiles=_BOTH, hosts=("api.openai.com",)),
+    Server(
+        id="openai",
+        label="OpenAI",
+        profiles={"openai-chat": CHAT, "openai-responses": RESPONSES},
+        hosts=("api.openai.com",),
+    ),
     Server(
         id="mistral",
         label="Mistral",
-        profiles=_CHAT,
+        profiles={"openai-chat": _MISTRAL},
         hosts=("mistral.ai",),
-        models=re.compile("mistral-"),
+        models=re.compile(r"(?:mi|mini|magi|code|dev|pix)s?tral-[a-z0-9-]*(?:latest|\b2\d{3})$"),
     ),
     Server(
         id="deepseek",
         label="DeepSeek",
-        profiles=_BOTH,
+        profiles={"openai-chat": _DEEPSEEK, "openai-responses": _DEEPSEEK_RESPONSES},
         hosts=("deepseek.com",),
-        models=re.compile("deepseek-"),
+        models=re.compile(r"deepseek-(?:chat|reasoner|(?:v4-)?(?:flash|pro))$"),
     ),
     Server(
-        id="kimi", label="Kimi", profiles=_CHAT, hosts=("moonshot.ai",), models=re.compile("kimi-")
+        id="kimi",
+        label="Kimi",
+        profiles={"openai-chat": _KIMI},
+        hosts=("moonshot.ai", "moonshot.cn", "api.kimi.com"),
+        models=re.compile(r"(?:kimi|moonshot-v1)-[a-z0-9.-]+$"),
     ),
     Server(
         id="gemini",
         label="Gemini's Chat endpoint",
-        profiles=_CHAT,
-        hosts=("googleapis.com",),
-        models=re.compile("gemini-"),
+        profiles={"openai-chat": _GEMINI},
+        hosts=("generativelanguage.googleapis.com", "aiplatform.googleapis.com"),
+        models=re.compile(r"(?:models/)?gemini-[a-z0-9.-]+$"),
     ),
-    Server(id="compatible", label="Another compatible server", profiles=_BOTH),
+    Server(
+        id="compatible",
+        label="Other compatible servers",
+        profiles={"openai-chat": _ANY_CHAT, "openai-responses": _ANY_RESPONSES},
+        hosts=(
+            "openrouter.ai",
+            "groq.com",
+            "x.ai",
+            "together.xyz",
+            "fireworks.ai",
+            "cerebras.ai",
+            "router.huggingface.co",
+            "githubcopilot.com",
+            "venice.ai",
+            "ollama.com",
+        ),
+        # A vendor's prefix, an Ollama tag, or a family that OpenAI's API does not serve.
+        models=re.compile(
+            r"(?!ft:|mock).+[/:]|llama|qwen|gemma|glm|grok|claude|phi-?\d|gpt-oss|mi[sx]tral|deepseek",
+            re.IGNORECASE,
+        ),
+    ),
 )

@@ -62,10 +62,12 @@ def read_tool_choice(body: Fields, inside: Callable[[Fields, str], Fields]) -> T
     if value is None:
         return None
     if isinstance(value, str):
-        return ToolChoice(mode=body.choice("tool_choice", _MODES), path=("tool_choice",))
+        return ToolChoice(mode=_choice_mode(body), path=("tool_choice",))
     at = body.child("tool_choice")
     mode: Mode = "required"
     chosen = [at]
+    if at.value("type") is None and "function" in at.raw:
+        return ToolChoice(mode=mode, names=[at.child("function").need("name", str)], path=at.path)
     if (kind := at.need("type", str)) in _NOT_CHOICE_TYPES:
         forms = "send 'auto', 'required' or 'none' as a string, or name a function"
         raise DecodeError(at.path_to("type"), f"{kind!r} is not a type of choice: {forms}")
@@ -74,6 +76,11 @@ def read_tool_choice(body: Fields, inside: Callable[[Fields, str], Fields]) -> T
         mode, chosen = allowed.choice("mode", _MODES), list(allowed.each("tools"))
     functions = (inside(tool, "function") for tool in chosen if tool.value("type") == "function")
     return ToolChoice(mode=mode, names=[f.need("name", str) for f in functions], path=at.path)
+
+
+def _choice_mode(body: Fields) -> Mode:
+    """Mistral's "any" is read too, and left for the rules to judge."""
+    return "required" if body.value("tool_choice") == "any" else body.choice("tool_choice", _MODES)
 
 
 def write_tool_choice(

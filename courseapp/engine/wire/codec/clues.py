@@ -6,6 +6,8 @@ from courseapp.engine.wire.transcript import JSONObject
 
 # The history outweighs the declarations, because tools in the wrong shape are a common fault.
 HISTORY = 8
+# A call was written by the provider, but a result by the client, who may have got it wrong.
+RESULT = 6
 FIELD = 3
 TOOLS = 2
 HINT = 1
@@ -19,13 +21,18 @@ def objects(holders: Iterable[JSONObject], key: str) -> list[JSONObject]:
 
 
 def with_key(holders: list[JSONObject], weight: int, noun: str, *keys: str) -> dict[str, int]:
-    found = (key for key in keys if any(key in holder for holder in holders))
-    return {f"`{key}` in {noun}": weight for key in found}
+    counts = ((key, sum(key in holder for holder in holders)) for key in keys)
+    return {f"`{key}` in {noun}": _total(weight, count) for key, count in counts if count}
 
 
 def with_value(holders: list[JSONObject], weight: int, key: str, *values: str) -> dict[str, int]:
-    found = (value for value in values if any(holder.get(key) == value for holder in holders))
-    return {f'`"{key}": "{value}"`': weight for value in found}
+    counts = ((value, sum(holder.get(key) == value for holder in holders)) for value in values)
+    return {f'`"{key}": "{value}"`': _total(weight, count) for value, count in counts if count}
+
+
+def _total(weight: int, count: int) -> int:
+    """Each call and result counts, so that one in the wrong shape is outweighed by the rest."""
+    return weight * count if weight >= RESULT else weight
 
 
 def model_named(body: JSONObject, *prefixes: str) -> dict[str, int]:

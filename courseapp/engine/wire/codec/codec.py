@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from courseapp.engine.wire.codec.fields import Fields, spelling_in
-from courseapp.engine.wire.transcript import JSONObject, Node, Opaque
+from courseapp.engine.wire.transcript import Call, JSONObject, Node, Opaque, Result
 
 N = TypeVar("N", bound=Node)
 Reader = Callable[[Fields], Any]
@@ -37,6 +37,8 @@ class Codec:
                 raw = node.native.get(self.dialect)
                 if raw is None:
                     return plain(node, *context)
+                if isinstance(node, Call | Result) and node.misshapen:
+                    return raw
                 before = read(self.fields(raw, node.path, self.dialect))
                 if before == node:
                     return raw

@@ -1,5 +1,6 @@
 """Text, arguments and result payloads, in the forms that several dialects have in common."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from courseapp.engine.wire.codec.fields import Fields, wrong_type
 from courseapp.engine.wire.transcript import Call, JSONObject, Part, Result, Text
 
 P = TypeVar("P", bound=Part)
+_ERROR = re.compile(r"\s*(?:[Ee]rror\s*(?::|$)|ERROR\b|[A-Z]\w*(?:Error|Exception):)")
 
 
 def read_content(at: Fields, key: str, read_part: Callable[[Fields], P]) -> list[P | Text]:
@@ -89,6 +91,19 @@ def write_result(codec: Codec, result: Result, write_part: Callable[[Part], JSON
     if result.mistyped:
         return jsontext.structure(result.text)
     return write_content(codec, result.content, write_part) or ""
+
+
+def reads_as_error(text: str) -> bool:
+    """Return whether a result says that it failed, as it must where there is no flag for that."""
+    if isinstance(value := jsontext.structure(text), dict):
+        return bool(value.get("error"))
+    return _ERROR.match(text) is not None
+
+
+def say_error(result: Result) -> None:
+    """Put a result's error flag into its words, for a dialect that has no flag."""
+    if result.is_error and not reads_as_error(result.text):
+        result.content = [Text(text=f"Error: {result.text}")]
 
 
 def _is_typed_part(part: object) -> bool:

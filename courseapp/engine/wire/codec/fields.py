@@ -127,6 +127,11 @@ def spelling_in(raw: JSONObject, key: str) -> str:
     return key if key in raw or (snake := _snake_case(key)) not in raw else snake
 
 
+def both_spellings(names: str) -> frozenset[str]:
+    """Return the camelCase names in a string, and each of them in snake_case."""
+    return frozenset(spelled for name in names.split() for spelled in (name, _snake_case(name)))
+
+
 def wrong_type(path: Path, expected: str, value: object) -> DecodeError:
     found = next((name for kind, name in _KINDS.items() if isinstance(value, kind)), "null")
     return DecodeError(path, f"expected {expected}, but got {found}")

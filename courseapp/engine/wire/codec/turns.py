@@ -3,12 +3,21 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from courseapp.engine.wire.codec import foreign
 from courseapp.engine.wire.codec.codec import Codec
+from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.transcript import Message, Part, Request, Role, Stop
 
 ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "system": "system"}
 CLAUDE_STOPS: dict[str, Stop] = {"stop_sequence": "end", "model_context_window_exceeded": "length"}
 _EFFORTS = {"enabled": "medium", "adaptive": "medium", "disabled": "none"}
+
+
+def foreign_result(at: Fields) -> Message | None:
+    """Read a message that OpenAI's APIs would take for a result, in a dialect that would not."""
+    if at.value("role") in ("tool", "function") or at.value("type") == "function_call_output":
+        return foreign.result_message(at)
+    return foreign.read_message(at)
 
 
 def system_parts(codec: Codec, request: Request) -> list[Part]:

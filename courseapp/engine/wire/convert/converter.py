@@ -1,7 +1,7 @@
 """Decode, adapt and encode; then read the outcome back, to see what the target did not keep."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from courseapp.engine.wire.codec.fields import spelling_in
@@ -10,6 +10,7 @@ from courseapp.engine.wire.convert.history import adapt_history, describe
 from courseapp.engine.wire.convert.losses import Loss, Losses
 from courseapp.engine.wire.convert.unread import unread_fields, watch
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import JSONObject, Opaque, Path, Request, Result, Text
 
@@ -18,15 +19,32 @@ from courseapp.engine.wire.transcript import JSONObject, Opaque, Path, Request, 
 class Conversion:
     body: JSONObject
     losses: list[Loss]
+    # The errors that the target finds in the converted body, whether or not the source had them.
+    refusals: list[Finding] = field(default_factory=list)
 
 
-def convert(body: JSONObject, source: Dialect, target: Dialect) -> Conversion:
-    """Raises `DecodeError` if the body is not a request in the source dialect."""
+def convert(
+    body: JSONObject,
+    source: Dialect,
+    target: Dialect,
+    *,
+    model: str | None = None,
+    declarations: bool = True,
+) -> Conversion:
+    """Return the body in the target dialect. Raises `DecodeError` if it is not the source's.
+
+    `model` and `declarations` are as for `repair`.
+    """
     request = source.decode_request(body)
+    model = request.model or model
     if source.id == target.id:
-        return Conversion(body, [])
+        return Conversion(body, [], _errors(replace(request, model=model), target, declarations))
     losses = Losses()
-    known_faults = {f.rule for f in check(request, source) if f.severity == "error"}
+    if model and source.vendor != target.vendor and not model.startswith("mock"):
+        losses.add(
+            (),
+            f"Change the model: {model:.80} is its name on {source.vendor}, not {target.vendor}.",
+        )
     settings = _portable_settings(body, source, target)
     left_behind = _unread(body, source, [path for path, _ in settings.values()])
 
@@ -44,10 +62,15 @@ def convert(body: JSONObject, source: Dialect, target: Dialect) -> Conversion:
         losses.add(path, message)
     for path in left_behind:
         losses.add(path, f"The field `{path[-1]!s:.60}` was not converted.")
-    for finding in check(kept, target):
-        if finding.severity == "error" and finding.rule not in known_faults:
-            losses.add((), f"{target.short_label} will refuse this. {finding.explanation}")
-    return Conversion(converted, losses.as_list())
+    refusals = _errors(kept, target, declarations)
+    for finding in refusals:
+        losses.add((), f"{target.short_label} will refuse this. {finding.explanation}")
+    return Conversion(converted, losses.as_list(), refusals)
+
+
+def _errors(request: Request, dialect: Dialect, declarations: bool) -> list[Finding]:
+    findings = check(request, dialect, declarations=declarations)
+    return [finding for finding in findings if finding.severity == "error"]
 
 
 def _unread(body: JSONObject, source: Dialect, carried: list[Path]) -> list[Path]:

@@ -3,6 +3,7 @@
 import hashlib
 from itertools import count
 
+from courseapp.engine.wire.codec.content import reads_as_error, say_error
 from courseapp.engine.wire.convert.losses import Losses
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.pairing import Pairing, pair
@@ -22,7 +23,7 @@ def adapt_history(request: Request, source: Dialect, target: Dialect, losses: Lo
     pairing = pair(request, source)
     _give_missing_ids(pairing, target)
     _replace_refused_ids(request, target, losses)
-    adapter = _Adapter(target, losses)
+    adapter = _Adapter(source, target, losses)
     request.messages = []
     for turn in pairing.turns:
         parts = [part for part in turn.parts if adapter.adapt(part)]
@@ -51,7 +52,7 @@ def _replace_refused_ids(request: Request, target: Dialect, losses: Losses) -> N
             return call_id
         rule = f"{target.short_label} wants {allowed}"
         losses.add(part.path, f"The id was replaced, in the call and its result alike: {rule}.")
-        return target.call_id_prefix + hashlib.sha256(ascii(call_id).encode()).hexdigest()[:24]
+        return target.call_id(hashlib.sha256(ascii(call_id).encode()).hexdigest()[:24])
 
     for part in request.parts():
         if isinstance(part, Call):
@@ -61,17 +62,15 @@ def _replace_refused_ids(request: Request, target: Dialect, losses: Losses) -> N
 
 
 class _Adapter:
-    def __init__(self, target: Dialect, losses: Losses) -> None:
-        self.target = target
-        self.losses = losses
-        self.flags_errors = _keeps_error_flag(target)
+    def __init__(self, source: Dialect, target: Dialect, losses: Losses) -> None:
+        self.source, self.target, self.losses = source, target, losses
 
     def adapt(self, part: Part) -> bool:
         """Change the part to suit the target, and say whether it is to be kept."""
         match part:
             case Text():
-                # Chat often has empty text beside its calls, and the others refuse that.
-                return bool(part.text)
+                # Chat often has blank text beside its calls, and the others refuse that.
+                return bool(part.text.strip())
             case Reasoning():
                 reason = "only the provider that issued it can read it"
                 self.losses.add(part.path, f"Reasoning state was dropped: {reason}.")
@@ -87,7 +86,7 @@ class _Adapter:
         return True
 
     def _adapt_call(self, call: Call) -> None:
-        call.mistyped = False
+        call.mistyped = call.misshapen = False
         if call.item_id:
             self.losses.add(call.path, "The item's own id was dropped; the call's id is kept.")
         if not self.target.string_arguments and call.args is None:
@@ -98,22 +97,25 @@ class _Adapter:
             call.arguments = "{}"
 
     def _adapt_result(self, result: Result) -> None:
-        result.mistyped = False
-        result.content = [part for part in result.content if self.adapt(part)]
-        if result.is_error and not self.flags_errors:
+        result.mistyped = result.misshapen = False
+        result.content = [
+            p for p in result.content if (p.text if isinstance(p, Text) else self.adapt(p))
+        ]
+        if result.is_error and not self.target.flags_errors:
             lack = f"{self.target.short_label} has no error flag"
             self.losses.add(result.path, f"{lack}, so the result's text says that it is an error.")
-            if not result.text.lower().lstrip('{" ').startswith("error"):
-                result.content = [Text(text=f"Error: {result.text}")]
+            say_error(result)
+        elif (
+            self.target.flags_errors
+            and not self.source.flags_errors
+            and reads_as_error(result.text)
+        ):
+            lack = f"{self.source.short_label} has no error flag"
+            self.losses.add(result.path, f"{lack}. This result reads as an error, so it got one.")
+            result.is_error = True
 
 
 def describe(node: Opaque) -> str:
     """What it calls itself: its type, or else its first key."""
     kind = node.value.get("type") or next(iter(node.value), "empty")
     return f"The `{kind!s:.40}` item"
-
-
-def _keeps_error_flag(dialect: Dialect) -> bool:
-    failed = Result(call_id="1", content=[Text(text="failed")], is_error=True)
-    body = dialect.encode_request(Request(messages=[Message(role="tool", parts=[failed])]))
-    return dialect.decode_request(body).messages[0].results[0].is_error

@@ -6,27 +6,37 @@ from dataclasses import dataclass
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
-from courseapp.engine.wire.repair import declarations, duplicates, ids, slots, values
+from courseapp.engine.wire.repair import declarations, duplicates, ids, shapes, slots, values
 from courseapp.engine.wire.repair.draft import Change, Draft, Mender
-from courseapp.engine.wire.repair.reasons import why_left
+from courseapp.engine.wire.repair.reasons import NEVER_MENDED, why_left
 from courseapp.engine.wire.transcript import JSONObject
 
 __all__ = ["Change", "Repair", "repair", "why_left"]
 
-# Missing ids come before slots, because a result can be placed only once its call is certain.
-_MENDERS: tuple[Mender, ...] = (
+# These leave the conversation's nodes alone, or else give it the shape that the rest rely on.
+_FIRST: tuple[Mender, ...] = (
+    shapes.edit_fields,
+    shapes.reshape_parts,
     declarations.reshape_tools,
     declarations.drop_repeated_tools,
-    declarations.rename_tools,
     declarations.mend_schemas,
     declarations.meet_strict_terms,
+)
+# Missing ids come before slots, because a result can be placed only once its call is certain.
+_MENDERS: tuple[Mender, ...] = (
+    *_FIRST,
+    declarations.rename_tools,
     values.retype_values,
+    values.rename_calls,
+    values.drop_blank_text,
+    ids.move_ids,
     ids.supply_ids,
     duplicates.separate_calls,
     duplicates.drop_repeated_results,
     slots.fill_slots,
     slots.drop_orphans,
     ids.respell_ids,
+    shapes.edit_fields,
 )
 
 
@@ -39,36 +49,50 @@ class Repair:
 
 
 def repair(
-    body: JSONObject, dialect: Dialect, *, declarations: bool = True, model: str | None = None
+    body: JSONObject,
+    dialect: Dialect,
+    *,
+    declarations: bool = True,
+    model: str | None = None,
+    findings: list[Finding] | None = None,
 ) -> Repair:
-    """`model` is for a body whose model travels in the URL. The given body is not changed."""
+    """Return the body with its faults mended. The given body is not changed.
+
+    `model` is for a body whose model travels in the URL. `findings` are the body's own, if they
+    are known already: where none of them can be mended, it is not read again.
+    """
+    if findings is not None and all(finding.rule in NEVER_MENDED for finding in findings):
+        return Repair(body, [], findings)
     draft = Draft(body, dialect, declarations, model)
     changes: list[Change] = []
-    while True:
+    while draft.faults:
         # One fault can hide another, so all the menders get a chance together before any is
         # blamed for a new finding.
-        draft, made = _attempt(draft, _MENDERS)
+        draft, made, tried = _attempt(draft, _MENDERS)
+        for mender in _MENDERS if tried and not made else ():
+            draft, alone, _ = _attempt(draft, [mender])
+            made += alone
         if not made:
-            for mender in _MENDERS:
-                draft, alone = _attempt(draft, [mender])
-                made += alone
-        if not made:
-            return Repair(draft.body, changes, draft.findings())
+            break
         changes += made
+    return Repair(draft.body, changes, draft.findings())
 
 
-def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change]]:
-    """The mended draft, unless it has a fault that was not there before, or no fewer of them."""
+def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change], bool]:
+    """Return the mended draft and its changes, and whether any mender had something to try.
+
+    A mend is undone if it brings a fault that was not there before, or leaves no fewer of them.
+    """
     mended, changes = draft, []
     for mender in menders:
-        if made := list(mender(mended)):
+        if (mender in _FIRST or not mended.has_misshapen) and (made := list(mender(mended))):
             changes += made
             mended = mended.reread(mended.encode())
     if not changes:
-        return draft, []
+        return draft, [], False
     if _tally(mended) < _tally(draft):
-        return mended, changes
-    return draft.reread(draft.body), []
+        return mended, changes, True
+    return draft.reread(draft.body), [], True
 
 
 def _tally(draft: Draft) -> Counter[tuple[str, str | None]]:

@@ -10,7 +10,7 @@ from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.rules.tool_schemas import has_type
 from courseapp.engine.wire.transcript import Call, JSONObject, Result, Tool
 
-_OUTSIDE_OPENAPI = ("keyword", "doubtful-keyword", "type-list")
+_OUTSIDE_OPENAPI = ("keyword", "doubtful-keyword", "type-list", "enum-values")
 
 
 def reshape_tools(draft: Draft) -> Iterator[Change]:

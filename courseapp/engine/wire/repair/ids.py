@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from courseapp.engine.wire.codec.foreign import ID_KEYS
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.rules.pairing import Pair
 from courseapp.engine.wire.transcript import Call, Node
@@ -14,6 +15,35 @@ def set_id(pair: Pair, call_id: str) -> None:
         answer.result.call_id = call_id
 
 
+def move_ids(draft: Draft) -> Iterator[Change]:
+    """Move an id from another API's key to this one's, where it is the id of a call."""
+    known = {pair.call.id for pair in draft.pairing.pairs}
+    fields = draft.dialect.profile.fields
+    for part in draft.faulty(Node, "missing-call-id").values():
+        *inside, own_key = (fields.call_id if isinstance(part, Call) else fields.result_id) or [""]
+        holder = part.native.get(draft.dialect.id, {})
+        for step in inside:
+            holder = holder.get(str(step), {})
+        for key in ID_KEYS:
+            if (
+                isinstance(value := holder.get(key), str)
+                and value
+                and _fits(part, key, value, known)
+            ):
+                draft.field_edits[(*part.path, *inside, key)] = None
+                draft.field_edits[(*part.path, *inside, own_key)] = value
+                said = f"Moved the id {value} from `{key}` to `{own_key}`."
+                yield Change("missing-call-id", None, said)
+                break
+
+
+def _fits(part: Node, key: str, value: str, call_ids: set[str | None]) -> bool:
+    """Return whether the value can be the call's id. On Responses, `fc_…` is the item's."""
+    if isinstance(part, Call):
+        return not (key == "id" and value.startswith("fc_"))
+    return value in call_ids
+
+
 def supply_ids(draft: Draft) -> Iterator[Change]:
     """Only where one call could be meant: among several, position is a guess."""
     if not draft.faulty(Node, "missing-call-id"):
@@ -21,10 +51,14 @@ def supply_ids(draft: Draft) -> Iterator[Change]:
     pairs = draft.pairing.pairs
     unmatched = [pair for pair in pairs if not _matched_by_id(pair)]
     rivals = Counter(pair.turn for pair in unmatched)
+    namesakes = Counter((pair.turn, pair.call.name) for pair in unmatched)
     answered = {pair.turn for pair in unmatched if pair.answers}
     for number, pair in enumerate(unmatched):
         call, result = pair.call, pair.result
-        if (call.id and not result) or (rivals[pair.turn] > 1 and pair.turn in answered):
+        if call.id and not result:
+            continue
+        by_name = result and result.name == call.name and namesakes[pair.turn, call.name] == 1
+        if rivals[pair.turn] > 1 and pair.turn in answered and not by_name:
             continue
         call_id = call.id or (result and result.call_id) or draft.new_id(f"{number} {call.name}")
         set_id(pair, call_id)

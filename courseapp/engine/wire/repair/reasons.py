@@ -1,5 +1,11 @@
 """Why a fault was left as it was."""
 
+# No mender tries these.
+NEVER_MENDED = frozenset(
+    {"call-out-of-turn", "altered-reasoning", "unstored-item", "user-after-result"}
+    | {"tool-choice-undeclared", "forced-choice-unsupported", "tools-need-responses"}
+    | {"incompatible-with-tools", "too-many-tools"}
+)
 _REASONS = {
     "unanswered-call": "A result with another id or shape may be its own; only you can tell.",
     "orphan-result": "It may answer a call in the request after all, or be all that is left.",
@@ -21,6 +27,17 @@ _REASONS = {
     "tool-choice-undeclared": "Nothing shows which tool was meant.",
     "forced-choice-unsupported": "Changing the choice or the model is your decision.",
     "missing-tools": "The declarations are not in the request.",
+    "wrong-call-shape": "It cannot be rewritten for this API without losing a part of it.",
+    "wrong-result-shape": "It holds more than text, or nothing shows which call it answers.",
+    "unknown-field": "The field may hold something that belongs elsewhere.",
+    "invalid-call-name": "Nothing shows which tool was meant.",
+    "invalid-item-id": "Only the provider can give a reasoning item its id.",
+    "unstored-item": "What the item held is not in the request.",
+    "empty-text-block": "It is all that its message holds.",
+    "user-after-result": "What the model would have said is not in the request.",
+    "too-many-tools": "Only you know which tools can go.",
+    "tools-need-responses": "Changing the API or the model is your decision.",
+    "incompatible-with-tools": "Only you know which of the two can go.",
 }
 
 

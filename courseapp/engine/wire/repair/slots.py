@@ -3,76 +3,62 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from courseapp.engine.wire.foreign import foreign_shape
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.repair.doubts import Doubts
 from courseapp.engine.wire.repair.draft import Change, Draft
-from courseapp.engine.wire.rules.pairing import Answer, Pair, Turn
+from courseapp.engine.wire.rules.pairing import Turn
 from courseapp.engine.wire.rules.placement import Placement
 from courseapp.engine.wire.transcript import Call, Message, Node, Result, Text
 
 NOT_COMPLETED = "Error: this tool call did not complete, and no result was recorded."
-_MISPLACED = ("result-not-adjacent", "result-not-first")
+_MISPLACED = ("result-not-adjacent", "result-not-first", "wrong-result-shape")
+_LONGEST_QUOTE = 80
 
 
 def fill_slots(draft: Draft) -> Iterator[Change]:
-    faulty = draft.faulty(Node, "unanswered-call", "result-count-mismatch", *_MISPLACED)
-    if faulty and not _has_unread_parts(draft):
+    if draft.faulty(Node, "unanswered-call", "result-count-mismatch", *_MISPLACED):
         yield from _Slots(draft).fill()
 
 
 def drop_orphans(draft: Draft) -> Iterator[Change]:
-    """The call cannot be brought back, and no provider takes the result without it."""
+    """Remove each result whose call is gone: no provider takes it alone."""
     faulty = draft.faulty(Result, "orphan-result")
-    if not faulty or _has_unread_parts(draft):
+    if not faulty:
         return
-    _, doubtful = _in_doubt(draft)
+    doubts = Doubts(draft)
     orphans = [
-        a.result for a in draft.pairing.orphans if id(a.result) in faulty and a not in doubtful
+        answer.result
+        for answer in draft.pairing.orphans
+        if id(answer.result) in faulty and not doubts.may_have_call(answer)
     ]
     spoken = sum(len(m.parts) for m in draft.request.messages if m.role != "system")
     if len(orphans) == spoken:
         return
     draft.remove(orphans)
     for result in orphans:
-        whose = result.call_id or result.name
-        yield Change(
-            "orphan-result", result.call_id, f"Removed the result for {whose}: its call is gone."
+        payload = "\n".join(
+            part.text if isinstance(part, Text) else jsontext.dump(part.value)
+            for part in result.content
         )
-
-
-def _has_unread_parts(draft: Draft) -> bool:
-    """The missing call or result may be there after all, in another API's shape."""
-    return foreign_shape(draft.request, draft.dialect) is not None
-
-
-def _in_doubt(draft: Draft) -> tuple[set[Pair], set[Answer]]:
-    """Unanswered calls, and the stray results after them that may be theirs under a wrong id."""
-    pairs: set[Pair] = set()
-    answers: set[Answer] = set()
-    waiting: list[Pair] = []
-    open_calls = after_calls = False
-    for turn in draft.pairing.turns:
-        # Turns of calls in a row may be one reply, stored chunk by chunk and answered together.
-        if turn.pairs and not after_calls and draft.dialect.profile.slot != "later":
-            waiting, open_calls = [], False
-        after_calls = bool(turn.pairs)
-        waiting += (pair for pair in turn.pairs if not pair.answers)
-        open_calls = open_calls or bool(waiting)
-        if open_calls and (strays := [answer for answer in turn.answers if not answer.pair]):
-            pairs.update(waiting)
-            answers.update(strays)
-            waiting = []
-    return pairs, answers
+        quote = payload if len(payload) <= _LONGEST_QUOTE else f"{payload[:_LONGEST_QUOTE]}…"
+        whose = result.call_id or result.name
+        said = f"Removed the result for {whose}: its call is gone. It said {quote!r}."
+        yield Change("orphan-result", result.call_id, said, removed=payload)
 
 
 class _Slots:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.turns = draft, draft.pairing.turns
         self.slot = draft.dialect.profile.slot
-        self.placement = Placement(self.turns, self.slot)
+        self.placement = Placement(self.turns, draft.dialect.profile)
         self.unanswered = draft.faulty(Call, "unanswered-call")
         self.miscounted = draft.faulty(Message, "result-count-mismatch")
-        self.misplaced = {id(f.node): f.rule for f in draft.faults if f.rule in _MISPLACED}
-        self.doubtful, _ = _in_doubt(draft)
+        self.misplaced = {
+            id(fault.node): fault.rule
+            for fault in draft.faults
+            if fault.rule in _MISPLACED and not fault.key.endswith(("/beside", "/no-name"))
+        }
+        self.doubts = Doubts(draft)
         self.calls = Counter(pair.call.id for pair in draft.pairing.pairs if pair.call.id)
 
     def fill(self) -> Iterator[Change]:
@@ -93,7 +79,7 @@ class _Slots:
         for pair in turn.pairs:
             call = pair.call
             missing = id(call) in self.unanswered or (miscounted and not pair.answers)
-            if missing and pair not in self.doubtful and self.calls[call.id or ""] < 2:
+            if missing and not self.doubts.may_have_result(pair) and self.calls[call.id or ""] < 2:
                 text = Text(text=NOT_COMPLETED)
                 result = Result(call_id=call.id, name=call.name, content=[text], is_error=True)
                 said = f"Answered the call to {call.name} with an error: it did not complete."

@@ -1,10 +1,11 @@
 """Mends that give a value its right type and keep what it says."""
 
+import re
 from collections.abc import Iterator
 
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.rules.values import encoded_twice
-from courseapp.engine.wire.transcript import Call, Message, Result
+from courseapp.engine.wire.transcript import Call, Message, Result, Text
 
 
 def retype_values(draft: Draft) -> Iterator[Change]:
@@ -22,6 +23,31 @@ def retype_values(draft: Draft) -> Iterator[Change]:
             result.mistyped = False
             description = "Put a result's payload, unchanged, in the form that the API takes."
             yield Change("result-wrong-type", result.call_id, description)
+
+
+def rename_calls(draft: Draft) -> Iterator[Change]:
+    """Make a made-up name legal, so long as it does not become that of a real tool."""
+    faulty = draft.faulty(Call, "invalid-call-name")
+    spelling = draft.dialect.profile.call_names
+    declared = {tool.name for tool in draft.request.functions}
+    for pair in draft.pairing.pairs if faulty else ():
+        call = pair.call
+        name = re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[: spelling.longest]
+        if id(call) in faulty and name and name not in declared:
+            yield Change(
+                "invalid-call-name", call.id, f"Renamed the call {call.name:.80} to {name}."
+            )
+            call.name = name
+
+
+def drop_blank_text(draft: Draft) -> Iterator[Change]:
+    """Remove blank blocks, unless they are all that their message holds."""
+    blank = draft.faulty(Text, "empty-text-block")
+    for message in draft.request.messages if blank else ():
+        kept = [part for part in message.parts if id(part) not in blank]
+        if kept and len(kept) < len(message.parts):
+            message.parts = kept
+            yield Change("empty-text-block", None, "Removed a blank text block.")
 
 
 def _intended(call: Call) -> str | None:

@@ -11,6 +11,10 @@ from courseapp.engine.wire.transcript import Call, Opaque, Request, Result, Tool
 
 def declaration_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
     names: set[str] = set()
+    if (most := dialect.profile.most_tools) and (count := len(request.functions)) > most:
+        yield Fault(
+            "too-many-tools", request.functions[most], details={"count": count, "most": most}
+        )
     for tool in request.functions:
         yield from _tool_faults(tool, dialect, repeated=tool.name in names)
         names.add(tool.name)
@@ -22,7 +26,6 @@ def declaration_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
             yield Fault("missing-tools/choice", choice)
     elif choice:
         yield from _undeclared(choice, request, names)
-        yield from _unforceable(choice, request, dialect)
 
 
 def _tool_faults(tool: Tool, dialect: Dialect, *, repeated: bool) -> Iterator[Fault]:
@@ -34,6 +37,7 @@ def _tool_faults(tool: Tool, dialect: Dialect, *, repeated: bool) -> Iterator[Fa
     if fault := spelling.fault(tool.name):
         key = "invalid-tool-name/length" if fault == "length" else "invalid-tool-name"
         details = {"name": tool.name, "length": len(tool.name), "limits": spelling}
+        details["longest"] = spelling.longest
         yield Fault(key, tool, field, details=details)
     if repeated:
         yield Fault("duplicate-tool-name", tool, field, details={"name": tool.name})
@@ -45,18 +49,9 @@ def _undeclared(choice: ToolChoice, request: Request, functions: set[str]) -> It
         # A group in another API's shape: the name may well be inside it.
         return
     others = [tool.value for tool in request.tools if isinstance(tool, Opaque)]
-    # A namespace holds tools of its own.
+    # A namespace holds tools of its own, and so do the items that add some in mid-thread.
+    others += objects((part.value for part in request.parts() if isinstance(part, Opaque)), "tools")
     declared = functions | {str(each.get("name")) for each in others + objects(others, "tools")}
     for name in dict.fromkeys(choice.names):
         if name not in declared:
             yield Fault("tool-choice-undeclared", choice, details={"name": name})
-
-
-def _unforceable(choice: ToolChoice, request: Request, dialect: Dialect) -> Iterator[Fault]:
-    models = dialect.profile.never_forced
-    if choice.mode != "required" or models is None:
-        return
-    if models.search(request.model or ""):
-        yield Fault("forced-choice-unsupported", choice, details={"model": request.model})
-    elif request.reasoning == "enabled":
-        yield Fault("forced-choice-unsupported/thinking", choice)

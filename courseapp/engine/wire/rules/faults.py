@@ -13,6 +13,17 @@ from courseapp.engine.wire.transcript import Node, Path
 LONGEST_QUOTE = 400
 
 
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A mend that sets or removes one field, and changes nothing that the request means."""
+
+    description: str
+    # From the faulty node down to the field.
+    below: Path
+    # None removes the field.
+    value: object = None
+
+
 @dataclass(slots=True)
 class Fault:
     # `rule` or `rule/variant`, as the catalogue and the profiles name it.
@@ -23,6 +34,7 @@ class Fault:
     call_id: str | None = None
     # For the templates' braces.
     details: Mapping[str, object] = field(default_factory=dict)
+    edit: Edit | None = None
 
     @property
     def rule(self) -> str:

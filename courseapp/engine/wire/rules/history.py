@@ -9,7 +9,7 @@ from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.faults import LONGEST_QUOTE, Fault
 from courseapp.engine.wire.rules.pairing import Answer, Pair, Pairing, Turn
 from courseapp.engine.wire.rules.placement import Placement
-from courseapp.engine.wire.transcript import Call, Node, Opaque, Part, Request
+from courseapp.engine.wire.transcript import Node, Opaque, Part, Request
 
 
 def history_faults(request: Request, pairing: Pairing, dialect: Dialect) -> Iterator[Fault]:
@@ -36,7 +36,7 @@ class _History:
     def __init__(self, request: Request, pairing: Pairing, dialect: Dialect) -> None:
         self.request, self.dialect, self.profile = request, dialect, dialect.profile
         self.pairing, self.turns = pairing, pairing.turns
-        self.placement = Placement(self.turns, self.profile.slot)
+        self.placement = Placement(self.turns, self.profile)
         self.calls = Counter(pair.call.id for pair in pairing.pairs if pair.call.id)
         self.answered_in = {(pair.call.id, pair.turn) for pair in pairing.pairs if pair.answers}
         self.answered = {call_id for call_id, _ in self.answered_in if call_id}
@@ -52,26 +52,28 @@ class _History:
         self.calls_elsewhere = bool(pairing.orphans) and (
             held_by_server(request) or referenced_items(request.parts(), "fc_")
         )
-        # Orphans that have been reported already, or that another finding accounts for.
-        self.explained: set[Answer] = set()
+        # Orphans that have been reported already, or that another finding accounts for. One may
+        # answer a call of the provider's own kind, such as a tool search.
+        own = _built_in_call_ids(request) if pairing.orphans else ()
+        self.explained = {answer for answer in pairing.orphans if answer.result.call_id in own}
 
     def faults(self) -> Iterator[Fault]:
         yield from self._duplicate_calls()
         yield from self._duplicate_results()
-        before: Turn | None = None
         opened = held_by_server(self.request)
         after_calls = False
         for index, turn in enumerate(self.turns):
             if turn.pairs:
-                if not opened or (before and before.role == "assistant"):
-                    yield from self._out_of_turn(turn.pairs[0].call, opened=opened)
+                if not opened:
+                    call = turn.pairs[0].call
+                    yield Fault("call-out-of-turn", call, (), call.id or None, {"name": call.name})
                 yield from self._miscount(index) or self._call_turn(index)
             after_calls = bool(turn.pairs) or (after_calls and bool(turn.answers))
             yield from self._orphans(
                 turn, "orphan-result/extra" if after_calls else "orphan-result"
             )
             if turn.role != "system":
-                before, opened = turn, opened or turn.role != "assistant" or bool(turn.pairs)
+                opened = opened or turn.role != "assistant" or bool(turn.pairs)
 
     def _duplicate_calls(self) -> Iterator[Fault]:
         latest: dict[str, Pair] = {}
@@ -111,10 +113,6 @@ class _History:
                         variant = "" if self.placement.in_run(answer) else "/elsewhere"
                         yield Fault(f"duplicate-result{variant}", answer.result, (), call_id)
 
-    def _out_of_turn(self, call: Call, *, opened: bool) -> Iterator[Fault]:
-        key = "call-out-of-turn/after-model" if opened else "call-out-of-turn"
-        yield Fault(key, call, (), call.id or None, {"name": call.name})
-
     def _miscount(self, index: int) -> list[Fault]:
         """A wrong count stands for every missing or misplaced response of its turn."""
         if not self.counts_turns or not (run := self.placement.run_after(index)):
@@ -128,7 +126,10 @@ class _History:
             "calls": _counted(len(pairs), "call"),
             "results": _counted(responses, "response"),
         }
-        return [Fault("result-count-mismatch", run[0].messages[0], details=details)]
+        in_all = sum(len(turn.answers) for turn in run)
+        split = self.profile.merges_turns and distinct <= in_all <= len(pairs)
+        key = "result-count-mismatch/split" if split else "result-count-mismatch"
+        return [Fault(key, run[0].messages[0], details=details)]
 
     def _call_turn(self, index: int) -> Iterator[Fault]:
         pairs = self.turns[index].pairs
@@ -154,7 +155,9 @@ class _History:
                     "unanswered-call/wrong-id", call, (), call.id, details | {"other": other}
                 )
             else:
-                yield Fault("unanswered-call", call, (), call.id or None, details)
+                is_custom = call.native.get(self.dialect.id, {}).get("type") == "custom_tool_call"
+                key = "unanswered-call/custom" if is_custom else "unanswered-call"
+                yield Fault(key, call, (), call.id or None, details)
         for key, answer in misplaced:
             assert answer.pair is not None
             call = answer.pair.call
@@ -165,7 +168,8 @@ class _History:
     def _strays(self, index: int) -> Iterator[Answer]:
         """Results straight after a turn of calls, whose ids belong to no call."""
         for turn in [] if self.calls_elsewhere else self.placement.run_after(index):
-            yield from (a for a in turn.answers if a.pair is None and a.result.call_id)
+            strays = (a for a in turn.answers if a.pair is None and a.result.call_id)
+            yield from (answer for answer in strays if answer not in self.explained)
 
     def _orphans(self, turn: Turn, key: str) -> Iterator[Fault]:
         for answer in turn.answers:
@@ -205,6 +209,11 @@ class _History:
     def _is_running(self, answer: Answer) -> bool:
         status = answer.result.native.get(self.dialect.id, {}).get("status")
         return status is not None and status == self.profile.running_status
+
+
+def _built_in_call_ids(request: Request) -> set[str]:
+    values = (part.value for part in request.parts() if isinstance(part, Opaque))
+    return {value["call_id"] for value in values if isinstance(value.get("call_id"), str)}
 
 
 def _message_index(node: Node) -> dict[str, int]:

@@ -67,10 +67,13 @@ def pair(request: Request, dialect: Dialect) -> Pairing:
 
 def _turns(request: Request, dialect: Dialect) -> list[Turn]:
     # A flat list has one reply in several items; an encoder joins a run of `tool` messages.
-    joined = {"later": "assistant", "next": "tool"}.get(dialect.profile.slot)
+    # Merged user messages stay apart here, so that `Placement` can say that they were split.
+    joined = {"later": {"assistant"}, "next": {"tool"}}.get(dialect.profile.slot, set())
+    if dialect.profile.merges_turns:
+        joined.add("assistant")
     turns: list[Turn] = []
     for message in request.messages:
-        if not (turns and turns[-1].role == message.role == joined):
+        if not (turns and turns[-1].role == message.role and message.role in joined):
             turns.append(Turn(message.role, []))
         turn, index = turns[-1], len(turns) - 1
         turn.messages.append(message)

@@ -1,14 +1,16 @@
 """Whether a result is in its call's slot, and first in its message."""
 
 from functools import cached_property
+from itertools import accumulate
 
+from courseapp.engine.wire.profile import Profile
 from courseapp.engine.wire.rules.pairing import Answer, Turn
 from courseapp.engine.wire.transcript import Result, Text
 
 
 class Placement:
-    def __init__(self, turns: list[Turn], slot: str) -> None:
-        self.turns, self.slot = turns, slot
+    def __init__(self, turns: list[Turn], profile: Profile) -> None:
+        self.turns, self.profile, self.slot = turns, profile, profile.slot
         # For each turn that holds results: the turn that its unbroken run of them comes after.
         self.follows: dict[int, int] = {}
         for index, turn in enumerate(turns):
@@ -40,11 +42,21 @@ class Placement:
             if answer not in self._behind:
                 return None
             return "result-not-first" if self._behind[answer] else "result-not-first/other-block"
+        if self.turns[answer.turn].role == "assistant" and answer.turn >= answer.pair.turn:
+            return "wrong-result-shape/model-turn"
         if answer.turn <= answer.pair.turn:
             return "result-not-adjacent/early"
         if self.in_run(answer) and answer not in self._behind:
             return "result-not-adjacent/split"
+        if self.profile.merges_turns and self._merged_after[answer.turn] == answer.pair.turn:
+            return "result-not-adjacent/merged"
         return "result-not-adjacent"
+
+    @cached_property
+    def _merged_after(self) -> list[int]:
+        """For each turn, the latest one that is not the user's."""
+        others = (-1 if t.role in ("user", "tool") else n for n, t in enumerate(self.turns))
+        return list(accumulate(others, max))
 
     @cached_property
     def _behind(self) -> dict[Answer, bool]:

@@ -1,9 +1,10 @@
 """Checks that the model's reasoning state comes back with its calls."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.history import held_by_server, referenced_items
 from courseapp.engine.wire.transcript import Call, Message, Part, Reasoning, Request
@@ -24,17 +25,30 @@ def reasoning_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
     turn.reverse()
     if call := _BARE_CALL[dialect.profile.reasoning_on](turn):
         details = {"name": call.name, "item": call.item_id, "reasoning": "rs_…"}
-        yield Fault("missing-reasoning", call, (), call.id or None, details)
+        # The mock's model always reasons, so there the body does prove that something was dropped.
+        proven = (
+            dialect.profile.reasoning_on == "item-ids" and request.model == MOCK_REASONING_MODEL
+        )
+        key = "missing-reasoning/proven" if proven else "missing-reasoning"
+        yield Fault(key, call, (), call.id or None, details)
 
 
 def _unsigned_step(turn: list[Message]) -> Call | None:
     """Gemini: the first call of each step has a signature on its own part."""
-    for message in turn:
-        for before, part in zip([None, *message.parts], message.parts, strict=False):
+    for _, step in groupby(turn, lambda message: message.role):
+        for before, part in pairwise([None, *(part for message in step for part in message.parts)]):
             if isinstance(part, Call):
                 if not _signs_next(before):
                     return part
                 break
+    return None
+
+
+def _thoughtless_message(turn: list[Message]) -> Call | None:
+    """DeepSeek and Kimi: each message with a call has its reasoning, even if that is empty."""
+    for message in turn:
+        if (calls := message.calls) and not isinstance(message.parts[0], Reasoning):
+            return calls[0]
     return None
 
 
@@ -65,6 +79,7 @@ def _thoughtless_opening(turn: list[Message]) -> Call | None:
 
 _BARE_CALL = {
     "every-step": _unsigned_step,
+    "every-message": _thoughtless_message,
     "item-ids": _item_without_reasoning,
     "first-step": _thoughtless_opening,
 }

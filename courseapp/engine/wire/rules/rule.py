@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Severity
+from courseapp.engine.wire.profile import INFERRED, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Variant:
     fix: str = ""
     # Applies only where a profile names it.
     special: bool = False
+    # Its verdict wherever no profile names it, whatever the rule's own.
+    always: Verdict | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,30 +36,34 @@ class Rule:
     title: str
     cause: str
     fix: str
-    # Slug of the lesson that teaches it.
+    # Where it is taught: a lesson's slug, and the anchor of a section in it.
     lesson: str
+    passage: str
     # The ordinary way to break it has the empty name.
     variants: Mapping[str, Variant] = field(repr=False)
     # Unless the dialect's profile says otherwise. None: only where a profile names it.
-    default: Severity | None = "error"
+    default: Verdict | None = INFERRED
     # False when a request alone cannot show it, so only its message leads here.
     checked: bool = True
 
     def key(self, variant: str) -> str:
         return f"{self.id}/{variant}" if variant else self.id
 
-    def variant_severity(self, dialect: Dialect, variant: str) -> Severity | None:
-        severities = dialect.profile.severities
-        if (key := self.key(variant)) in severities:
-            return severities[key]
+    def verdict(self, dialect: Dialect, variant: str) -> Verdict | None:
+        """Return how the dialect treats one form of the fault; None if it does not apply."""
+        verdicts = dialect.profile.verdicts
+        if (key := self.key(variant)) in verdicts:
+            return verdicts[key]
         if self.variants[variant].special:
             return None
-        return severities.get(self.id, self.default)
+        return self.variants[variant].always or verdicts.get(self.id, self.default)
+
+    def variant_severity(self, dialect: Dialect, variant: str) -> Severity | None:
+        verdict = self.verdict(dialect, variant)
+        return verdict and verdict.severity
 
     def severity(self, dialect: Dialect) -> Severity | None:
         """How the dialect treats the commonest form of the fault; None if it does not apply."""
-        if self.id == "malformed-arguments" and not dialect.string_arguments:
-            return None
         return next(filter(None, (self.variant_severity(dialect, v) for v in self.variants)), None)
 
     def templates(self, dialect: Dialect) -> list[Template]:

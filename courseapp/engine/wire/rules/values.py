@@ -10,13 +10,20 @@ from courseapp.engine.wire.transcript import Call, Opaque, Request, Result
 
 def value_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
     call_ids: set[str | None] = set()
+    # A bad name that is also declared is reported once, at its declaration.
+    sound_names = {tool.name for tool in request.functions if tool.name}
     for message in request.messages:
         if message.empty_calls and not message.calls:
             yield Fault("empty-tool-calls", message, ("tool_calls",))
         for part in message.parts:
             if isinstance(part, Call):
                 call_ids.add(part.id)
+                if message.role != "assistant":
+                    details = {"name": part.name}
+                    yield Fault("wrong-call-shape/role", part, (), part.id or None, details)
                 yield from _call_faults(part, dialect)
+                if part.name not in sound_names:
+                    yield from _name_faults(part, dialect, sound_names)
             elif isinstance(part, Result):
                 yield from _result_faults(part, dialect, id_judged=part.call_id in call_ids)
 
@@ -30,8 +37,22 @@ def encoded_twice(arguments: str) -> str | None:
     return inner if isinstance(inner, str) and isinstance(jsontext.structure(inner), dict) else None
 
 
+def _name_faults(call: Call, dialect: Dialect, sound_names: set[str]) -> Iterator[Fault]:
+    spelling = dialect.profile.call_names
+    if call.name and not spelling.fault(call.name):
+        sound_names.add(call.name)
+        return
+    key = "invalid-call-name" if call.name else "invalid-call-name/empty"
+    details = {"name": call.name, "limits": spelling}
+    yield Fault(key, call, dialect.profile.fields.call_name, call.id or None, details)
+
+
 def _call_faults(call: Call, dialect: Dialect) -> Iterator[Fault]:
     fields, spelling = dialect.profile.fields, dialect.profile.call_ids
+    if call.misshapen:
+        # The provider cannot read it, so it can fault nothing inside it.
+        yield Fault("wrong-call-shape", call, (), call.id or None, {"name": call.name})
+        return
     if not call.id:
         yield Fault("missing-call-id/call", call, fields.call_id, details={"name": call.name})
     elif fault := spelling.fault(call.id):
@@ -58,6 +79,9 @@ def _arguments_problem(call: Call, dialect: Dialect) -> str | None:
 def _result_faults(result: Result, dialect: Dialect, *, id_judged: bool) -> Iterator[Fault]:
     fields, spelling = dialect.profile.fields, dialect.profile.call_ids
     call_id = result.call_id or None
+    if result.misshapen:
+        yield Fault("wrong-result-shape", result, (), call_id)
+        return
     if call_id is None:
         yield Fault("missing-call-id", result, fields.result_id)
     elif not id_judged and spelling.fault(call_id):

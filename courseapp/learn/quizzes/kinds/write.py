@@ -139,6 +139,8 @@ class Write(Staged, Typed):
         found = [
             each for each in check(request, scene.dialect) if (each.rule, each.call_id) not in given
         ]
+        # `unknown_fields` names these below, and in every dialect.
+        found = [each for each in found if each.rule != "unknown-field"]
         if found and self.missing == "results" and not self._results_in(request, len(items)):
             why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
             yield found[0].rule, why

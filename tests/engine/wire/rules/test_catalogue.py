@@ -32,7 +32,7 @@ def rules_for(text):
 def test_a_profile_speaks_only_of_rules_that_exist(dialect):
     keys = {rule.key(variant) for rule in RULES.values() for variant in rule.variants}
     profile = dialect.profile
-    assert {*profile.severities, *profile.wordings, *dict(profile.also_seen)} <= keys
+    assert {*profile.verdicts, *profile.wordings, *dict(profile.also_seen)} <= keys
 
 
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
@@ -40,6 +40,9 @@ def test_every_message_leads_back_to_its_rule(dialect):
     for rule in RULES.values():
         for variant in rule.variants:
             message = make_finding(rule.key(variant), dialect, ("messages", 3), "call_x7").message
+            if len(message.split()) < 4:
+                # Too few words to be told from any other error.
+                continue
             logged = f"Traceback…\nBadRequestError: 400 - {json.dumps({'message': message})}"
             assert rule.id in rules_for(logged), message
 

@@ -58,7 +58,7 @@ def forcing(name):
         ("cellar.read:gauge", set(EVERY) - {GEMINI}),
         ("2nd_gauge", {GEMINI}),
         ("g" * 64, set()),
-        ("g" * 128, {CHAT, RESPONSES, BEDROCK}),
+        ("g" * 128, {CHAT, BEDROCK}),
         ("g" * 129, set(EVERY)),
     ],
 )
@@ -157,7 +157,7 @@ def test_an_invalid_schema_hides_its_strict_faults():
 def test_the_choice_must_name_a_declared_tool(dialect):
     found = declared(dialect, tool(), tool_choice=forcing("stir"))
     assert graded(found) == {
-        ("tool-choice-undeclared", "warning" if dialect == BEDROCK else "error")
+        ("tool-choice-undeclared", "warning" if dialect in (CHAT, BEDROCK) else "error")
     }
     assert not declared(dialect, tool(), tool_choice=forcing("read_gauge"))
 

@@ -105,7 +105,7 @@ def test_a_call_may_be_included_by_reference():
 def test_a_message_between_call_and_result_matters_except_in_responses(dialect):
     found = findings(dialect, user(), model(call("a")), user("Hurry."), user(result("a")))
     assert named(found) == (set() if dialect == RESPONSES else {("result-not-adjacent", "a")})
-    assert all(finding.severity == "error" for finding in found)
+    assert all(each.severity == ("warning" if dialect == GEMINI else "error") for each in found)
 
 
 @every
@@ -127,7 +127,7 @@ def test_only_the_displaced_result_is_named(dialect):
         (CHAT, set()),
         (RESPONSES, set()),
         (ANTHROPIC, {("result-not-adjacent", "warning")}),
-        (GEMINI, {("result-count-mismatch", "error")}),
+        (GEMINI, {("result-count-mismatch", "warning")}),
         (BEDROCK, {("result-not-adjacent", "error")}),
     ],
 )
@@ -221,9 +221,21 @@ def test_a_history_that_opens_with_a_call_is_out_of_turn(dialect):
 
 
 @every
-def test_only_gemini_minds_a_call_after_another_model_turn(dialect):
-    found = findings(dialect, user(), model("One moment."), model(call("a")), user(result("a")))
-    assert named(found) == ({("call-out-of-turn", "a")} if dialect == GEMINI else set())
+def test_a_call_may_follow_another_model_turn(dialect):
+    assert not findings(dialect, user(), model("One moment."), model(call("a")), user(result("a")))
+
+
+@every
+def test_two_turns_of_calls_can_be_answered_together_where_turns_are_merged(dialect):
+    both = user(result("a"), result("b"))
+    found = findings(dialect, user(), model(call("a")), model(call("b")), both)
+    assert named(found) == ({("result-not-adjacent", "a")} if dialect in (CHAT, BEDROCK) else set())
+
+
+def test_a_result_may_answer_a_tool_search():
+    body = body_of(RESPONSES, user(), user(result("a")))
+    body["input"].insert(1, {"type": "tool_search_call", "call_id": "a", "execution": "client"})
+    assert not findings_in(RESPONSES, body)
 
 
 def test_an_async_tool_may_be_answered_in_a_later_request():

@@ -106,9 +106,9 @@ def test_a_payload_of_the_wrong_type_still_pairs(dialect, payloads):
 
 
 @pytest.mark.parametrize("dialect", [ANTHROPIC, BEDROCK])
-def test_only_bedrock_refuses_an_empty_error(dialect):
+def test_an_empty_error_is_refused(dialect):
     found = findings(dialect, user(), model(call("a")), user(result("a", "", is_error=True)))
-    assert named(found) == ({("result-wrong-type", "a")} if dialect == BEDROCK else set())
+    assert named(found) == {("result-wrong-type", "a")}
 
 
 @pytest.mark.parametrize(("calls", "expected"), [([], {("empty-tool-calls", None)}), (None, set())])
@@ -129,9 +129,10 @@ def step(call_id, *before, item_id=None):
         (GEMINI, {"model": "mock-reasoning"}, "error"),
         (GEMINI, {"model": "gemini-2.5-pro"}, None),
         (GEMINI, {"model": None}, None),
-        (RESPONSES, {"model": "o4-mini"}, "error"),
-        (RESPONSES, {"model": "openai/gpt-5.2"}, "error"),
-        (RESPONSES, {"model": "brewer", "reasoning": "low"}, "error"),
+        (RESPONSES, {"model": "o4-mini"}, "warning"),
+        (RESPONSES, {"model": "openai/gpt-5.2"}, "warning"),
+        (RESPONSES, {"model": "mock-reasoning"}, "error"),
+        (RESPONSES, {"model": "brewer", "reasoning": "low"}, "warning"),
         (RESPONSES, {"model": "gpt-5.2", "reasoning": "none"}, None),
         (RESPONSES, {"model": "gpt-5-chat-latest"}, None),
         (RESPONSES, {"model": "gpt-4o"}, None),

@@ -66,7 +66,9 @@ def test_responses_round_trip_with_reasoning(sdk):
     assert json.loads(call.arguments) == {"harbour": "Falmouth"}
     assert "06:10" in valid(Response, last).output_text
     with pytest.raises(openai.BadRequestError, match="without its required 'reasoning' item"):
-        sdk.responses.create(input=[*ASKED, call, result], **RESPONSES)
+        sdk.responses.create(
+            input=[*ASKED, call, result], **RESPONSES | {"model": "mock-reasoning"}
+        )
 
 
 def test_responses_stream_continued_by_id(sdk):

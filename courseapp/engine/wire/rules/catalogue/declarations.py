@@ -1,7 +1,9 @@
-"""Rules on declaring tools and choosing among them."""
+"""Rules on declaring tools."""
 
+from courseapp.engine.wire.profile import INFERRED
 from courseapp.engine.wire.rules.rule import Rule, Variant
 
+_FEWER = "Keep `strict` for the tools where a malformed call would do harm."
 _USE_JSON_SCHEMA = "Send the schema as `parametersJsonSchema`, which takes plain JSON Schema."
 
 RULES = (
@@ -12,7 +14,20 @@ RULES = (
         "Chat nests it under `function`, and Responses keeps it flat.",
         fix="Move the name, description and schema to where this API expects them.",
         lesson="declaring-tools",
-        variants={"": Variant("The tool {name} is declared in the shape of a different API.")},
+        passage="five-wires",
+        variants={
+            "": Variant("The tool {name} is declared in the shape of a different API."),
+            "no-type": Variant("The tool {name} has no `type`.", 'Add `"type": "function"`.'),
+            "choice": Variant(
+                "The tool choice is written as another server would take it.",
+                'Send "required" for "any", and give a named choice `"type": "function"`.',
+            ),
+            "empty-description": Variant(
+                "The tool {name} has an empty description.",
+                "Describe the tool, or leave the field out.",
+                special=True,
+            ),
+        },
     ),
     Rule(
         id="invalid-tool-name",
@@ -22,6 +37,7 @@ RULES = (
         fix="Declare it under a name of letters, digits, `_` and `-`, up to 64 long and starting "
         "with a letter, and map that back when it is called.",
         lesson="declaring-tools",
+        passage="mcp",
         variants={
             "": Variant("The name '{name}' is not allowed. This API takes {limits}."),
             "length": Variant("The name is {length} characters long. This API takes {limits}."),
@@ -34,6 +50,7 @@ RULES = (
         "every turn.",
         fix="Declare each tool once, and prefix names that clash.",
         lesson="declaring-tools",
+        passage="mcp",
         variants={"": Variant("An earlier tool is already named {name}.")},
     ),
     Rule(
@@ -43,6 +60,7 @@ RULES = (
         "all of it.",
         fix="Make the root a plain object, and keep to the keywords that the provider supports.",
         lesson="declaring-tools",
+        passage="pydantic",
         variants={
             "": Variant(
                 "The schema of {name} is not valid JSON Schema: {problem}",
@@ -51,6 +69,19 @@ RULES = (
             "root": Variant(
                 'The schema of {name} must have `"type": "object"` at its root.',
                 "Make the root an object, with each parameter as one of its properties.",
+            ),
+            "root-untyped": Variant(
+                'The schema of {name} has no `type` at its root, where it must say "object".',
+                "Make the root an object, with each parameter as one of its properties.",
+            ),
+            "root-boolean": Variant(
+                "The schema of {name} is a boolean, where it must describe an object.",
+                "Make the root an object, with each parameter as one of its properties.",
+            ),
+            "doubtful": Variant(
+                "The schema of {name} has a part that a provider may not follow: {problem}",
+                "Keep references inside the schema, and patterns to plain regular expressions.",
+                always=INFERRED,
             ),
             "absent": Variant(
                 "The tool {name} has no schema, and this API requires one.",
@@ -84,6 +115,42 @@ RULES = (
                 "The schema of {name} has a list of types, and `parameters` takes only one.",
                 _USE_JSON_SCHEMA,
             ),
+            "enum-values": Variant(
+                "An `enum` in the schema of {name} holds more than strings, which are all that "
+                "`parameters` takes there.",
+                _USE_JSON_SCHEMA,
+                special=True,
+            ),
+            "properties-misplaced": Variant(
+                "The schema of {name} gives `properties` to something that is not an object.",
+                "Remove `properties` there, or make the type an object.",
+                special=True,
+            ),
+            "required-undefined": Variant(
+                "The schema of {name} requires {key}, which is not among its properties.",
+                "Declare the property, or take it out of `required`.",
+                special=True,
+            ),
+            "old-draft": Variant(
+                "The schema of {name} is in an older draft, and is not valid in 2020-12: {problem}",
+                "Generate the schema in draft 2020-12.",
+                special=True,
+            ),
+            "property-name": Variant(
+                "The schema of {name} has a property named '{key}'. This API takes {limits}.",
+                "Declare the property under a plain name, and map that back when it is called.",
+                special=True,
+            ),
+            "ref-outside-defs": Variant(
+                "The schema of {name} has a `$ref` that does not point into `$defs`.",
+                "Move the shared schema into `$defs`, or write it out in both places.",
+                special=True,
+            ),
+            "typed-union": Variant(
+                "The schema of {name} has `type` beside `anyOf`.",
+                "Put the type in each of the alternatives.",
+                special=True,
+            ),
             "strict-bounds": Variant(
                 "The strict schema of {name} uses `{keyword}`, which this API cannot enforce.",
                 "State the limit in the description, and check it in your runtime.",
@@ -99,7 +166,7 @@ RULES = (
         fix="Set `additionalProperties` to false on every object, however deep. On OpenAI, also "
         "require every property, and let an optional one be null.",
         lesson="declaring-tools",
-        default="warning",
+        passage="strict",
         variants={
             "": Variant(
                 "The tool {name} is strict, but an object in its schema lacks "
@@ -109,58 +176,46 @@ RULES = (
                 "The tool {name} is strict, but its property {key} is not in `required`.",
                 'List every property in `required`, and add "null" to the type of an optional one.',
             ),
+            "one-of": Variant(
+                "The tool {name} is strict, but its schema uses `oneOf`.",
+                "Write `anyOf` instead, or switch `strict` off.",
+            ),
+            "recursive": Variant(
+                "The tool {name} is strict, but its schema refers to itself: {cycle}.",
+                "Write the schema out to a fixed depth, or switch `strict` off.",
+                special=True,
+            ),
+            "any-value": Variant(
+                "The tool {name} is strict, but its property {key} has a boolean for a schema.",
+                "Give the property a type, or switch `strict` off.",
+                special=True,
+            ),
+            "many-tools": Variant(
+                "The request has {count} strict tools, and this API takes {most}.",
+                _FEWER,
+                special=True,
+            ),
+            "many-optional": Variant(
+                "The strict tools have {count} optional parameters, and this API takes {most}.",
+                _FEWER,
+                special=True,
+            ),
+            "many-unions": Variant(
+                "The strict tools have {count} parameters of several types, and this API takes "
+                "{most}.",
+                _FEWER,
+                special=True,
+            ),
+            "too-complex": Variant(
+                "The strict schema of {name} has too many optional or many-typed parameters to be "
+                "compiled, although the request is within the stated limits.",
+                "Split the tool, require more of its parameters, or switch `strict` off.",
+                special=True,
+            ),
             "keyword": Variant(
                 "The tool {name} is strict, but its schema uses `{keyword}`.",
                 "Write the schema without it, or switch `strict` off.",
             ),
         },
-    ),
-    Rule(
-        id="tool-choice-undeclared",
-        title="The tool choice names an undeclared tool",
-        cause="The tools were renamed, prefixed or filtered, and the choice was not.",
-        fix="Name a tool from this request's own list.",
-        lesson="declaring-tools",
-        variants={"": Variant("The tool choice names {name}, which is not among the tools.")},
-    ),
-    Rule(
-        id="forced-choice-unsupported",
-        title="This model cannot be forced to call a tool",
-        cause="Claude Opus 5.5, Sonnet 5.5, Fable 5.1 and Mythos 5.1 refuse a forced call, and so "
-        "does any Claude model with manual thinking enabled.",
-        fix="Let the model choose, ask for the tool in the prompt, and check that it was called.",
-        lesson="declaring-tools",
-        default=None,
-        variants={
-            "": Variant("The tool choice forces a call, which {model} does not allow."),
-            "thinking": Variant("The tool choice forces a call while thinking is enabled."),
-        },
-    ),
-    Rule(
-        id="missing-tools",
-        title="No tools are declared",
-        cause="The tools were left off a follow-up request, often the one that asks for a summary "
-        "or a final answer.",
-        fix="Send the declarations with every request of the conversation.",
-        lesson="declaring-tools",
-        default=None,
-        variants={
-            "": Variant("The history holds calls or results, but the request declares no tools."),
-            "choice": Variant(
-                "The request has a tool choice but declares no tools.",
-                "Send the tools too, or leave the tool choice out.",
-            ),
-        },
-    ),
-    Rule(
-        id="tools-need-responses",
-        title="This model takes tools only on the Responses API",
-        cause="Recent OpenAI reasoning models refuse function tools on Chat Completions while "
-        "they are reasoning.",
-        fix='Use the Responses API, or set `reasoning_effort` to "none".',
-        lesson="declaring-tools",
-        default=None,
-        checked=False,
-        variants={"": Variant("The model {model} cannot reason and use tools on this API.")},
     ),
 )

@@ -1,5 +1,6 @@
 """Rules on how calls and results are paired and ordered."""
 
+from courseapp.engine.wire.profile import REPORTED
 from courseapp.engine.wire.rules.rule import Rule, Variant
 
 _COPY_THE_ID = "Copy the id from the call into its result, unchanged."
@@ -12,8 +13,16 @@ RULES = (
         "that raised, or a loop that handles only the first of several calls.",
         fix="Answer every call. If the tool failed or never ran, say so in an error result.",
         lesson="round-trip",
+        passage="call-id",
+        default=REPORTED,
         variants={
             "": Variant("The call to {name} has no result anywhere in the request."),
+            "custom": Variant("The free-text call to {name} has no output."),
+            "approval": Variant(
+                "The request to approve {name} has no decision.",
+                "Send an `mcp_approval_response` for it, with `approve` true or false.",
+                special=True,
+            ),
             "wrong-id": Variant(
                 "No result quotes {id}, the id of this call to {name}. One that follows it quotes "
                 "{other} instead.",
@@ -29,6 +38,8 @@ RULES = (
         fix="Send the model's whole turn before its results, and trim a call and its result "
         "together.",
         lesson="the-loop-in-production",
+        passage="trimming",
+        default=REPORTED,
         variants={
             "": Variant("This result answers {id}, but the request holds no such call."),
             "wrong-id": Variant(
@@ -47,12 +58,16 @@ RULES = (
         fix="Put the results straight after the message that made the calls. Hold other messages "
         "back until then.",
         lesson="round-trip",
+        passage="call-id",
         variants={
             "": Variant("Another message comes between the call to {name} and this result."),
             "split": Variant(
                 "The results of one turn are spread over several messages, and the one for {name} "
                 "is not in the first.",
                 "Send all the results of a turn in one message.",
+            ),
+            "merged": Variant(
+                "A message from the user comes between the call to {name} and this result."
             ),
             "early": Variant("This result comes before the call to {name} that it answers."),
         },
@@ -64,9 +79,15 @@ RULES = (
         "carries the results.",
         fix="Put the result blocks first in their message, and any text after them.",
         lesson="reading-the-reply",
+        passage="parallel",
         default=None,
         variants={
             "": Variant("Text comes before the result of {name} in its message."),
+            "beside": Variant(
+                "Text shares its message with a result, which {model} does not allow.",
+                "Send the results alone. Put the words inside a result, or in a later turn.",
+                special=True,
+            ),
             "other-block": Variant(
                 "A block of another type comes before the result of {name} in its message."
             ),
@@ -79,21 +100,29 @@ RULES = (
         "of its own.",
         fix="Answer a turn of calls with one turn that has a response for each, in call order.",
         lesson="reading-the-reply",
+        passage="parallel",
         default=None,
-        variants={"": Variant("The model made {calls}, but the turn after it holds {results}.")},
+        variants={
+            "": Variant("The model made {calls}, but the turn after it holds {results}."),
+            "split": Variant(
+                "The responses to {calls} are spread over several turns, the first of which "
+                "holds {results}.",
+                special=True,
+            ),
+        },
     ),
     Rule(
         id="call-out-of-turn",
         title="A call follows neither the user nor a result",
-        cause="Trimming removed the message that led to the call, or one reply was stored as "
-        "several model turns.",
-        fix="Start the history at a user message, and keep each reply in one turn.",
+        cause="Trimming removed the message that led to the call.",
+        fix="Start the history at a user message.",
         lesson="the-loop-in-production",
-        default="warning",
+        passage="trimming",
         variants={
             "": Variant("The history opens with a call to {name}, which nothing asked for."),
-            "after-model": Variant(
-                "The turn that calls {name} comes straight after another model turn.", special=True
+            "opening": Variant(
+                "The history opens with the model's turn, which {model} does not allow.",
+                special=True,
             ),
         },
     ),
@@ -104,6 +133,7 @@ RULES = (
         "that restarts on each turn.",
         fix="Store each call once, and give different calls different ids.",
         lesson="reading-the-reply",
+        passage="parallel",
         variants={
             "": Variant("Another call in the same turn already has the id {id}."),
             "later-turn": Variant("A call in an earlier turn already has the id {id}."),
@@ -119,6 +149,7 @@ RULES = (
         cause="The tool was retried or the run was resumed, and both results were kept.",
         fix="Keep one result for each call: replace the earlier one instead of appending.",
         lesson="the-loop-in-production",
+        passage="crash",
         variants={
             "": Variant("The call {id} already has a result, and this is another."),
             "elsewhere": Variant(
@@ -133,9 +164,23 @@ RULES = (
         "the reasoning item, thinking block or signature that came with it.",
         fix="Replay the model's turn exactly as it arrived, with every part in its place.",
         lesson="reading-the-reply",
+        passage="reasoning",
         default=None,
         variants={
-            "": Variant("The call to {name} is replayed without the reasoning that came with it.")
+            "": Variant("The call to {name} is replayed without the reasoning that came with it."),
+            "proven": Variant(
+                "The call to {name} keeps its item id, but not the reasoning item before it.",
+                special=True,
+            ),
+            "stranded": Variant(
+                "The reasoning item {item} is not followed by the item that came with it.",
+                "Keep or drop a reasoning item together with the original item after it.",
+                special=True,
+            ),
+            "summary": Variant(
+                "The reasoning item has no `summary`, which is required even when it is empty.",
+                special=True,
+            ),
         },
     ),
     Rule(
@@ -145,7 +190,7 @@ RULES = (
         "newest Claude models also refuse a block once anything before it has changed.",
         fix="Store reasoning state byte for byte, and only ever append to the history.",
         lesson="reading-the-reply",
-        default="warning",
+        passage="reasoning",
         checked=False,
         variants={"": Variant("This reasoning state is not what the model sent.")},
     ),

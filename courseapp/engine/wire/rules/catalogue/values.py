@@ -10,6 +10,7 @@ RULES = (
         "id with the empty one from a later fragment.",
         fix="Keep the id that came with the call, and quote it in the result.",
         lesson="round-trip",
+        passage="call-id",
         variants={
             "": Variant("This result does not say which call it answers."),
             "call": Variant("The call to {name} has no id for a result to quote."),
@@ -22,6 +23,7 @@ RULES = (
         "the id.",
         fix="Map the id to a legal one, in the call and in its result alike.",
         lesson="the-loop-in-production",
+        passage="switching",
         default=None,
         variants={
             "": Variant("The id {id} has a character that this API refuses. It takes {limits}."),
@@ -38,7 +40,7 @@ RULES = (
         fix="Never run such a call. Ask again with a higher token limit, or answer it with an "
         "error result.",
         lesson="reading-the-reply",
-        default="warning",
+        passage="truncation",
         variants={
             "": Variant("The arguments of {name} do not parse as exactly one JSON object."),
             "empty": Variant(
@@ -58,6 +60,7 @@ RULES = (
         "parsed in place to run the tool, or copied from another provider's history.",
         fix="Replay arguments in the form in which they arrived, and parse a copy.",
         lesson="reading-the-reply",
+        passage="arguments",
         variants={
             "": Variant("The arguments of {name} must be a string of JSON, but are an object."),
             "string": Variant("The arguments of {name} must be a string of JSON text."),
@@ -71,9 +74,15 @@ RULES = (
         "or wrapped.",
         fix="Send a string on OpenAI and Anthropic, an object on Gemini and a list of blocks on "
         "Bedrock.",
-        lesson="your-runtime",
+        lesson="round-trip",
+        passage="four-messages",
         variants={
             "": Variant("The payload of this result is not of a type that the API takes."),
+            "two-flags": Variant(
+                "This result has both `is_error` and `status`.",
+                'Send one of them: `is_error: true` and `status: "failed"` mean the same.',
+                special=True,
+            ),
             "empty-error": Variant(
                 "This result is marked as an error but has no content.",
                 "Say what went wrong, in words that the model can act on.",
@@ -87,6 +96,7 @@ RULES = (
         cause="A reply without calls was stored with a default of an empty list.",
         fix="Leave `tool_calls` out when there are no calls.",
         lesson="reading-the-reply",
+        passage="find-calls",
         default=None,
         variants={"": Variant("This message has a `tool_calls` list with nothing in it.")},
     ),

@@ -1,0 +1,52 @@
+"""The checks that only Gemini needs."""
+
+from collections.abc import Iterator
+
+from courseapp.engine.providers import models
+from courseapp.engine.wire.codec.fields import spelling_in
+from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
+from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.transcript import (
+    Call,
+    Request,
+    Result,
+)
+
+
+def signs_calls(request: Request) -> bool:
+    model = request.model or ""
+    return model.endswith(MOCK_REASONING_MODEL) or model in models.NEED_SIGNATURES
+
+
+def unnamed_responses(request: Request) -> Iterator[Fault]:
+    names: dict[str | None, str] = {}
+    for part in request.parts():
+        if isinstance(part, Call) and part.id:
+            names[part.id] = part.name
+        elif isinstance(part, Result) and not (part.name or part.misshapen):
+            if (raw := part.native.get("gemini")) is None:
+                continue
+            below = (spelling_in(raw, "functionResponse"), "name")
+            name = names.get(part.call_id)
+            edit = Edit(f"Named the response of {name}.", below, name) if name else None
+            yield Fault("wrong-result-shape/no-name", part, below, part.call_id, edit=edit)
+
+
+def setting_faults(request: Request) -> Iterator[Fault]:
+    """Yield a fault for a setting that needs functions, or that cannot go with them."""
+    if request.functions:
+        if request.output_format and request.model in models.REFUSE_JSON_WITH_TOOLS:
+            details = {"model": request.model}
+            yield Fault(
+                "incompatible-with-tools/json-output", request.output_format, details=details
+            )
+    elif request.tools and (choice := request.tool_choice) and not _shows_server_calls(request):
+        edit = Edit("Removed the function calling config: there are no functions.", ())
+        yield Fault("missing-tools/config", choice, edit=edit if choice.mode == "auto" else None)
+
+
+def _shows_server_calls(request: Request) -> bool:
+    """With this flag, a config beside built-in tools alone has been recorded as accepted."""
+    body = request.native.get("gemini", {})
+    config = body.get(spelling_in(body, "toolConfig")) or {}
+    return bool(config.get(spelling_in(config, "includeServerSideToolInvocations")))

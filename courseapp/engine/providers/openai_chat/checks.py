@@ -1,0 +1,81 @@
+"""The checks that only Chat Completions and its imitators need."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from courseapp.engine.providers import models
+from courseapp.engine.schemas import subschemas
+from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw
+from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.transcript import (
+    Call,
+    Request,
+    Tool,
+)
+
+DIALECT = "openai-chat"
+
+
+def missing_types(request: Request) -> Iterator[Fault]:
+    """Yield a fault for each call, tool or choice that lacks its `type`, as Mistral allows."""
+    for part in request.parts():
+        if isinstance(part, Call) and not part.misshapen and _is_untyped(part):
+            edit = Edit(f"Gave the call to {part.name} its `type`.", ("type",), "function")
+            yield Fault("wrong-call-shape/no-type", part, (), part.id, {"name": part.name}, edit)
+    for tool in request.functions:
+        if not tool.misshapen and _is_untyped(tool):
+            edit = Edit(f"Gave the tool {tool.name} its `type`.", ("type",), "function")
+            yield Fault("wrong-tool-shape/no-type", tool, details={"name": tool.name}, edit=edit)
+
+
+def _is_untyped(node: Call | Tool) -> bool:
+    raw = node.native.get(DIALECT)
+    return raw is not None and raw.get("type") is None
+
+
+def empty_tools(request: Request) -> Iterator[Fault]:
+    if request.native.get(DIALECT, {}).get("tools") == []:
+        edit = Edit("Removed the empty `tools` list.", ("tools",))
+        yield Fault("empty-tools", request, ("tools",), edit=edit)
+
+
+def tools_while_reasoning(request: Request) -> Iterator[Fault]:
+    model, effort = request.model, request.reasoning
+    if not request.tools or not (model or "").startswith("gpt-"):
+        return
+    if model in models.NEED_RESPONSES:
+        yield Fault("tools-need-responses/always", request, ("tools",), details={"model": model})
+    elif effort != "none" and (
+        model in models.NEED_EFFORT_NONE or (effort and model in models.REFUSE_EFFORT)
+    ):
+        yield Fault("tools-need-responses", request, ("tools",), details={"model": model})
+
+
+def user_after_result(request: Request) -> Iterator[Fault]:
+    for before, message in pairwise(request.messages):
+        if before.role == "tool" and message.role == "user":
+            yield Fault("user-after-result", message)
+
+
+def thinks(request: Request) -> bool:
+    """Return whether DeepSeek or Kimi would be in thinking mode."""
+    if request.reasoning in ("disabled", "none"):
+        return False
+    by_default = request.model == MOCK_REASONING_MODEL or request.model in models.THINK_BY_DEFAULT
+    return by_default or request.reasoning == "enabled"
+
+
+def forced_while_thinking(request: Request) -> Iterator[Fault]:
+    if (choice := request.tool_choice) and choice.mode == "required" and thinks(request):
+        yield Fault("incompatible-with-tools/forced-thinking", choice)
+
+
+def moonshot_limits(schema: Any, strict: bool) -> Iterator[Flaw]:
+    """Yield what is outside Kimi's own flavour of JSON Schema."""
+    for path, node in subschemas(schema):
+        place = ".".join(map(str, path))
+        if not node.get("$ref", "#/$defs/").startswith("#/$defs/"):
+            yield "invalid-schema/ref-outside-defs", (*path, "$ref"), {"place": place}
+        if "anyOf" in node and "type" in node:
+            yield "invalid-schema/typed-union", (*path, "type"), {"place": place or "root"}

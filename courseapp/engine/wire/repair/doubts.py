@@ -1,0 +1,73 @@
+"""Whether a call may have been answered after all, or a result's call may be there after all.
+
+Telling a model that a refund "did not complete" when it did is worse than leaving a fault.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.repair.draft import Draft
+from courseapp.engine.wire.rules.pairing import Answer, Pair
+from courseapp.engine.wire.transcript import Opaque
+
+_WORD = re.compile(r"[\w|-]+(?:[.:][\w|-]+)*")
+# A shorter id could be an ordinary word.
+_SHORTEST_QUOTED = 4
+_USUAL_KEYS = frozenset({"role", "content", "parts", "tool_calls"})
+
+
+class Doubts:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.pairing = draft, draft.pairing
+        waiting = (pair.turn for pair in self.pairing.pairs if not pair.answers)
+        self.first_waiting = min(waiting, default=len(self.pairing.turns))
+
+    def may_have_result(self, pair: Pair) -> bool:
+        """Return whether an unanswered call's result may be in the request, under another guise."""
+        if self._last_spare >= pair.turn or self._is_mentioned(pair.call.id):
+            return True
+        return not self._guessed.isdisjoint({(pair.turn, None), (pair.turn, pair.call.name)})
+
+    def may_have_call(self, orphan: Answer) -> bool:
+        return self.first_waiting <= orphan.turn or self._is_mentioned(orphan.result.call_id)
+
+    @cached_property
+    def _last_spare(self) -> int:
+        """The last turn with a result that no call needs: an orphan, or a different second one."""
+        seconds = (
+            answer
+            for pair in self.pairing.pairs
+            for answer in pair.answers[1:]
+            if answer.result != pair.answers[0].result
+        )
+        return max((answer.turn for answer in (*self.pairing.orphans, *seconds)), default=-1)
+
+    @cached_property
+    def _guessed(self) -> set[tuple[int, str | None]]:
+        """Each turn with a call that only position paired, and the name that its result gave."""
+        return {
+            (pair.turn, result.name if result.name == pair.call.name else None)
+            for pair in self.pairing.pairs
+            if (result := pair.result) and not (result.call_id and pair.call.id)
+        }
+
+    def _is_mentioned(self, call_id: str | None) -> bool:
+        return call_id in self._words
+
+    @cached_property
+    def _words(self) -> set[str]:
+        prose = _WORD.findall(" ".join(message.text for message in self.draft.request.messages))
+        quoted = {word for word in prose if len(word) >= _SHORTEST_QUOTED}
+        return quoted.union(_WORD.findall(" ".join(self._unread())))
+
+    def _unread(self) -> Iterator[str]:
+        """Yield the JSON of whatever was carried without being read."""
+        for message in self.draft.request.messages:
+            for raw in message.native.values():
+                if not raw.keys() <= _USUAL_KEYS:
+                    yield jsontext.dump([raw[key] for key in raw.keys() - _USUAL_KEYS])
+            for part in message.parts:
+                if isinstance(part, Opaque):
+                    yield jsontext.dump(part.value)
