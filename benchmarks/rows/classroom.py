@@ -5,7 +5,7 @@ import secrets
 import socket
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from itertools import count
 from statistics import quantiles
@@ -65,7 +65,8 @@ def _measure(name: str, port: int, lesson: Request, actions: list[partial[bool]]
         return 1000 * (time.perf_counter() - due)
 
     with ThreadPoolExecutor(len(actions) + 200) as pool:
-        start, reads = time.perf_counter(), []
+        reads: list[Future[float]] = []
+        start = time.perf_counter()
         results = [pool.submit(action) for action in actions]
         for due in count(start, _READ_EVERY):
             if len(reads) >= _FEWEST_READS and all(each.done() for each in results):

@@ -45,10 +45,12 @@ def spend(allowances: Iterable[Allowance], amount: int = 1) -> Spent | None:
     now = int(time.time())
     with connection.cursor() as cursor:
         for allowance in allowances:
-            values = {"key": allowance.key, "most": allowance.most, "amount": amount}
-            cursor.execute(_COUNT, values | {"now": now, "ends": now + allowance.seconds})
+            key, most, ends = allowance.key, allowance.most, now + allowance.seconds
+            cursor.execute(
+                _COUNT, {"key": key, "most": most, "amount": amount, "now": now, "ends": ends}
+            )
             if not cursor.rowcount:
-                wait = Tally.objects.get(key=allowance.key).window_ends - now
+                wait = Tally.objects.get(key=key).window_ends - now
                 transaction.set_rollback(True)
                 return Spent(allowance.reason, wait)
     return None
