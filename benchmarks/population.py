@@ -104,7 +104,7 @@ INSERT INTO classes_membership (learner_id, classroom_id, name, joined_at)
 
 
 def _study(learner: Learner, lesson: Lesson) -> None:
-    """Every question right, a third of them at the second try."""
+    """Answer every question right, a third of them at the second try."""
     last = lesson.sections[-1].anchor
     learner.readings.create(lesson=lesson.slug, place=last, furthest=last, finished=True)
     for index, question in enumerate(catalogue().lesson_questions(lesson.slug)):

@@ -54,7 +54,7 @@ def _visit(browser: Browser, url: str) -> Visit:
 
 
 def _slow_phone(browser: Browser) -> Page:
-    """With an empty cache."""
+    """Open a throttled page with an empty cache."""
     page = browser.new_page(viewport={"width": 412, "height": 823})
     page.add_init_script(path=_OBSERVERS)
     devtools = page.context.new_cdp_session(page)

@@ -39,7 +39,7 @@ def run(trial: Trial) -> None:
 
 
 def _wait(port: int, request: Request, due: float) -> float | None:
-    """Timed from when the request was due, so that a backlog cannot hide. None if it failed."""
+    """Return the milliseconds since it was due, so that no backlog hides, or None if it fails."""
     try:
         send(port, request)
     except (FailedError, HTTPException, OSError):

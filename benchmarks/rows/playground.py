@@ -45,7 +45,7 @@ def run(trial: Trial) -> None:
 
 
 def _paused_before(port: int, number: int) -> Run:
-    """The scenario's step budget ends each turn after five requests."""
+    """Return a run about to send this request. Its step budget ends each turn after five."""
     paused = Run(port, reverse("playground:scenario", args=["endless-loop"]))
     paused.move("rewind", at="1")
     for _ in range(number // 5 - 1):

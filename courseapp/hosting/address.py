@@ -20,7 +20,7 @@ class Address:
 
     @property
     def reachable_ip(self) -> str:
-        """0.0.0.0 and :: can be listened on, but not visited."""
+        """The address to visit, since 0.0.0.0 and :: can only be listened on."""
         return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.ip, self.ip)
 
     @property

@@ -72,7 +72,7 @@ def restore(backup: Path) -> Path | None:
 
 
 def before_migrating(*, plan: list[Any], using: str, **kwargs: Any) -> None:
-    """Receives `pre_migrate`. If the backup fails, the migration does not start."""
+    """Back up on `pre_migrate`. If that fails, the migration does not start."""
     database: Any = connections[using]
     if not plan or database.vendor != "sqlite":
         return

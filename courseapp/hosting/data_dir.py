@@ -48,7 +48,7 @@ def secret_key(folder: Path) -> str:
 
 
 def _write_whole(file: Path, text: str) -> None:
-    """Readers take no lock, so the file appears complete or not at all. Only its owner reads it."""
+    """Write a private file that appears complete or not at all, since readers take no lock."""
     with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
         draft.write(text)
         draft.flush()

@@ -24,13 +24,13 @@ def items(name: str, default: str = "") -> list[str]:
 
 
 def whole_number(name: str, default: int) -> int:
-    """0 if it is anything else, for a system check to report."""
+    """Return the variable's number, or 0 if it is anything else, for a system check to report."""
     value = text(name, str(default))
     return int(value) if value.isdecimal() and len(value) < 6 else 0
 
 
 def split_url(url: str, *schemes: str) -> SplitResult | None:
-    """None unless the URL has one of these schemes, a host and a usable port."""
+    """Return the URL's parts if it has one of these schemes, a host and a usable port."""
     try:
         parts = urlsplit(url)
         (parts.hostname or "").encode("idna")
@@ -73,7 +73,7 @@ def smtp(url: str) -> SMTP | None:
 
 
 def database(url: str, data_dir: Path) -> dict[str, Any]:
-    """A mistake here stops every command, because no other database is a safe stand-in."""
+    """Return Django's settings for the URL. A mistake raises, as no other database is safe."""
     config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": str(data_dir / "course.sqlite3")}
     if url:
         try:

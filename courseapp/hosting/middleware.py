@@ -13,7 +13,7 @@ POLICY = (
 
 
 def health_check(get_response: Handler) -> Handler:
-    """A monitor asks by IP address over plain HTTP, which the rest of the site would refuse."""
+    """Answer /healthz first: a monitor asks by IP address over HTTP, which the site refuses."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         return healthz(request) if request.path == "/healthz" else get_response(request)

@@ -23,17 +23,17 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 def reconnect() -> None:
-    """A connection can outlast the fault and stay broken, as one to a demoted primary does."""
+    """Close this thread's connections, since one can stay broken after the fault has ended."""
     for connection in connections.all(initialized_only=True):
         if not connection.in_atomic_block:
             connection.close()
 
 
 def drop_if_read_only(*, connection: Any, **kwargs: Any) -> None:
-    """Receives `connection_created`.
+    """Make a connection to a read-only file last for one request, on `connection_created`.
 
     A process's SQLite connections share their open files. One that was made on a read-only disk
-    and then left idle would keep all the later ones read-only, so it lasts for one request.
+    and then left idle would keep all the later ones read-only.
     """
     on_disk = connection.vendor == "sqlite" and not connection.is_in_memory_db()
     if on_disk and not os.access(connection.settings_dict["NAME"], os.W_OK):

@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def client_address(get_response: Handler) -> Handler:
-    """Makes REMOTE_ADDR the last address in the chain that is not one of our own proxies.
+    """Make REMOTE_ADDR the last address in the chain that is not one of our own proxies.
 
     Each proxy appends the address that it heard from, so anything further left is whatever
     the visitor chose to send.
@@ -42,7 +42,7 @@ def client_address(get_response: Handler) -> Handler:
 
 
 def visitor_network(request: HttpRequest) -> str:
-    """What to count a visitor's requests against. One IPv6 subscriber has a whole /64."""
+    """Return the address that limits count. For IPv6 it is the /64, which one subscriber has."""
     address = _parse(request.META.get("REMOTE_ADDR", ""))
     if isinstance(address, IPv6Address):
         address = IPv6Address(int(address) >> 64 << 64)

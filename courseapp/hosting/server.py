@@ -79,7 +79,7 @@ def _start_worker(module: str) -> Gateway:
 
 
 def _exit_with_parent() -> None:
-    """A worker that outlived a killed server would keep the port and serve old code."""
+    """Exit when the main process does, or this worker would keep the port and serve old code."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -21,7 +21,7 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
 
     def post_process(self, paths: dict[str, tuple[Any, str]], **options: Any) -> Any:
-        """Puts each imported stylesheet in its importer, which saves a reader round trips."""
+        """Put each imported stylesheet in its importer, which saves a reader round trips."""
         for name in [name for name in paths if name.endswith(".css")]:
             file = Path(self.path(name))
             source, path = paths[name]

@@ -82,12 +82,12 @@ def has_session(request: HttpRequest) -> bool:
 
 
 def replace_cookie(request: HttpRequest) -> None:
-    """On signing in or out, so that the browser keeps no way back to the learner it was."""
+    """Give the browser a new cookie, so that it keeps no way back to the learner it was."""
     request.META[_VISITOR] = _Visitor()
 
 
 def learner_cookie(get_response: Handler) -> Handler:
-    """Hands out the cookie with the first page, so two quick first saves share one learner."""
+    """Hand out the cookie with the first page, so two quick first saves share one learner."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
