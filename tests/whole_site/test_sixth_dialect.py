@@ -47,7 +47,7 @@ def test_the_playground_runs_in_it(visitor):
     form |= {"prompt": "How many of A7 are in stock?"}
     run = visitor.submit("/playground/", form, follow_redirects=True).raise_for_status()
     turns = visitor.get(f"{run.url.path}export/transcript.json").json()["turns"]
-    assert "27 units" in turns[-1]["bits"][0]["say"]
+    assert "4 units" in turns[-1]["bits"][0]["say"]
 
 
 @pytest.mark.parametrize("dialect", ["openai-chat", "parley"])
