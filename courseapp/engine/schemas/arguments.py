@@ -12,7 +12,7 @@ def argument_problems(schema: object, args: object) -> list[Problem]:
     """
     if schema is None:
         return []
-    # Importing jsonschema takes longer than everything else that `inspect` does.
+    # Imported late, because `jsonschema` is slow to import.
     from courseapp.engine.schemas.validator import validate
 
     try:

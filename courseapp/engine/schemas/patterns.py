@@ -1,12 +1,6 @@
-"""A schema's regular expressions: read, matched against the clock, and turned into examples.
-
-A pattern is parsed here and written out again before `regex` sees it. That package can time a
-match out, but it unrolls counted repeats while compiling, so their size must be known first.
-"""
+"""A schema's regular expressions, compiled by `regex` and matched against the clock."""
 
 import re
-import string
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -18,31 +12,25 @@ DEEPEST = 30
 SECONDS = 0.25
 
 _TOKEN = re.compile(
-    r"""(?P<open>\((?:\?(?:[:=!]|<[=!]|P?<\w+>))?)
-    | (?P<repeat>(?:[*+?]|\{(?P<least>[0-9]+)(?:,[0-9]*)?\})\??)
-    | (?P<set>\[(?:\\.|[^\]\\])*\])
-    | (?P<escape>\\(?:[pP]\{[\w=]+\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.))
-    | (?P<other>.)""",
-    re.VERBOSE | re.DOTALL,
+    r"\\[pPN]\{[\w= -]+\}|\\.|\[(?:\\.|[^\]\\])*\]|\{([0-9]+)(?:,[0-9]*)?\}|.", re.S
 )
-_FLAGS = re.compile(r"\(\?[ims]+\)")
-_ASCII = {r"\d": "[0-9]", r"\w": "[A-Za-z0-9_]"}
-_ALPHABET = string.ascii_lowercase + string.ascii_uppercase + "1234567890" + "-_. @/:+#"
-_ZERO_WIDTH = ("^", r"\Z", r"\A", r"\z", r"\b", r"\B")
-
-
-@dataclass(slots=True)
-class _Piece:
-    # A single character's pattern, or the bracket that opens a group.
-    source: str
-    branches: list[list["_Piece"]] | None = None
-    repeat: str = ""
-    least: int = 1
+# Schemas use JavaScript's expressions. These are the tokens that mean something else in Python.
+_JAVASCRIPT = {
+    r"\d": "[0-9]",
+    r"\w": "[A-Za-z0-9_]",
+    "$": r"\Z",
+    "{": r"\{",
+    "[]": r"[^\s\S]",
+    "[^]": r"[\s\S]",
+}
+# Comments, verbose mode and nested sets would hide the pattern's size from `_unrolled_size`.
+_UNMEASURABLE = re.compile(r"\(\?(?:#|[a-zA-Z0-9-]*[xV])")
 
 
 def syntax_fault(pattern: str) -> str | None:
+    """Return why the text is no regular expression. One too costly to compile has no fault."""
     try:
-        _parse(pattern)
+        _compile(pattern)
     except ValueError as error:
         return str(error)
     except TooCostlyError:
@@ -51,124 +39,61 @@ def syntax_fault(pattern: str) -> str | None:
 
 
 def matches(pattern: str, text: str) -> bool:
+    """Return whether the pattern occurs in the text. Raises `TooCostlyError` if it cannot tell."""
     try:
         return _compile(pattern).search(text, timeout=min(time_left(), SECONDS)) is not None
-    except (TimeoutError, MemoryError):
+    except (TimeoutError, MemoryError, ValueError):
         raise TooCostlyError from None
 
 
-def example(pattern: str, stretch: int = 0, variant: int = 0) -> str:
-    """Text that probably matches. `stretch` lengthens the first repeat that has no limit."""
-    _compile(pattern)
-    spare = [stretch]
-
-    def spell(piece: _Piece) -> str:
-        times = piece.least
-        if spare[0] and (limit := _most(piece)) > times:
-            extra = min(spare[0], limit - times)
-            times, spare[0] = times + extra, spare[0] - extra
-        if piece.branches is None:
-            return _character(piece.source, variant) * times
-        if piece.source[-1] in "=!":
-            return ""
-        text = "".join(map(spell, piece.branches[variant % len(piece.branches)]))
-        return (text * min(times, MOST_UNROLLED))[:MOST_UNROLLED]
-
-    return spell(_parse(pattern))
+def as_python(pattern: str) -> str:
+    """Return the pattern in Python's syntax. Raises `TooCostlyError` if it is too big."""
+    if len(pattern) > LONGEST or _UNMEASURABLE.search(pattern):
+        raise TooCostlyError
+    if _unrolled_size(pattern) > MOST_UNROLLED:
+        raise TooCostlyError
+    return _TOKEN.sub(_translated, pattern)
 
 
-def _most(piece: _Piece) -> int:
-    if piece.repeat.startswith(("*", "+")) or ",}" in piece.repeat:
-        return MOST_UNROLLED
-    limit = re.search(r",([0-9]{1,9})\}", piece.repeat)
-    return int(limit[1]) if limit else piece.least
-
-
-def _character(source: str, variant: int) -> str:
-    if source in _ZERO_WIDTH:
-        return ""
-    options = _options(source)
-    return options[variant % len(options)]
-
-
-@lru_cache(maxsize=512)
-def _options(source: str) -> str:
-    import regex
-
-    try:
-        return "".join(regex.findall(source, _ALPHABET)) or source.removesuffix("]")[-1:] or "]"
-    except regex.error:
-        # A back-reference means nothing away from its group.
-        return "a"
-
-
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _compile(pattern: str) -> Any:
+    # Imported late: it is slow to import, and absent where the helpers run in a browser.
     import regex
 
     try:
-        tree = _parse(pattern)
-        if _unrolled(tree) > MOST_UNROLLED:
-            raise TooCostlyError
-        flags = _FLAGS.match(pattern)
-        return regex.compile((flags[0] if flags else "") + _write(tree), cache_pattern=False)
-    except (regex.error, ValueError, OverflowError):
+        return regex.compile(as_python(pattern), cache_pattern=False)
+    except regex.error as error:
+        raise ValueError(error.msg) from None
+    except (OverflowError, RecursionError, RuntimeError, KeyError):
         raise TooCostlyError from None
 
 
-def _parse(pattern: str) -> _Piece:
-    if len(pattern) > LONGEST:
-        raise TooCostlyError
-    groups: list[list[list[_Piece]]] = [[[]]]
-    flags = _FLAGS.match(pattern)
-    for token in _TOKEN.finditer(pattern, flags.end() if flags else 0):
-        text, pieces = token[0], groups[-1][-1]
-        if token["open"]:
-            if len(groups) > DEEPEST or pattern.startswith("(?", token.end() - 1):
-                raise TooCostlyError
-            groups.append([[]])
-            pieces.append(_Piece(text, groups[-1]))
-        elif token["repeat"]:
-            _repeat(pieces, token)
-        elif text == "|":
-            groups[-1].append([])
-        elif text == ")" and len(groups) > 1:
-            groups.pop()
-        else:
-            pieces.append(_Piece(_atom(token)))
-    if len(groups) > 1:
-        raise ValueError("a ( is never closed")
-    return _Piece("(?:", groups[0])
-
-
-def _repeat(pieces: list[_Piece], token: re.Match[str]) -> None:
-    if not pieces:
-        raise ValueError(f"{token[0]} has nothing to repeat")
-    if pieces[-1].repeat:
-        raise TooCostlyError
-    pieces[-1].repeat = token[0]
-    pieces[-1].least = int(token["least"] or token[0].startswith("+"))
-
-
-def _atom(token: re.Match[str]) -> str:
+def _translated(token: re.Match[str]) -> str:
     text = token[0]
-    if token["set"]:
-        empty = {"[]": r"[^\s\S]", "[^]": r"[\s\S]"}
-        return empty.get(text) or "[" + re.sub(r"(\\.)|\[", lambda m: m[1] or r"\[", text[1:])
-    if token["escape"]:
-        return _ASCII.get(text, text)
-    if text in ")[\\":
-        raise ValueError(f"a {text} has no partner")
-    return {"$": r"\Z", "^": "^", ".": "."}.get(text) or re.escape(text)
+    if text in _JAVASCRIPT or not text.startswith("[") or len(text) == 1:
+        return _JAVASCRIPT.get(text, text)
+    # Inside a set, Python gives meanings of its own to a bracket and to some doubled marks.
+    return "[" + re.sub(r"(\\.)|[\[&~|]", lambda found: found[1] or f"\\{found[0]}", text[1:])
 
 
-def _write(piece: _Piece) -> str:
-    if piece.branches is None:
-        return piece.source + piece.repeat
-    inside = "|".join("".join(map(_write, branch)) for branch in piece.branches)
-    return f"{piece.source}{inside}){piece.repeat}"
+def _unrolled_size(pattern: str) -> int:
+    """Return the pattern's length with its counted repeats written out.
 
-
-def _unrolled(piece: _Piece) -> int:
-    inside = sum(_unrolled(child) for branch in piece.branches or [] for child in branch)
-    return max(inside, 1) * (piece.least + 1 if piece.repeat else 1)
+    `regex` can time a match out, but not its compiler, which writes them out.
+    """
+    groups, last = [0], 0
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "(":
+            groups.append(0)
+            last = 0
+        elif token[0] == ")" and len(groups) > 1:
+            last = max(groups.pop(), 1)
+            groups[-1] += last
+        elif token[1] or token[0] in "+*?":
+            extra = last * (int(token[1][:9]) if token[1] else token[0] == "+")
+            groups[-1], last = groups[-1] + extra, last + extra
+        else:
+            groups[-1], last = groups[-1] + 1, 1
+        if len(groups) > DEEPEST or groups[-1] > MOST_UNROLLED:
+            return MOST_UNROLLED + 1
+    return sum(groups)

@@ -16,12 +16,7 @@ HOLDS_ONE = frozenset(
 )
 HOLDS_LIST = frozenset({"allOf", "anyOf", "oneOf", "prefixItems"})
 HOLDS_MAP = frozenset(
-    {"$defs", "definitions", "dependentSchemas", "patternProperties", "properties"}
-)
-COUNTS = frozenset(
-    f"{end}{what}"
-    for end in ("min", "max")
-    for what in ("Contains", "Items", "Length", "Properties")
+    {"$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"}
 )
 MOST_PROBLEMS = 20
 

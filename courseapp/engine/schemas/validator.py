@@ -63,6 +63,11 @@ def validate(schema: object, args: object) -> list[Problem]:
 
 
 def _problem(error: ValidationError) -> Problem:
+    return Problem(tuple(error.absolute_path), describe(error), str(error.validator))
+
+
+def describe(error: ValidationError) -> str:
+    """Return what the value should have been, in a few words."""
     keyword = str(error.validator)
     message = error.message if len(error.message) < 200 else f"…{error.message[-200:]}"
     if wording := _WORDING.get(keyword):
@@ -71,7 +76,7 @@ def _problem(error: ValidationError) -> Problem:
         if keyword in ("type", "pattern"):
             shown = " or ".join(wanted) if isinstance(wanted, list) else str(wanted)[:200]
         message = f"{wording.format(shown)}, not {brief(error.instance)}"
-    return Problem(tuple(error.absolute_path), message, keyword)
+    return message
 
 
 def _tame(schema: Any) -> JSONObject:
@@ -85,6 +90,10 @@ def _tame(schema: Any) -> JSONObject:
     for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if isinstance(node.get(flag), bool) and node.pop(flag) and bound in node:
             node[flag] = node.pop(bound)
+    # Draft 7 has one keyword for what later drafts split in two.
+    for name, needs in node.pop("dependencies", {}).items():
+        keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
+        node[keyword] = node.get(keyword, {}) | {name: needs}
     unevaluated = node.pop("unevaluatedProperties", None)
     if unevaluated is not None and not _IN_PLACE & node.keys():
         node.setdefault("additionalProperties", unevaluated)
@@ -129,7 +138,7 @@ def _required(validator: Any, names: list[str], instance: Any, schema: JSONObjec
             yield ValidationError("is required", path=[name])
 
 
-def _unique_items(validator: Any, unique: bool, instance: Any, schema: JSONObject) -> Errors:
+def unique_items(validator: Any, unique: bool, instance: Any, schema: JSONObject) -> Errors:
     # The library compares every pair of objects.
     if unique and isinstance(instance, list):
         plain = (int(x) if isinstance(x, float) and x.is_integer() else x for x in instance)
@@ -167,7 +176,7 @@ _KEYWORDS: dict[str, Any] = {
     "pattern": _pattern,
     "patternProperties": _pattern_properties,
     "required": _required,
-    "uniqueItems": _unique_items,
+    "uniqueItems": unique_items,
 }
 _Guarded = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator, {name: _timed(keyword) for name, keyword in _KEYWORDS.items()}

@@ -1,4 +1,9 @@
-"""The one reader for untrusted JSON text: strict, bounded, and exact about where it stopped."""
+"""The one reader for untrusted JSON text: strict, bounded, and exact about where it stopped.
+
+The standard library parses. The tokens here only find the place of a fault for which it gives
+none. pydantic-core's parser would not spare them: it reads 1e999 as infinity, has a fixed depth
+of 200, and counts columns in bytes.
+"""
 
 import json
 import math

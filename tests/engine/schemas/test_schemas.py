@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from courseapp.engine.schemas import argument_problems, patterns, schema_problems
-from courseapp.engine.schemas.validity import _SHAPES
+from courseapp.engine.schemas.pattern_examples import example
 
 ORDER = {
     "type": "object",
@@ -77,7 +77,11 @@ def test_a_declared_older_draft_keeps_its_meaning():
     assert [bool(argument_problems(schema, v)) for v in ([1], [0], [1, 1])] == [False, True, True]
 
 
-KEYWORDS = st.sampled_from(sorted(set(_SHAPES) - {"$ref", "$id", "$schema", "additionalItems"}))
+KEYWORDS = st.sampled_from(
+    sorted(
+        {*Draft202012Validator.VALIDATORS, "then", "minContains", "title"} - {"$ref", "$dynamicRef"}
+    )
+)
 VALUES = st.recursive(
     st.sampled_from([None, True, False, -1, 0, 2, 2.0, 0.5, "a", "string", "integer", "object"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYWORDS, inner, max_size=2),
@@ -151,13 +155,34 @@ def test_long_lists_are_checked_and_reported_briefly():
     [r"^[A-Z]{2}-\d+$", r"^(GB|IE)\d{2}$", r"^\p{Lu}\w*$", r"^[^@]+@[a-z]+\.com$", r"a{,2}[[\]]"],
 )
 def test_an_example_matches_its_pattern(pattern):
-    assert patterns.matches(pattern, patterns.example(pattern, stretch=3))
+    assert patterns.matches(pattern, example(pattern, stretch=3))
 
 
-def test_checking_a_schema_imports_neither_slow_library():
+@pytest.mark.parametrize(
+    ("pattern", "fits", "does_not"),
+    [
+        ("^(?i:gb)[0-9]$", "Gb1", "ie1"),
+        (r"^(?<area>\d{2})-\p{L}+$", "12-é", "١٢-a"),
+        ("^(?=.*[0-9])[a-z0-9&&]{3}$", "a&1", "abc"),
+        ("^a[^]b$", "a\nb", "ab"),
+    ],
+)
+def test_a_pattern_means_what_it_does_in_javascript(pattern, fits, does_not):
+    passes = [not argument_problems({"pattern": pattern}, text) for text in (fits, does_not)]
+    assert passes == [True, False]
+
+
+def test_draft_7_dependencies_are_enforced():
+    needs = {"card": ["expiry"], "gift": {"required": ["note"]}}
+    schema = {"$schema": DRAFT_7, "dependencies": needs}
+    sent = ({"card": 1}, {"card": 1, "expiry": 2}, {"gift": 1}, {"gift": 1, "note": 2})
+    assert [bool(argument_problems(schema, args)) for args in sent] == [True, False, True, False]
+
+
+def test_importing_the_package_imports_neither_slow_library():
     script = (
-        "import sys; from courseapp.engine.schemas import schema_problems;"
-        f"schema_problems({ORDER!r}); assert not {{'jsonschema', 'regex'}} & set(sys.modules)"
+        "import sys, courseapp.engine.schemas; "
+        "assert not {'jsonschema', 'regex'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -11,7 +11,7 @@ from typing import Any
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.declarations import example_in, kind_of
 from courseapp.engine.mock.reading.mentions import TODAY
-from courseapp.engine.schemas import argument_problems, patterns
+from courseapp.engine.schemas import argument_problems, pattern_examples, patterns
 from courseapp.engine.schemas.budget import TooCostlyError
 from courseapp.engine.wire.transcript import JSONObject
 
@@ -134,10 +134,10 @@ def _strings(node: JSONObject, text: str, variant: int) -> Iterator[str]:
     yield text.ljust(least, "x")[-most:] if variant and most else text.ljust(least, "x")[:most]
     if pattern := node.get("pattern"):
         for choice in (*range(variant, variant + 4), 26, 52):
-            shortest = patterns.example(pattern, 0, choice)
+            shortest = pattern_examples.example(pattern, 0, choice)
             missing = max(least - len(shortest), 0)
             for stretch in dict.fromkeys((max(missing, 2), missing, 0, missing // 2 + 1, 8)):
-                yield patterns.example(pattern, stretch, choice)
+                yield pattern_examples.example(pattern, stretch, choice)
             yield shortest.ljust(least, "x")
             yield shortest.rjust(least, "x")
         # Look-aheads usually ask for a mixture of kinds of character.
