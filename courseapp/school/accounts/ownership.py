@@ -86,7 +86,7 @@ RULES: dict[type[models.Model], Rule] = {
         losers=_keep_highest(
             lambda attempt: (not attempt.imported, -attempt.created_at.timestamp())
         ),
-        exported_as=None,
+        exported_as="drills",
         survives_reset=False,
     ),
     # A base URL and its traffic. A merge keeps both sides', since a program may be using either.
