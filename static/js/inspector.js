@@ -1,11 +1,13 @@
 // Conveniences for the inspector. The form works without them.
-import { textOf } from "./listing.js";
 
 const form = document.querySelector("#paste");
 const outcome = document.querySelector("#outcome");
 const field = (name) => form.elements[name];
 // Room for the form's other fields, and the multipart framing around them.
 const OVERHEAD = 2000;
+const KEPT = ["text", "dialect", "server"];
+let pendingSave;
+let restoring = false;
 
 // The server would refuse it too, but only after the whole upload.
 function refuseIfTooLarge(event) {
@@ -36,29 +38,44 @@ function inspectDroppedFile(event) {
 }
 
 function showOutcome() {
-  if (outcome.querySelector("#convert [aria-pressed=true]")) return;
+  remember();
+  if (restoring || outcome.querySelector("#convert [aria-pressed=true]")) {
+    restoring = false;
+    return;
+  }
   outcome.querySelector("#verdict").focus({ preventScroll: true });
   outcome.scrollIntoView();
 }
 
-function download(button) {
-  const code = button.closest(".output").querySelector(".code");
-  const json = new Blob([textOf(code)], { type: "application/json" });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(json);
-  link.download = button.dataset.download;
-  link.click();
-  URL.revokeObjectURL(link.href);
+// The paste rides in this entry of the tab's history, so it outlives Back and Reload and no more.
+function remember() {
+  clearTimeout(pendingSave);
+  const values = Object.fromEntries(KEPT.map((name) => [name, field(name).value]));
+  if (values.text.length > Number(form.dataset.limit)) values.text = "";
+  const inspected = Boolean(outcome.querySelector("#verdict")) && !field("example");
+  history.replaceState({ ...history.state, paste: { values, inspected } }, "");
+}
+
+function restore() {
+  const paste = history.state?.paste;
+  if (!paste?.values.text) return;
+  for (const name of KEPT) field(name).value = paste.values[name];
+  restoring = paste.inspected;
+  if (restoring) form.requestSubmit();
 }
 
 form.addEventListener("htmx:configRequest", refuseIfTooLarge);
 form.addEventListener("input", ({ target }) => {
   clearRefusal();
+  clearTimeout(pendingSave);
+  pendingSave = setTimeout(remember, 200);
   // Typing means the text again, not a file that was chosen earlier.
   if (target.name === "text") field("file").value = "";
 });
 form.addEventListener("change", ({ target }) => {
-  if (target.name === "file" && target.files.length) form.requestSubmit();
+  remember();
+  const chosen = target.name === "file" ? target.files.length : target.name !== "text" && field("text").value;
+  if (chosen) form.requestSubmit();
 });
 form.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) form.requestSubmit();
@@ -72,6 +89,10 @@ outcome.addEventListener("htmx:afterSettle", showOutcome);
 outcome.addEventListener("change", () => {
   outcome.querySelector("#convert [aria-pressed=true]")?.click();
 });
-outcome.addEventListener("click", ({ target }) => {
-  if (target.dataset.download) download(target);
-});
+
+// A download is the browser's to fetch, so htmx must not hear of it.
+document.addEventListener("submit", (event) => event.submitter?.name === "download" && event.stopPropagation(), true);
+// A link within the page makes a new entry in the history.
+addEventListener("hashchange", remember);
+// By now htmx has taken charge of the form. A page from the browser's cache lost nothing.
+addEventListener("pageshow", ({ persisted }) => persisted || restore());

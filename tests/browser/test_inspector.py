@@ -27,7 +27,7 @@ def test_paste_repair_download_and_convert(page):
     expect(page.locator("#convert")).not_to_contain_text("functionResponse")
 
 
-def test_examples_and_files_fill_the_form_on_a_phone(new_page):
+def test_examples_and_files_work_on_a_phone(new_page):
     page = new_page(viewport={"width": 360, "height": 740})
     page.goto("/inspector/")
     text, file = page.get_by_label("Request or error message"), page.get_by_label("Or a file")
@@ -47,6 +47,26 @@ def test_examples_and_files_fill_the_form_on_a_phone(new_page):
     page.get_by_role("button", name="Inspect").click()
     expect(page.locator("#outcome")).to_contain_text("cut off")
     expect(text).to_have_value(BROKEN[:90])
+
+
+def test_the_paste_survives_an_example_and_going_back(page):
+    page.goto("/inspector/")
+    text = page.get_by_label("Request or error message")
+    text.fill(BROKEN)
+    page.get_by_role("link", name="A curl command").click()
+    expect(page.locator(".verdict")).to_contain_text("Bedrock")
+    expect(text).to_have_value(BROKEN)
+
+    page.get_by_role("button", name="Inspect").click()
+    page.get_by_role("link", name="See the repair").click()
+    page.get_by_role("link", name="Look up unanswered-call").click()
+    page.wait_for_url("**/reference/**")
+    page.go_back()
+    expect(text).to_have_value(BROKEN)
+    expect(page.locator("#verdict")).to_contain_text("a call has no result")
+
+    page.goto("/inspector/?again")
+    expect(text).to_be_empty()
 
 
 def test_it_works_without_javascript(new_page):

@@ -4,20 +4,21 @@ import argparse
 import io
 import os
 import sys
-from dataclasses import asdict
+from contextlib import nullcontext
 from pathlib import Path
 
-from courseapp.engine.inspection import terminal
+from courseapp.engine.inspection import json_report, terminal
 from courseapp.engine.inspection.diff import pretty, unified_diff
-from courseapp.engine.inspection.inspection import Ambiguous, Inspection, inspect
-from courseapp.engine.inspection.matching import ErrorMatch
+from courseapp.engine.inspection.error_messages import Diagnosis
+from courseapp.engine.inspection.inspection import Outcome, inspect
+from courseapp.engine.inspection.outcomes import Inspection
 from courseapp.engine.inspection.reading import Unreadable, as_text
+from courseapp.engine.inspection.requests import Ambiguous
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.findings import Finding, format_path
-from courseapp.engine.wire.repair import why_left
-from courseapp.engine.wire.transcript import JSONObject
+from courseapp.engine.providers.servers import SERVERS
 
 SOUND, FAULTY, UNREADABLE = 0, 1, 2
+MAX_MEGABYTES = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = "Find what a provider would refuse in a request that uses tools."
     parser.epilog = f"Dialects: {names}. Exits 0 without errors, 1 with errors, 2 if unreadable."
     add = parser.add_argument
-    add("file", metavar="FILE", help="a request, a log, a curl command or an error; - for stdin")
+    add(
+        "file",
+        metavar="FILE",
+        help=f"a request, history, log, reply or error, up to {MAX_MEGABYTES} MB; - for stdin",
+    )
     add("--json", action="store_true", help="print the report as JSON")
     add("--fix", action="store_true", help="print the repaired request, and a diff on stderr")
     add("--to", choices=DIALECTS, metavar="DIALECT", help="print the request in another dialect")
     add("--dialect", choices=DIALECTS, metavar="DIALECT", help="read it as this dialect")
+    add("--server", choices=SERVERS, help="judge it by this OpenAI-compatible server's rules")
 
 
 def main(argv: list[str]) -> int:
@@ -57,78 +63,79 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _inspect(options: argparse.Namespace) -> int:
-    outcome = inspect(as_text(_read_source(options.file)), DIALECTS.get(options.dialect))
-    if isinstance(outcome, Inspection):
-        return _report(outcome, options)
+    outcome = _outcome(options)
+    if isinstance(outcome, Inspection) and (options.fix or options.to):
+        return _rewrite(outcome, options)
     if options.fix or options.to:
-        raise Unreadable("This is an error message. --fix and --to need the request that drew it.")
-    if options.json:
-        print(pretty(_matches_as_json(outcome)))
+        what = "an error message" if isinstance(outcome, Diagnosis) else "a model's reply"
+        raise Unreadable(f"This is {what}. --fix and --to need the request that drew it.")
+    if isinstance(outcome, Diagnosis) or outcome.errors or outcome.reported:
+        status = FAULTY
+    elif outcome.unread:
+        raise Unreadable(f"{outcome.understood} {outcome.not_understood}")
     else:
-        terminal.write(terminal.matches(outcome), sys.stdout)
-    return FAULTY
+        status = SOUND
+    _print_notes(outcome)
+    if options.json:
+        print(pretty(json_report.of_outcome(outcome)))
+    else:
+        terminal.write(terminal.report(outcome), sys.stdout)
+    return status
+
+
+def _outcome(options: argparse.Namespace) -> Outcome:
+    text, notes = as_text(_read_source(options.file))
+    try:
+        outcome = inspect(text, DIALECTS.get(options.dialect), SERVERS.get(options.server))
+    except Unreadable:
+        terminal.write((f"note: {note}" for note in notes), sys.stderr)
+        raise
+    outcome.notes[:0] = notes
+    return outcome
 
 
 def _read_source(name: str) -> bytes:
+    limit = MAX_MEGABYTES << 20
     try:
-        return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            data = file.read(limit + 1)
     except OSError as error:
         raise Unreadable(f"Cannot read {name}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise Unreadable(
+            f"The input is over {MAX_MEGABYTES} MB, the most that this command reads. Cut it down "
+            "to the request that failed."
+        )
+    return data
 
 
-def _report(inspection: Inspection, options: argparse.Namespace) -> int:
-    """Standard output holds one thing: the report, or the request that was asked for."""
+def _rewrite(inspection: Inspection, options: argparse.Namespace) -> int:
+    """Print the repaired or converted request, with what was done to it on standard error."""
     body, left = inspection.body, inspection.findings
     result = inspection.as_given(body)
-    report: JSONObject = {"dialect": inspection.dialect.id, "findings": [*map(_as_json, left)]}
-    lines = [] if options.fix else terminal.findings(inspection)
+    report = json_report.of_outcome(inspection) if options.json else {}
+    lines = [] if options.fix else terminal.report(inspection)
     if options.fix:
         repair = inspection.repair()
+        diff = unified_diff(result, inspection.as_given(repair.body)) if repair.changes else []
         body, left, result = repair.body, repair.left, inspection.as_given(repair.body)
-        diff = unified_diff(inspection.as_given(inspection.body), result)
-        lines += terminal.repair(repair, diff)
-        report["repair"] = {
-            "request": result,
-            "diff": "\n".join(diff),
-            "changes": [asdict(change) for change in repair.changes],
-            "left": [{**_as_json(finding), "reason": why_left(finding.rule)} for finding in left],
-        }
+        if options.json:
+            report["repair"] = json_report.of_repair(repair, result, diff)
+        else:
+            lines = terminal.repair(repair, diff)
     if target := DIALECTS.get(options.to):
         conversion = inspection.convert(body, target)
         result, losses = conversion.body, [str(loss) for loss in conversion.losses]
         lines += terminal.losses(losses, target)
         report["conversion"] = {"dialect": target.id, "request": result, "losses": losses}
-    terminal.write((f"note: {note}" for note in inspection.notes), sys.stderr)
+    _print_notes(inspection)
     if options.json:
         print(pretty(report))
-    elif options.fix or options.to:
+    else:
         terminal.write(lines, sys.stderr)
         print(pretty(result))
-    else:
-        terminal.write(lines, sys.stdout)
-    return FAULTY if any(finding.severity == "error" for finding in left) else SOUND
+    return FAULTY if inspection.reported or any(f.severity == "error" for f in left) else SOUND
 
 
-def _as_json(finding: Finding) -> JSONObject:
-    return {
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "call_id": finding.call_id,
-        "path": format_path(finding.path),
-        "message": finding.message,
-    }
-
-
-def _matches_as_json(matches: list[ErrorMatch]) -> JSONObject:
-    whose = matches[0].dialects
-    findings = [
-        {
-            "rule": m.rule.id,
-            "severity": "error",
-            "call_id": None,
-            "path": "",
-            "message": m.rule.title,
-        }
-        for m in matches
-    ]
-    return {"dialect": whose[0].id if len(whose) == 1 else None, "findings": findings}
+def _print_notes(outcome: Outcome) -> None:
+    terminal.write((f"note: {note}" for note in outcome.notes), sys.stderr)

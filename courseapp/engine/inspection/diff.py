@@ -1,78 +1,92 @@
 """A unified diff of two JSON values, in time that grows linearly with the number of messages."""
 
-import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
+
+from pydantic_core import to_json
 
 _CONTEXT = 3
 # difflib is quadratic, so it is given only short stretches that are known to differ.
 _LONGEST_STRETCH = 400
+# Where a message, a tool or another field begins, in a bare list and in a body.
+_BLOCK_IN_LIST = re.compile(r"\n(?! {3}| {2}\})")
+_BLOCK_IN_BODY = re.compile(r"\n(?! {5}| {4}\})")
 
-Block = tuple[str, ...]
-# A line, after "-", "+" or " ".
-Marked = tuple[str, str]
+# "-", "+" or " ", and the lines that it marks.
+Marked = tuple[str, list[str]]
 
 
 def pretty(value: Any) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
+    """Return the value as indented JSON. `json.dumps` takes ten times as long to indent."""
+    return to_json(value, indent=2).decode()
 
 
 def unified_diff(before: Any, after: Any) -> list[str]:
-    marked = list(_compare(_blocks(before), _blocks(after)))
-    changed = [at for at, (sign, _) in enumerate(marked) if sign != " "]
-    hunks: list[list[int]] = []
-    for at in changed:
-        if not hunks or at - _CONTEXT > hunks[-1][1]:
-            hunks.append([max(at - _CONTEXT, 0), 0])
-        hunks[-1][1] = at + _CONTEXT + 1
-    lines = ["--- original", "+++ repaired"] if hunks else []
+    runs = [
+        (sign, [line for _, lines in group for line in lines])
+        for sign, group in groupby(_compare(_blocks(before), _blocks(after)), itemgetter(0))
+    ]
+    diff: list[str] = []
+    # The open hunk, and the line on each side at which it starts.
+    hunk: list[str] = []
     old = new = 1
-    seen = 0
-    for start, end in hunks:
-        old, new = old + start - seen, new + start - seen
-        signs = Counter(sign for sign, _ in marked[start:end])
-        old_size, new_size = signs[" "] + signs["-"], signs[" "] + signs["+"]
-        lines.append(f"@@ -{old},{old_size} +{new},{new_size} @@")
-        lines += (sign + line for sign, line in marked[start:end])
-        old, new, seen = old + old_size, new + new_size, end
-    return lines
+    for at, (sign, lines) in enumerate(runs):
+        is_first, is_last = at == 0, at == len(runs) - 1
+        if sign != " " or (len(lines) <= 2 * _CONTEXT and not (is_first or is_last)):
+            hunk += (sign + line for line in lines)
+            continue
+        after_change = [] if is_first else lines[:_CONTEXT]
+        before_change = [] if is_last else lines[-_CONTEXT:]
+        old_size, new_size = _write(diff, hunk + [f" {line}" for line in after_change], old, new)
+        skipped = len(lines) - len(after_change) - len(before_change)
+        old, new = old + old_size + skipped, new + new_size + skipped
+        hunk = [f" {line}" for line in before_change]
+    _write(diff, hunk, old, new)
+    return ["--- original", "+++ repaired", *diff] if diff else []
 
 
-def _blocks(value: Any) -> list[Block]:
-    """The value's lines, in a block for each message, tool or other field."""
-    deeper = " " * (3 if isinstance(value, list) else 5)
-    blocks: list[list[str]] = []
-    for line in pretty(value).split("\n"):
-        if line.startswith((deeper, f"{deeper[1:]}}}")):
-            blocks[-1].append(line)
-        else:
-            blocks.append([line])
-    return [tuple(block) for block in blocks]
+def _write(diff: list[str], hunk: list[str], old: int, new: int) -> tuple[int, int]:
+    """Append a hunk under its heading, and return its size on each side."""
+    signs = Counter(map(itemgetter(0), hunk))
+    old_size, new_size = signs[" "] + signs["-"], signs[" "] + signs["+"]
+    if hunk:
+        diff += [f"@@ -{old},{old_size} +{new},{new_size} @@", *hunk]
+    return old_size, new_size
 
 
-def _compare(old: list[Block], new: list[Block]) -> Iterator[Marked]:
+def _blocks(value: Any) -> list[str]:
+    return (_BLOCK_IN_LIST if isinstance(value, list) else _BLOCK_IN_BODY).split(pretty(value))
+
+
+def _compare(old: list[str], new: list[str]) -> Iterator[Marked]:
     still_old, still_new = Counter(old), Counter(new)
     removed: list[str] = []
     added: list[str] = []
     i = j = 0
     while i < len(old) or j < len(new):
-        a, b = (old[i] if i < len(old) else ()), (new[j] if j < len(new) else ())
+        a, b = (old[i] if i < len(old) else ""), (new[j] if j < len(new) else "")
+        # A block that the new side has more of is an insertion; anything else went or moved.
+        inserted = a != b and (not a or (bool(b) and still_new[b] > still_old[b]))
         if a == b:
-            yield from _compare_lines(removed, added)
-            yield from ((" ", line) for line in a)
-            removed, added = [], []
-            takes_old = takes_new = True
+            if removed or added:
+                yield from _compare_lines(removed, added)
+                removed, added = [], []
+            yield " ", a.split("\n")
+        elif inserted:
+            added += b.split("\n")
         else:
-            # A block that the new side has more of is an insertion; anything else went or moved.
-            takes_new = not a or (bool(b) and still_new[b] > still_old[b])
-            takes_old = not takes_new
-            removed += a * takes_old
-            added += b * takes_new
-        still_old[a] -= takes_old
-        still_new[b] -= takes_new
-        i, j = i + takes_old, j + takes_new
+            removed += a.split("\n")
+        if not inserted:
+            still_old[a] -= 1
+            i += 1
+        if inserted or a == b:
+            still_new[b] -= 1
+            j += 1
     yield from _compare_lines(removed, added)
 
 
@@ -81,7 +95,7 @@ def _compare_lines(old: list[str], new: list[str]) -> Iterator[Marked]:
     common = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks() if refine else []
     i = j = 0
     for old_start, new_start, size in [*common, (len(old), len(new), 0)]:
-        yield from (("-", line) for line in old[i:old_start])
-        yield from (("+", line) for line in new[j:new_start])
-        yield from ((" ", line) for line in old[old_start : old_start + size])
+        same = old[old_start : old_start + size]
+        runs = ("-", old[i:old_start]), ("+", new[j:new_start]), (" ", same)
+        yield from (run for run in runs if run[1])
         i, j = old_start + size, new_start + size

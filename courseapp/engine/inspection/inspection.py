@@ -1,178 +1,111 @@
-"""From pasted text to a dialect and its findings. The page and the command share this."""
+"""From pasted text to what is wrong with it. The page and the command share this."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
-from urllib.parse import unquote
+from contextlib import suppress
+from dataclasses import replace
 
-from courseapp.engine.inspection.matching import ErrorMatch, match_error
-from courseapp.engine.inspection.reading import (
-    Found,
-    NoRequest,
-    Paste,
-    Unreadable,
-    google,
-    langchain,
-    read,
-)
-from courseapp.engine.providers import DIALECTS, recognise
-from courseapp.engine.wire.convert import Conversion, convert
+from courseapp.engine.inspection.error_messages import Diagnosis, diagnose
+from courseapp.engine.inspection.outcomes import Inspection, Judgement, ReplyInspection
+from courseapp.engine.inspection.reading import NoRequest, Paste, Unreadable, read
+from courseapp.engine.inspection.replies import judge_reply
+from courseapp.engine.inspection.requests import Ambiguous, Destination, judge_request
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import DecodeError, Finding
-from courseapp.engine.wire.repair import Repair, repair
-from courseapp.engine.wire.rules import check
-from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.engine.wire.transcript import JSONObject, Request
+from courseapp.engine.wire.server import Server
 
-# What LangChain's messages are taken to be sent as, unless a dialect is named.
-_LANGCHAIN_DIALECT = "openai-chat"
-_ROOM_FOR_AN_ERROR = 200_000
+Outcome = Inspection | ReplyInspection | Diagnosis
 
 
-class Ambiguous(Unreadable):
-    def __init__(self, dialects: list[Dialect]) -> None:
-        names = " and ".join(dialect.label for dialect in dialects)
-        super().__init__(
-            f"The dialect is ambiguous: this fits {names} equally well, and their findings differ. "
-            "Say which one it is."
-        )
-        self.dialects = dialects
+def inspect(text: str, dialect: Dialect | None = None, server: Server | None = None) -> Outcome:
+    """Judge the request in the text, or else its reply, or else its error. Raises `Unreadable`."""
+    pastes = read(text)
+    total = number = sum(len(paste.requests) for paste in pastes)
+    best: Outcome | None = None
+    for paste in reversed(pastes):
+        outcome, offset = _inspect_paste(paste, Destination.of(paste.around, dialect, server))
+        number -= len(paste.requests)
+        if best is None or _gravity(outcome) > _gravity(best):
+            best, chosen = outcome, number + offset
+        if _gravity(best)[0]:
+            break
+    assert best is not None
+    if total > 1 and not isinstance(best, Diagnosis):
+        why = "the last with an error" if best.errors else "and none of them has an error"
+        why = "the last that drew an error" if best.verdict == "error-reported" else why
+        best.notes.append(f"The input holds {total} requests. This is number {chosen}, {why}.")
+    return best
 
 
-@dataclass(slots=True, kw_only=True)
-class Inspection:
-    dialect: Dialect
-    body: JSONObject
-    # Only a list of messages was given, so nothing is known of the tools.
-    bare: bool
-    request: Request
-    findings: list[Finding]
-    # How the input was understood, where that was not obvious.
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "error"]
-
-    def as_given(self, body: JSONObject) -> Any:
-        return body[self.dialect.history_key] if self.bare else body
-
-    def repair(self) -> Repair:
-        return repair(self.body, self.dialect, declarations=not self.bare, model=self.request.model)
-
-    def convert(self, body: JSONObject, target: Dialect) -> Conversion:
-        return convert(body, self.dialect, target)
+def _gravity(outcome: Outcome) -> tuple[bool, ...]:
+    """Return what to rank outcomes by: a log goes on after the request that failed."""
+    if isinstance(outcome, Diagnosis):
+        return False, False, True, False
+    return tuple(map(bool, (outcome.errors, outcome.unread, outcome.diagnosis, outcome.findings)))
 
 
-def inspect(text: str, dialect: Dialect | None = None) -> Inspection | list[ErrorMatch]:
-    """The request in the text, or else the rules behind its error message. Raises `Unreadable`."""
+def _inspect_paste(paste: Paste, destination: Destination) -> tuple[Outcome, int]:
+    """Return the most telling outcome, and the number of the request that it is about."""
     try:
-        paste = read(text)
-    except NoRequest:
-        if matches := match_error(text[-_ROOM_FOR_AN_ERROR:]):
-            return matches
+        judgement, number = _judge(paste, destination)
+    except Ambiguous:
         raise
-    inspection = _most_telling(paste, dialect)
-    if paste.skipped:
-        inspection.notes.append(f"Another request in the input was passed over. {paste.skipped}")
-    return inspection
+    except Unreadable as problem:
+        if not (diagnosis := diagnose(paste.around)):
+            raise
+        if not isinstance(problem, NoRequest):
+            diagnosis.beside_request = True
+            diagnosis.notes.append(f"Only the error message could be used. {problem}")
+        return diagnosis, len(paste.requests)
+    judgement.notes += paste.notes
+    if (diagnosis := diagnose(paste.around)) and diagnosis.certain:
+        # A validator quotes the message at fault, and that alone is no conversation.
+        if paste.gathered and len(paste.requests[0].value) == 1 and not judgement.source:
+            return diagnosis, number
+        judgement.diagnosis = diagnosis
+    _believe_the_provider(judgement)
+    return judgement, number
 
 
-def _most_telling(paste: Paste, dialect: Dialect | None) -> Inspection:
-    """Of several requests, the last with an error: a log goes on after the one that failed."""
-    routes = _routes(paste.url_paths)
+def _judge(paste: Paste, destination: Destination) -> tuple[Inspection | ReplyInspection, int]:
+    if paste.problem:
+        raise paste.problem
+    if not paste.requests:
+        return judge_reply(paste.replies), 0
+    inspection, number = _most_telling(paste, destination)
+    inspection.unread += [()] * paste.strays
+    if paste.replies and not inspection.findings and not inspection.unread:
+        # The request stands by itself, even if a log has mangled its reply.
+        with suppress(Unreadable):
+            if (reply := judge_reply(paste.replies)).findings:
+                reply.notes.append(f"The request has no faults: {inspection.understood}")
+                return reply, number
+            inspection.diagnosis = inspection.diagnosis or reply.diagnosis
+    return inspection, number
+
+
+def _most_telling(paste: Paste, destination: Destination) -> tuple[Inspection, int]:
     total = len(paste.requests)
-    judged: list[tuple[int, Inspection]] = []
+    best: tuple[Inspection, int] | None = None
     for number in range(total, 0, -1):
         try:
-            inspection = _judge(paste.requests[number - 1], dialect, routes)
+            inspection = judge_request(paste.requests[number - 1], destination)
         except Unreadable as error:
             if total > 1:
                 error.args = (f"Request {number} of {total}: {error}",)
             raise
-        judged.append((number, inspection))
+        if best is None or _gravity(inspection) > _gravity(best[0]):
+            best = inspection, number
         if inspection.errors:
             break
-    number, chosen = max(judged, key=lambda each: (bool(each[1].errors), bool(each[1].findings)))
-    if total > 1:
-        why = "the last with an error" if chosen.errors else "and none of them has an error"
-        chosen.notes.append(f"The input holds {total} requests. This is number {number}, {why}.")
-    return chosen
+    assert best is not None
+    return best
 
 
-def _judge(found: Found, named: Dialect | None, routes: dict[Dialect, str | None]) -> Inspection:
-    history = found.value if found.kind == "history" else found.value.get("messages")
-    if isinstance(history, list) and any(map(langchain.is_message, history)):
-        return _judge_langchain(found, history, named or DIALECTS[_LANGCHAIN_DIALECT])
-    if found.kind == "body" and google.is_arguments(found.value):
-        inspection = _judge(Found("body", google.as_body(found.value)), named, routes)
-        inspection.notes.append("These are an SDK's arguments, shown as the body that it sends.")
-        return inspection
-    fitting = [named] if named else recognise(found.value)
-    fitting = [dialect for dialect in fitting if dialect in routes] or fitting
-    readings, problems = [], []
-    for dialect in fitting:
-        try:
-            readings.append(_read_as(found, dialect, routes.get(dialect)))
-        except DecodeError as error:
-            problems.append(_not_valid(dialect, error))
-    if not readings:
-        raise problems[0]
-    verdicts = {frozenset((f.rule, f.call_id, f.severity) for f in r.findings) for r in readings}
-    if len(verdicts) > 1:
-        raise Ambiguous([reading.dialect for reading in readings])
-    if others := ", ".join(reading.dialect.label for reading in readings[1:]):
-        readings[0].notes.append(f"It also fits {others}, with the same findings.")
-    if not named and any(finding.rule == "wrong-tool-shape" for finding in readings[0].findings):
-        readings[0].notes.append("If this goes to a gateway with another API, name that dialect.")
-    return readings[0]
-
-
-def _read_as(found: Found, dialect: Dialect, model: str | None = None) -> Inspection:
-    bare = found.kind == "history"
-    body = {dialect.history_key: found.value} if bare else found.value
-    request = dialect.decode_request(body)
-    request = replace(request, model=request.model or model)
-    findings = check(request, dialect, declarations=not bare)
-    notes = []
-    if bare:
-        notes.append("Only messages were given, so the rules about declared tools did not run.")
-        if dialect.profile.slot == "later" and any(f.rule == "orphan-result" for f in findings):
-            notes.append("With `previous_response_id`, a result's call may be held by the server.")
-    elif request.model is None and RULES["missing-reasoning"].severity(dialect) == "error":
-        notes.append("No model is named, so dropped reasoning state may have gone unnoticed.")
-    return Inspection(
-        dialect=dialect, body=body, bare=bare, request=request, findings=findings, notes=notes
+def _believe_the_provider(judgement: Judgement) -> None:
+    """Make a warning an error, where the input shows that the provider refused it for that."""
+    if not judgement.diagnosis or judgement.errors:
+        return
+    refused = {match.rule.id for match in judgement.diagnosis.matches}
+    findings = (
+        replace(finding, severity="error") if finding.rule in refused else finding
+        for finding in judgement.findings
     )
-
-
-def _judge_langchain(found: Found, history: list[Any], dialect: Dialect) -> Inspection:
-    body = dialect.encode_request(Request(messages=langchain.read_messages(history)))
-    sent = Found("history", body[dialect.history_key])
-    if found.kind == "body" and "tools" in found.value:
-        rest = {key: value for key, value in found.value.items() if key != "messages"}
-        sent = Found("body", body | rest)
-    try:
-        inspection = _read_as(sent, dialect)
-    except DecodeError as error:
-        raise _not_valid(dialect, error) from None
-    inspection.notes.append(
-        f"These are LangChain messages. Their text, calls and results are shown as {dialect.label} "
-        "would be sent them; name another dialect if you use one."
-    )
-    return inspection
-
-
-def _not_valid(dialect: Dialect, error: DecodeError) -> Unreadable:
-    return Unreadable(f"This is not a valid {dialect.label} request. {error}.")
-
-
-def _routes(paths: list[str]) -> dict[Dialect, str | None]:
-    """The dialects whose URLs appear, with the model that each names. A base URL may be cut off."""
-    routes: dict[Dialect, str | None] = {}
-    for path in map(unquote, paths):
-        tails = [path[at:] for at, character in enumerate(path) if character == "/"]
-        for tail in (*tails, f"/v1{path}"):
-            for dialect in DIALECTS.values():
-                if route := dialect.route(tail):
-                    routes.setdefault(dialect, route.model)
-    return routes
+    judgement.findings = sorted(findings, key=lambda finding: finding.severity != "error")

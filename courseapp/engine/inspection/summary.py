@@ -7,12 +7,22 @@ from courseapp.engine.wire.findings import Finding, Severity
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.rule import Rule
 
+_MOST_SHOWN = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
     rule: Rule
     severity: Severity
     findings: list[Finding]
+
+    @property
+    def shown(self) -> list[Finding]:
+        return self.findings[:_MOST_SHOWN]
+
+    @property
+    def more(self) -> int:
+        return len(self.findings) - len(self.shown)
 
     @property
     def fixes(self) -> list[str]:
@@ -28,5 +38,9 @@ def by_rule(findings: list[Finding]) -> list[Group]:
 
 def tally(findings: list[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
-    said = (f"{count:,} {severity}{'s' * (count != 1)}" for severity, count in counts.items())
+    said = (counted(count, severity) for severity, count in counts.items())
     return ", ".join(said) or "no faults found"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

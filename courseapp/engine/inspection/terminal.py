@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from courseapp.engine.inspection.inspection import Inspection
-from courseapp.engine.inspection.matching import ErrorMatch
+from courseapp.engine.inspection.error_messages import Diagnosis
+from courseapp.engine.inspection.outcomes import Inspection, Judgement
 from courseapp.engine.inspection.summary import by_rule, tally
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import format_path
@@ -15,38 +15,66 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def write(lines: Iterable[str], stream: TextIO) -> None:
-    """Names and ids come from the input, and must not be able to drive the terminal."""
-    for line in lines:
-        print(_CONTROL.sub(lambda match: repr(match[0])[1:-1], line), file=stream)
+    """Print the lines with control characters escaped, so the input cannot drive the terminal."""
+    safe = (line if line.isprintable() else _CONTROL.sub(_escaped, line) for line in lines)
+    stream.write("\n".join([*safe, ""]))
 
 
-def findings(inspection: Inspection) -> list[str]:
-    lines = [f"{inspection.dialect.label}: {tally(inspection.findings)}"]
-    for group in by_rule(inspection.findings):
+def _escaped(character: re.Match[str]) -> str:
+    return repr(character[0])[1:-1]
+
+
+def report(outcome: Judgement | Diagnosis) -> list[str]:
+    return _diagnosis(outcome) if isinstance(outcome, Diagnosis) else _findings(outcome)
+
+
+def _findings(judgement: Judgement) -> list[str]:
+    said = tally(judgement.findings)
+    if judgement.reported:
+        said = "refused, for a fault that the input does not show"
+    server = judgement.server_note if isinstance(judgement, Inspection) else ""
+    lines = [f"{judgement.dialect.label}: {said}", judgement.understood]
+    lines += filter(None, [server, judgement.not_understood])
+    for group in by_rule(judgement.findings):
         lines += ["", f"{group.severity} {group.rule.id}: {group.rule.title}"]
-        lines += (f"  {format_path(f.path)}: {f.explanation}" for f in group.findings)
+        lines += (f"  {format_path(f.path)}: {f.explanation}" for f in group.shown)
+        if group.more:
+            lines.append(f"  And {group.more:,} more like these. --json lists them all.")
         if group.findings[0].verbatim:
             lines.append(f"  The provider says: {group.findings[0].message}")
         lines.append(f"  Cause: {group.rule.cause}")
         lines += (f"  Fix: {fix}" for fix in group.fixes)
+    if judgement.diagnosis and not judgement.errors:
+        lines += ["", "The input also holds an error message.", *_causes(judgement.diagnosis)]
     return lines
 
 
-def matches(found: list[ErrorMatch]) -> list[str]:
-    lines = ["This is an error message. Inspect the request itself to see where the fault is."]
-    for match in found:
-        rule, doubt = match.rule, "" if match.certain else " (a partial match)"
-        lines += ["", f"{rule.id}: {rule.title}{doubt}", f"  Cause: {rule.cause}"]
-        lines.append(f"  Fix: {rule.fix}")
+def _diagnosis(found: Diagnosis) -> list[str]:
+    if found.failure:
+        return ["This is an error message, and it is not about the transcript.", *_causes(found)]
+    opening = "This is an error message. Inspect the request itself to see where the fault is."
+    return [opening, *_causes(found)]
+
+
+def _causes(found: Diagnosis) -> list[str]:
+    lines = []
+    doubt = "" if found.certain else " (a partial match)"
+    for cause in [found.failure] if found.failure else [match.rule for match in found.matches]:
+        lines += ["", f"{cause.id}: {cause.title}{doubt}", f"  Cause: {cause.cause}"]
+        lines.append(f"  Fix: {cause.fix}")
     return lines
 
 
 def repair(done: Repair, diff: list[str]) -> list[str]:
-    lines = [*diff, *(f"mended {change.rule}: {change.description}" for change in done.changes)]
-    lines += (
-        f"left {f.rule} ({f.severity}) at {format_path(f.path)}: {f.explanation} {why_left(f.rule)}"
-        for f in done.left
-    )
+    lines = [*diff]
+    for change in done.changes:
+        lines.append(f"mended {change.rule}: {change.description}")
+        if change.removed is not None:
+            lines.append(f"  It held: {change.removed}")
+    for group in by_rule(done.left):
+        head, why = f"left {group.rule.id} ({group.severity})", why_left(group.rule.id)
+        lines += (f"{head} at {format_path(f.path)}: {f.explanation} {why}" for f in group.shown)
+        lines += [f"{head} in {group.more:,} more places."] * bool(group.more)
     return lines or ["Nothing to repair."]
 
 

@@ -10,13 +10,16 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from courseapp.engine.content.cache import built_once
-from courseapp.engine.inspection.matching import ErrorMatch, match_error
+from courseapp.engine.inspection.error_messages import ErrorMatch, Failure, diagnose
+from courseapp.engine.inspection.reading.wrappers import traceback
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.search_index import Page, searchable_pages
 
 _WORD = re.compile(r"\w+")
 _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _MOST_WORDS = 40
+# "Too many requests" is an error, and a subject to read about as well.
+_MOST_WORDS_OF_A_TOPIC = 4
 # Around each match in a snippet. Authored text holds no control character.
 _OPEN, _CLOSE = "\x02", "\x03"
 _FILLER = re.compile(
@@ -40,16 +43,20 @@ class Hit:
 class Results:
     causes: list[Cause]
     hits: list[Hit]
+    # An error that is not about the transcript.
+    failure: Failure | None = None
 
 
 def search(query: str, limit: int) -> Results:
-    causes = [Cause(match, Entry(match.rule)) for match in match_error(query)]
+    diagnosis = diagnose(traceback.without_frames(query))
+    matches, failure = (diagnosis.matches, diagnosis.failure) if diagnosis else ([], None)
+    causes = [Cause(match, Entry(match.rule)) for match in matches]
     # Once the error is known, its words and its traceback's would only find noise.
-    if causes and causes[0].match.certain:
-        return Results(causes, [])
+    if diagnosis and diagnosis.certain and len(query.split()) > _MOST_WORDS_OF_A_TOPIC:
+        return Results(causes, [], failure)
     shown = tuple(f"#rule-{cause.match.rule.id}" for cause in causes)
     hits = [hit for hit in _hits(query) if not hit.page.url.endswith(shown)]
-    return Results(causes, hits[:limit])
+    return Results(causes, hits[:limit], failure)
 
 
 def _hits(query: str) -> list[Hit]:

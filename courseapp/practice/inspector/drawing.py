@@ -67,7 +67,8 @@ class Drawing:
         return f"0 0 {_GUTTER} {_ROW * len(self.rows)}"
 
 
-def draw(request: Request, dialect: Dialect, findings: list[Finding]) -> Drawing:
+def draw(request: Request, dialect: Dialect, findings: list[Finding], *, joined: bool) -> Drawing:
+    """Lay the conversation out. A reply is not `joined`: its calls have no results yet."""
     rows: list[Row] = []
     numbers, at_path = {}, {}
     for message in request.messages:
@@ -79,6 +80,8 @@ def draw(request: Request, dialect: Dialect, findings: list[Finding]) -> Drawing
         ancestry = (finding.path[:end] for end in range(len(finding.path), 0, -1))
         if (path := next((path for path in ancestry if path in at_path), None)) is not None:
             rows[at_path[path]].finding = finding
+    if not joined:
+        return _abridged(rows, [])[0]
     pairing = pair(request, dialect)
     joins: list[tuple[int, int]] = []
     for each in pairing.pairs:

@@ -1,122 +1,168 @@
-"""An inspection as the page shows it. A long request is shown in part, around its faults."""
+"""An inspection as the page shows it. However long the request, the page stays small."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice, zip_longest
 from typing import Any
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
-from courseapp.engine.inspection.diff import pretty, unified_diff
-from courseapp.engine.inspection.inspection import Inspection
+from courseapp.engine.inspection.diff import unified_diff
+from courseapp.engine.inspection.outcomes import Inspection, Judgement
 from courseapp.engine.inspection.summary import Group, by_rule, tally
 from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.convert import Conversion
+from courseapp.engine.wire.convert import Conversion, Loss
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import format_path
-from courseapp.engine.wire.repair import Repair, why_left
+from courseapp.engine.wire.repair import Change, Repair, why_left
 from courseapp.engine.wire.transcript import Path
 from courseapp.practice.inspector.drawing import Drawing, draw
-from courseapp.web.ui.code import listing, render_code
+from courseapp.web.ui.code import render_code
 from courseapp.web.ui.payload import render_payload
 
 # In characters of compact JSON. Highlighting makes about ten times as much HTML.
-_LONGEST_HIGHLIGHTED = 60_000
-_LONGEST_EXCERPT = 6_000
-_MOST_EXCERPTS = 12
+_LONGEST_SHOWN = 30_000
+_LONGEST_EXCERPT = 3_000
+_MOST_EXCERPTS = 8
 _MOST_MARKS = 200
-_MOST_DIFF_LINES = 600
+_MOST_CHANGES = 5
+_MOST_DIFF_LINES = 300
+_LONGEST_DIFF_LINE = 300
+_TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
 
 
 @dataclass
 class Report:
-    inspection: Inspection
-    target: Dialect | None = None
-    convert_repaired: bool = True
+    judgement: Judgement
+
+    @property
+    def is_request(self) -> bool:
+        return isinstance(self.judgement, Inspection)
 
     @cached_property
     def groups(self) -> list[Group]:
-        return by_rule(self.inspection.findings)
+        return by_rule(self.judgement.findings)
 
     @property
     def tally(self) -> str:
-        return tally(self.inspection.findings)
+        return tally(self.judgement.findings)
 
     @property
     def tone(self) -> str:
-        return "bad" if self.inspection.errors else "warn" if self.groups else "good"
+        return _TONES.get(self.judgement.verdict, "warn")
 
     @cached_property
     def drawing(self) -> Drawing:
-        return draw(self.inspection.request, self.inspection.dialect, self.inspection.findings)
+        judged = self.judgement
+        return draw(judged.request, judged.dialect, judged.findings, joined=self.is_request)
 
     @cached_property
     def is_long(self) -> bool:
-        return len(jsontext.dump(self.inspection.body)) > _LONGEST_HIGHLIGHTED
+        return _is_long(self.judgement.body)
 
     @cached_property
     def listings(self) -> list[SafeString]:
         """The JSON with each finding at its place: all of it, or the pieces that have one."""
-        body = self.inspection.body
-        marks: dict[Path, str] = {}
-        for finding in self.inspection.findings[:_MOST_MARKS]:
+        judged = self.judgement
+        # One of each kind comes before a second of any.
+        in_turn = chain.from_iterable(zip_longest(*(group.findings for group in self.groups)))
+        marks = {path: "This was not understood." for path in judged.unread[:_MOST_MARKS] if path}
+        for finding in islice(filter(None, in_turn), _MOST_MARKS):
             marks[finding.path] = f"{marks.get(finding.path, '')} {finding.explanation}".strip()
         if self.is_long:
             places = dict.fromkeys(self._excerpt_at(path) for path in [*marks][:_MOST_EXCERPTS])
             roots = [place for place in places if place is not None]
         else:
-            roots = [(self.inspection.dialect.history_key,) if self.inspection.bare else ()]
+            is_bare = isinstance(judged, Inspection) and judged.bare
+            roots = [(judged.dialect.history_key,) if is_bare else ()]
         return [
             render_payload(
-                _value_at(body, root),
-                title=format_path(root) or "Request body",
+                _value_at(judged.body, root),
+                title=format_path(root) or ("Request body" if self.is_request else "Reply"),
                 marks={p[len(root) :]: note for p, note in marks.items() if p[: len(root)] == root},
             )
             for root in roots
         ]
 
+    def _excerpt_at(self, path: Path) -> Path | None:
+        """Return the widest place around a fault that is short enough: usually its message."""
+        for end in range(min(2, len(path)), len(path) + 1):
+            if len(jsontext.dump(_value_at(self.judgement.body, path[:end]))) <= _LONGEST_EXCERPT:
+                return path[:end]
+        return None
+
+
+@dataclass
+class Rewrite:
+    """The repair of a request, and its conversion if a target was chosen."""
+
+    inspection: Inspection
+    target: Dialect | None
+    from_repaired: bool
+
     @cached_property
     def repair(self) -> Repair:
         return self.inspection.repair()
+
+    @property
+    def repaired_value(self) -> Any:
+        return self.inspection.as_given(self.repair.body)
+
+    @cached_property
+    def changes(self) -> list[tuple[list[Change], int]]:
+        """For each rule, its first few changes and the number of the rest."""
+        groups: dict[str, list[Change]] = {}
+        for change in self.repair.changes:
+            groups.setdefault(change.rule, []).append(change)
+        return [(each[:_MOST_CHANGES], len(each[_MOST_CHANGES:])) for each in groups.values()]
 
     @cached_property
     def left(self) -> list[tuple[Group, str]]:
         return [(group, why_left(group.rule.id)) for group in by_rule(self.repair.left)]
 
     def diff(self) -> SafeString:
-        given = self.inspection.as_given
-        lines = unified_diff(given(self.inspection.body), given(self.repair.body))
+        lines = unified_diff(self.inspection.as_given(self.inspection.body), self.repaired_value)
         whole = len(lines) <= _MOST_DIFF_LINES
         title = "What changed" if whole else f"What changed: the first {_MOST_DIFF_LINES} lines"
-        return render_code("\n".join(lines[:_MOST_DIFF_LINES]), "diff", title=title)
+        shown = (Truncator(line).chars(_LONGEST_DIFF_LINE) for line in lines[:_MOST_DIFF_LINES])
+        return render_code("\n".join(shown), "diff", title=title)
 
-    def repaired(self) -> SafeString:
-        given = self.inspection.as_given
-        return self._whole(given(self.repair.body), "Repaired request", given(self.inspection.body))
+    def repaired(self) -> SafeString | None:
+        original = self.inspection.as_given(self.inspection.body)
+        return _unless_long(self.repaired_value, "Repaired request", original)
 
     @cached_property
     def conversion(self) -> Conversion | None:
         if self.target is None:
             return None
-        body = self.repair.body if self.convert_repaired else self.inspection.body
+        body = self.repair.body if self.from_repaired else self.inspection.body
         return self.inspection.convert(body, self.target)
 
-    def converted(self) -> SafeString:
+    @cached_property
+    def refusals(self) -> list[Group]:
+        return by_rule(self.conversion.refusals) if self.conversion else []
+
+    @cached_property
+    def losses(self) -> list[Loss]:
+        """What did not carry over, apart from the refusals, which have a notice of their own."""
+        every = self.conversion.losses if self.conversion else []
+        return [loss for loss in every if " will refuse this. " not in loss.message]
+
+    def converted(self) -> SafeString | None:
         assert self.conversion is not None
         assert self.target is not None
-        return self._whole(self.conversion.body, self.target.label)
+        return _unless_long(self.conversion.body, self.target.label)
 
-    def _whole(self, value: Any, title: str, previous: Any = None) -> SafeString:
-        if not self.is_long:
-            return render_payload(value, title=title, previous=previous, fold=False)
-        return listing(format_html('<pre class="code" tabindex="0">{}</pre>', pretty(value)), title)
 
-    def _excerpt_at(self, path: Path) -> Path | None:
-        """The widest value around a fault that is short enough to show: usually its message."""
-        for end in range(min(2, len(path)), len(path) + 1):
-            if len(jsontext.dump(_value_at(self.inspection.body, path[:end]))) <= _LONGEST_EXCERPT:
-                return path[:end]
+def _is_long(value: Any) -> bool:
+    return len(jsontext.dump(value)) > _LONGEST_SHOWN
+
+
+def _unless_long(value: Any, title: str, previous: Any = None) -> SafeString | None:
+    if _is_long(value):
         return None
+    return render_payload(value, title=title, previous=previous, fold=False)
 
 
 def _value_at(value: Any, path: Path) -> Any:

@@ -7,16 +7,21 @@ from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
+from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
+from courseapp.engine.inspection.diff import pretty
+from courseapp.engine.inspection.error_messages import Diagnosis
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
-from courseapp.engine.inspection.inspection import Inspection, inspect
+from courseapp.engine.inspection.inspection import Outcome, inspect
+from courseapp.engine.inspection.outcomes import Inspection
 from courseapp.engine.inspection.reading import Unreadable, as_text
 from courseapp.engine.providers import DIALECTS
-from courseapp.practice.inspector.report import Report
+from courseapp.engine.providers.servers import SERVERS
+from courseapp.practice.inspector.report import Report, Rewrite
 from courseapp.web.http import HtmxRequest
 
 _LARGEST_HANDED_BACK = 16 * 1024 * 1024
@@ -38,43 +43,66 @@ def home(request: HtmxRequest) -> HttpResponse:
 
 @csrf_protect
 def _respond(request: HtmxRequest) -> HttpResponse:
-    if request.method == "POST":
-        upload = request.FILES.get("file")
-        return _inspected(request, upload.read() if upload else request.POST.get("text", ""))
-    slug = request.GET.get("example")
-    if slug is None:
-        return _page(request, {})
-    if slug not in EXAMPLES:
-        raise Http404
-    return _inspected(request, example_text(slug))
-
-
-def _inspected(request: HtmxRequest, source: str | bytes) -> HttpResponse:
-    named = DIALECTS.get(request.POST.get("dialect", ""))
-    context: dict[str, Any] = {"named": named}
+    form = request.POST
+    named, server = DIALECTS.get(form.get("dialect", "")), SERVERS.get(form.get("server", ""))
+    context: dict[str, Any] = {"named": named, "server": server, "text": form.get("text", "")}
+    if (slug := _example(request)) is not None:
+        # An example is shown beside the paste, and never takes its place.
+        text = example_text(slug)
+        return _show(request, inspect(text), context | {"example": slug, "example_text": text})
+    if request.method != "POST":
+        return _page(request, context)
+    upload = request.FILES.get("file")
+    notes: list[str] = []
     try:
-        context["text"] = text = as_text(source)
-        # The form on the page lacks the text of a file or an example, so it is sent again.
-        context["refill"] = isinstance(source, bytes) or request.method != "POST"
-        outcome = inspect(text, named)
+        text, notes = as_text(upload.read() if upload else context["text"])
+        # The form on the page lacks a file's text, so it is sent again.
+        context |= {"text": text, "refill": bool(upload)}
+        outcome = inspect(text, named, server)
     except Unreadable as error:
-        return _page(request, {**context, "problem": str(error)}, status=422)
-    if not isinstance(outcome, Inspection):
-        return _page(request, {**context, "matches": outcome})
-    target = DIALECTS.get(request.POST.get("to", ""))
-    report = Report(outcome, target, convert_repaired=not target or "repaired" in request.POST)
-    return _page(request, {**context, "report": report})
+        return _page(request, context | {"problem": error, "notes": notes}, status=422)
+    outcome.notes[:0] = notes
+    return _show(request, outcome, context)
+
+
+def _example(request: HtmxRequest) -> str | None:
+    """Return the example that was asked for, or the one whose report's button was pressed."""
+    from_report = "to" in request.POST or "download" in request.POST
+    slug = (request.POST if from_report else request.GET).get("example")
+    if slug is not None and slug not in EXAMPLES:
+        raise Http404
+    return slug
+
+
+def _show(request: HtmxRequest, outcome: Outcome, context: dict[str, Any]) -> HttpResponse:
+    if isinstance(outcome, Diagnosis):
+        return _page(request, context | {"diagnosis": outcome})
+    if isinstance(outcome, Inspection) and not outcome.unread:
+        download = request.POST.get("download", "")
+        target = DIALECTS.get(download or request.POST.get("to", ""))
+        rewrite = Rewrite(outcome, target, from_repaired=not target or "repaired" in request.POST)
+        if download:
+            return _download(rewrite)
+        context["rewrite"] = rewrite
+    return _page(request, context | {"report": Report(outcome)})
+
+
+def _download(rewrite: Rewrite) -> HttpResponse:
+    name = rewrite.target.id if rewrite.target else "repaired"
+    value = rewrite.conversion.body if rewrite.conversion else rewrite.repaired_value
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.json")}
+    return HttpResponse(pretty(value), content_type="application/json", headers=headers)
 
 
 def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    fragment = bool(request.htmx)
     shared = {
         "dialects": DIALECTS.values(),
+        "servers": SERVERS.values(),
         "examples": EXAMPLES,
         "limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         "too_large": _too_large(),
     }
-    template = "inspector/home.html#update" if fragment else "inspector/home.html"
+    template = "inspector/home.html#update" if request.htmx else "inspector/home.html"
     return render(request, template, shared | context, status=status)
 
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 from django.core.management import call_command
 
+from courseapp.engine.inspection import command
 from courseapp.engine.inspection.command import main
 from tests.engine.wire.stories import (
     ANTHROPIC,
@@ -27,7 +28,8 @@ DOUBTFUL = body_of(CHAT, user(), model(call("a", arguments="{")), user(result("a
 def run(tmp_path, capsys):
     def run(source, *options):
         file = tmp_path / "request"
-        file.write_text(source if isinstance(source, str) else json.dumps(source))
+        text = source if isinstance(source, str | bytes) else json.dumps(source)
+        file.write_bytes(text.encode() if isinstance(text, str) else text)
         return main([str(file), *options]), *capsys.readouterr()
 
     return run
@@ -44,7 +46,9 @@ def test_only_errors_fail(run, body, status, first_line):
 
 def test_the_json_report_has_a_fixed_shape(run):
     (finding,) = findings_in(CHAT, BROKEN)
-    assert json.loads(run(BROKEN, "--json")[1]) == {
+    report = json.loads(run(BROKEN, "--json")[1])
+    assert (report["verdict"], report["understood"]["calls"]) == ("errors", 1)
+    assert {key: report[key] for key in ("dialect", "findings")} == {
         "dialect": CHAT,
         "findings": [
             {
@@ -102,6 +106,67 @@ def test_an_error_message_finds_its_rule(run):
         "gemini",
         "duplicate-tool-name",
     )
+
+
+def test_an_error_that_is_not_about_the_transcript_says_so(run):
+    code, out, _ = run("prompt is too long: 213462 tokens > 200000 maximum")
+    assert (code, "not about the transcript" in out) == (1, True)
+    (cause,) = json.loads(run("Overloaded", "--json")[1])["causes"]
+    assert (cause["id"], cause["about_transcript"]) == ("overload", False)
+
+
+def test_a_request_that_was_refused_fails_though_it_shows_no_fault(run):
+    code, out, _ = run(f"{json.dumps(SOUND)}\n400 gemma3 does not support tools", "--json")
+    assert (code, json.loads(out)["findings"][0]["rule"]) == (1, "tools-unsupported")
+
+
+@pytest.mark.parametrize("options", [(), ("--json",), ("--fix",), ("--to", "gemini")])
+def test_what_was_only_partly_understood_is_neither_passed_nor_rewritten(run, options):
+    part = {"type": "invocation", "callID": "a", "state": {"output": "Refunded"}}
+    code, out, err = run([{"role": "assistant", "content": [part]}], *options)
+    assert (code, out) == (2, "")
+    assert "messages[0].content[0]" in err
+
+
+@pytest.mark.parametrize("words", ["Crème brûlée?", "库存 🍺"])
+def test_a_stray_byte_is_never_written_out_without_a_word(run, words):
+    saved = json.dumps(body_of(CHAT, user(words), user("#")), ensure_ascii=False, indent=1)
+    line = saved[: saved.index("#")].count("\n") + 1
+    err = run(saved.encode().replace(b"#", b"\xa3"), "--fix")[2]
+    assert f"ine {line} is not UTF-8" in err
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "server", "said"),
+    [
+        (SOUND, (), None, "OpenAI, assumed"),
+        (SOUND, ("--server", "kimi"), "kimi", "Kimi, as you chose"),
+        (
+            f"POST https://api.mistral.ai/v1/chat/completions {json.dumps(SOUND)}",
+            (),
+            "mistral",
+            "host",
+        ),
+        (SOUND | {"model": "deepseek-chat"}, (), "deepseek", "model's name"),
+    ],
+)
+def test_the_report_says_which_server_it_assumed(run, source, options, server, said):
+    assert said in run(source, *options)[1].split("\n")[2]
+    assert json.loads(run(source, *options, "--json")[1])["server"] == server
+
+
+def test_repeated_findings_are_counted_and_json_has_them_all(run):
+    body = body_of(CHAT, user(), model(*(call(f"c{n}") for n in range(500))))
+    out = run(body)[1]
+    assert (out.count("messages[1]"), "And 490 more" in out) == (10, True)
+    assert len(json.loads(run(body, "--json")[1])["findings"]) == 500
+
+
+def test_input_over_the_limit_is_refused(run, monkeypatch):
+    monkeypatch.setattr(command, "MAX_MEGABYTES", 1)
+    code, out, err = run(json.dumps(SOUND).ljust(2**20 + 1))
+    assert (code, out, "over 1 MB" in err) == (2, "", True)
+    assert run(json.dumps(SOUND).ljust(2**20))[0] == 0
 
 
 def test_the_input_cannot_drive_the_terminal(run):

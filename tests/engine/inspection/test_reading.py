@@ -12,8 +12,9 @@ from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, messages_to_dict
 from openai.types.chat import ChatCompletionMessage
 
-from courseapp.engine.inspection.inspection import Ambiguous, inspect
+from courseapp.engine.inspection.inspection import inspect
 from courseapp.engine.inspection.reading import Unreadable, as_text, read
+from courseapp.engine.inspection.requests import Ambiguous
 from courseapp.engine.providers import DIALECTS
 from tests.engine.wire.stories import (
     ANTHROPIC,
@@ -102,7 +103,7 @@ FORMS = {
 def test_every_form_reads_as_the_clean_json_does(form):
     for dialect in EVERY:
         body = broken(dialect)
-        inspection = inspect(as_text(FORMS[form](body)))
+        inspection = inspect(as_text(FORMS[form](body))[0])
         assert (inspection.dialect.id, inspection.body) == (dialect, body)
         assert named(inspection.findings) == {("unanswered-call", "b")}
 
@@ -170,6 +171,14 @@ def test_the_model_is_taken_from_a_url():
     assert named(found) == {("missing-reasoning", None)}
 
 
+def test_a_url_outweighs_a_resemblance():
+    body = json.dumps(
+        {"model": "claude-sonnet-4-5", "messages": [{"role": "user", "content": "Hi"}]}
+    )
+    assert inspect(body).dialect.id == ANTHROPIC
+    assert inspect(f"POST https://gateway.test/v1/chat/completions {body}").dialect.id == CHAT
+
+
 def test_of_several_requests_the_last_with_an_error_is_shown():
     sound = json.dumps(body_of(CHAT, user()))
     inspection = inspect("\n".join([sound, json.dumps(broken()), sound]))
@@ -207,7 +216,10 @@ def test_a_paste_cut_off_anywhere_says_so(written):
         ('{"model": "m", "messages": [{"role": "user", "content": "\\ud83c"}]}', "surrogate"),
         ('{"model": "m", "messages": [], "top_p": NaN}', "NaN"),
         ('{"model": "m", "messages": [{"role": "robot"}]}', r"messages\[0\].role"),
-        ('{"choices": [{"message": {"role": "assistant"}}]}', "reply"),
+        (
+            "[{'role': 'user', 'content': 'Hi'}, <app.Message object at 0x7f>]",
+            "without its contents",
+        ),
         ("curl https://api.test -d @body.json", "from a file"),
         pytest.param("[" * 5000, "nested", id="deep"),
         (b"\x1f\x8b\x08\x00" + bytes(range(1, 90)), "not a text file"),
@@ -215,7 +227,7 @@ def test_a_paste_cut_off_anywhere_says_so(written):
 )
 def test_what_cannot_be_judged_gets_its_cause_named(text, cause):
     with pytest.raises(Unreadable, match=cause):
-        inspect(as_text(text))
+        inspect(as_text(text)[0])
 
 
 def test_a_tie_between_dialects_matters_only_if_their_findings_differ():
@@ -247,7 +259,7 @@ _json = st.recursive(
 @given(_json, st.sampled_from([repr, json.dumps]))
 def test_any_value_survives_being_logged(value, written):
     body = {"model": "m", "messages": [], "metadata": value}
-    assert read(f"sent {written(body)}").requests[0].value == body
+    assert read(f"sent {written(body)}")[0].requests[0].value == body
 
 
 @settings(max_examples=200)
@@ -291,3 +303,14 @@ def test_a_call_in_another_apis_shape_is_named_as_the_cause():
     body = body_of(ANTHROPIC, user(), model(call("a")), user(result("a")), tools=[])
     found = inspect(json.dumps(body), DIALECTS[CHAT]).findings
     assert named(found) == {("wrong-call-shape", "a"), ("wrong-result-shape", "a")}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [("utf-8", ""), ("utf-8-sig", ""), ("utf-16", "UTF-16"), ("cp1252", "Windows-1252")],
+)
+def test_any_encoding_but_utf8_is_named(encoding, note):
+    text = indented(body_of(CHAT, user("Is the crème brûlée £4?")))
+    decoded, notes = as_text(text.encode(encoding))
+    assert decoded == text
+    assert [note in each for each in notes] == [True] * bool(note)

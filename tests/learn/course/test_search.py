@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from courseapp.engine.inspection.error_messages import field_errors
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.search import search
@@ -18,10 +19,13 @@ def urls(query):
 
 
 def test_every_verbatim_message_finds_its_rule_inside_a_traceback():
+    """A validator's words are left out, since they mean nothing without a real path."""
     for rule in RULES.values():
         for dialect in DIALECTS.values():
             for template in filter(lambda each: each.verbatim, rule.templates(dialect)):
                 message = re.sub(r"\{\w+\}", "zq_77", template.text)
+                if field_errors.is_one(message):
+                    continue
                 causes = search(TRACEBACK % message, limit=5).causes
                 assert rule in [cause.match.rule for cause in causes], message
 
@@ -32,6 +36,19 @@ def test_a_pasted_error_shows_its_cause_before_anything_else(learner, method):
     page = getattr(learner, method)("/search/", {"q": pasted}).text
     first_link = re.search('href="([^"]+)"', page.partition('id="results"')[2])[1]
     assert first_link == "/reference/#rule-orphan-result"
+
+
+def test_an_error_that_is_not_about_the_transcript_says_so(learner):
+    page = learner.post(
+        "/search/", {"q": TRACEBACK % "Input is too long for requested model."}
+    ).text
+    assert "Not about your transcript" in page
+    assert "Nothing matches" not in page
+
+
+def test_a_tracebacks_source_lines_are_not_taken_for_its_error():
+    source = '  File "a.py", line 3, in ask\n    retry_on("rate_limit_exceeded")\nKeyError: 0'
+    assert search(source, limit=5).failure is None
 
 
 def test_a_passage_is_found_by_its_words_in_any_form(course):

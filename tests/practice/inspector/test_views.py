@@ -8,11 +8,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
-from courseapp.engine.inspection.inspection import Inspection, inspect
+from courseapp.engine.inspection.inspection import inspect
+from courseapp.engine.inspection.outcomes import Inspection
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
 from tests.engine.wire.generated import damaged
-from tests.engine.wire.stories import CHAT, EVERY, body_of, call, model, result, user
+from tests.engine.wire.stories import CHAT, EVERY, body_of, call, findings_in, model, result, user
 
 # No test here may touch the database, so each also shows that nothing is stored.
 URL = "/inspector/"
@@ -37,7 +38,7 @@ def test_a_report_runs_from_verdict_to_repair():
         "Expect a 400: a call has no result",
         "did not have response messages: call_1",
         RULES["unanswered-call"].fix,
-        'href="/lessons/round-trip/"',
+        'href="/lessons/round-trip/',
         'class="code-note"',
         'class="joined"',
         "did not complete",
@@ -121,8 +122,62 @@ def test_each_example_shows_a_fault_in_its_dialect(client, slug):
         assert outcome.errors
         assert outcome.repair().left == []
     else:
-        assert outcome[0].dialects == (dialect,)
+        assert outcome.dialects == (dialect,)
     assert dialect.label in client.get(URL, {"example": slug}).text.partition('id="outcome"')[2]
+
+
+def test_an_example_leaves_the_form_alone_and_can_be_converted(client):
+    shown = client.get(URL, {"example": "curl"}, headers={"HX-Request": "true"}).text
+    assert "<textarea" not in shown
+    converted = inspected("My own paste", example="curl", to="anthropic")
+    assert "tool_use_id" in converted
+    assert "My own paste</textarea>" in converted
+    assert "Secret recipe" in inspected(BROKEN, example="curl").partition('id="outcome"')[2]
+
+
+def test_a_fault_in_every_call_makes_a_small_page_and_a_whole_download(client):
+    steps = [m for n in range(1500) for m in (model(call(f"c{n}")), user("x" * 200))]
+    text = json.dumps(body_of(CHAT, user(), *steps))
+    fields = {"text": text, "to": "gemini", "repaired": "on"}
+    page = client.post(URL, fields, headers={"HX-Request": "true"}).text
+    assert len(page) < 100_000
+    assert "And 1,490 more like these" in page
+    response = client.post(URL, {"text": text, "download": "repaired"})
+    assert "attachment" in response["Content-Disposition"]
+    assert findings_in(CHAT, response.json()) == []
+
+
+def test_the_verdict_says_what_was_understood_and_whose_rules_applied():
+    page = inspected(BROKEN, server="mistral")
+    assert "1 call and 0 results, read as OpenAI Chat Completions." in page
+    assert "Server: Mistral, as you chose." in page
+    assert 'value="mistral" selected' in page
+
+
+def test_what_was_only_partly_understood_is_neither_sound_nor_repaired():
+    part = {"type": "invocation", "callID": "a"}
+    page = inspected(json.dumps([{"role": "assistant", "content": [part]}]), to="gemini")
+    assert "Only part of this was understood" in page
+    assert not any(piece in page for piece in ("is sound", 'id="repair"', 'id="convert"'))
+
+
+def test_a_conversion_that_the_target_would_refuse_is_not_called_whole():
+    converted = inspected(BROKEN, to="openai-responses").partition('id="convert"')[2]
+    assert "Responses would refuse this" in converted
+    assert "Everything carried over" not in converted
+
+
+def test_a_failure_that_is_no_rule_leads_to_its_note():
+    page = inspected("Error code: 529 - {'type': 'overloaded_error'}")
+    assert "not about your transcript" in page
+    assert "/notes/not-your-transcript/" in page
+
+
+def test_a_reply_is_judged_but_not_repaired():
+    message = {"role": "assistant", "content": '<tool_call>{"name": "stir"}</tool_call>'}
+    page = inspected(json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}))
+    assert "#rule-failed-generation" in page
+    assert 'id="repair"' not in page
 
 
 def test_an_unknown_example_is_not_found(client):

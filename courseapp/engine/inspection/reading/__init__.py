@@ -1,4 +1,4 @@
-"""Finds the request in whatever was pasted. Text is only ever parsed, never evaluated."""
+"""Finds the evidence in whatever was pasted. Text is only ever parsed, never evaluated."""
 
 from courseapp.engine.inspection.reading.encoding import as_text
 from courseapp.engine.inspection.reading.errors import NoRequest, Unreadable

@@ -11,6 +11,7 @@ _PIECE = re.compile(
     r"""|"(?P<double>(?:[^"\\]++|\\.)*+)"|\\(?P<escaped>[^\n])|(?P<bare>[^\s'"\\;|&`])""",
     re.S,
 )
+_WHOLE_OPTION = re.compile(f"{_DATA.pattern}(?:{_PIECE.pattern})*+", re.S)
 
 
 def bodies(text: str) -> list[str]:
@@ -29,6 +30,11 @@ def bodies(text: str) -> list[str]:
             at = piece.end()
         words.append("".join(pieces))
     return words
+
+
+def without_bodies(text: str) -> str:
+    """Return the command and whatever follows it, with each `--data` option left out."""
+    return _WHOLE_OPTION.sub(" ", text)
 
 
 def _unquoted(piece: re.Match[str]) -> str:

@@ -1,28 +1,32 @@
-"""Bytes to text, however the file was saved."""
+"""A paste or a file as plain text."""
 
-import codecs
-import json
 import re
 
+from courseapp.engine.content.encoding import UNICODE, decode, first_line_not_utf8
 from courseapp.engine.inspection.reading.errors import Unreadable
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
-def as_text(source: str | bytes) -> str:
-    text = source if isinstance(source, str) else _decode(source)
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return _TERMINAL_COLOUR.sub("", text)
-
-
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    if encoding == "utf-8" and 0 in data[:200]:
-        raise Unreadable("This is not a text file. If it is compressed, unpack it first.")
-    # An incremental decoder holds back half a character, so a cut-off file is reported as that.
-    try:
-        return codecs.getincrementaldecoder(encoding)().decode(data)
-    except UnicodeDecodeError:
-        if not encoding.startswith("utf-8"):
-            raise Unreadable(f"This file is not valid {encoding.upper()}.") from None
-        return data.decode("cp1252", errors="replace")
+def as_text(source: str | bytes) -> tuple[str, list[str]]:
+    """Return the text, and a note if it was not UTF-8."""
+    if isinstance(source, str):
+        text = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return _TERMINAL_COLOUR.sub("", text), []
+    decoded = decode(source, (*UNICODE, "cp1252"))
+    if decoded is None:
+        raise Unreadable(
+            f"This is not a text file: line {first_line_not_utf8(source):,} is not UTF-8, and the "
+            "whole is neither UTF-16 nor Windows-1252. Mend that line, or unpack the file if it is "
+            "compressed."
+        )
+    text, notes = as_text(decoded.text)
+    if decoded.encoding == "Windows-1252":
+        notes.append(
+            f"Line {first_line_not_utf8(source):,} is not UTF-8, so the whole file was read as "
+            "Windows-1252. If it is UTF-8 with a stray byte, every character outside ASCII is now "
+            "wrong, in a repaired or converted request too: mend that line and try again."
+        )
+    elif decoded.encoding != "UTF-8":
+        notes.append(f"The file was read as {decoded.encoding}.")
+    return text, notes

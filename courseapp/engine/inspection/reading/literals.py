@@ -10,7 +10,7 @@ from typing import Any
 from courseapp.engine.inspection.reading.strings import unescape, unescape_bytes
 from courseapp.engine.wire.jsontext import MAX_DEPTH, MAX_DIGITS
 
-# The key under which a LangChain message keeps the name of its class.
+# The key under which a framework's message or part keeps the name of its class.
 CLASS_KEY = "__class__"
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 UNCLOSED = "it ends before its brackets close"
@@ -26,6 +26,12 @@ _KEYWORD = re.compile(r"(\w++)\s*+=")
 _PLACEHOLDER = re.compile(r"<[A-Za-z_](?:[^<>\n]|<[^<>\n]{0,200}+>){0,400}+>")
 _ENUM = re.compile(r"<[\w.]+: '([^']*)'>")
 _ELISION = re.compile(r"\.\.\.|…|(?:Object|Array|Circular)\b|<[^>\n]{0,30}(?:truncat|more|omitted)")
+
+# An object that printed only its address, where a message or a call belongs.
+_UNPRINTED = re.compile(r"<[\w.]*(?:Message|Tool(?:Call|Use|Result)|Block|Part)\w* object at ")
+_MOMENT = re.compile(r"datetime\.\w++\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\)){0,300}+\)")
+# Classes that say what nothing in their fields does: LangChain's, and Pydantic AI's.
+_TELLING_CLASS = re.compile(r"\w*(?:Message|MessageChunk|(?:Call|Return|Prompt|Text|Feedback)Part)")
 
 _ABSENT = object()
 _CONSTANTS = {
@@ -48,6 +54,11 @@ def parse_at(text: str, start: int) -> tuple[Any, int]:
     return parser.value(0), parser.at
 
 
+def _with_class(kind: str, members: dict[str, Any]) -> dict[str, Any]:
+    is_telling = _TELLING_CLASS.fullmatch(kind) and "role" not in members
+    return {CLASS_KEY: kind, **members} if is_telling else members
+
+
 class _Parser:
     def __init__(self, text: str, start: int) -> None:
         self.text, self.at = text, start
@@ -63,6 +74,10 @@ class _Parser:
             return text
         if number := self._take(_NUMBER):
             return self._number(number)
+        if moment := self._take(_MOMENT):
+            return moment[0]
+        if _UNPRINTED.match(self.text, self.at):
+            raise LiteralError("an object was printed without its contents", self.at)
         if not _ELISION.match(self.text, self.at):
             if placeholder := self._take(_PLACEHOLDER):
                 return enum[1] if (enum := _ENUM.fullmatch(placeholder[0])) else _ABSENT
@@ -102,6 +117,10 @@ class _Parser:
             self.at = name.end()
             self._open(depth)
             return self._constructed(name[0].rpartition(".")[2], depth + 1)
+        if self.text.startswith(" {", name.end()):
+            # Node puts an object's class before it.
+            self.at = name.end() + 1
+            return _with_class(name[0], self.value(depth))
         if name[0] in _CONSTANTS:
             self.at = name.end()
             return _CONSTANTS[name[0]]
@@ -113,14 +132,15 @@ class _Parser:
         while not self._closes(")"):
             keyword = self._take(_KEYWORD)
             if (value := self.value(depth)) is not _ABSENT:
-                if keyword:
-                    members[keyword[1]] = value
-                else:
+                if not keyword:
                     positional.append(value)
+                # An SDK prints None for each field that was never set, and sends none of them.
+                elif value is not None or keyword[1] in ("content", "stop_reason"):
+                    members[keyword[1]] = value
             self._comma(")")
-        if kind.endswith(("Message", "MessageChunk")) and "role" not in members:
-            return {CLASS_KEY: kind, "content": next(iter(positional), ""), **members}
-        return members or next(iter(positional), {})
+        if _TELLING_CLASS.fullmatch(kind) and "role" not in members:
+            members.setdefault("content", next(iter(positional), ""))
+        return _with_class(kind, members) if members else next(iter(positional), {})
 
     def _string(self) -> str | None:
         """Adjacent pieces are joined, as `pprint` and Node split long strings."""

@@ -15,12 +15,13 @@ _MOST_FALSE_STARTS = 50_000
 # Where a value may begin. A tag such as `[INFO]` is passed over.
 _START = re.compile(
     r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|\{|\[(?![\w ,:.+-]{1,80}+\])"
-    r"|(?<![\w.])[A-Za-z_][\w.]*+\((?=\s*+\w++=)"
+    r"|(?<![\w.])[A-Za-z_][\w.]*+(?:\((?=\s*+\w++=)|(?<=Message) \{)"
     r"|(?P<quoted>(?<![\\\w])b?[\"'](?=(?:\\++[\"nt]|\s)*+[\[{]))"
 )
 _KEYS = "|".join(HISTORY_KEYS)
 _BODY_LIKE = re.compile(rf"""\b(?:{_KEYS}|model|modelId)\\*+["'”]?\s*+[:=]\s*+[\[\\"'“]""")
 _MESSAGE_LIKE = re.compile(r"""\b(?:role|call_id|content|parts)\\*+["'”]?\s*+[:=]""")
+_CONVERSATION = re.compile(r"""\brole\\*+["'”]?\s*+[:=]|Message\(""")
 _OBJECT = re.compile(r"""[\[{] *+\n|[\s\[]*+(?:\{\s*+(?:["'\\]|\Z)|\w*Message\(|\Z)""")
 # What follows a value that was never the outermost one.
 _STILL_INSIDE = re.compile(r"""\s*+(?:,?\s*+[\]}]|,\s*+["'][\w$]++["']\s*+:)""")
@@ -41,9 +42,11 @@ class Break:
 class Scan:
     found: list[Found] = field(default_factory=list)
     breaks: list[Break] = field(default_factory=list)
+    # Values that hold something like a call or a result, and no message.
+    strays: int = 0
     # A message or a list of them is followed by a closing bracket that nothing opened.
     headless: bool = False
-    # The text outside the values that were found, where a URL may be.
+    # The text outside any conversation, where a URL or an error message may be.
     around: list[str] = field(default_factory=list)
 
 
@@ -56,20 +59,28 @@ def scan(text: str, layer: int = 0) -> Scan:
     except jsontext.JSONTextError:
         _Scanner(text, layer, result).run()
     else:
-        _collect(whole, layer, result)
+        _collect(whole, text, layer, result)
     return result
 
 
-def _collect(value: object, layer: int, result: Scan) -> list[Found]:
+def _collect(value: object, source: str, layer: int, result: Scan) -> list[Found]:
+    """Add what a value holds to the result, and return its conversations and replies."""
+
     def in_text(inner: str) -> list[Found]:
         nested = scan(inner, layer + 1)
         result.breaks += (b for b in nested.breaks if b.body_like or b.message_like)
-        return nested.found
+        if not nested.found:
+            return []
+        return [*nested.found, *(Found("remark", piece) for piece in nested.around)]
 
-    found = list(find_within(value, in_text))
+    within = list(find_within(value, in_text))
+    found = [each for each in within if each.kind not in ("remark", "stray")]
+    if found:
+        result.around += (each.value for each in within if each.kind == "remark")
+    else:
+        result.around.append(source)
+        result.strays += any(each.kind == "stray" for each in within)
     result.found += found
-    if isinstance(value, dict) and isinstance(url := value.get("url"), str):
-        result.around.append(url)
     return found
 
 
@@ -77,6 +88,7 @@ class _Scanner:
     def __init__(self, text: str, layer: int, result: Scan) -> None:
         self.text, self.layer, self.result = text, layer, result
         self.last_closer = max(map(text.rfind, "]})"))
+        self.line_end = -1
 
     def run(self) -> None:
         at = starts = 0
@@ -85,15 +97,30 @@ class _Scanner:
             if starts - len(self.result.found) > _MOST_FALSE_STARTS:
                 raise Unreadable("The input is mostly something else. Cut it down to the request.")
             self.result.around.append(self.text[at : start.start()])
-            at = self._escaped(start) if start["escaped"] else self._literal(start)
+            if start["escaped"]:
+                at = self._escaped(start)
+            else:
+                at = self._json_line(start.start()) or self._literal(start)
         self.result.around.append(self.text[at:])
 
     def _escaped(self, start: re.Match[str]) -> int:
         """JSON that was copied out of a string, without the quotes around it."""
         end = self.text.find("\n", start.end())
         end = len(self.text) if end < 0 else end
-        _collect(unescape(self.text[start.start() : end]), self.layer, self.result)
+        source = self.text[start.start() : end]
+        _collect(unescape(source), source, self.layer, self.result)
         return end
+
+    def _json_line(self, start: int) -> int | None:
+        """Read the rest of a line as strict JSON, which is far quicker. Tried once a line."""
+        if start < self.line_end or self.text[start] != "{":
+            return None
+        end = self.text.find("\n", start)
+        self.line_end = end = len(self.text) if end < 0 else end
+        if self.text[end - 1] != "}" or not (value := jsontext.structure(self.text[start:end])):
+            return None
+        found = _collect(value, self.text[start:end], self.layer, self.result)
+        return self._past(found, end)
 
     def _literal(self, start: re.Match[str]) -> int:
         try:
@@ -102,14 +129,17 @@ class _Scanner:
             if start["quoted"]:
                 return start.end()
             return self._note_break(start.start(), error)
-        breaks_before = len(self.result.breaks)
-        found = _collect(value, self.layer, self.result)
+        breaks_before, around_before = len(self.result.breaks), len(self.result.around)
+        found = _collect(value, self.text[start.start() : end], self.layer, self.result)
         if not found and start["quoted"]:
             # Perhaps only a quotation mark in prose, so look at what follows it afresh.
-            del self.result.breaks[breaks_before:]
+            del self.result.breaks[breaks_before:], self.result.around[around_before:]
             return start.end()
         for each in found:
             _require_sendable(each.value)
+        return self._past(found, end)
+
+    def _past(self, found: list[Found], end: int) -> int:
         if found and _STILL_INSIDE.match(self.text, end):
             self.result.headless = True
         return end
@@ -118,6 +148,8 @@ class _Scanner:
         end = max(error.position, start + 1)
         read = self.text[start : end + 1]
         body_like, message_like = bool(_BODY_LIKE.search(read)), bool(_MESSAGE_LIKE.search(read))
+        if not _CONVERSATION.search(read):
+            self.result.around.append(read[: end - start])
         too_deep = str(error) == TOO_DEEP
         if body_like or message_like or too_deep or _OBJECT.match(read):
             # Counting lines is linear, so it is done only for the first few.

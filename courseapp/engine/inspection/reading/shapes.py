@@ -1,21 +1,23 @@
-"""Telling a request, a list of messages and a lone message from whatever wraps them."""
+"""Telling a request, a list of messages, a lone message and a reply from whatever wraps them."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from courseapp.engine.inspection.reading import langchain
+from courseapp.engine.inspection.reading.formats import READERS, reply, stream
+from courseapp.engine.inspection.reading.tool_use import holds_tool_use, looks_like_tool_use
 from courseapp.engine.providers import DIALECTS
 
-Kind = Literal["body", "history", "message", "reply"]
+# A `stray` looks like a call or a result and is in no message. A `remark` may be an error or a URL.
+Kind = Literal["body", "history", "message", "reply", "stray", "remark"]
 
 HISTORY_KEYS = tuple(dict.fromkeys(dialect.history_key for dialect in DIALECTS.values()))
-_BODY_KEYS = frozenset({"model", "modelId", "tools", "toolConfig", "previous_response_id"})
-_REPLY_KEYS = frozenset({"choices", "candidates", "stopReason"})
-_ITEM_TYPES = ("_call", "_call_output", "reasoning", "item_reference")
 # A structured log's message may have words of its own before the body.
-_HOLDS_HISTORY = re.compile(rf"""\b(?:{"|".join(HISTORY_KEYS)})\\*+["']?\s*+[:=]\s*+\[""")
+HOLDS_HISTORY = re.compile(rf"""\b(?:{"|".join(HISTORY_KEYS)})\\*+["']?\s*+[:=]\s*+\[""")
+_BODY_KEYS = frozenset({"model", "modelId", "tools", "toolConfig", "previous_response_id"})
+_ITEM_TYPES = ("_call", "_call_output", "reasoning", "item_reference")
+_REMARK_KEY = re.compile("err|exc|message|msg|detail|response|stack|url|code", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +26,26 @@ class Found:
     value: Any
 
 
-def find_within(value: object, in_text: Callable[[str], list[Found]]) -> Iterator[Found]:
-    """`in_text` looks inside a string, for a body that was encoded again by a logger."""
+def find_within(
+    value: object, in_text: Callable[[str], list[Found]], *, remarks: bool = False
+) -> Iterator[Found]:
+    """Yield what the value holds. `in_text` looks in a string, which a logger may have made."""
     if kind := _kind_of(value):
         yield Found(kind, value)
     elif isinstance(value, str):
-        if value.lstrip().startswith(("{", "[", '"')) or _HOLDS_HISTORY.search(value):
-            yield from in_text(value)
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from find_within(member, in_text)
+        is_data = value.lstrip().startswith(("{", "[", '"', "data:", "event:"))
+        inside = in_text(value) if is_data or HOLDS_HISTORY.search(value) else []
+        yield from inside or [Found("remark", value)] * remarks
+    elif isinstance(value, list):
+        for member in value:
+            yield from find_within(member, in_text, remarks=remarks)
+    elif isinstance(value, dict):
+        if looks_like_tool_use(value) or holds_tool_use(value):
+            yield Found("stray", value)
+        for key, member in value.items():
+            if isinstance(member, str | list | dict):
+                telling = remarks or bool(_REMARK_KEY.search(key))
+                yield from find_within(member, in_text, remarks=telling)
 
 
 def _kind_of(value: object) -> Kind | None:
@@ -43,10 +55,10 @@ def _kind_of(value: object) -> Kind | None:
         return None
     if _is_message(value):
         return "message"
+    if reply.claims(value) or stream.claims(value):
+        return "reply"
     if any(_holds_history(value, key) for key in HISTORY_KEYS if key in value):
         return "body"
-    if value.get("object") == "response" or not _REPLY_KEYS.isdisjoint(value):
-        return "reply"
     return None
 
 
@@ -68,13 +80,13 @@ def _is_wrapper(value: dict[str, Any]) -> bool:
 def _is_message(value: object) -> bool:
     if not isinstance(value, dict):
         return False
-    if any(isinstance(value.get(key), list) for key in HISTORY_KEYS):
-        return False
     kind = value.get("type")
-    return (
+    is_wire = (
         isinstance(value.get("role"), str)
         or "parts" in value
         # LangChain's `tool_call` is a part of a message, not an item of Responses.
         or (isinstance(kind, str) and kind.endswith(_ITEM_TYPES) and "args" not in value)
-        or langchain.is_message(value)
     )
+    if is_wire:
+        return not any(isinstance(value.get(key), list) for key in HISTORY_KEYS)
+    return any(reader.claims(value) for reader in READERS)

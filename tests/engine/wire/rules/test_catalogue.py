@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from courseapp.engine.inspection.matching import match_error
+from courseapp.engine.inspection.error_messages import field_errors, match_error
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.openai_chat.dialect import OpenAIChat
 from courseapp.engine.wire.profile import Profile
@@ -40,8 +40,8 @@ def test_every_message_leads_back_to_its_rule(dialect):
     for rule in RULES.values():
         for variant in rule.variants:
             message = make_finding(rule.key(variant), dialect, ("messages", 3), "call_x7").message
-            if len(message.split()) < 4:
-                # Too few words to be told from any other error.
+            if len(message.split()) < 4 or field_errors.is_one(message):
+                # Too few words to be told from any other error, or told only by a real path.
                 continue
             logged = f"Traceback…\nBadRequestError: 400 - {json.dumps({'message': message})}"
             assert rule.id in rules_for(logged), message

@@ -1,0 +1,97 @@
+"""Errors from a provider's validator, whose words are the same for every field.
+
+"Missing required parameter" may be about a call's id or about the model. Only the path says which.
+"""
+
+import re
+from dataclasses import dataclass
+
+_COMPLAINTS = {
+    "missing": "missing (?:required )?(?:parameter|field)|field required|is a required property"
+    "|' is missing|': empty string|name cannot be empty",
+    "unknown": "unknown parameter|extra inputs are not permitted|' is unsupported"
+    "|cannot find field",
+    "type": "invalid type|invalid value at|input should be (?:an? |')|must be a string"
+    "|field is not repeating",
+    "spelling": "string too long|string does not match pattern|string should (?:match|have)"
+    "|failed to satisfy constraint",
+    "prefix": "expected an id that begins",
+    "empty": "empty array",
+    "long": "array too long",
+}
+# Both patterns read text without its spaces, since a terminal may have wrapped it anywhere.
+_COMPLAINT = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _COMPLAINTS.items()), re.I | re.X)
+_PATH = re.compile(
+    r"(?:messages|input|contents|tools)(?:\.?\[\d++\]|\.\d++)(?:\.?\[\d++\]|\.\w++)*+"
+    r"""|(?:invalid|parameter:?|for|at)'([\w.\[\]]++)'|["']loc["']:[\[(]([^\])]{1,300}+)""",
+    re.I,
+)
+_SCHEMA_PATH = re.compile(
+    r"(?:declarations|tools)[.\[]\d++[\w.\]]{0,30}(?:parameters|input_schema)"
+)
+# How far from its complaint a path may be, in characters.
+_NEAR = 160
+_MOST_COMPLAINTS = 20
+
+_CALL_ID = r"(tool_calls\.id|call_id|tool_use\.id|tool_use_id|tooluseid)$"
+_SCHEMA = r"tools.*\.(input_schema|parameters)"
+# The first row that fits gives the rule. A path is its names, in lower case, joined by dots.
+_RULES = (
+    ("missing", _CALL_ID, "missing-call-id"),
+    ("missing", r"(tool_calls|tool_use|function_call)\.", "wrong-call-shape"),
+    ("missing", r"^input\.(name|arguments)$", "wrong-call-shape"),
+    ("missing", r"^input\.output$|function_response\.", "wrong-result-shape"),
+    ("missing|unknown|type", _SCHEMA, "invalid-schema"),
+    ("missing", r"^tools\.", "wrong-tool-shape"),
+    ("unknown", r"^(tools|input|messages|contents)(\.|$)", "unknown-field"),
+    ("type", r"(\.arguments|tool_use\.input|function_call(\.args)?)$", "arguments-wrong-type"),
+    ("type", r"^input\.output|tool_result\.content|function_response", "result-wrong-type"),
+    ("spelling", _CALL_ID, "invalid-call-id"),
+    ("spelling", r"^tool(s|config)\..*name$", "invalid-tool-name"),
+    ("spelling", r"(function|tool_?use|^input)\.name$", "invalid-call-name"),
+    ("prefix", r"^input\.id$", "invalid-item-id"),
+    ("empty", r"tool_calls$", "empty-tool-calls"),
+    ("empty", r"^tools$", "empty-tools"),
+    ("long", r"^tools$", "too-many-tools"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class FieldError:
+    # None when the field has nothing to do with tools.
+    rule: str | None
+    # False when the text names other fields too, as a validator does for each arm of a union.
+    certain: bool
+
+
+def names_a_schema(text: str) -> bool:
+    return bool(_SCHEMA_PATH.search(text))
+
+
+def is_one(message: str) -> bool:
+    return bool(_COMPLAINT.search(message.replace(" ", "")))
+
+
+def find(text: str) -> FieldError | None:
+    text = text.replace(" ", "")
+    rules: dict[str, str | None] = {}
+    for complaint, _ in zip(_COMPLAINT.finditer(text), range(_MOST_COMPLAINTS), strict=False):
+        nearby = _PATH.finditer(text, max(complaint.start() - _NEAR, 0), complaint.end() + _NEAR)
+        if path := min(nearby, key=lambda each: _gap(each, complaint), default=None):
+            names = re.findall(r"[a-z_]\w*", (path[1] or path[2] or path[0]).lower())
+            dotted = ".".join(names).removeprefix("body.").removeprefix("request.")
+            rules.setdefault(dotted, _rule(complaint.lastgroup or "", dotted))
+    if not rules:
+        return None
+    return FieldError(next(filter(None, rules.values()), None), len(set(rules.values())) == 1)
+
+
+def _gap(a: re.Match[str], b: re.Match[str]) -> int:
+    return max(a.start() - b.end(), b.start() - a.end())
+
+
+def _rule(complaint: str, path: str) -> str | None:
+    fitting = (
+        rule for kinds, field, rule in _RULES if complaint in kinds and re.search(field, path)
+    )
+    return next(fitting, None)

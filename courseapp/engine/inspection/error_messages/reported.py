@@ -1,0 +1,55 @@
+"""Messages from frameworks, coding agents and further servers, which no profile sends.
+
+Each row is a rule, the dialect that the message is met in if there is just one, and its words.
+"""
+
+_CHAT = "openai-chat"
+_COUNT = "Not the same number of function calls and responses"
+_CONCURRENCY = "due to tool use concurrency issues"
+
+REPORTED = (
+    # LangGraph, the Vercel AI SDK, Pydantic AI and Claude Code.
+    ("unanswered-call", "", "Found AIMessages with tool_calls that do not have a corresponding"),
+    ("unanswered-call", "", "Tool result is missing for tool call {ids}"),
+    ("unanswered-call", "", "Tool results are missing for tool calls {ids}"),
+    ("unanswered-call", "", "ToolInvocation must have a result"),
+    ("unanswered-call", "", "when the message history contains unprocessed tool calls"),
+    ("unanswered-call", "anthropic", _CONCURRENCY),
+    ("result-not-adjacent", "anthropic", _CONCURRENCY),
+    # Anthropic's earlier words.
+    ("unanswered-call", "anthropic", "Did not find {n} `tool_result` block(s) at the beginning"),
+    ("orphan-result", "anthropic", "block(s) provided when previous message does not contain any"),
+    # Servers that speak Chat.
+    ("unanswered-call", _CHAT, _COUNT),
+    ("orphan-result", _CHAT, _COUNT),
+    ("orphan-result", _CHAT, "Messages with role 'tool' must be a response to a preceding message"),
+    ("orphan-result", _CHAT, "Unexpected role 'tool' after role"),
+    ("orphan-result", _CHAT, "Unexpected tool call id {id} in tool results"),
+    ("orphan-result", _CHAT, "Message has tool role, but there was no previous assistant message"),
+    ("orphan-result", "", "tool result's tool id({id}) not found"),
+    ("result-not-adjacent", "", "tool call result does not follow tool call"),
+    ("unanswered-call", "openai-responses", "No tool output found for tool call {id}"),
+    ("wrong-call-shape", _CHAT, "function/name/arguments cannot be empty"),
+    # Whatever reason follows.
+    ("invalid-schema", "", "Invalid schema for function"),
+    ("invalid-schema", _CHAT, "is not a valid moonshot flavored json schema"),
+    # The model's own call was unusable.
+    ("failed-generation", _CHAT, "tool_use_failed"),
+    ("failed-generation", _CHAT, "Failed to call a function. Please adjust your prompt."),
+    ("failed-generation", _CHAT, "Tool call validation failed"),
+    ("failed-generation", _CHAT, "Tool choice is required, but model did not call a tool"),
+    ("failed-generation", _CHAT, "error parsing tool call"),
+    ("failed-generation", _CHAT, "Failed to parse tool call arguments as JSON"),
+    ("failed-generation", "gemini", "MALFORMED_FUNCTION_CALL"),
+    ("failed-generation", "bedrock", "Model produced invalid sequence as part of ToolUse"),
+    # The model or its server takes no tools.
+    ("tools-unsupported", _CHAT, "does not support tools"),
+    ("tools-unsupported", _CHAT, "No endpoints found that support tool use"),
+    ("tools-unsupported", _CHAT, "tool choice requires --enable-auto-tool-choice"),
+    ("tools-unsupported", _CHAT, "tools param requires --jinja flag"),
+    ("tools-unsupported", _CHAT, "does not support Function Calling"),
+    ("tools-unsupported", _CHAT, "`tool calling` is not supported with this model"),
+    ("tools-unsupported", "gemini", "Function calling is not enabled for"),
+    ("tools-unsupported", "bedrock", "This model doesn't support tool use"),
+    ("tools-unsupported", "bedrock", "extraneous key [toolResult] is not permitted"),
+)

@@ -1,0 +1,116 @@
+import html
+import json
+import textwrap
+from urllib.parse import quote
+
+import pytest
+
+from courseapp.engine.inspection.error_messages import diagnose
+from courseapp.engine.inspection.error_messages.reported import REPORTED
+from courseapp.engine.inspection.inspection import inspect
+from courseapp.engine.providers import DIALECTS
+
+UNANSWERED = (
+    "messages.4: `tool_use` ids were found without `tool_result` blocks immediately after: "
+    "toolu_1, toolu_2. Each `tool_use` block must have a corresponding `tool_result` block in the "
+    "next message."
+)
+
+
+def cause(text):
+    diagnosis = diagnose(text)
+    return diagnosis and (diagnosis.failure or diagnosis.matches[0].rule).id
+
+
+def enveloped(message):
+    return json.dumps({"error": {"message": message}})
+
+
+JOURNEYS = {
+    "through two gateways": lambda m: enveloped(enveloped(enveloped(m))),
+    "escaped for Go": lambda m: enveloped(m).replace("`", "\\u0060").replace("'", "\\u0027"),
+    "escaped for HTML twice": lambda m: html.escape(html.escape(enveloped(m))),
+    "in a URL": quote,
+    "as bytes": lambda m: repr(enveloped(textwrap.fill(m, 30)).encode()),
+    "in a narrow box": lambda m: "".join(f"│ {m[at : at + 17]} │\n" for at in range(0, len(m), 17)),
+    "cut short": lambda m: enveloped(m)[:90],
+    "inside a 500": lambda m: f"500 Internal Server Error: {enveloped(m)}",
+}
+
+
+@pytest.mark.parametrize("journey", JOURNEYS)
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (UNANSWERED, "unanswered-call"),
+        ("Missing required parameter: 'input[3].call_id'.", "missing-call-id"),
+        ("The input token count (1196265) exceeds the maximum number allowed.", "context-overflow"),
+    ],
+)
+def test_an_error_is_recognised_whatever_happened_to_it(journey, message, expected):
+    diagnosis = inspect(JOURNEYS[journey](message))
+    assert (diagnosis.failure or diagnosis.matches[0].rule).id == expected
+
+
+def test_the_calls_that_an_error_names_are_picked_out():
+    assert diagnose(enveloped(UNANSWERED)).matches[0].call_ids == ("toolu_1", "toolu_2")
+
+
+def test_new_words_about_a_schema_give_only_a_closest_match():
+    (match,) = diagnose("tools[0].function_declarations[3].parameters: too many states").matches
+    assert (match.rule.id, match.certain) == ("invalid-schema", False)
+
+
+def test_every_reported_message_leads_to_its_rule():
+    for rule, _, template in REPORTED:
+        matches = diagnose(template.format(id="x_1", ids="x_1", n=2)).matches
+        assert rule in [match.rule.id for match in matches], template
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+@pytest.mark.parametrize("kind", ["rate_limit", "overload", "server_error", "context_overflow"])
+def test_each_failure_of_the_mock_is_known(dialect, kind):
+    message = getattr(dialect.failures, kind).message.format(
+        model="m", tokens=9, limit=8, seconds=1
+    )
+    assert cause(message) == kind.replace("_", "-")
+
+
+TOO_LONG = "string too long. Expected a string with maximum length 64, but got a string with length"
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (f"Invalid 'input[2].call_id': {TOO_LONG} 70 instead.", "invalid-call-id"),
+        (f"Invalid 'tools[2].function.name': {TOO_LONG} 70 instead.", "invalid-tool-name"),
+        (f"Invalid 'input[2].name': {TOO_LONG} 70 instead.", "invalid-call-name"),
+        (f"Invalid 'messages[2].content': {TOO_LONG} 70 instead.", None),
+        ("Missing required parameter: 'model'.", None),
+        ("Missing required parameter: 'messages[1].role'.", None),
+        ("Unknown parameter: 'temperatur'.", None),
+        ("Invalid 'messages': empty array. Expected an array with minimum length 1.", None),
+        ("messages.2.content.0.tool_result.tool_use_id: Field required", "missing-call-id"),
+        ("messages.1.content.0.tool_use.index: Extra inputs are not permitted", "unknown-field"),
+        ("Invalid type for 'input[4].output': expected a string.", "result-wrong-type"),
+        (
+            '{"loc":["body","messages",2,"tool_calls",0,"id"],"msg":"Field required"}',
+            "missing-call-id",
+        ),
+    ],
+)
+def test_a_validators_words_mean_what_their_field_says(message, expected):
+    assert cause(message) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("You exceeded your current quota. 'code': 'insufficient_quota'", "quota-spent"),
+        ("Request too large for gpt-4o. 'code': 'rate_limit_exceeded'", "request-too-large"),
+        ("No overloaded function takes 2 arguments", None),
+        ("This model does not support tool_choice", None),
+    ],
+)
+def test_errors_that_look_alike_are_told_apart(message, expected):
+    assert cause(message) == expected

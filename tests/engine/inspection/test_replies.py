@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from courseapp.engine.inspection.inspection import inspect
+from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.transcript import Reply, Request
+from tests.engine.wire.stories import BEDROCK, CHAT, EVERY, GEMINI, OPENAI, call, model, named
+
+
+def reply(*parts, stop="calls"):
+    return Reply(id="r", model="m", message=model(*(parts or [call("a"), call("b")])), stop=stop)
+
+
+def whole(dialect, answer):
+    return json.dumps(DIALECTS[dialect].encode_reply(answer, Request()))
+
+
+def events(dialect, answer):
+    made = list(DIALECTS[dialect].stream(answer, Request()))
+    if dialect == BEDROCK:
+        return [f"{ {event.name: event.data}!r}\n" for event in made]
+    return [chunk.decode() for chunk in DIALECTS[dialect].frame(made)]
+
+
+def chunk(finish=None, **delta):
+    return f"data: {json.dumps({'choices': [{'delta': delta, 'finish_reason': finish}]})}\n\n"
+
+
+@pytest.mark.parametrize("written", [whole, lambda *both: "".join(events(*both))])
+@pytest.mark.parametrize("dialect", EVERY)
+def test_a_replys_calls_need_no_results(dialect, written):
+    inspection = inspect(written(dialect, reply("Looking.", call("a"), call("b"))))
+    assert (inspection.dialect.id, inspection.verdict, inspection.calls) == (dialect, "sound", 2)
+
+
+@pytest.mark.parametrize("dialect", EVERY)
+def test_a_stream_that_ends_early_is_never_sound(dialect):
+    text = "".join(events(dialect, reply("Let me look at that for you.", call("a"))))
+    for end in (len(text) // 2, len(text) // 2 + 31):
+        assert {finding.rule for finding in inspect(text[:end]).findings} == {"failed-generation"}
+
+
+@pytest.mark.parametrize("dialect", EVERY)
+def test_of_two_streams_the_last_is_read(dialect):
+    text = "".join(events(dialect, reply()) + events(dialect, reply("Hm.", call("c"))))
+    assert [each.id for each in inspect(text).request.messages[0].calls] == ["c"]
+
+
+def test_a_stream_without_its_start_is_refused():
+    with pytest.raises(Unreadable, match="cut off at its start"):
+        inspect("".join(events(CHAT, reply())[2:]))
+
+
+@pytest.mark.parametrize("dialect", OPENAI)
+def test_broken_arguments_are_found(dialect):
+    found = inspect(whole(dialect, reply(call("a", arguments="{}{}")))).findings
+    assert named(found) == {("malformed-arguments", "a")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        whole(GEMINI, reply("", stop="bad-call")),
+        whole(CHAT, reply(call("a", arguments='{"vat'), stop="length")),
+        whole(CHAT, reply('<tool_call>{"name": "stir"}</tool_call>', stop="end")),
+        whole(CHAT, reply('{"name": "stir", "parameters": {}}', stop="end")),
+        '{"choices": [{"native_finish_reason": "MALFORMED_FUNCTION_CALL", '
+        '"message": {"role": "assistant", "content": null}}]}',
+    ],
+)
+def test_a_call_that_the_model_failed_to_make_is_named(text):
+    assert [finding.rule for finding in inspect(text).findings] == ["failed-generation"]
+
+
+@pytest.mark.parametrize("place", [{"index": 0}, {}])
+def test_two_calls_at_one_index_clash(place):
+    opened = [chunk(tool_calls=[{"id": i, "function": {"name": "stir"}, **place}]) for i in "aab"]
+    found = inspect("".join(opened) + chunk("tool_calls")).findings
+    assert named(found) == {("stream-index-clash", "b")}
+
+
+def test_an_error_in_the_middle_of_a_stream_is_diagnosed():
+    error = 'event: error\ndata: {"type": "error", "error": {"type": "overloaded_error"}}\n\n'
+    inspection = inspect("".join(events("anthropic", reply())[:4]) + error)
+    assert inspection.diagnosis.failure.id == "overload"
