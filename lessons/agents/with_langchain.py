@@ -17,8 +17,8 @@ def get_stock(sku: str) -> dict:
 
 model = ChatOpenAI(model="mock", base_url=f"{BASE_URL}/v1", api_key="any")
 
-agent = create_agent(model, [get_stock])
+agent = create_agent(model, [get_stock]).with_config(recursion_limit=20)
 print(agent.invoke({"messages": "How many of A7 are in stock?"})["messages"][-1].text)
 
-typed = create_agent(model, [get_stock], response_format=Stock)
+typed = create_agent(model, [get_stock], response_format=Stock).with_config(recursion_limit=20)
 print(repr(typed.invoke({"messages": "How many of B2 are in stock?"})["structured_response"]))
