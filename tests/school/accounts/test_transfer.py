@@ -136,12 +136,12 @@ def test_a_damaged_file_changes_nothing_and_says_why(file, stranger, damage, rea
 
 
 def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
-    monkeypatch.setattr(transfer, "MAX_IMPORTED_ROWS", 5)
+    monkeypatch.setattr(transfer, "MAX_IMPORTED_ROWS", 6)
     upload(stranger, file)
 
     response = upload(stranger, edited("attempts", 0, "question", to="another")(file))
 
-    assert "more than 5 imported results" in response.text
+    assert "more than 6 imported results" in response.text
     assert export(stranger) == file
 
 
