@@ -22,7 +22,7 @@ def calls_in_content(message: AIMessage) -> Iterator[FoundCall]:
 def _call_in(block: object) -> FoundCall | None:
     match block:
         case {"type": "tool_call", **call}:
-            return call
+            return _found(call, call.get("args"))
         case {"type": "invalid_tool_call", **call}:
             return _found(call, None)
         # Anthropic. After a stream the arguments are text, beside an empty `input`.

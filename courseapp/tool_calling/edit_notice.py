@@ -23,7 +23,7 @@ def with_notice(result: Any, notice: str, call_id: str | None) -> Any:
         case [ToolOutputMixin(), *_]:
             return [with_notice(each, notice, call_id) for each in result]
         # LangGraph's `Command`, which carries the result among its updates.
-        case ToolOutputMixin(update={**update}):  # type: ignore[misc]
+        case ToolOutputMixin() if isinstance(update := getattr(result, "update", None), dict):
             update = {key: _noticed(value, notice, call_id) for key, value in update.items()}
             return replace(result, update=update)  # type: ignore[type-var]
         case ToolOutputMixin():

@@ -110,7 +110,7 @@ class Executor:
         # Two dialects have no error flag, so the text has to say it.
         is_error = outcome != "ok" and decision != "response"
         text = f"Error: {text}" if is_error else text
-        if is_error and decided and decision == "edit":
+        if is_error and decided and decision == "edit" and json.loads(decided.detail) != args:
             # The helper can add its notice only to a result, and the tool raised.
             text = f"{notice_of(json.loads(decided.detail))}\n{text}"
         executed = Executed(

@@ -7,7 +7,7 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.runtime.providers import received, refusal_of
 from courseapp.engine.runtime.retries import Failure, failure_in
-from courseapp.engine.wire import rules
+from courseapp.engine.wire import jsontext, rules
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.lessons import Lesson
@@ -32,6 +32,8 @@ class Reason:
     explanation: str
     fix: str
     lesson: Lesson | None
+    # The anchor of the passage in it.
+    passage: str
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Ve
         return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
     if isinstance(damage, ev.Tampered) and damage.action == "swap-ids":
         fix = "Take each result’s id from the call that produced it, never from its position."
-        reason = Reason("The ids were swapped", _SWAPPED, fix, lesson_for("round-trip"))
+        reason = Reason("The ids were swapped", _SWAPPED, fix, lesson_for("round-trip"), "call-id")
         return Verdict("Accepted, and the answer is wrong", "warn", reasons=(reason,))
     return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
 
@@ -104,6 +106,7 @@ def _reviewed(viewed: ViewedRun) -> Verdict | None:
         "The transcript keeps the call as the model wrote it.",
         _TOLD if all(edit.was_reported for edit in edits) else _NOT_TOLD,
         lesson_for("your-runtime"),
+        "review",
     )
     said = "\n".join(f"{edit.tool}: {edit.changes}" for edit in edits)
     return Verdict("The reviewer’s arguments ran, not the model’s", "info", said, None, (reason,))
@@ -128,12 +131,14 @@ def _said(event: ev.Event) -> str:
     if isinstance(event, ev.Refused):
         seconds = event.refusal.retry_after
         return event.refusal.message + ("" if seconds is None else f" Retry-After: {seconds}")
+    if isinstance(event, ev.Failed) and event.stream and event.ends_in_error:
+        return ev.clip(jsontext.dump(event.stream[-1].data), 300)
     return event.problem if isinstance(event, ev.Failed) else ""
 
 
 def _reason_for(failure: Failure) -> Reason:
     lesson = lesson_for("the-loop-in-production")
-    return Reason(failure.title, failure.meaning, failure.advice, lesson)
+    return Reason(failure.title, failure.meaning, failure.advice, lesson, "retries")
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
@@ -142,7 +147,7 @@ def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
     for finding in findings:
         firsts.setdefault(finding.rule, finding)
     return tuple(
-        Reason(rule.title, finding.explanation, finding.fix, lesson_for(rule.lesson))
+        Reason(rule.title, finding.explanation, finding.fix, lesson_for(rule.lesson), rule.passage)
         for finding in list(firsts.values())[:3]
         if (rule := RULES.get(finding.rule))
     )

@@ -38,7 +38,9 @@ def why(exchange: Exchange, event: ev.Replied) -> Why:
     if _said(reply.message) == _said(retry) and reply.stop != "length":
         return Why(explanation)
     if _said(reply.message) == _said(first_try) != _said(retry):
-        return Why(explanation, f"That is what it meant. {reply.model}: {MODELS[reply.model]}")
+        return Why(
+            explanation, f"That is what it meant. {reply.model}: {MODELS.get(reply.model, '')}"
+        )
     if reply.stop == "length":
         return Why(explanation, "That is what it meant, before the token limit cut it off.")
     return _without_reasons(_CHANGED)

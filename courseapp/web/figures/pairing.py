@@ -11,7 +11,7 @@ from courseapp.engine.mock.serving import provider
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.transcript import Request
+from courseapp.engine.wire.transcript import Reply, Request
 from courseapp.web.figures.locate import paths_to
 from courseapp.web.figures.spec import FigureSpec
 from courseapp.web.ui.chips import chip
@@ -44,7 +44,7 @@ def swap(spec: FigureSpec, dialect: Dialect) -> SafeString:
             for row, (call, result) in enumerate(zip(calls, results, strict=True))
         ]
         reply = provider.answer(request, dialect)
-        if isinstance(reply, provider.Refused):
+        if not isinstance(reply, Reply):
             raise spec.needs("a swap that the provider accepts")
         tabs.append({"label": label, "open": not side, "rows": rows, "answer": reply.message.text})
     return spec.render("swap", tabs=tabs, legend="Ids on the results")
