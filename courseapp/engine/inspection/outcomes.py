@@ -44,6 +44,12 @@ class Judgement:
         matches = self.diagnosis.matches if self.diagnosis else []
         return matches[0] if matches and not self.errors else None
 
+    @property
+    def further_cause(self) -> Diagnosis | None:
+        """The error that came with the input, unless the findings already explain it."""
+        is_explained = self.errors and self.diagnosis and not self.diagnosis.failure
+        return None if is_explained else self.diagnosis
+
     @cached_property
     def calls(self) -> int:
         return sum(isinstance(part, Call) for part in self.request.parts())

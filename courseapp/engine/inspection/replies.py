@@ -63,6 +63,10 @@ def _judge_stream(events: list[StreamEvent], dialect: Dialect) -> ReplyInspectio
     if not all(call.name for call in reply.message.calls):
         raise Unreadable("This stream is cut off at its start. Copy it from its first event.")
     ended = any(stream.ends(e.data) or e.name == "messageStop" for e in events)
+    # Some Chat servers give no reason, and close with the usage alone.
+    ended = ended or (
+        "choices" in items[-1] and bool(child(items[-1], "usage").get("total_tokens"))
+    )
     return _judge(reply, dialect, items, ended=ended)
 
 

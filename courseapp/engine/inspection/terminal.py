@@ -44,8 +44,8 @@ def _findings(judgement: Judgement) -> list[str]:
             lines.append(f"  The provider says: {group.findings[0].message}")
         lines.append(f"  Cause: {group.rule.cause}")
         lines += (f"  Fix: {fix}" for fix in group.fixes)
-    if judgement.diagnosis and not judgement.errors:
-        lines += ["", "The input also holds an error message.", *_causes(judgement.diagnosis)]
+    if judgement.further_cause:
+        lines += ["", "The input also holds an error message.", *_causes(judgement.further_cause)]
     return lines
 
 

@@ -84,4 +84,4 @@ def test_two_calls_at_one_index_clash(place):
 def test_an_error_in_the_middle_of_a_stream_is_diagnosed():
     error = 'event: error\ndata: {"type": "error", "error": {"type": "overloaded_error"}}\n\n'
     inspection = inspect("".join(events("anthropic", reply())[:4]) + error)
-    assert inspection.diagnosis.failure.id == "overload"
+    assert inspection.further_cause.failure.id == "overload"

@@ -32,7 +32,7 @@ def looks_like_tool_use(value: JSONObject) -> bool:
 
 
 def holds_tool_use(value: JSONObject) -> bool:
-    return any(member and _HOLDER_KEY.fullmatch(_plain(key)) for key, member in value.items())
+    return any(_is_holder(key, member) for key, member in value.items())
 
 
 def is_run_by_provider(value: JSONObject) -> bool:
@@ -55,12 +55,18 @@ def tool_use_within(value: object, path: Path, known: Container[int] = ()) -> It
 
 def _within_members(value: JSONObject, path: Path, known: Container[int]) -> Iterator[Path]:
     for key, member in value.items():
-        if member and _HOLDER_KEY.fullmatch(_plain(key)):
+        if _is_holder(key, member):
             if any(id(each) not in known for each in _listed(member)):
                 yield (*path, key)
         # An item may declare more tools, which are neither.
         elif isinstance(member, dict | list) and key != "tools":
             yield from tool_use_within(member, (*path, key), known)
+
+
+def _is_holder(key: str, member: object) -> bool:
+    # Some servers send `"function_call": {"name": "", "arguments": ""}` with every message.
+    is_filled = any(member.values()) if isinstance(member, dict) else bool(member)
+    return is_filled and bool(_HOLDER_KEY.fullmatch(_plain(key)))
 
 
 def _listed(value: object) -> list[object]:
