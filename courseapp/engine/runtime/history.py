@@ -115,7 +115,9 @@ class Transcript:
 
     def _sort_results(self) -> None:
         """Put the latest results in their calls' order, because some servers pair by position."""
-        after = max(index for index, message in enumerate(self.messages) if message.calls) + 1
+        after = len(self.messages)
+        while not self.messages[after - 1].calls:
+            after -= 1
         places = {call.id: place for place, call in enumerate(self.messages[after - 1].calls)}
         results = self.messages[after:]
         self.messages[after:] = sorted(results, key=lambda each: places[each.results[0].call_id])

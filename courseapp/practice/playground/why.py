@@ -8,7 +8,7 @@ from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.history import Exchange
 from courseapp.engine.runtime.providers import received
-from courseapp.engine.wire.transcript import Message
+from courseapp.engine.wire.transcript import Reply
 
 _CHANGED = (
     "The mock would not give this reply to this request now, so it cannot account for it. "
@@ -34,20 +34,21 @@ def why(exchange: Exchange, event: ev.Replied) -> Why:
         return _without_reasons(f"{reply.model} declines every request, whatever it says.")
     request = received(exchange.request, exchange.dialect)
     explanation = explain(request, exchange.dialect)
-    first_try, retry = (respond(request, exchange.dialect, attempt=n).message for n in (0, 1))
-    if _said(reply.message) == _said(retry) and reply.stop != "length":
+    if reply.stop != "length" and _is_same(reply, respond(request, exchange.dialect, attempt=1)):
         return Why(explanation)
-    if _said(reply.message) == _said(first_try) != _said(retry):
-        return Why(
-            explanation, f"That is what it meant. {reply.model}: {MODELS.get(reply.model, '')}"
-        )
     if reply.stop == "length":
-        return Why(explanation, "That is what it meant, before the token limit cut it off.")
+        return Why(explanation, "That is what it meant, before a token limit cut it off.")
+    if reply.model in MODELS and _is_same(reply, respond(request, exchange.dialect)):
+        return Why(explanation, f"That is what it meant. {reply.model}: {MODELS[reply.model]}")
     return _without_reasons(_CHANGED)
 
 
-def _said(message: Message) -> object:
-    return message.text, [(call.name, call.args) for call in message.calls]
+def _is_same(*replies: Reply) -> bool:
+    one, other = (
+        (each.message.text, [(call.name, call.args) for call in each.message.calls])
+        for each in replies
+    )
+    return one == other
 
 
 def _without_reasons(sentence: str) -> Why:
