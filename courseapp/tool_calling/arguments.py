@@ -18,7 +18,7 @@ ToolInput = str | dict[str, Any]
 
 
 def as_dict(tool: BaseTool, tool_input: ToolInput) -> dict[str, Any]:
-    """Always a new dict, because LangChain writes the call id into what it parses."""
+    """The input as a new dict, because LangChain writes the call id into what it parses."""
     if isinstance(tool_input, str):
         # A bare string fills the first parameter; a tool that has none ignores it.
         return dict.fromkeys(list(tool.args)[:1], tool_input)

@@ -71,7 +71,7 @@ class ReviewedTool(ToolProxy):
 
 
 class ReviewedStringTool(ReviewedTool, Tool):  # type: ignore[misc]  # _run takes a PendingCall
-    """LangChain declares a single-string tool differently, and knows one only by its class."""
+    """A reviewed single-string tool, which LangChain knows only by its class."""
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         # Tool.ainvoke would see no coroutine here and fall back to the sync path.

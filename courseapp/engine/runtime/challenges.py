@@ -36,7 +36,7 @@ class _Turn:
 
     @property
     def configs(self) -> list[Config]:
-        """All that were in force: putting a setting back at the end does not count."""
+        """Every configuration in force during the turn, so that putting one back is no help."""
         earlier = [event.config for event in self.before if isinstance(event, ev.Configured)]
         return earlier[-1:] + [e.config for e in self.events if isinstance(e, ev.Configured)]
 

@@ -43,7 +43,7 @@ class UserSaid:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RequestSent:
-    """Its body follows from the events before it: see `history.exchanges`."""
+    """A request went out. Its body follows from earlier events: see `history.exchanges`."""
 
     kind: Literal["request"] = "request"
     # From 1, refused requests included.
@@ -265,7 +265,7 @@ def clip(text: str, limit: int = 600) -> str:
 
 
 def dump(event: Event) -> str:
-    """ASCII JSON, which any database can hold whatever the text inside."""
+    """The event as ASCII JSON, which any database can hold whatever the text inside."""
     return json.dumps(event, default=_stored_fields, separators=(",", ":"))
 
 

@@ -187,7 +187,7 @@ def result_message(event: ev.ResultAdded) -> Message:
 
 
 def _with_empty_arguments(message: Message, call_id: str | None) -> Message:
-    """Broken JSON is not echoed: strict servers refuse it, and the error result quotes it."""
+    """The message with `{}` for that call's broken JSON, which strict servers refuse."""
     parts = [
         replace(part, arguments="{}") if isinstance(part, Call) and part.id == call_id else part
         for part in message.parts

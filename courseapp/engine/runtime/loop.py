@@ -38,8 +38,9 @@ class Loop:
         patience: float = math.inf,
         claim: Callable[[list[ev.Event]], object] | None = None,
     ) -> None:
-        """`claim` is given the events before a tool runs or a real model is paid.
+        """Take up a run after these events.
 
+        `claim` is given the events before a tool runs or a real model is paid.
         It stores them, and raises if somebody else has moved the run on. After `patience`
         seconds, `run` pauses at the next step.
         Without `in_call_order`, results join the transcript as their calls finish.

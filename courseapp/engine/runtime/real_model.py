@@ -22,7 +22,7 @@ _PASSED_ON = ("messages", "tools", "tool_choice", "parallel_tool_calls")
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirect would carry the key to an address that the operator never chose."""
+    """Follows no redirect, which would carry the key to an address that nobody chose."""
 
     def redirect_request(self, *args: Any, **kwargs: Any) -> None:
         return None

@@ -20,7 +20,7 @@ __all__ = ["Scenario", "load_scenarios", "play", "problem_in"]
 
 @built_once
 def load_scenarios() -> dict[str, Scenario]:
-    """By name, in their order. Raises `ContentError` with the mistakes in every file."""
+    """The scenarios by name, in order. Raises `ContentError` with the mistakes in every file."""
     scenarios, problems = {}, list[Problem]()
     for file in sorted((paths.LESSONS / "scenarios").glob("*.yaml")):
         try:

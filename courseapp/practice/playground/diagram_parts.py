@@ -29,7 +29,7 @@ class Part:
 
 
 def parts_of(viewed: ViewedRun) -> list[Part]:
-    """There is always one, even before the first request."""
+    """Split a run into parts. There is always one, even before the first request."""
     exchanges = viewed.exchanges
     firsts = range(0, max(len(exchanges), 1), REQUESTS_IN_A_PART)
     starts = [_lead_in(viewed.events, exchanges[first].position) for first in firsts[1:]]

@@ -43,7 +43,7 @@ def indented(value: object) -> str:
 
 
 class TextField(forms.CharField):
-    """A browser sends CRLF, which would count twice and show up on the wire."""
+    """A textarea with plain newlines: a browser's CRLF would count twice and reach the wire."""
 
     def __init__(self, *, rows: int, mono: bool = False, **kwargs: Any) -> None:
         attrs = {"rows": rows, **({"class": "mono", "spellcheck": "false"} if mono else {})}
@@ -89,7 +89,7 @@ class OwnToolForm(ToolForm):
     remove = forms.BooleanField(required=False)
 
     def has_changed(self) -> bool:
-        """False lets the form be ignored: the tool is going, or its blank slot was left alone."""
+        """Whether to read the form: not if the tool is going, or its slot was left blank."""
         return not self["remove"].data and (bool(self.tool.name) or super().has_changed())
 
     def full_clean(self) -> None:
@@ -163,7 +163,7 @@ class SettingsForm(forms.Form):
             raise forms.ValidationError("A tool has a mistake.")
 
     def focus_first_mistake(self) -> None:
-        """It may be several screens below the button that was pressed."""
+        """Focus the first wrong field, which may be screens below the button."""
         wrong = (field for form in (self, *self.tool_forms) for field in form if field.errors)
         if first := next(wrong, None):
             first.field.widget.attrs["autofocus"] = True

@@ -43,7 +43,7 @@ class RunEvent(models.Model):
 
 
 class RealModelCall(models.Model):
-    """Counts towards a learner's daily cap, and outlives the run that it was made for."""
+    """One request to the real model. It counts towards a daily cap, and outlives its run."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="real_model_calls")
     made_at = models.DateTimeField(default=timezone.now)

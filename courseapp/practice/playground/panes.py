@@ -24,8 +24,9 @@ class Panes:
     def __init__(
         self, viewed: ViewedRun, query: QueryDict, *, known_events: int | None = None
     ) -> None:
-        """In the query, `at` is an event's position and `step` a number within its part.
+        """Select the step that the query names, or else the newest.
 
+        In the query, `at` is an event's position and `step` a number within its part.
         Events from `known_events` on are news to the page.
         """
         self.viewed = viewed
@@ -148,7 +149,7 @@ def _number(query: QueryDict, name: str) -> int | None:
 
 
 def _retold(step: Step, viewed: ViewedRun) -> Step:
-    """When the learner is the runtime, calls are parsed and no more."""
+    """The step, reworded if the learner is the runtime and calls were only parsed."""
     events = viewed.events[step.events.start : step.events.stop]
     gates = {event.gate for event in events if isinstance(event, ev.Checked)}
     if step.failed or gates != {"parse"}:

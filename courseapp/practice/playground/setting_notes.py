@@ -37,7 +37,7 @@ def missing_from(dialect: Dialect) -> dict[str, str]:
 
 
 def badges(config: Config, dialect: Dialect) -> list[Badge]:
-    """One for each setting that is not the usual one."""
+    """A badge for each setting that is not the usual one."""
     missing, tools = missing_from(dialect), config.offered.values()
     barred = missing.get("tool_choice", "") if config.tool_choice == "none" else ""
     choice = f"tool_choice: {config.forced_tool or config.tool_choice}"

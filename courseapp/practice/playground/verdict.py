@@ -142,7 +142,7 @@ def _reason_for(failure: Failure) -> Reason:
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
-    """One for each rule, however many calls broke it. The wire pane marks them all."""
+    """A reason for each rule, however many calls broke it. The wire pane marks them all."""
     firsts: dict[str, Finding] = {}
     for finding in findings:
         firsts.setdefault(finding.rule, finding)

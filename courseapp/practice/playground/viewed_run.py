@@ -122,7 +122,7 @@ class ViewedRun:
 def find_run(
     request: HttpRequest, *, run_id: UUID | None = None, token: str = "", slug: str = ""
 ) -> ViewedRun:
-    """The one place that decides who may see a run. A stranger's is simply not found."""
+    """The run at this address, if the visitor may see it. A stranger's is not found."""
     dialect = current_dialect(request)
     if slug:
         return _scenario_run(slug, dialect)

@@ -32,7 +32,7 @@ _UNUSABLE = {
 
 
 def steps_from_events(events: Sequence[ev.Event], dialect: Dialect) -> list[Step]:
-    """A plain round trip gives eight steps. No payload is encoded until it is shown."""
+    """The run's steps: eight for a plain round trip. A payload is encoded only if shown."""
     narrator = _Narrator(events, dialect)
     told = [
         (position, step, tuple(narrator.memory.messages))
