@@ -1,6 +1,7 @@
 """The pytest fixture, through the official SDKs, which also shows how each meets a failure."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -157,3 +158,13 @@ def test_the_plugin_loads_nothing_until_it_is_used_and_never_loads_django(tmp_pa
     command = [sys.executable, "-m", "pytest", "-p", "courseapp.testing"]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert "2 passed" in done.stdout, done.stdout
+
+
+def test_the_manuals_example_passes(mock):
+    names = {}
+    [example] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text("utf-8"), re.S
+    )
+    exec(example, names)
+    names["test_a_refund_survives_an_overload"](mock)
+    assert len(mock.requests) == 3

@@ -1,6 +1,7 @@
 """Registering a dialect is all that it takes for the whole site to speak it."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -35,6 +36,15 @@ def test_the_mock_api_answers_in_it(visitor):
 def test_the_mock_api_refuses_in_it(visitor):
     response = visitor.post("/mock/parley", json=UNANSWERED)
     assert (response.headers["X-Mock-Rule"], [*response.json()]) == ("unanswered-call", ["sorry"])
+
+
+def test_it_fails_in_plain_words_and_the_traffic_page_draws_it(visitor):
+    page = visitor.submit("/traffic/start/", follow_redirects=True).text
+    url = re.search(r'id="base-url" value="(.+?)"', page)[1] + "/parley"
+    failed, retried = (visitor.post(url, json=BODY | {"model": "mock-overloaded"}) for _ in "12")
+    assert (failed.status_code, failed.json()) == (503, {"sorry": "The server is overloaded."})
+    assert retried.status_code == 200
+    assert "Call get_tide" in visitor.get("/traffic/").text
 
 
 def test_the_inspector_reads_it(visitor):

@@ -89,6 +89,22 @@ def test_an_old_database_is_whole_after_an_upgrade(release, tmp_path):
             assert ada.post("/mock/v1/responses", json=body).status_code == 200
 
 
+def test_a_lab_url_and_an_attempt_under_way_carry_on_after_an_upgrade(tmp_path):
+    with restore(FOLDERS[0], tmp_path / "course.sqlite3") as database:
+        [(token,)] = database.execute("SELECT token FROM labs_bench")
+        # Back to just before the attempt's last request.
+        [(last,)] = database.execute(
+            "DELETE FROM labs_exchange WHERE id = (SELECT max(id) FROM labs_exchange) "
+            "RETURNING request"
+        )
+        database.execute("UPDATE labs_bench SET state = 'running', ticked = ''")
+
+    with Server(tmp_path) as server, Visitor(server) as program:
+        assert (
+            "passed this lab" in program.post(f"/labs/api/{token}/v1/messages", content=last).text
+        )
+
+
 def test_people_signed_in_before_an_upgrade_stay_signed_in(tmp_path):
     """The dump's sessions are signed with a key that was not kept, so its own are made here."""
     with restore(FOLDERS[0], tmp_path / "course.sqlite3") as database:

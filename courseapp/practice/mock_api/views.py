@@ -18,6 +18,12 @@ curl <base>/v1/chat/completions --json '{
     "parameters": {"type": "object", "required": ["harbour"],
                    "properties": {"harbour": {"type": "string"}}}}}]
 }'"""
+_FIXTURE = """\
+def test_refund(mock_llm):
+    mock_llm.will_call("refund_order", order_id="1042")
+    mock_llm.will_say("Refunded.")
+    run_my_agent(base_url=mock_llm.url + "/v1")
+    assert len(mock_llm.requests) == 2"""
 
 
 @csrf_exempt
@@ -33,6 +39,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
         "environment": "\n".join(f"export {name}={url}" for name, url in variables.items()),
         "paths": {dialect.label: dialect.url_path("MODEL") for dialect in DIALECTS.values()},
         "models": MODELS,
+        "fixture": _FIXTURE,
         "rule_header": RULE_HEADER,
     }
     return render(request, "mock_api/home.html", context)

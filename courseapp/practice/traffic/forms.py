@@ -32,7 +32,7 @@ class StepForm(forms.Form):
         required=False,
         widget=forms.Textarea({"class": "mono", "rows": 2, "placeholder": '{"sku": "A7"}'}),
     )
-    parallel = forms.BooleanField(label="In parallel with the last queued call", required=False)
+    parallel = forms.BooleanField(label="In parallel with the last call", required=False)
     text = forms.CharField(
         label="The model says",
         max_length=LONGEST,

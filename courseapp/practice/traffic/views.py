@@ -19,8 +19,8 @@ from courseapp.web.ui.dialect_choice import current_dialect
 
 _LIMITS = {
     "requests": journal.MOST_REQUESTS,
-    "bytes": journal.MOST_BYTES,
-    "body": journal.LARGEST_BODY,
+    "megabytes": journal.MOST_BYTES >> 20,
+    "kilobytes": journal.LARGEST_BODY >> 10,
     "days": journal.KEPT_FOR.days,
 }
 

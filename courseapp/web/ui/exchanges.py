@@ -86,7 +86,8 @@ class ShownExchange:
             return _STOPS.get(self.reply.stop) or message_label(self.reply.message)
         if self.is_broken:
             return "Error in the stream" if self.error else "Stream stopped"
-        return f"HTTP {self.capture.status}" if self.failed else "Token count"
+        is_count = not self.failed and self.capture.response
+        return "Token count" if is_count else f"HTTP {self.capture.status}"
 
 
 @dataclass
@@ -201,6 +202,8 @@ def _response_caption(exchange: ShownExchange) -> str:
         return said or "The reply is empty."
     if exchange.is_broken:
         return _STREAM_ERROR if exchange.error else _DROPPED
+    if not exchange.capture.response:
+        return "The response was too large to keep."
     if status == 200:
         return "The provider counts the tokens, and asks no model."
     if status == 429 or status >= 500:
