@@ -1,6 +1,6 @@
 """A learner's journal: answering each request to their URL, recording it, and forgetting it."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import timedelta
 from itertools import accumulate
 
@@ -85,9 +85,8 @@ def _record(
 ) -> None:
     body = incoming.body if len(incoming.body) <= LARGEST_BODY else b""
     captured = capture(incoming.path, body, response.status, response.body, received)
-    too_large = {name: "" for name in BODIES if len(getattr(captured, name)) > LARGEST_BODY}
-    for name, value in asdict(replace(captured, **too_large)).items():
-        setattr(entry, name, value)
+    for name, value in asdict(captured).items():
+        setattr(entry, name, "" if name in BODIES and len(value) > LARGEST_BODY else value)
     entry.size = sum(len(getattr(entry, name).encode()) for name in BODIES)
     request = received.request if received else None
     entry.conversation = conversations.find_conversation(entry, request, earlier)
