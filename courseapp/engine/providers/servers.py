@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.openai_shared import compatible
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.server import Server
@@ -16,6 +17,17 @@ class ServerGuess:
     server: Server
     # Follows "from": "the host api.mistral.ai".
     reason: str
+
+
+def endpoints() -> list[Dialect]:
+    """Return each dialect as its own provider serves it, and then as each imitator does."""
+    imitations = (
+        DIALECTS[dialect].on(server)
+        for server in SERVERS.values()
+        for dialect, profile in server.profiles.items()
+        if profile is not DIALECTS[dialect].profile
+    )
+    return [*DIALECTS.values(), *imitations]
 
 
 def guess_server(

@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from courseapp.engine.wire.profile import Profile
+from courseapp.engine.wire.profile import Evidence, Profile
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Server:
     id: str
     label: str
+    # How it differs from OpenAI, with `code` in backticks, and the best evidence for that.
+    summary: str
+    evidence: Evidence
     # By the id of each dialect that it speaks.
     profiles: Mapping[str, Profile] = field(repr=False)
     # Its own hosts, each with any below it.

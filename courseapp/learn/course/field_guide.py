@@ -3,22 +3,29 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import get_args
 
 from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import endpoints
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Severity
+from courseapp.engine.wire.profile import Evidence, Verdict
 from courseapp.engine.wire.rules.rule import Rule, Template
 from courseapp.learn.course.lessons import Lesson, find_lesson
+from courseapp.learn.course.passages import Passage, find_passage
 
 
 @dataclass(frozen=True)
 class Wording:
     template: Template
     dialects: list[Dialect]
+
+    @property
+    def givers(self) -> str:
+        labels = (each.server.label if each.server else each.label for each in self.dialects)
+        return ", ".join(dict.fromkeys(labels))
 
     @property
     def html(self) -> SafeString:
@@ -36,22 +43,41 @@ class Entry:
         return find_lesson(self.rule.lesson)
 
     @property
-    def severities(self) -> list[tuple[Dialect, Severity | None]]:
-        return [(dialect, self.rule.severity(dialect)) for dialect in DIALECTS.values()]
+    def passage(self) -> Passage | None:
+        return find_passage(f"{self.rule.lesson}#{self.rule.passage}")
+
+    @property
+    def verdicts(self) -> list[tuple[Verdict, list[str]]]:
+        """Each verdict with those who give it, errors and the best evidence first."""
+        given: dict[str, set[Verdict]] = {}
+        for dialect in endpoints():
+            name = dialect.server.label if dialect.server else dialect.short_label
+            forms = (self.rule.verdict(dialect, variant) for variant in self.rule.variants)
+            given.setdefault(name, set()).update(filter(None, forms))
+        givers: dict[Verdict, list[str]] = {}
+        for name, verdicts in given.items():
+            for verdict in verdicts:
+                givers.setdefault(verdict, []).append(name + "*" * (len(verdicts) > 1))
+        return sorted(givers.items(), key=lambda entry: _strength(entry[0]))
 
     @property
     def wordings(self) -> list[Wording]:
         """Each message once, with the dialects that give it; providers' own words first."""
         givers: dict[Template, list[Dialect]] = {}
-        for dialect in DIALECTS.values():
+        for dialect in endpoints():
             for template in self.rule.templates(dialect):
-                givers.setdefault(template, []).append(dialect)
+                if template.verbatim or dialect.server is None:
+                    givers.setdefault(template, []).append(dialect)
         wordings = (Wording(template, dialects) for template, dialects in givers.items())
         return sorted(wordings, key=lambda wording: not wording.template.verbatim)
 
     @property
     def verbatim(self) -> list[Wording]:
         return [wording for wording in self.wordings if wording.template.verbatim]
+
+
+def _strength(verdict: Verdict) -> tuple[bool, int]:
+    return verdict.severity != "error", get_args(Evidence).index(verdict.evidence)
 
 
 def render_field_guide(rules: Iterable[Rule], dialect: Dialect) -> SafeString:

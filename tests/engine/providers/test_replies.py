@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.findings import DecodeError, Refusal
 from courseapp.engine.wire.transcript import Call, Message, Reply, Request, Usage
 from tests.engine.wire.generated import damaged, meaning, replies, value_at
@@ -126,3 +127,32 @@ def test_a_rate_limit_has_its_providers_name_and_says_when_to_retry(dialect_id, 
     envelope, headers = DIALECTS[dialect_id].encode_refusal(refusal)
     assert kind in json.dumps([envelope, headers])
     assert headers["Retry-After"] == "2"
+
+
+def streamed(dialect, *events):
+    return DIALECTS[dialect].accumulate(StreamEvent(name, data) for name, data in events)
+
+
+def test_a_chat_stream_may_hold_lists_of_parts_and_calls_without_an_index():
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Looking."}]
+    calls = [{"id": name, "function": {"name": name, "arguments": "{}"}} for name in "ab"]
+    deltas = {"content": parts}, {"tool_calls": calls}
+    message = streamed(
+        "openai-chat", *((None, {"choices": [{"delta": d}]}) for d in deltas)
+    ).message
+    assert (message.text, [call.name for call in message.calls]) == ("Looking.", ["a", "b"])
+
+
+def test_a_bedrock_stream_may_hold_the_result_of_a_tool_that_it_ran_itself():
+    start = {"toolResult": {"toolUseId": "t1", "type": "code_result"}}
+    reply = streamed(
+        "bedrock",
+        ("contentBlockStart", {"contentBlockIndex": 0, "start": start}),
+        ("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"toolResult": [{"text": "7"}]}}),
+    )
+    assert reply.message.parts[0].value["toolResult"]["content"] == [{"text": "7"}]
+
+
+def test_a_gemini_reply_may_have_no_candidate():
+    reply = DIALECTS["gemini"].decode_reply({"usageMetadata": {"promptTokenCount": 9}})
+    assert (reply.message.parts, reply.usage.input_tokens) == ([], 9)

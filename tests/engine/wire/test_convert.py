@@ -144,3 +144,24 @@ def test_one_providers_thread_is_not_passed_off_as_anothers_conversation():
     conversion = convert(body, DIALECTS["anthropic"], DIALECTS["openai-responses"])
     assert conversion.body == {"input": []}
     assert any("stored by the provider" in str(loss) for loss in conversion.losses)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("Error: no tide", "error"), ('{"error":"x"}', "error"), ("Errors: 0", None)],
+)
+def test_a_result_that_reads_as_an_error_never_becomes_a_success(text, status):
+    body, listed = converted(CHAT, BEDROCK, calling("c1"), answered("c1", text))
+    assert body["messages"][2]["content"][0]["toolResult"].get("status") == status
+    assert ("reads as an error" in listed) == bool(status)
+
+
+def test_a_fault_that_the_source_had_too_is_still_listed_as_refused():
+    body = CHAT.encode_request(Request(messages=[said("user", "Tide?"), calling("c1")]))
+    conversion = convert(body, CHAT, ANTHROPIC)
+    assert [finding.rule for finding in conversion.refusals] == ["unanswered-call"]
+
+
+@pytest.mark.parametrize(("target", "changes"), [(ANTHROPIC, True), (RESPONSES, False)])
+def test_the_models_name_must_change_with_the_provider(target, changes):
+    assert ("Change the model" in converted(CHAT, target, model="gpt-4o")[1]) == changes

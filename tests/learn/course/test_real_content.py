@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from courseapp.engine.wire.rules.catalogue import RULES
+from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import find_lesson, lesson_folders, load_lessons
 from courseapp.web.figures import FIGURES
@@ -50,8 +51,8 @@ def test_each_helpers_example_runs_on_its_own(name):
     run_snippets(helper.example(), helper.example_file, server_url="")
 
 
-def test_every_rule_names_a_lesson_that_exists():
-    assert {rule.lesson for rule in RULES.values()} <= {each.slug for each in load_lessons()}
+def test_every_rule_names_a_passage_that_exists():
+    assert [rule.id for rule in RULES.values() if Entry(rule).passage is None] == []
 
 
 @every_lesson

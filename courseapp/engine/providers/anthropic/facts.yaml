@@ -10,7 +10,7 @@ strict-recursion: refused
 call: '`tool_use`'
 result: '`tool_result`'
 result-type: a string, or blocks
-result-error: '`is_error: true`'
+result-error: '`is_error: true`, or `status: "failed"`; never empty'
 parallel-results: one user message of three blocks
 reasoning: the `thinking` block, with its `signature`
 reasoning-dropped: documented as required; accepted in an October 2026 probe, with the reasoning lost

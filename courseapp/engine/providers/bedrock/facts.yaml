@@ -6,7 +6,7 @@ parallel-off: no switch
 strict-switch: '`toolSpec.strict`'
 strict-objects: unverified
 strict-optional: unverified
-strict-bounds: unverified
+strict-bounds: refused on Claude
 strict-recursion: unverified
 call: '`toolUse`'
 result: '`toolResult`'

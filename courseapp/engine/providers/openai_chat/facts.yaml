@@ -12,8 +12,8 @@ result: '`"role": "tool"`'
 result-type: a string, or text parts
 result-error: no flag; say so in the text
 parallel-results: three messages
-reasoning: nothing
-reasoning-dropped: does not apply
+reasoning: nothing on OpenAI; `reasoning_content` or `extra_content` on some compatible servers
+reasoning-dropped: a 400 on DeepSeek, Kimi and Gemini 3
 stream-fragment: '`function.arguments`'
 stream-key: '`index`'
 stream-end: '`[DONE]`'

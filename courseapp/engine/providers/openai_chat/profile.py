@@ -51,6 +51,7 @@ CHAT = Profile(
         # It reads the history turn by turn, so to it these are a lone call and a lone result.
         "duplicate-call-id/unanswered": REPORTED,
         "duplicate-result/elsewhere": REPORTED,
+        "altered-reasoning": None,
         "empty-tool-calls": REPORTED,
         "missing-tools/choice": REPORTED,
         "tools-need-responses": REPORTED,

@@ -1,7 +1,6 @@
 # Inline Markdown for the rows of lessons/dialects.yaml. A row left out is read from the codec.
 model-role: '`assistant`'
 server-history: '`previous_response_id` or `conversation`, still billed as input'
-name-length: unverified; keep to 64
 parallel-off: '`parallel_tool_calls: false`'
 strict-switch: '`strict: true`; also tried when left out'
 strict-objects: required
@@ -14,7 +13,7 @@ result-type: a string, or content parts
 result-error: no flag; say so in the text
 parallel-results: three items
 reasoning: the `reasoning` item
-reasoning-dropped: a 400, if the call keeps its item id
+reasoning-dropped: reported as a 400 if the call keeps its item id; also recorded as accepted
 stream-fragment: '`delta`'
 stream-key: '`output_index`'
 stream-end: '`response.completed`, or `response.incomplete` if cut off'

@@ -62,6 +62,7 @@ RESPONSES = Profile(
     verdicts=VERDICTS
     | {
         "unanswered-call/approval": REPORTED,
+        "result-not-adjacent": None,
         "result-not-adjacent/early": REPORTED,
         "duplicate-call-id/item": REPORTED,
         "invalid-call-id": DOCUMENTED,

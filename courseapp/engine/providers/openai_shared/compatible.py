@@ -210,6 +210,8 @@ _GEMINI = replace(
         {
             "missing-reasoning": REPORTED,
             "altered-reasoning": REPORTED,
+            "unanswered-call": INFERRED,
+            "result-not-adjacent": DISPUTED,
             # It has been recorded issuing an empty id itself.
             "missing-call-id": SEEN_ACCEPTED,
             "invalid-call-id": None,
@@ -223,12 +225,17 @@ SERVERS = (
     Server(
         id="openai",
         label="OpenAI",
+        summary="The default, for both of its APIs.",
+        evidence="recorded",
         profiles={"openai-chat": CHAT, "openai-responses": RESPONSES},
         hosts=("api.openai.com",),
     ),
     Server(
         id="mistral",
         label="Mistral",
+        summary="Call ids are exactly nine letters or digits. It takes tools without `type`, "
+        "and `any` as a tool choice.",
+        evidence="recorded",
         profiles={"openai-chat": _MISTRAL},
         hosts=("mistral.ai",),
         models=re.compile(r"(?:mi|mini|magi|code|dev|pix)s?tral-[a-z0-9-]*(?:latest|\b2\d{3})$"),
@@ -236,6 +243,9 @@ SERVERS = (
     Server(
         id="deepseek",
         label="DeepSeek",
+        summary="While it thinks, it wants `reasoning_content` back with each call, and refuses"
+        " to be forced.",
+        evidence="recorded",
         profiles={"openai-chat": _DEEPSEEK, "openai-responses": _DEEPSEEK_RESPONSES},
         hosts=("deepseek.com",),
         models=re.compile(r"deepseek-(?:chat|reasoner|(?:v4-)?(?:flash|pro))$"),
@@ -243,6 +253,9 @@ SERVERS = (
     Server(
         id="kimi",
         label="Kimi",
+        summary="While it thinks, it wants `reasoning_content` back with each call. A `$ref` "
+        "must point into `$defs`.",
+        evidence="reported",
         profiles={"openai-chat": _KIMI},
         hosts=("moonshot.ai", "moonshot.cn", "api.kimi.com"),
         models=re.compile(r"(?:kimi|moonshot-v1)-[a-z0-9.-]+$"),
@@ -250,6 +263,8 @@ SERVERS = (
     Server(
         id="gemini",
         label="Gemini's Chat endpoint",
+        summary="From Gemini 3 on, it wants the signature in a call's `extra_content` back.",
+        evidence="reported",
         profiles={"openai-chat": _GEMINI},
         hosts=("generativelanguage.googleapis.com", "aiplatform.googleapis.com"),
         models=re.compile(r"(?:models/)?gemini-[a-z0-9.-]+$"),
@@ -257,6 +272,9 @@ SERVERS = (
     Server(
         id="compatible",
         label="Other compatible servers",
+        summary="OpenRouter, Groq, vLLM, Ollama, llama.cpp and the like. Only a broken pair of "
+        "call and result is an error; all else that OpenAI refuses is a warning.",
+        evidence="recorded",
         profiles={"openai-chat": _ANY_CHAT, "openai-responses": _ANY_RESPONSES},
         hosts=(
             "openrouter.ai",

@@ -35,14 +35,10 @@ class Doubts:
 
     @cached_property
     def _last_spare(self) -> int:
-        """The last turn with a result that no call needs: an orphan, or a different second one."""
-        seconds = (
-            answer
-            for pair in self.pairing.pairs
-            for answer in pair.answers[1:]
-            if answer.result != pair.answers[0].result
-        )
-        return max((answer.turn for answer in (*self.pairing.orphans, *seconds)), default=-1)
+        """The last turn with a result that could be any waiting call's."""
+        seconds = (answer for pair in self.pairing.pairs for answer in pair.answers[1:])
+        spare = (*self.pairing.orphans, *seconds, *self.pairing.far_guesses())
+        return max((answer.turn for answer in spare), default=-1)
 
     @cached_property
     def _guessed(self) -> set[tuple[int, str | None]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from courseapp.engine.wire.repair.doubts import Doubts
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.repair.ids import set_id
 from courseapp.engine.wire.rules.pairing import Pair
@@ -34,10 +35,14 @@ def separate_calls(draft: Draft) -> Iterator[Change]:
 
 def drop_repeated_results(draft: Draft) -> Iterator[Change]:
     extra = draft.faulty(Result, "duplicate-result")
-    copies = []
-    for pair in draft.pairing.pairs if extra else ():
+    if not extra:
+        return
+    copies, first_waiting = [], Doubts(draft).first_waiting
+    for pair in draft.pairing.pairs:
         results = [answer.result for answer in pair.answers]
-        if len(results) > 1 and id(results[-1]) in extra and _all_equal(results):
+        # Two calls can both return "ok". While one waits, the copy may be its own, misquoted.
+        is_spare = len(results) > 1 and pair.answers[-1].turn < first_waiting
+        if is_spare and id(results[-1]) in extra and _all_equal(results):
             copies += results[1:]
             description = f"Kept one of {len(results)} identical results of {pair.call.name}."
             yield Change("duplicate-result", pair.call.id, description)

@@ -52,10 +52,11 @@ def supply_ids(draft: Draft) -> Iterator[Change]:
     unmatched = [pair for pair in pairs if not _matched_by_id(pair)]
     rivals = Counter(pair.turn for pair in unmatched)
     namesakes = Counter((pair.turn, pair.call.name) for pair in unmatched)
+    guesses = draft.pairing.far_guesses()
     answered = {pair.turn for pair in unmatched if pair.answers}
     for number, pair in enumerate(unmatched):
         call, result = pair.call, pair.result
-        if call.id and not result:
+        if (call.id and not result) or not guesses.isdisjoint(pair.answers):
             continue
         by_name = result and result.name == call.name and namesakes[pair.turn, call.name] == 1
         if rivals[pair.turn] > 1 and pair.turn in answered and not by_name:

@@ -6,8 +6,6 @@ from courseapp.engine.wire.codec.content import say_error
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.transcript import Call, Message, Opaque, Result, Text
 
-_CONTENT_KEYS = ("content", "parts")
-
 
 def edit_fields(draft: Draft) -> Iterator[Change]:
     """Make the mends that the checks themselves proposed."""
@@ -49,4 +47,4 @@ def _forget_content(message: Message, dialect: str) -> None:
     message.parts = [part for part in message.parts if not isinstance(part, Text) or part.text]
     if (raw := message.native.get(dialect)) is not None:
         kept = {key: value for key, value in raw.items() if key != "tool_calls"}
-        message.native = {dialect: kept | {key: [] for key in _CONTENT_KEYS if key in raw}}
+        message.native = {dialect: kept | {"parts" if "parts" in raw else "content": []}}

@@ -52,6 +52,16 @@ class Pairing:
     # The results that answer no call.
     orphans: list[Answer]
 
+    def far_guesses(self) -> set[Answer]:
+        """Return the results that only position paired, and with a call before the latest."""
+        guesses, latest = set(), -1
+        for index, turn in enumerate(self.turns):
+            latest = index if turn.pairs else latest
+            for answer in turn.answers:
+                if answer.pair and answer.pair.turn < latest and not answer.result.call_id:
+                    guesses.add(answer)
+        return guesses
+
 
 def pair(request: Request, dialect: Dialect) -> Pairing:
     turns = _turns(request, dialect)

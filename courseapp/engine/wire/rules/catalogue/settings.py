@@ -99,6 +99,7 @@ RULES = (
         fix="Send only the tools that the task needs, or let the model search for them.",
         lesson="declaring-tools",
         passage="mcp",
+        default=None,
         variants={"": Variant("The request declares {count} tools, and this API takes {most}.")},
     ),
     Rule(

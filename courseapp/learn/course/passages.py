@@ -1,0 +1,25 @@
+"""Links to a section of a lesson."""
+
+from dataclasses import dataclass
+
+from courseapp.learn.course.lessons import find_lesson
+
+
+@dataclass(frozen=True)
+class Passage:
+    url: str
+    # Inline Markdown.
+    title: str
+
+
+def find_passage(reference: str) -> Passage | None:
+    """Return the passage that `slug` or `slug#anchor` names; None if there is no such."""
+    slug, _, anchor = reference.partition("#")
+    lesson = find_lesson(slug)
+    if lesson is None:
+        return None
+    titles = {"": lesson.short_title} | {each.anchor: each.title for each in lesson.sections}
+    if anchor not in titles:
+        return None
+    url = f"{lesson.url}#{anchor}".removesuffix("#")
+    return Passage(url, f"Lesson {lesson.number}: {titles[anchor]}")
