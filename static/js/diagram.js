@@ -49,7 +49,7 @@ function select(items, index) {
   });
 }
 
-function show(seq, wanted, { animate = true } = {}) {
+function show(seq, wanted, { animate = true, announce = animate } = {}) {
   const steps = stepsOf(seq);
   const index = Math.max(0, Math.min(wanted, steps.length - 1));
   const rows = seq.querySelectorAll(".seq-row");
@@ -68,7 +68,7 @@ function show(seq, wanted, { animate = true } = {}) {
   input.value = index + 1;
   input.setAttribute("aria-valuetext", `Step ${index + 1} of ${steps.length}`);
   const caption = [...steps[index].firstElementChild.children].map((line) => line.textContent);
-  if (animate) seq.querySelector("[role=status]").textContent = caption.join(". ");
+  if (announce) seq.querySelector("[role=status]").textContent = caption.join(". ");
   revealChange(steps[index]);
   presentRow(seq.querySelector(".seq-stage"), { animate });
 }
@@ -79,14 +79,46 @@ function setPlaying(seq, playing) {
   seq.querySelector(".seq-play span").textContent = playing ? "Pause" : "Play";
 }
 
-function playFrom(seq, index) {
+function playFrom(seq, index, options) {
   const steps = stepsOf(seq);
-  show(seq, index);
+  show(seq, index, options);
   setPlaying(seq, index < steps.length - 1 && seq.isConnected);
   if (!seq.classList.contains("playing")) return;
   // Long enough to read the caption.
   const pause = 1200 + 22 * steps[index].firstElementChild.textContent.length;
-  timers.set(seq, setTimeout(() => playFrom(seq, index + 1), pause));
+  timers.set(seq, setTimeout(() => playFrom(seq, index + 1, options), pause));
+}
+
+let hasPlayed = false;
+
+/** Play a diagram when the reader first stops at it, unless they get to its controls first. */
+export function playOnArrival(seq) {
+  if (!seq || hasPlayed || still.matches) return;
+  let timer;
+  function start() {
+    if (!seq.isConnected) return;
+    hasPlayed = true;
+    // Nobody asked for it, so it does not talk over a screen reader.
+    playFrom(seq, 0, { announce: false });
+  }
+  const watcher = new IntersectionObserver(
+    (entries) => {
+      clearTimeout(timer);
+      if (hasPlayed) {
+        setPlaying(seq, false);
+        watcher.disconnect();
+      } else if (entries.at(-1).isIntersecting) timer = setTimeout(start, 500);
+    },
+    { rootMargin: "0px 0px -40%" },
+  );
+  watcher.observe(seq);
+  for (const type of ["pointerdown", "focusin"]) {
+    seq.addEventListener(type, () => {
+      hasPlayed = true;
+      clearTimeout(timer);
+      watcher.disconnect();
+    });
+  }
 }
 
 function go(seq, index) {

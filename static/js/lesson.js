@@ -1,5 +1,6 @@
 // Keeps the reader's place, and their figures' settings, while the dialect changes around them.
 import "./contents.js";
+import { playOnArrival } from "./diagram.js";
 
 const dialectSwitch = document.querySelector("#switch");
 const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only)")];
@@ -7,6 +8,7 @@ const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.
 const controls = () => [...document.querySelectorAll(".passage input[name]:not(.morph *)")];
 // The eye rests a little below the top of the window.
 const eyeLine = () => innerHeight / 4;
+const mainDiagram = () => document.querySelector(".book-text .seq");
 const resync = () => import("./resync.js");
 let place;
 let settings;
@@ -80,4 +82,7 @@ dialectSwitch.addEventListener("htmx:afterSwap", async () => {
 dialectSwitch.addEventListener("htmx:afterSettle", () => {
   restorePlace();
   document.body.classList.remove("changing-dialect");
+  playOnArrival(mainDiagram());
 });
+
+playOnArrival(mainDiagram());

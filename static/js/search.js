@@ -37,3 +37,27 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   input.focus();
 });
+
+// Each query is kept in the history entry, so that Back and a reload bring it back.
+const boxes = [...document.querySelectorAll("[role=search] [name=q]")];
+
+function remember() {
+  const url = new URL(location);
+  const { value } = document.querySelector("#query") ?? {};
+  if (value !== undefined) url.search = value && value.length <= LONGEST_IN_URL ? new URLSearchParams({ q: value }) : "";
+  history.replaceState({ ...history.state, queries: boxes.map((box) => box.value) }, "", url);
+}
+
+for (const box of boxes) box.form.addEventListener("htmx:beforeRequest", remember);
+addEventListener("pageshow", () => {
+  boxes.forEach((box, index) => {
+    const query = history.state?.queries?.[index] ?? box.value;
+    if (query === box.value) return;
+    box.value = query;
+    suggestions.hidden = true;
+    // Once every box is filled, since a request remembers them all.
+    setTimeout(() => htmx.ajax("post", form.action, { source: box.closest("[hx-post]") }));
+  });
+  // A traceback arrives by POST, which Back would otherwise ask to send again.
+  if (boxes[1]?.value.length > LONGEST_IN_URL) remember();
+});

@@ -40,6 +40,11 @@ class Review:
         return f"in {count} {unit}{pluralize(count)}"
 
     @property
+    def left(self) -> int:
+        """How many more right reviews clear it from the queue."""
+        return len(INTERVALS) - self.streak
+
+    @property
     def url(self) -> str:
         return review_url(self.question)
 
@@ -57,6 +62,13 @@ def review_queue(record: Record) -> list[Review]:
     questions = catalogue().questions
     reviews = (_schedule(questions[id], histories[id]) for id in histories if id in questions)
     return sorted(filter(None, reviews), key=lambda review: review.due)
+
+
+def due_after(queue: list[Review], question: Question) -> list[Review]:
+    """The other reviews that are due, from this question's place onwards and round again."""
+    due = [each for each in queue if each.is_due]
+    place = next((at for at, each in enumerate(due) if each.question is question), None)
+    return due if place is None else due[place + 1 :] + due[:place]
 
 
 def was_missed(record: Record, question: Question) -> bool:

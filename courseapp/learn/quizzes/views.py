@@ -12,7 +12,7 @@ from courseapp.learn.quizzes.entries import entries
 from courseapp.learn.quizzes.grading import Submission
 from courseapp.learn.quizzes.kinds.base import TOO_LONG, is_too_long
 from courseapp.learn.quizzes.record import Record, record_of
-from courseapp.learn.quizzes.review import review_queue
+from courseapp.learn.quizzes.review import due_after, review_queue
 from courseapp.learn.quizzes.scores import best_sitting, lesson_score, pass_mark
 from courseapp.learn.quizzes.sheets import Sheet, find_sheet
 from courseapp.web.http import HtmxRequest
@@ -111,11 +111,8 @@ def review(request: HttpRequest) -> HttpResponse:
 @require_safe
 def review_question(request: HttpRequest, field: str) -> HttpResponse:
     record, sheet = _own_sheet(request, f"review.{field}")
-    others = [each for each in review_queue(record) if each.question not in sheet.questions]
-    context = {
-        **sheet_context(request, sheet, record),
-        "due": [each for each in others if each.is_due],
-    }
+    due = due_after(review_queue(record), sheet.questions[0])
+    context = {"due": due, **sheet_context(request, sheet, record)}
     return render(request, "quizzes/review_question.html", context)
 
 

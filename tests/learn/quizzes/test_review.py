@@ -99,3 +99,20 @@ def test_a_question_left_blank_in_the_exam_is_reviewed_once_it_is_handed_in(lear
 
 def test_review_is_no_way_to_see_a_question_that_was_never_missed(missed):
     assert missed.get(review_url(question("basics-1"))).status_code == 404
+
+
+def test_the_queue_says_how_many_reviews_clear_each_question(missed):
+    assert "4 right reviews to go" in missed.get("/review/").text
+    wait(days=1)
+    submit(missed, sheet(), {"memory": "transcript"})
+    assert "3 right reviews to go" in missed.get("/review/").text
+
+
+def test_skipping_goes_through_every_due_question_before_any_comes_round_again(learner):
+    sit_exam(learner, right=8)
+    wait(days=1)
+    visited = [learner.get("/review/").context["due"][0].url]
+    for _ in range(4):
+        visited.append(learner.get(visited[-1]).context["due"][0].url)
+    assert len(set(visited)) == 4
+    assert visited[-1] == visited[0]
