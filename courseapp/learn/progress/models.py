@@ -31,7 +31,7 @@ def new_token() -> str:
 
 
 class Certificate(models.Model):
-    """Anyone with the link can see it. Merging two learners may leave one with several."""
+    """An issued certificate, which anyone with the link can see. A merge may leave several."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="certificates")
     token = models.CharField(max_length=32, unique=True, default=new_token)

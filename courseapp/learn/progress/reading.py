@@ -9,7 +9,7 @@ from courseapp.web.learners.models import Learner
 
 
 def section_number(lesson: Lesson, anchor: str) -> int:
-    """From 1; 0 for the opening, or for a section that is no longer there."""
+    """The section's position from 1, or 0 for the opening or a section that is gone."""
     return next((n for n, each in enumerate(lesson.sections, 1) if each.anchor == anchor), 0)
 
 
@@ -21,7 +21,7 @@ def percent_read(lesson: Lesson, reading: Reading) -> int:
 
 @transaction.atomic
 def note_reading(learner: Learner, lesson: Lesson, place: str, *, finished: bool) -> None:
-    """Going back moves the place, but loses nothing that was reached."""
+    """Store the reader's place. Going back moves it, but loses nothing that was reached."""
     locked = Reading.objects.select_for_update()
     reading, _ = locked.get_or_create(learner=learner, lesson=lesson.slug)
     if section_number(lesson, place) >= section_number(lesson, reading.furthest):

@@ -90,7 +90,7 @@ class LessonStanding:
 
 
 class Standing:
-    """Three queries at most, whatever is asked of it."""
+    """A learner's scores, reviews and next step, in three queries at most."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -144,7 +144,7 @@ class Standing:
 
     @cached_property
     def next_step(self) -> NextStep | None:
-        """None for someone who has not begun."""
+        """Where to go next, or None for someone who has not begun."""
         visited = [
             (each.last_visit.when, index)
             for index, each in enumerate(self.lessons)

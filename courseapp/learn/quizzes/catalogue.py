@@ -59,7 +59,7 @@ class Checkpoint:
 
 
 class Catalogue:
-    """Loading plays no scenario; a question does that when it is first shown."""
+    """Every question, by id and by checkpoint. A scenario is played only when first shown."""
 
     def __init__(self) -> None:
         self.questions: dict[str, Question] = {}
@@ -118,7 +118,7 @@ class Catalogue:
 
 @built_once
 def catalogue() -> Catalogue:
-    """Raises `ContentError` with every problem of shape; `checks` looks deeper."""
+    """The loaded questions. Raises `ContentError` with every problem of shape."""
     loaded = Catalogue()
     if loaded.problems:
         raise ContentError(*loaded.problems)

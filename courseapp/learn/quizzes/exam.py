@@ -17,7 +17,7 @@ def exam_length() -> int:
 
 
 def open_sitting(sittings: Sequence[Sitting]) -> Sitting | None:
-    """One whose questions have all been removed since cannot be handed in, so it does not count."""
+    """The latest unfinished sitting, if it still has a question and so can be handed in."""
     known = catalogue().questions.keys()
     unfinished = (each for each in reversed(sittings) if not each.finished_at)
     return next((each for each in unfinished if not known.isdisjoint(each.questions.split())), None)

@@ -11,14 +11,14 @@ from courseapp.web.learners.models import Learner
 
 
 class Record:
-    """Each property costs one query, the first time; none for a visitor who has saved nothing."""
+    """A learner's attempts, drafts and sittings. Each costs one query, when first used."""
 
     def __init__(self, learner: Learner | None) -> None:
         self.learner = learner
 
     @cached_property
     def tries(self) -> defaultdict[str, list[Attempt]]:
-        """By question id, oldest first."""
+        """Attempts by question id, oldest first."""
         by_question: defaultdict[str, list[Attempt]] = defaultdict(list)
         for attempt in self.learner.attempts.order_by("created_at", "pk") if self.learner else ():
             by_question[attempt.question].append(attempt)
@@ -26,13 +26,13 @@ class Record:
 
     @cached_property
     def drafts(self) -> dict[tuple[str, str], Draft]:
-        """By sheet key and question id."""
+        """Drafts by sheet key and question id."""
         rows = self.learner.drafts.all() if self.learner else ()
         return {(draft.sheet, draft.question): draft for draft in rows}
 
     @cached_property
     def sittings(self) -> list[Sitting]:
-        """Oldest first."""
+        """Sittings of the exam, oldest first."""
         if not self.learner:
             return []
         return list(Sitting.objects.filter(learner=self.learner).order_by("started_at", "pk"))

@@ -54,7 +54,7 @@ def review_url(question: Question) -> str:
 
 
 def review_queue(record: Record) -> list[Review]:
-    """Soonest first, those not yet due included."""
+    """Every missed question still to review, soonest first, those not yet due included."""
     histories = dict(record.tries)
     for blank in _left_blank(record):
         tries = [*histories.get(blank.question, ()), blank]
@@ -78,7 +78,7 @@ def was_missed(record: Record, question: Question) -> bool:
 
 
 def _left_blank(record: Record) -> Iterator[Attempt]:
-    """An exam question handed in without an answer stores no attempt, but is a miss."""
+    """A stand-in miss for each exam question handed in blank, which stores no attempt."""
     for sitting in record.sittings:
         if handed_in := sitting.finished_at:
             for id in sitting.questions.split():

@@ -49,7 +49,7 @@ class Sheet:
         ]
 
     def tries(self, record: Record, question: Question) -> list[Attempt]:
-        """Those that decide what is shown. Imported ones leave a question open, to be earned."""
+        """The attempts that decide what is shown. Imported ones leave a question open."""
         return [
             each
             for each in self.history(record, question)

@@ -94,7 +94,7 @@ class SignInForm(AsksWhoseWork, auth_forms.AuthenticationForm):
 
 
 class ConfirmForm(forms.Form):
-    """Whoever finds a browser signed in must not be able to take or destroy the account."""
+    """Asks for the password, so that finding a browser signed in is not enough."""
 
     password = _password_field("Your password", "current-password")
 
@@ -123,7 +123,7 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ResetPasswordForm(AsksWhoseWork, NewPasswordForm):
-    """Reached by an e-mailed link, and signs in."""
+    """Sets a password from an e-mailed link, and signs in."""
 
 
 class PasswordChangeForm(NewPasswordForm, auth_forms.PasswordChangeForm):

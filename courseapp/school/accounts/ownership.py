@@ -35,7 +35,7 @@ class Rule:
 
 
 def _imported_copy(one: Attempt | Sitting, other: Attempt | Sitting) -> list[Any]:
-    """Two real tries are both kept, even if made in the same microsecond."""
+    """The twin that was imported, if either was. Two real tries are both kept."""
     return [row for row in (one, other) if row.imported][:1]
 
 

@@ -30,7 +30,7 @@ _MOST_MISTAKES, _LONGEST_MISTAKE = 30, 100
 
 
 class UnreadableError(ValueError):
-    """Its message is for the learner."""
+    """A file that cannot be imported. The message is for the learner."""
 
 
 def _written_out(value: object) -> object:

@@ -10,7 +10,7 @@ FirstTry = Attempt | KeptFirstTry
 
 
 def first_tries(attempts: Iterable[Attempt], kept: Iterable[KeptFirstTry]) -> dict[str, FirstTry]:
-    """By question id. Anyone can edit a file, so an imported answer is never the first."""
+    """The first try made here at each question, by id. Anyone can edit an import."""
     made_here = (a for a in attempts if not a.imported and a.source != Attempt.Source.REVIEW)
     tries: list[FirstTry] = [*kept, *made_here]
     earliest: dict[str, FirstTry] = {}

@@ -41,7 +41,7 @@ class Member:
 
     @cached_property
     def first_tries(self) -> dict[str, FirstTry]:
-        """By question id, for the questions that the course has today."""
+        """The first try at each question that the course has today, by id."""
         attempts = (each for tries in self.record.tries.values() for each in tries)
         firsts, known = first_tries(attempts, self.kept_first_tries), catalogue().questions
         return {id: first for id, first in firsts.items() if id in known}
@@ -66,7 +66,7 @@ class Member:
 
     @property
     def imported_lessons(self) -> list[LessonStanding]:
-        """Those whose score, or failing that whose reading, rests on an import."""
+        """The lessons whose score, or failing that whose reading, rests on an import."""
         return [
             each
             for each in self.standing.lessons
@@ -80,7 +80,7 @@ class Member:
 
     @cached_property
     def last_active(self) -> datetime | None:
-        """On this site: the times in an imported file are not believed."""
+        """When they last did anything here. The times in an imported file are not believed."""
         tries = (each for tries in self.record.tries.values() for each in tries)
         moments = [
             *(each.created_at for each in tries if not each.imported),
@@ -96,7 +96,7 @@ def percent(part: int, whole: int) -> int | None:
 
 
 def load_members(classroom: Classroom) -> list[Member]:
-    """In order of name."""
+    """The class's members with their results, in order of name."""
     members = {each.learner_id: Member(each) for each in classroom.memberships.order_by("pk")}
     # A list of ids and not a join, so that every plan starts from an index on the learner.
     theirs = {"learner_id__in": list(members)}
@@ -118,5 +118,5 @@ def load_members(classroom: Classroom) -> list[Member]:
 
 
 def _alphabetical(name: str) -> str:
-    """Puts Émile among the Es."""
+    """A sort key that puts Émile among the Es."""
     return unicodedata.normalize("NFKD", name.casefold())

@@ -121,7 +121,7 @@ def _make(instructor: Learner, name: str, nonce: str) -> Classroom:
 
 @transaction.atomic
 def _enrol(classroom: Classroom, learner: Learner, name: str) -> bool:
-    """False if there is no room. Joining again only changes the name."""
+    """Add the learner, or rename them if they are in. False if there is no room."""
     get_object_or_404(Classroom.objects.select_for_update(), pk=classroom.pk)
     if classroom.memberships.filter(learner=learner).update(name=name):
         return True

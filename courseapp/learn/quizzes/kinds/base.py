@@ -137,11 +137,11 @@ class Question(Authored):
 
     @abstractmethod
     def posted(self, answer: Answer) -> list[str]:
-        """The reverse of `read`."""
+        """The form values that stand for an answer: the reverse of `read`."""
 
     @abstractmethod
     def grade(self, answer: Answer) -> Verdict:
-        """Raises `Unreadable`."""
+        """The verdict on an answer. Raises `Unreadable`."""
 
     @abstractmethod
     def solution(self) -> Answer:
@@ -172,7 +172,7 @@ class Picked(Question):
         return {"value": self.handle(value), "label": label, "chosen": value in answer}
 
     def shuffled(self, ids: Iterable[str], seed: str) -> tuple[str, ...]:
-        """Sorted by a hash, so that neither the file's order nor a new option disturbs it."""
+        """The ids sorted by a hash, which neither the file's order nor a new option disturbs."""
         return tuple(sorted(ids, key=lambda each: digest(seed, self.id, each)))
 
 

@@ -23,7 +23,7 @@ _SOUND: dict[type, str] = {
 
 
 class Fault(Staged, Picked):
-    """An answer is a path, such as `messages[2]`."""
+    """Point at one part of a request. An answer is a path, such as `messages[2]`."""
 
     template = "quizzes/kinds/fault.html"
     instruction = "Select one part of the request."

@@ -20,7 +20,7 @@ _WIDTH = 72
 
 
 class Match(Staged, Picked):
-    """An answer pairs by position in the request, as `r2=c1`: the engine may change its ids."""
+    """Pair results with calls. An answer goes by position, as `r2=c1`, since ids may change."""
 
     template = "quizzes/kinds/match.html"
     instruction = "Choose a call for each result."

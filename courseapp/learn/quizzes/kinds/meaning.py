@@ -106,7 +106,7 @@ def _types(tool: Tool) -> dict[str, set[str]]:
 
 
 def _allowed_types(schema: Any) -> set[str]:
-    """The same for `"type": ["string", "null"]`, its `anyOf` spelling, and Gemini's capitals."""
+    """A schema's types, whether given as a list, as `anyOf` or in Gemini's capitals."""
     named = [_member(schema, "type", str), *_member(schema, "type", list)]
     own = {str(name).lower() for name in named if name}
     return own.union(*map(_allowed_types, _member(schema, "anyOf", list)))

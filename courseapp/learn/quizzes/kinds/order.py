@@ -34,7 +34,7 @@ class Item(Authored):
 
 
 class Order(Picked):
-    """An answer gives each item a position: `parse=1`."""
+    """Put items in order. An answer gives each a position: `parse=1`."""
 
     template = "quizzes/kinds/order.html"
     instruction = "Give each row its place, the first at the top."

@@ -92,7 +92,7 @@ class Staged(Question):
 
     @cached_property
     def _forms(self) -> dict[str, Self]:
-        """By dialect id, as they are asked for. Every form of a question shares the one dict."""
+        """This question in each dialect asked for so far. All of them share the one dict."""
         return {"": self, self.dialect: self}
 
     def _translated(self, dialect_id: str) -> Self:
@@ -106,7 +106,7 @@ class Staged(Question):
 
     @cached_property
     def scene(self) -> Scene:
-        """Raises `ValueError` if the scenario has no such request."""
+        """The request that it is about. Raises `ValueError` if the scenario has none such."""
         if self.scenario not in load_scenarios():
             raise ValueError(f"there is no scenario '{self.scenario}'")
         dialect = DIALECTS[self.dialect]

@@ -12,7 +12,7 @@ from courseapp.learn.quizzes.kinds.scene import value_at
 
 
 def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
-    """Those in the items at `written`, in a body that the dialect can decode."""
+    """A difference for each unknown field in the items at `written`. The body must decode."""
     watched = watch(body)
     dialect.decode_request(watched)
     for item in written:
