@@ -46,6 +46,13 @@ def enter(page, question, answer):
             box.locator(f'[value="{value}"]').press("Space")
 
 
+def enter_solution(page, question):
+    """In whichever dialect the page shows it."""
+    named = page.locator(f'[name="{question.field}-dialect"]').all()
+    shown = question.in_dialect(named[0].input_value() if named else "")
+    enter(page, shown, shown.solution())
+
+
 def check(page, checkpoint):
     sheet = page.locator(f"#{checkpoint.anchor}")
     before = sheet.element_handle()
@@ -61,7 +68,7 @@ def check(page, checkpoint):
 def solve(page, checkpoint):
     for question in checkpoint.questions:
         if not page.locator(f"#{question.field}.right").count():
-            enter(page, question, question.solution())
+            enter_solution(page, question)
     expect(check(page, checkpoint)).to_contain_text("Checkpoint complete")
 
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from courseapp.learn.quizzes.catalogue import catalogue
 from tests.browser.accessibility import assert_accessible
-from tests.browser.answering import enter, solve, wrong_answer
+from tests.browser.answering import enter, enter_solution, solve, wrong_answer
 
 
 def take_lessons(page):
@@ -21,11 +21,12 @@ def take_exam(page):
     expect(page.locator(".question")).to_have_count(12)
     missed, *rest = (each for each in catalogue().pool if page.locator(f"#{each.field}").count())
     for question in rest:
-        enter(page, question, question.solution())
+        enter_solution(page, question)
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator(".question-problem")).to_be_focused()
     assert_accessible(page)
-    enter(page, missed, wrong_answer(missed))
+    shown = missed.in_dialect("openai-chat")
+    enter(page, shown, wrong_answer(shown))
     page.get_by_role("button", name="Hand in", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Passed: 11 of 12")
     assert_accessible(page)
@@ -55,7 +56,7 @@ def test_a_learner_finishes_the_course_and_a_stranger_verifies_the_certificate(p
         page.goto(url)
         assert_accessible(page)
     page.get_by_role("link", name=missed.summary).click()
-    enter(page, missed, missed.solution())
+    enter_solution(page, missed)
     page.get_by_role("button", name="Check answer").click()
     expect(page.locator(".feedback.good")).to_be_focused()
     assert_accessible(page)

@@ -145,12 +145,11 @@ class Write(Staged, Typed):
             why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
             yield found[0].rule, why
             return
+        yield from ((each.rule, _explained(each)) for each in found)
         # Looking for unknown fields decodes the request again, which most answers can be spared.
         if adds_fields(items, self._taken_out):
             yield from unknown_fields(body, scene.dialect, self.gap.places(len(items)))
-        if found:
-            yield from ((each.rule, _explained(each)) for each in found)
-        else:
+        if not found:
             yield from self._differences_in_meaning(request, len(items))
 
     def _differences_in_meaning(self, request: Request, count: int) -> Iterator[meaning.Difference]:
