@@ -160,6 +160,7 @@ def test_the_journal_is_downloaded_and_cleared(learner, agent):
     sent = agent.send(CHAT, asking())
     [entry] = learner.get("/traffic/journal.json").json()["exchanges"]
     assert (entry["request"], entry["response"]) == (CHAT.encode_request(asking()), sent.json())
+    assert "/traffic/journal.json" in learner.get("/account/").text
     learner.post("/traffic/clear/")
     assert learner.get("/traffic/journal.json").json() == {"exchanges": []}
 
