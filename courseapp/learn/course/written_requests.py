@@ -30,6 +30,6 @@ def send_written(folder: Path, name: str, dialect: Dialect, model: str | None) -
     outcome = provider.answer(sent, dialect)
     if isinstance(outcome, Reply):
         exchange.reply = outcome
-    else:
+    elif isinstance(outcome, provider.Refused):
         exchange.refusal = outcome.refusal
     return exchange
