@@ -116,7 +116,7 @@ def _rewrite(inspection: Inspection, options: argparse.Namespace) -> int:
     report = json_report.of_outcome(inspection) if options.json else {}
     lines = [] if options.fix else terminal.report(inspection)
     if options.fix:
-        repair = inspection.repair()
+        repair = inspection.repair(spend_request=True)
         diff = unified_diff(result, inspection.as_given(repair.body)) if repair.changes else []
         body, left, result = repair.body, repair.left, inspection.as_given(repair.body)
         if options.json:

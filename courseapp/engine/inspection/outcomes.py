@@ -11,6 +11,7 @@ from courseapp.engine.wire.convert import Conversion, convert
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, format_path
 from courseapp.engine.wire.repair import Repair, repair
+from courseapp.engine.wire.rules import Examination
 from courseapp.engine.wire.transcript import Call, JSONObject, Path, Request, Result
 
 Verdict = Literal["partly-read", "errors", "error-reported", "warnings", "no-tool-use", "sound"]
@@ -106,6 +107,7 @@ class Inspection(Judgement):
 
     # Only a list of messages was given, so nothing is known of the tools.
     bare: bool
+    examined: Examination = field(repr=False)
     # Which server's rules were applied and why, in a dialect that several speak.
     server_note: str = ""
 
@@ -123,7 +125,8 @@ class Inspection(Judgement):
             and (finding.rule, finding.severity) != ("call-out-of-turn", "warning")
         ]
 
-    def repair(self) -> Repair:
+    def repair(self, *, spend_request: bool = False) -> Repair:
+        """Return the repair. `spend_request` is quicker, and leaves `request` edited."""
         self._require_understood()
         done = repair(
             self.body,
@@ -131,6 +134,7 @@ class Inspection(Judgement):
             declarations=not self.bare,
             model=self.request.model,
             findings=self.findings,
+            examined=self.examined if spend_request else None,
         )
         return replace(done, left=self.judgeable(done.left))
 

@@ -15,7 +15,7 @@ from courseapp.engine.providers import DIALECTS, recognise
 from courseapp.engine.providers.servers import SERVERS, guess_server
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import DecodeError
-from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.rules import examine
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.server import Server
 
@@ -144,7 +144,8 @@ def _read_as(found: Found, dialect: Dialect, destination: Destination) -> Inspec
     request = dialect.decode_request(body)
     request = replace(request, model=request.model or destination.routes.get(dialect.id))
     dialect, server_note = _on_server(dialect, request.model, destination)
-    findings = check(request, dialect, declarations=not bare)
+    examined = examine(request, dialect, declarations=not bare)
+    findings = examined.findings()
     notes = []
     if bare:
         notes.append("Only messages were given, so the rules about declared tools did not run.")
@@ -158,6 +159,7 @@ def _read_as(found: Found, dialect: Dialect, destination: Destination) -> Inspec
         body=body,
         bare=bare,
         request=request,
+        examined=examined,
         findings=findings,
         unread=unread,
         provider_run=0 if unread else count_provider_run(request),

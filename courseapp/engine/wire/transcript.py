@@ -61,6 +61,8 @@ class Call(Node):
     mistyped: bool = False
     # Written in another API's shape, and read for whatever could be made out.
     misshapen: bool = False
+    # Of a custom tool, whose input is not JSON. `arguments` holds it under the key `input`.
+    free_text: bool = False
     # Responses numbers the item apart from the call.
     item_id: str | None = None
 
@@ -84,6 +86,8 @@ class Result(Node):
     mistyped: bool = False
     # Written in another API's shape, or under the wrong role.
     misshapen: bool = False
+    # It answers a custom tool's call, which on Responses takes a type of item of its own.
+    free_text: bool = False
 
     @property
     def text(self) -> str:

@@ -26,7 +26,6 @@ from courseapp.engine.wire.transcript import (
 )
 
 CODEC = Codec("openai-responses")
-_CUSTOM = "custom_tool_call"
 _INCOMPLETE: dict[Stop, str] = {"length": "max_output_tokens", "refusal": "content_filter"}
 _STOPS = {reason: stop for stop, reason in _INCOMPLETE.items()}
 
@@ -82,7 +81,7 @@ def write_request(request: Request) -> JSONObject:
         instructions=instructions,
         previous_response_id=request.previous_response_id,
         conversation=request.conversation,
-        input=_write_input(messages),
+        input=[item for message in messages for item in _write_items(message)],
         tools=_write_tools(request) or None,
         tool_choice=_write_choice(request),
         text=present(format=openai.write_output_format(request.output_format, _typed)) or None,
@@ -120,25 +119,6 @@ def _read_message(at: Fields) -> Message:
 
 def _read_block(at: Fields) -> Part:
     return (None if "text" in at.raw else foreign.read_part(at)) or _read_part(at)
-
-
-def _write_input(messages: list[Message]) -> list[JSONObject]:
-    """A free-text tool's call is answered with a type of item of its own."""
-    items = [item for message in messages for item in _write_items(message)]
-    custom = {str(item.get("call_id")) for item in items if item.get("type") == _CUSTOM}
-    answers = (
-        part.call_id
-        for message in (messages if custom else ())
-        for part in message.results
-        if not CODEC.decoded(part)
-    )
-    retyped = custom.intersection(answers)
-    return [
-        item | {"type": f"{_CUSTOM}_output"}
-        if retyped and item.get("type") == "function_call_output" and item.get("call_id") in retyped
-        else item
-        for item in items
-    ]
 
 
 def _write_items(message: Message) -> Iterator[JSONObject]:
@@ -195,6 +175,7 @@ def _read_bare_item(at: Fields) -> Part:
             # Its input is free text, but it pairs with its output like any other call.
             arguments = content.as_text({"input": at.get("input", str)})
             call = content.read_call(at.get("call_id", str), at.need("name", str), arguments, str)
+            call.free_text = True
             return at.mark(call)
         case "function_call_output" | "custom_tool_call_output" if not foreign.has_moved_payload(
             at, "output"
@@ -217,7 +198,8 @@ def _write_bare_item(part: Call | Result | Reasoning) -> JSONObject:
             return head | {"name": part.name, "arguments": content.string_arguments(part)}
         case Result():
             output = content.write_result(CODEC, part, _write_part)
-            return present(type="function_call_output", call_id=part.call_id, output=output)
+            kind = "custom_tool_call_output" if part.free_text else "function_call_output"
+            return present(type=kind, call_id=part.call_id, output=output)
         case Reasoning():
             return present(
                 type="reasoning",

@@ -86,7 +86,7 @@ class _Adapter:
         return True
 
     def _adapt_call(self, call: Call) -> None:
-        call.mistyped = call.misshapen = False
+        call.mistyped = call.misshapen = call.free_text = False
         if call.item_id:
             self.losses.add(call.path, "The item's own id was dropped; the call's id is kept.")
         if not self.target.string_arguments and call.args is None:

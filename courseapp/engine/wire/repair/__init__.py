@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.repair import declarations, duplicates, ids, shapes, slots, values
-from courseapp.engine.wire.repair.draft import Change, Draft, Mender
+from courseapp.engine.wire.repair.draft import Change, Context, Draft, Mender
 from courseapp.engine.wire.repair.reasons import NEVER_MENDED, why_left
+from courseapp.engine.wire.rules import Examination
 from courseapp.engine.wire.transcript import JSONObject
 
 __all__ = ["Change", "Repair", "repair", "why_left"]
@@ -55,15 +56,17 @@ def repair(
     declarations: bool = True,
     model: str | None = None,
     findings: list[Finding] | None = None,
+    examined: Examination | None = None,
 ) -> Repair:
     """Return the body with its faults mended. The given body is not changed.
 
     `model` is for a body whose model travels in the URL. `findings` are the body's own, if they
-    are known already: where none of them can be mended, it is not read again.
+    are known already: where none of them can be mended, it is not read again. `examined`
+    spares the first reading too, for a caller that has no more use for it: its request is edited.
     """
     if findings is not None and all(finding.rule in NEVER_MENDED for finding in findings):
         return Repair(body, [], findings)
-    draft = Draft(body, dialect, declarations, model)
+    draft = Draft(body, Context(dialect, declarations, model), examined)
     changes: list[Change] = []
     while draft.faults:
         # One fault can hide another, so all the menders get a chance together before any is
@@ -75,7 +78,7 @@ def repair(
         if not made:
             break
         changes += made
-    return Repair(draft.body, changes, draft.findings())
+    return Repair(draft.body, changes, draft.examined.findings())
 
 
 def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change], bool]:
@@ -87,12 +90,12 @@ def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Chang
     for mender in menders:
         if (mender in _FIRST or not mended.has_misshapen) and (made := list(mender(mended))):
             changes += made
-            mended = mended.reread(mended.encode())
+            mended = mended.rewritten()
     if not changes:
         return draft, [], False
     if _tally(mended) < _tally(draft):
         return mended, changes, True
-    return draft.reread(draft.body), [], True
+    return Draft(draft.body, draft.context), [], True
 
 
 def _tally(draft: Draft) -> Counter[tuple[str, str | None]]:

@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Finding
-from courseapp.engine.wire.rules.checker import as_findings, find_faults
-from courseapp.engine.wire.rules.pairing import pair
+from courseapp.engine.wire.repair.rewriting import Rewriter
+from courseapp.engine.wire.rules import Examination, examine
 from courseapp.engine.wire.transcript import Call, JSONObject, Node, Path, Request, Result
 
 N = TypeVar("N", bound=Node)
@@ -24,44 +23,45 @@ class Change:
     removed: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a body is judged by."""
+
+    dialect: Dialect
+    declarations: bool
+    model: str | None
+
+    def examine(self, request: Request) -> Examination:
+        request.model = request.model or self.model
+        return examine(request, self.dialect, declarations=self.declarations)
+
+
 class Draft:
     def __init__(
-        self, body: JSONObject, dialect: Dialect, declarations: bool, model: str | None
+        self, body: JSONObject, context: Context, examined: Examination | None = None
     ) -> None:
-        self.body, self.dialect = body, dialect
-        self._declarations, self._model = declarations, model
-        self.request = dialect.decode_request(body)
-        self.pairing = pair(self.request, dialect)
-        as_sent = replace(self.request, model=self.request.model or model)
-        self.faults = find_faults(as_sent, dialect, declarations=declarations, pairing=self.pairing)
+        self.body, self.context, self.dialect = body, context, context.dialect
+        self.examined = examined = examined or context.examine(self.dialect.decode_request(body))
+        self.request, self.pairing, self.faults = (
+            examined.request,
+            examined.pairing,
+            examined.faults,
+        )
         # Fields to set, or with None to remove. A mender edits either these or the nodes.
         self.field_edits: dict[Path, object] = {}
+        self._rewriter = Rewriter(body, self.request, self.dialect) if self.faults else None
 
     @cached_property
     def has_misshapen(self) -> bool:
         """Whether a call or result is in a shape that an encoder cannot place."""
-        return any(_is_misshapen(fault.node) for fault in self.faults)
+        nodes = (fault.node for fault in self.faults)
+        return any(isinstance(node, Call | Result) and node.misshapen for node in nodes)
 
-    def findings(self) -> list[Finding]:
-        return as_findings(self.faults, self.dialect)
-
-    def encode(self) -> JSONObject:
-        """Return the body with the edits made. The conversation is written apart, and only once."""
-        if self.field_edits:
-            body: JSONObject = _with_fields(self.body, self.field_edits)
-            return body
-        request, dialect, key = self.request, self.dialect, self.dialect.history_key
-        if not isinstance(history := self.body.get(key), list):
-            return dialect.encode_request(request)
-        spoken = [message for message in request.messages if message.path[:1] in ((), (key,))]
-        if not any(_is_misshapen(part) for message in spoken for part in message.parts):
-            history = dialect.encode_request(Request(messages=spoken))[key]
-        prompt = [message for message in request.messages if message.path[:1] not in ((), (key,))]
-        rest = replace(request, messages=prompt, native={dialect.id: self.body | {key: []}})
-        return dialect.encode_request(rest) | {key: history}
-
-    def reread(self, body: JSONObject) -> "Draft":
-        return Draft(body, self.dialect, self._declarations, self._model)
+    def rewritten(self) -> "Draft":
+        """Return a draft of the body with the edits made. This one is of no use afterwards."""
+        assert self._rewriter is not None
+        body, request = self._rewriter.rewrite(self.field_edits)
+        return Draft(body, self.context, self.context.examine(request))
 
     def faulty(self, kind: type[N], *keys: str) -> dict[int, N]:
         """The nodes with one of these faults, by identity. A rule's id covers its variants."""
@@ -94,26 +94,6 @@ class Draft:
     def _ids(self) -> set[str | None]:
         orphans = {answer.result.call_id for answer in self.pairing.orphans}
         return orphans | {each.call.id for each in self.pairing.pairs}
-
-
-def _is_misshapen(node: Node) -> bool:
-    return isinstance(node, Call | Result) and node.misshapen
-
-
-def _with_fields(value: Any, edits: dict[Path, object]) -> Any:
-    """Return a copy with the fields set or removed, which shares all that it can."""
-    edited = value.copy()
-    deeper: dict[str | int, dict[Path, object]] = {}
-    for (step, *rest), new in edits.items():
-        if rest:
-            deeper.setdefault(step, {})[tuple(rest)] = new
-        elif new is None:
-            edited.pop(step, None)
-        else:
-            edited[step] = new
-    for step, inside in deeper.items():
-        edited[step] = _with_fields(value[step], inside)
-    return edited
 
 
 Mender = Callable[[Draft], Iterator[Change]]

@@ -82,6 +82,7 @@ class _Slots:
             if missing and not self.doubts.may_have_result(pair) and self.calls[call.id or ""] < 2:
                 text = Text(text=NOT_COMPLETED)
                 result = Result(call_id=call.id, name=call.name, content=[text], is_error=True)
+                result.free_text = call.free_text
                 said = f"Answered the call to {call.name} with an error: it did not complete."
                 yield result, Change(counting or "unanswered-call", call.id, said)
             for answer in pair.answers[:1]:

@@ -1,5 +1,6 @@
 """Runs every check, and puts what they find in the order in which a provider would meet it."""
 
+from dataclasses import dataclass
 from itertools import chain
 
 from courseapp.engine.wire.dialect import Dialect
@@ -14,25 +15,31 @@ from courseapp.engine.wire.rules.values import value_faults
 from courseapp.engine.wire.transcript import Request
 
 
+@dataclass(frozen=True, slots=True)
+class Examination:
+    """A request with the faults that apply in a dialect, each still attached to its node."""
+
+    request: Request
+    dialect: Dialect
+    pairing: Pairing
+    faults: list[Fault]
+
+    def findings(self) -> list[Finding]:
+        findings = [fault.finding(self.dialect) for fault in self.faults]
+        return sorted(findings, key=lambda finding: finding.severity != "error")
+
+
 def check(request: Request, dialect: Dialect, *, declarations: bool = True) -> list[Finding]:
-    """Errors, then warnings. The first is the one that the provider would report.
+    """Return errors, then warnings. The first is the one that the provider would report.
 
     Pass `declarations=False` for a bare history, whose tools are unknown and not missing.
     """
-    return as_findings(find_faults(request, dialect, declarations=declarations), dialect)
+    return examine(request, dialect, declarations=declarations).findings()
 
 
-def as_findings(faults: list[Fault], dialect: Dialect) -> list[Finding]:
-    """Return the faults as the provider would word them, errors first."""
-    findings = [fault.finding(dialect) for fault in faults]
-    return sorted(findings, key=lambda finding: finding.severity != "error")
-
-
-def find_faults(
-    request: Request, dialect: Dialect, *, declarations: bool = True, pairing: Pairing | None = None
-) -> list[Fault]:
-    """The faults that apply in this dialect, each still attached to its node."""
-    pairing = pairing or pair(request, dialect)
+def examine(request: Request, dialect: Dialect, *, declarations: bool = True) -> Examination:
+    """Run every check, and keep what a repair would need."""
+    pairing = pair(request, dialect)
     # Providers validate fields and declarations before they read the conversation.
     faults = chain(
         value_faults(request, dialect),
@@ -42,4 +49,4 @@ def find_faults(
         history_faults(request, pairing, dialect) if pairing.pairs or pairing.orphans else (),
         reasoning_faults(request, dialect) if pairing.pairs else (),
     )
-    return [fault for fault in faults if fault.severity(dialect)]
+    return Examination(request, dialect, pairing, [f for f in faults if f.severity(dialect)])

@@ -155,8 +155,7 @@ class _History:
                     "unanswered-call/wrong-id", call, (), call.id, details | {"other": other}
                 )
             else:
-                is_custom = call.native.get(self.dialect.id, {}).get("type") == "custom_tool_call"
-                key = "unanswered-call/custom" if is_custom else "unanswered-call"
+                key = "unanswered-call/custom" if call.free_text else "unanswered-call"
                 yield Fault(key, call, (), call.id or None, details)
         for key, answer in misplaced:
             assert answer.pair is not None
