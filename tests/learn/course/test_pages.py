@@ -64,7 +64,7 @@ def test_notes_tables_signatures_and_the_field_guide_are_drawn(course, learner):
     )
     text = plain_text(learner.get(f"{URL}?dialect=bedrock").text)
     assert "Gemini as of December 2026 Ids are optional." in text
-    assert "finish_reasonstatusstop_reason" in text
+    assert "finish_reason status stop_reason" in text
     assert "def has_tool_calling(message: BaseMessage) -> bool" in text
     assert text.index("Expected toolResult blocks") < text.index("No tool output found")
     assert RULES["unanswered-call"].fix in text

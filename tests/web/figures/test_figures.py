@@ -36,7 +36,7 @@ def test_growth_adds_up_to_the_usage_that_the_replies_report(dialect):
 @every_dialect
 def test_swapping_two_ids_crosses_two_lines_and_changes_the_answer(dialect):
     html = draw("swap", "swapped-ids", dialect)
-    right, wrong = re.findall(r"the answer is \w+</b>(.*?)</p>", html)
+    right, wrong = re.findall(r"the answer is \w+</b>(.*?)</p>", html, re.DOTALL)
     assert right != wrong
     assert html.count('<path class="wrong"') == 2
 
