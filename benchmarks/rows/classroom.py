@@ -26,8 +26,8 @@ Action = Callable[[int, Visitor], bool]
 
 _CLASS = 40
 _MODEL_SECONDS = 10
-_READ_EVERY = 0.05
-_FEWEST_READS = 20
+_READ_EVERY = 0.1
+_FEWEST_READS = 10
 _PASTE_BYTES = 2_000_000
 
 

@@ -44,6 +44,12 @@ BUSY = Failure(
     passing=True,
     retry_after=2,
 )
+BROKEN = Failure(
+    500,
+    "Something broke",
+    "The fault is in the course, not in anything you did. It has been logged.",
+    passing=True,
+)
 # The key in a request's META under which the gateway leaves one of those.
 REFUSED = "courseapp.refused"
 # An SDK's base URL, and the path below it.
@@ -104,8 +110,7 @@ def locked_out(request: HttpRequest, response: HttpResponse, credentials: object
 def server_error(request: HttpRequest) -> HttpResponse:
     if is_outage(sys.exception()):
         return _unavailable(request)
-    message = "The fault is in the course, not in anything you did. It has been logged."
-    return reply(request, Failure(500, "Something broke", message, passing=True))
+    return reply(request, BROKEN)
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:

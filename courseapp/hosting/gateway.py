@@ -7,18 +7,15 @@ handler costs over twice the processor time and writes large pastes to disk.
 
 import asyncio
 import sys
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import suppress
 from io import BytesIO
-from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError, Scope
 
 from courseapp.hosting import errors
 from courseapp.hosting.pools import LARGE_BODY, Pools
-from courseapp.web.waiting import PacedResponse
+from courseapp.hosting.wsgi_calls import Response
 
 LARGEST_BODY = 16 * 1024 * 1024
 # Bodies wait in memory. Past this many bytes in a worker, large ones are told that it is busy.
@@ -26,41 +23,30 @@ BODIES_HELD = 128 * 1024 * 1024
 STALLED_SECONDS = 15
 
 
-@dataclass
-class _Response:
-    status: int = 0
-    headers: list[tuple[str, str]] = field(default_factory=list)
-    # Its content, or a file's path, or a slow stream's chunks.
-    body: bytes | str | list[tuple[float, bytes]] = b""
-
-    def start(self, status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
-        self.status, self.headers = int(status[:3]), headers
-
-
 class Gateway:
     """An application in RSGI, which is granian's own interface."""
 
     def __init__(self, application: WSGIApplication) -> None:
-        self._application = application
-        self._pools = Pools()
+        self._pools = Pools(application)
         self._bytes_held = 0
 
     async def __call__(self, scope: Scope, protocol: HTTPProtocol) -> None:
         environ, body = _environ(scope), BytesIO()
-        size = 0
         try:
             failure = await self._receive(environ, protocol, body)
-            size = body.tell()
-            pool = self._pools.choose(scope.method, scope.path, size)
-            if failure or pool.is_full:
+            pool = self._pools.choose(scope.method, scope.path, body.tell())
+            if failure or pool is None:
                 # Django words the refusal, as a page or in a provider's envelope.
                 environ[errors.REFUSED], pool = failure or errors.BUSY, self._pools.pages
-            body.seek(0)
-            environ["wsgi.input"] = body
-            response = await pool.run(partial(self._respond, environ))
+            environ["wsgi.input"] = BytesIO(body.getvalue())
+            response = await pool.respond(environ)
         finally:
-            self._bytes_held -= size or body.tell()
+            self._bytes_held -= body.tell()
+        del environ, body  # A slow stream outlasts them.
         await _send(response, protocol)
+
+    def __rsgi_del__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._pools.large.close()
 
     async def _receive(
         self, environ: WSGIEnvironment, protocol: HTTPProtocol, body: BytesIO
@@ -88,21 +74,8 @@ class Gateway:
                 self._bytes_held += body.write(chunk)
         return failure
 
-    def _respond(self, environ: WSGIEnvironment) -> _Response:
-        response = _Response()
-        content: Any = self._application(environ, response.start)
-        with closing(content):
-            path = getattr(getattr(content, "file_to_stream", None), "name", None)
-            if isinstance(content, PacedResponse):
-                response.body = content.chunks
-            elif isinstance(path, str) and response.status == 200:
-                response.body = path
-            else:
-                response.body = b"".join(content)
-        return response
 
-
-async def _send(response: _Response, protocol: HTTPProtocol) -> None:
+async def _send(response: Response, protocol: HTTPProtocol) -> None:
     if isinstance(response.body, bytes):
         protocol.response_bytes(response.status, response.headers, response.body)
     elif isinstance(response.body, str):

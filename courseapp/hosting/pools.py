@@ -1,31 +1,41 @@
 """A worker's threads, divided so that no kind of heavy request can take those that pages need."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import logging
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 from threading import Lock
-from typing import TypeVar
+from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from courseapp.hosting import errors
+from courseapp.hosting.wsgi_calls import Response, call, call_this_site, exit_with_parent
 from courseapp.web.waiting import taking_turns
-
-Result = TypeVar("Result")
 
 # A body over this many bytes is heavy work wherever it is sent.
 LARGE_BODY = 256 * 1024
 # Requests that one heavy pool holds, running or queued. Any more are told that it is busy.
 LONGEST_QUEUE = 200
 
+logger = logging.getLogger(__name__)
+
 
 class Pool:
-    """Requests queue here without holding a thread."""
+    """Threads that call the application. A request queues for one without holding any."""
 
-    is_full = False
+    def __init__(self, application: WSGIApplication, threads: int) -> None:
+        self._application = application
+        self._threads = ThreadPoolExecutor(threads)
+        self.held = 0
 
-    def __init__(self, threads: int) -> None:
-        self._executor = ThreadPoolExecutor(threads)
+    async def respond(self, environ: WSGIEnvironment) -> Response:
+        self.held += 1
+        try:
+            return await asyncio.wrap_future(self._threads.submit(self._call, environ))
+        finally:
+            self.held -= 1
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.wrap_future(self._executor.submit(work))
+    def _call(self, environ: WSGIEnvironment) -> Response:
+        return call(self._application, environ)
 
 
 class HeavyPool(Pool):
@@ -34,37 +44,58 @@ class HeavyPool(Pool):
     The other threads are for requests that are `waiting` on another server.
     """
 
-    def __init__(self, waiting: int = 0) -> None:
-        super().__init__(threads=1 + waiting)
+    def __init__(self, application: WSGIApplication, waiting: int = 0) -> None:
+        super().__init__(application, threads=1 + waiting)
         self._turn = Lock()
-        self._held = 0
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        self._held += 1
-        self.is_full = self._held >= LONGEST_QUEUE
+    def _call(self, environ: WSGIEnvironment) -> Response:
+        with taking_turns(self._turn):
+            return super()._call(environ)
+
+
+class ProcessPool(Pool):
+    """Runs one request at a time in a process of its own, which starts on first use.
+
+    Megabytes of JSON become millions of objects, and each pass of the garbage collector over
+    them stops every thread of a process for up to a third of a second.
+    """
+
+    def __init__(self, application: WSGIApplication) -> None:
+        super().__init__(application, threads=1)
+        self._process: ProcessPoolExecutor | None = None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.shutdown()
+            self._process = None
+
+    def _call(self, environ: WSGIEnvironment) -> Response:
+        if self._process is None:
+            self._process = ProcessPoolExecutor(1, get_context("spawn"), exit_with_parent)
         try:
-            return await super().run(taking_turns(self._turn)(work))
-        finally:
-            self._held -= 1
-            self.is_full = self._held >= LONGEST_QUEUE
+            return self._process.submit(call_this_site, environ).result()
+        except BrokenExecutor:
+            logger.error("The process for large requests has died. The next one starts another.")
+            self.close()
+            return super()._call(environ | {errors.REFUSED: errors.BROKEN})
 
 
 class Pools:
-    def __init__(self) -> None:
+    def __init__(self, application: WSGIApplication) -> None:
         # Pages are short and bound by the processor. The spare threads wait on the database.
-        self.pages = Pool(threads=8)
-        self.large = HeavyPool()
+        self.pages = Pool(application, threads=8)
+        self.large = ProcessPool(application)
         self.posts_below = {
-            "/playground/": HeavyPool(waiting=47),  # For a real model.
-            "/account/": HeavyPool(waiting=3),  # For the mail server.
-            "/inspector/": HeavyPool(),
+            "/playground/": HeavyPool(application, waiting=47),  # For a real model.
+            "/account/": HeavyPool(application, waiting=3),  # For the mail server.
+            "/inspector/": HeavyPool(application),
         }
 
-    def choose(self, method: str, path: str, body_size: int) -> Pool:
+    def choose(self, method: str, path: str, body_size: int) -> Pool | None:
+        """Return the pool for a request, or None if its queue is full."""
+        heavy = (pool for prefix, pool in self.posts_below.items() if path.startswith(prefix))
         if body_size > LARGE_BODY:
-            return self.large
-        if method == "POST":
-            for prefix, pool in self.posts_below.items():
-                if path.startswith(prefix):
-                    return pool
-        return self.pages
+            pool: Pool = self.large
+        else:
+            pool = next(heavy, self.pages) if method == "POST" else self.pages
+        return pool if pool is self.pages or pool.held < LONGEST_QUEUE else None

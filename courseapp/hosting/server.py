@@ -19,6 +19,7 @@ from granian.log import LogLevels
 
 from courseapp.hosting.address import Address
 from courseapp.hosting.gateway import Gateway
+from courseapp.hosting.wsgi_calls import exit_with_parent
 from courseapp.practice.playground.limits import SECONDS as RUN_SECONDS
 
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
@@ -74,15 +75,8 @@ def _start_worker(module: str) -> Gateway:
     if hasattr(signal, "pthread_sigmask"):
         # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    _in_background(_exit_with_parent)
+    exit_with_parent()
     return Gateway(import_module(module).application)
-
-
-def _exit_with_parent() -> None:
-    """Exit when the main process does, or this worker would keep the port and serve old code."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _when_answering(address: Address, on_ready: Callable[[], None]) -> None:

@@ -81,7 +81,9 @@ def _size(chunks):
 
 
 @pytest.fixture
-def site(settings):
+def site(settings, monkeypatch):
+    # These views exist only in this process. tests/reliability has the real one.
+    monkeypatch.setattr(pools, "ProcessPool", pools.HeavyPool)
     settings.ROOT_URLCONF = __name__
     release.clear()
     while entered.acquire(blocking=False):
@@ -110,7 +112,7 @@ def have_entered(count):
 
 
 def test_each_heavy_pool_serves_real_routes():
-    assert all(resolve(prefix) for prefix in pools.Pools().posts_below)
+    assert all(resolve(prefix) for prefix in pools.Pools(WSGIHandler()).posts_below)
 
 
 @pytest.mark.parametrize(

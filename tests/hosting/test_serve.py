@@ -103,3 +103,15 @@ def test_workers_do_not_outlive_a_killed_server(server):
         while is_listening(second.port) and time.monotonic() < deadline:
             time.sleep(0.05)
         assert not is_listening(second.port)
+
+
+def test_workers_that_are_spawned_as_on_windows_serve_too(server):
+    script = (
+        "import multiprocessing; from courseapp import cli; from courseapp.hosting import server;"
+        "server.FORKS = False; multiprocessing.set_start_method('spawn'); cli.main()"
+    )
+    spawning = Server(server.data_dir)
+    spawning.program = (sys.executable, "-c", script)
+
+    with spawning:
+        assert status_for_host(spawning, "localhost") == 404
