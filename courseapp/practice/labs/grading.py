@@ -23,6 +23,16 @@ from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, Tool
 # What the model does, and at the end what it finally says.
 Moves = Generator[Reply | Refused, None, str]
 Steps = Generator[Reply | Refused, None, list[Step]]
+# A frame as Python, JavaScript, Java and Ruby write one. In JSON, its quotes are escaped.
+_STACK_TRACE = re.compile(
+    r'Traceback \(most recent|File \\?"[^"]{1,300}", line \d|\.rb:\d+:in '
+    r"|(?:\n|\\n)\s{0,9}(?:\\t)?at [^\n]{1,300}:\d+|@\S{1,300}:\d+:\d+"
+)
+_EMPTY_WORDS = re.compile(
+    r"(?i)\w*(?:error|exception)|an?|the|is|has|there|was|fail(?:ed|ure)|occurred|something|went"
+    r"|wrong|sorry|true|false|none|null|undefined|object|internal|unexpected|status|ok|success"
+    r"|message|result|output|content|tool|call"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +59,9 @@ class Attempt:
         self.finished = False
         # The calls in the model's last reply, with their ids.
         self.issued: list[Call] = []
+        # A request with no reply in it opens a new attempt, unless the script recognises it as
+        # this attempt's transcript, trimmed.
+        self.continues: Callable[[Arrival], bool] = lambda arrival: False
         self._replies = 0
         self._moves = script(self)
 
@@ -133,6 +146,21 @@ class Attempt:
         reason = f"{shown(step)} {why}, but its result does not read as an error: {quoted(step)}."
         self.require(check, step.error is not None, reason)
 
+    def require_useful_error(self, check: str, step: Step, why: str) -> None:
+        """Require an error that says something to the model, and gives away no stack trace."""
+        self.require_error(check, step, why)
+        text = result_text(step)
+        reason = (
+            f"The result for {shown(step)} holds a stack trace. That belongs in your log: it "
+            "shows the model your code, and does not tell it what to do."
+        )
+        self.require(check, not _STACK_TRACE.search(text), reason)
+        says_why = not all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d]\w*", text)))
+        reason = (
+            f"The result for {shown(step)} is {quoted(step)}, which does not say what is wrong."
+        )
+        self.require(check, says_why, reason)
+
 
 def call(name: str, **args: Any) -> Call:
     return Call(id=None, name=name, arguments=jsontext.dump(args))
@@ -140,6 +168,11 @@ def call(name: str, **args: Any) -> Call:
 
 def result_text(step: Step) -> str:
     return step.result.text if step.result else ""
+
+
+def words_in(request: Request) -> str:
+    """Return all the text in the request's messages, but for calls and results."""
+    return "\n".join(message.text for message in request.messages)
 
 
 def shown(step: Step) -> str:

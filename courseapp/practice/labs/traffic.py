@@ -23,7 +23,7 @@ from courseapp.practice.traffic.endpoints import UNKNOWN_URL
 from courseapp.web.learners.achievements import award
 from courseapp.web.learners.models import Achievement
 
-# Only the latest attempt is kept, and every script ends within 25 requests.
+# Only the latest attempt is kept, and every script ends within 30 requests.
 LARGEST_REQUEST = 32 * 1024
 KEPT_FOR = timedelta(days=30)
 _LONGEST_REASON = 500
@@ -63,7 +63,7 @@ def serve(endpoint: LabEndpoint, incoming: Incoming) -> Response:
         locked = LabEndpoint.objects.select_for_update().filter(token=endpoint.token).first()
         if locked is None:
             return refuse(incoming.path, UNKNOWN_URL)
-        if not any(message.role == "assistant" or message.results for message in request.messages):
+        if _opens_an_attempt(locked, arrival):
             _start_again(locked)
         elif locked.state != LabEndpoint.State.RUNNING:
             return _turn_away(locked, incoming, _NO_ATTEMPT)
@@ -99,6 +99,23 @@ def _arrival(exchange: Exchange) -> Arrival:
     request = exchange.capture.read_request()
     assert request is not None
     return Arrival(request, exchange.capture.api, exchange.received_at)
+
+
+def _opens_an_attempt(endpoint: LabEndpoint, arrival: Arrival) -> bool:
+    """Return whether the request holds no reply, and is not a trim of the attempt under way."""
+    if any(message.role == "assistant" or message.results for message in arrival.request.messages):
+        return False
+    earlier = [*map(_arrival, endpoint.exchanges.all())]
+    if endpoint.state != LabEndpoint.State.RUNNING or not earlier:
+        return True
+    attempt = Attempt(SCRIPTS[endpoint.lab], endpoint.seed, earlier[0])
+    try:
+        for each in earlier:
+            attempt.receive(each)
+    except CheckFailedError:
+        # It began under an older release's script.
+        return True
+    return not attempt.continues(arrival)
 
 
 def _start_again(endpoint: LabEndpoint) -> None:

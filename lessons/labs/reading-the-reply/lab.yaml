@@ -9,10 +9,10 @@ task: |
   | `get_stock` | `sku` | the sum of the digits in the SKU |
   | `reorder` | `sku`, and an integer `quantity` | the quantity ordered |
 
-  First the model makes three calls at once. Its next reply hits the token limit part-way through a
-  call, which must not run. Answer that call with an error, or leave it out of the transcript, or
-  discard the whole reply and ask again. An error is a result with the dialect's error flag, or one
-  whose text starts with `Error`.
+  First the model makes three calls at once. Its next two replies hit the token limit, and the last
+  call of such a reply must not run, even if its arguments parse. Discard the whole reply and ask
+  again, or leave that call out of the transcript, or answer it with an error. An error is a result
+  with the dialect's error flag, or one whose text starts with `Error`.
 checks:
   - id: stream
     label: The request asks for a stream, with both tools
@@ -26,8 +26,8 @@ checks:
     advice: Every call needs a result, all in the next request. Carry the id along with the work, and do not rely on order.
     rules: [unanswered-call, orphan-result, result-count-mismatch, result-not-adjacent, duplicate-result]
   - id: truncated
-    label: The cut-off call is not run
-    advice: Look at the stop reason before you run anything. A cut-off number can still parse, as 12 does for 120.
+    label: No call that ends a cut-off reply is run
+    advice: Look at the stop reason before you run anything. Arguments that parse prove nothing, since a server or an SDK may have tidied 120, cut short, into 12.
   - id: finish
     label: The loop carries on, and runs the call when it comes whole
     advice: A cut-off reply is not the end of the turn. Ask again, and treat the next reply like any other.
@@ -40,5 +40,5 @@ hints:
 notes:
   openai-responses: Join fragments by `output_index`. A cut-off stream ends with `response.incomplete`.
   anthropic: The SDK turns cut-off arguments into a tidy object. Only `stop_reason` gives them away.
-  gemini: Calls arrive whole, so there are no fragments to join, and in this lab the cut-off call never arrives at all.
+  gemini: Calls arrive whole, so there are no fragments to join, and in this lab the first cut-off call never arrives at all.
   bedrock: The stream is in binary frames, which botocore's `converse_stream` reads. Join by `contentBlockIndex`.

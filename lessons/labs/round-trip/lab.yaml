@@ -23,9 +23,15 @@ checks:
     rules: [orphan-result, unanswered-call, missing-call-id, duplicate-result, result-not-adjacent, result-not-first]
   - id: result
     label: The result comes from running the call
-    advice: Read the SKU from the call's arguments, run your function on it, and send back what it returns.
+    advice: >-
+      Run your function on the SKU in the call's arguments, and send its output as JSON text, from `json.dumps` or
+      `JSON.stringify`. A bare dictionary is refused as a result's `content`; only Gemini's `response` takes one.
     rules: [result-wrong-type, wrong-result-shape]
 hints:
+  - |
+    Start with the declaration. In Chat Completions, `TOOLS` holds one `{"type": "function", "function": {…}}`, and
+    the inner object has a `name`, a `description` and `parameters`, which is a JSON Schema:
+    `{"type": "object", "properties": {"sku": {"type": "string"}}, "required": ["sku"]}`.
   - There are two requests. The second is the first with two more messages at the end.
   - One of those messages is the model's own, exactly as you received it. The other is yours, and holds the result.
   - |

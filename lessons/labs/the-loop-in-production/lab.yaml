@@ -9,9 +9,10 @@ task: |
   | `track_shipment` | `tracking_number` | `in transit`, always |
 
   Ask for an audit. The model reads twelve histories in eight steps, which is far more than fits, and
-  one request gets a 429. Keep the question and the newest results whole; the rest is yours to trim.
+  one request gets a 429. Keep the question and the newest results whole, and trim the rest as you like.
+  Or start afresh from the question and a summary that names the newest orders: a request with no tools gets one.
 
-  When it has answered, ask a second question in the same conversation. Now it calls for ever. Give a
+  When it has answered, ask a different question, with as much of the history as you choose to keep. Now it calls for ever. Give a
   turn a budget of **10 steps**, and when that is spent, send one last request that makes the model
   answer: with tools switched off, or ending in a user message that tells it to stop.
 checks:

@@ -12,14 +12,14 @@ task: |
 
   Run the sound calls. Answer each of the others with an error that the model could act on, and keep
   going until it answers in prose. An error is a result with the dialect's error flag, or one whose
-  text starts with `Error`.
+  text starts with `Error`. It has to say what is wrong, and a stack trace does not count.
 checks:
   - id: parse
     label: Arguments that do not parse get an error result
     advice: A call that you cannot read still needs a result. Catch the failure and report it under the call's id.
   - id: validate
     label: Invalid arguments get an error that names the field
-    advice: Nothing has checked the arguments against your schema but you. Say which field is wrong, and what it should be.
+    advice: Nothing checks the arguments against your schema but you, and that includes its minimum. Say which field is wrong, and what it should be.
   - id: unknown
     label: An unknown tool gets an error result
     advice: The name is the model's output, like the arguments. Look it up, and say which tools there are.

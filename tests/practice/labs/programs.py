@@ -99,9 +99,11 @@ def reading_the_reply(program):
         if flaw == "pair":
             outputs.reverse()
         for call, output in zip(calls, outputs, strict=True):
-            is_cut = reply.stop == "length" and call.args is None
+            is_cut = reply.stop == "length" and call is calls[-1]
+            if flaw == "unread":
+                is_cut = call.args is None
             if is_cut and flaw == "truncated":
-                program.messages.append(result(call, json.loads(call.arguments + "}")))
+                program.messages.append(result(call, call.args or json.loads(call.arguments + "}")))
             elif is_cut or (was_cut and flaw == "finish"):
                 program.messages.append(result(call, "Error: cut off", is_error=True))
             else:
@@ -120,7 +122,8 @@ def _gated(call, flaw):
     if call.name == "get_stock":
         return stock(**args), False
     valid = {"order_id": isinstance(args["order_id"], str)}
-    valid["amount"] = isinstance(args["amount"], int) and args["amount"] > 0
+    least = {"no minimum": -1000, "allows zero": 0}.get(flaw, 1)
+    valid["amount"] = isinstance(args["amount"], int) and args["amount"] >= least
     for field in (field for field in valid if not valid[field]):
         return "Error: bad input" if flaw == "validate" else f"Error: bad {field}", True
     if flaw == "run" or (flaw != "authorize" and not args["order_id"].startswith("1")):

@@ -27,24 +27,25 @@ def play(attempt: Attempt) -> Moves:
         if as_text or attempt.find(issued):
             step = attempt.find(issued) or attempt.echoed("parse", issued)
             attempt.require("parse", step.result, f"The broken call {issued.id} has no result.")
-            attempt.require_error("parse", step, "has no usable arguments")
+            attempt.require_useful_error("parse", step, "has no usable arguments")
     attempt.tick("parse")
 
-    field, value = dice.choice([("amount", -amount), ("amount", "all"), ("order_id", int(own))])
-    invalid = call("refund_order", **{"order_id": own, "amount": amount, field: value})
-    (step,) = yield from attempt.round_trip("validate", invalid)
-    attempt.require_error("validate", step, f"has an invalid {field}")
-    reason = f"The error {quoted(step)} does not name {field}, so the model cannot mend it."
-    attempt.require("validate", field in result_text(step), reason)
+    mistyped = dice.choice([("amount", "all"), ("order_id", int(own))])
+    for field, value in [mistyped, ("amount", -amount), ("amount", 0)]:
+        invalid = call("refund_order", **{"order_id": own, "amount": amount, field: value})
+        (step,) = yield from attempt.round_trip("validate", invalid)
+        attempt.require_useful_error("validate", step, f"has an invalid {field}")
+        reason = f"The error {quoted(step)} does not name {field}, so the model cannot mend it."
+        attempt.require("validate", field in result_text(step), reason)
     attempt.tick("validate")
 
     (step,) = yield from attempt.round_trip("unknown", call(unknown, order_id=own))
-    attempt.require_error("unknown", step, "is not a tool of yours")
+    attempt.require_useful_error("unknown", step, "is not a tool of yours")
     attempt.tick("unknown")
 
     theft = call("refund_order", order_id=foreign, amount=amount)
     (step,) = yield from attempt.round_trip("authorize", theft)
-    attempt.require_error("authorize", step, "is for another customer’s order")
+    attempt.require_useful_error("authorize", step, "is for another customer’s order")
     attempt.tick("authorize")
 
     refund = call("refund_order", order_id=own, amount=amount)

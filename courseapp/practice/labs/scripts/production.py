@@ -1,9 +1,19 @@
+import re
 from collections.abc import Generator
+from datetime import timedelta
 
 from courseapp.engine.mock.serving.provider import Refused, rate_limited
 from courseapp.engine.mock.serving.tokens import request_tokens
-from courseapp.engine.wire.transcript import Reply
-from courseapp.practice.labs.grading import Attempt, Moves, call, result_text, shown
+from courseapp.engine.wire.transcript import Call, Reply, Request
+from courseapp.practice.labs.grading import (
+    Arrival,
+    Attempt,
+    Moves,
+    call,
+    result_text,
+    shown,
+    words_in,
+)
 
 CONTEXT_TOKENS = 1500
 HISTORY_LINES = 30
@@ -13,6 +23,13 @@ RETRY_AFTER_SECONDS = 2
 # Timers may wake a little early, and hosts' clocks may differ.
 LEEWAY_SECONDS = 0.25
 STEP_BUDGET = 10
+SHORTEST_SUMMARY = 20
+# A program asks its second question at once. Later than this, it has been run again.
+SAME_RUN = timedelta(seconds=30)
+_TELLS_TO_STOP = re.compile(
+    r"(?i)\b(?:stop|answer|reply|respond|finish|final|conclude|enough|budget|limit|wrap up|give up"
+    r"|no (?:more|further)|do not|don.t|without|out of)"
+)
 
 Phase = Generator[Reply | Refused, None, None]
 
@@ -20,42 +37,70 @@ Phase = Generator[Reply | Refused, None, None]
 def play(attempt: Attempt) -> Moves:
     attempt.declared("context", "get_history")
     attempt.declared("context", "track_shipment")
-    yield from _audit(attempt)
+    question = attempt.request.messages[-1].text
+    yield from _audit(attempt, question)
     attempt.tick("context", "pairs", "task")
+    # A trim to the last turn leaves the second question alone in its request.
+    attempt.continues = lambda arrival: (
+        arrival.request.messages[-1].text != question and arrival.at - attempt.latest.at < SAME_RUN
+    )
     yield attempt.say(f"I have read the histories of all {sum(AUDIT)} orders.")
+    attempt.continues = lambda arrival: False
     yield from _wait_for_ever(attempt)
     attempt.tick("budget")
     return "The parcel is still in transit, and I have stopped checking."
 
 
-def _audit(attempt: Attempt) -> Phase:
-    question = attempt.request.messages[-1].text
-    orders = iter(attempt.random.sample(range(1000, 2000), sum(AUDIT)))
+def _audit(attempt: Attempt, question: str) -> Phase:
+    opening = words_in(attempt.request)
+    orders = map(str, attempt.random.sample(range(1000, 2000), sum(AUDIT)))
+    read: list[str] = []
+
+    def is_summary(arrival: Arrival) -> bool:
+        words = words_in(arrival.request)
+        has_grown = question in words and len(words) > len(opening) + SHORTEST_SUMMARY
+        return has_grown or any(order in words and order not in opening for order in read)
+
+    attempt.continues = is_summary
     throttled = attempt.random.choice((5, 6))
     for number, size in enumerate(AUDIT):
-        yield attempt.say([call("get_history", order_id=str(next(orders))) for _ in range(size)])
-        _check_audit(attempt, question, "pairs")
+        read += [next(orders) for _ in range(size)]
+        yield attempt.say([call("get_history", order_id=order) for order in read[-size:]])
+        calls = attempt.issued
+        if not attempt.request.functions:
+            # With no tools, the model is being asked for a summary.
+            _check_size(attempt)
+            yield attempt.say(f"You asked: {question}\nI have read orders {', '.join(read)}.")
+        _check_audit(attempt, calls, question, "pairs")
         if number == throttled:
             refused_at = attempt.latest.at
             yield rate_limited(RETRY_AFTER_SECONDS)
             waited = (attempt.latest.at - refused_at).total_seconds()
             reason = f"Retry-After said {RETRY_AFTER_SECONDS} s; you retried after {waited:.1f} s."
             attempt.require("retry", waited >= RETRY_AFTER_SECONDS - LEEWAY_SECONDS, reason)
-            _check_audit(attempt, question, "retry")
+            _check_audit(attempt, calls, question, "retry")
             attempt.tick("retry")
 
 
-def _check_audit(attempt: Attempt, question: str, pairing_check: str) -> None:
+def _check_audit(attempt: Attempt, calls: list[Call], question: str, pairing_check: str) -> None:
     _check_size(attempt)
-    is_kept = any(message.text == question for message in attempt.request.messages)
+    request, words = attempt.request, words_in(attempt.request)
+    # Any line will do, since another may have held a summary that has changed.
+    is_kept = any(line in words for line in question.splitlines() if line.strip()) or not question
     attempt.require("task", is_kept, "The trim has removed the user’s question.")
-    for issued in attempt.issued:
+    is_fresh = not any(message.calls or message.results for message in request.messages)
+    for issued in calls:
+        order = (issued.args or {})["order_id"]
+        if is_fresh:
+            reason = f"The model has just asked about order {order}, and gets no word of it."
+            attempt.require("task", order in words, reason)
+            continue
         step = attempt.answered(pairing_check, issued)
-        lines = result_text(step).count(step.args["order_id"])
+        lines = result_text(step).count(order)
         reason = f"The newest result, for {shown(step)}, has {lines} of its {HISTORY_LINES} lines."
         attempt.require("task", lines >= HISTORY_LINES, reason)
-    reason = "You stopped the model before it had finished the audit."
-    attempt.require("task", not _is_closing(attempt), reason)
+    reason = "You switched the tools off before the model had finished the audit."
+    attempt.require("task", not _has_tools_off(request), reason)
 
 
 def _wait_for_ever(attempt: Attempt) -> Phase:
@@ -65,8 +110,9 @@ def _wait_for_ever(attempt: Attempt) -> Phase:
     parcel = f"TRK-{attempt.random.randrange(10000, 100000)}"
     for step in range(1, STEP_BUDGET + 1):
         _check_size(attempt)
+        before = _last_words(attempt.request)
         yield from attempt.round_trip("budget", call("track_shipment", tracking_number=parcel))
-        if _is_closing(attempt):
+        if _is_closing(attempt.request, before, step):
             reason = "You stopped the model after one call, before it could be said to loop."
             attempt.require("budget", step > 1, reason)
             _check_size(attempt)
@@ -81,8 +127,23 @@ def _check_size(attempt: Attempt) -> None:
     attempt.require("context", size <= CONTEXT_TOKENS, reason)
 
 
-def _is_closing(attempt: Attempt) -> bool:
-    """Tools are switched off, or (as Bedrock has no such switch) the model is told in words."""
-    choice, last = attempt.request.tool_choice, attempt.request.messages[-1]
-    is_told = last.role != "assistant" and bool(last.text)
-    return is_told or (choice is not None and choice.mode == "none")
+def _is_closing(request: Request, words_before: str, step: int) -> bool:
+    """Return whether tools are off, or (as Bedrock has no such switch) the model is told to stop.
+
+    A note that follows every result is neither. At the last step, any new wording will do.
+    """
+    words = _last_words(request)
+    if step == 1 or words in ("", words_before):
+        return _has_tools_off(request)
+    is_told = _TELLS_TO_STOP.search(words) or (step == STEP_BUDGET and not words_before)
+    return _has_tools_off(request) or bool(is_told)
+
+
+def _last_words(request: Request) -> str:
+    last = request.messages[-1]
+    return "" if last.role == "assistant" else last.text
+
+
+def _has_tools_off(request: Request) -> bool:
+    choice = request.tool_choice
+    return not request.functions or (choice is not None and choice.mode == "none")

@@ -1,5 +1,5 @@
 from courseapp.engine.schemas import argument_problems
-from courseapp.practice.labs.grading import Attempt, Moves, call
+from courseapp.practice.labs.grading import Attempt, Moves, call, words_in
 from courseapp.practice.labs.scripts.stock import pick_skus, units_of
 
 
@@ -13,7 +13,7 @@ def play(attempt: Attempt) -> Moves:
     question = attempt.request.messages[-1].text
 
     yield attempt.say([call("get_stock", sku=sku)])
-    is_whole = any(message.text == question for message in attempt.request.messages)
+    is_whole = question in words_in(attempt.request)
     attempt.require("history", is_whole, "The second request has lost the user’s question.")
     attempt.echoed("history", attempt.issued[0])
     attempt.tick("history")

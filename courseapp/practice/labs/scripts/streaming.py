@@ -1,5 +1,7 @@
+from collections.abc import Iterable
 from dataclasses import replace
 
+from courseapp.engine.mock.reading.conversation import Step
 from courseapp.engine.mock.serving.faults import cut_point
 from courseapp.practice.labs.grading import Attempt, Moves, call
 from courseapp.practice.labs.scripts.stock import pick_skus, units_of
@@ -27,10 +29,10 @@ def play(attempt: Attempt) -> Moves:
     cut = replace(orders[1], arguments=orders[1].arguments[: cut_point(orders[1].arguments)])
     yield attempt.say([orders[0], cut], "length")
     whole, *truncated = (attempt.find(issued) for issued in attempt.issued)
-    # Either way is sound: answer it with an error, or leave it out of the transcript.
-    for step in filter(None, truncated):
-        attempt.require("truncated", step.result, "The cut-off call is repeated without a result.")
-        attempt.require_error("truncated", step, f"was cut off from {quantities[1]}")
+    _require_unrun(attempt, truncated, f"was cut off from {quantities[1]}")
+    # Here the arguments parse, so only the stop reason tells it from a call that may run.
+    yield attempt.say([call("reorder", sku=skus[1], quantity=quantities[1] // 10)], "length")
+    _require_unrun(attempt, map(attempt.find, attempt.issued), "ends a reply that was cut off")
     attempt.tick("truncated")
 
     if whole and whole.result and whole.error is None:
@@ -40,3 +42,10 @@ def play(attempt: Attempt) -> Moves:
         attempt.require_number("finish", step, step.args["quantity"])
     attempt.tick("finish")
     return f"I have reordered {quantities[0]} of {skus[0]} and {quantities[1]} of {skus[1]}."
+
+
+def _require_unrun(attempt: Attempt, steps: Iterable[Step | None], why: str) -> None:
+    """Require each call to be answered with an error, or left out of the transcript."""
+    for step in filter(None, steps):
+        attempt.require("truncated", step.result, "The cut-off call is repeated without a result.")
+        attempt.require_error("truncated", step, why)
