@@ -24,6 +24,7 @@ ROWS = (
     "runaway",
     "restore",
     "browser",
+    "running",
     "startup",
     "memory",
     "inspector",

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "courseapp.practice.labs",
     "courseapp.practice.traffic",
     "courseapp.practice.mock_api",
+    "courseapp.practice.runner",
     "courseapp.school.classes",
     "courseapp.school.accounts",
     "axes",
@@ -148,6 +149,9 @@ MODEL_KEY = env.text("COURSEAPP_MODEL_KEY")
 MODEL_REASONING_EFFORT = env.text("COURSEAPP_MODEL_REASONING_EFFORT")
 MODEL_TIMEOUT = env.text("COURSEAPP_MODEL_TIMEOUT", "30")
 MODEL_DAILY_CALLS = env.text("COURSEAPP_MODEL_DAILY_CALLS", "50")
+
+# Where `fetch-python` gets its files, if not from their makers: a folder, or the URL of a mirror.
+PYTHON_SOURCE = env.text("COURSEAPP_PYTHON_SOURCE")
 
 USE_I18N = False
 TIME_ZONE = "UTC"

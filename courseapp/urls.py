@@ -14,6 +14,7 @@ urlpatterns = [
     path("inspector/", include("courseapp.practice.inspector.urls")),
     path("labs/", include("courseapp.practice.labs.urls")),
     path("traffic/", include("courseapp.practice.traffic.urls")),
+    path("runner/", include("courseapp.practice.runner.urls")),
     path("mock/", include("courseapp.practice.mock_api.urls")),
 ]
 

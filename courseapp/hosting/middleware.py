@@ -34,7 +34,8 @@ def gateway_refusals(get_response: Handler) -> Handler:
 def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        response["Content-Security-Policy"] = POLICY
+        # The workers that run a learner's code have a policy of their own.
+        response.setdefault("Content-Security-Policy", POLICY)
         return response
 
     return middleware

@@ -105,7 +105,7 @@ def test_a_snippet_is_copied_with_this_servers_address(new_page, server):
     page.goto(LESSONS[0])
     snippet = page.locator(".snippet", has_text="/mock").first
     snippet.get_by_role("button", name="Copy").click()
-    expect(snippet.get_by_role("button")).to_have_text("Copied")
+    expect(snippet.get_by_role("button").first).to_have_text("Copied")
     copied = page.evaluate("navigator.clipboard.readText()")
     assert f"{server.url}/mock" in copied
     compile(copied, "clipboard", "exec")

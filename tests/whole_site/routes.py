@@ -9,12 +9,14 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils.http import urlsafe_base64_encode
 
 from courseapp.learn.quizzes.kinds import Write
+from courseapp.practice.runner import runtime
 from tests.browser.answering import first_of
 from tests.engine.mock.toolbox import CHAT, S, ask, tool
 from tests.learn.quizzes import course
 from tests.school.accounts.people import PASSWORD
 from tests.whole_site.tour import EMAIL, key
 
+_RECORDED = {"path": "/mock/v1/messages", "request": "e30=", "status": 400, "response": "e30="}
 OK, SIGN_IN = "ok", "sent to sign in"
 
 
@@ -144,11 +146,17 @@ def _practice(tour):
         "labs:lab": page("round-trip"),
         "labs:live": page("round-trip"),
         "labs:solution": page("round-trip"),
-        "labs:download": page("round-trip", "starter"),
+        "labs:download": page("round-trip", "starter.py"),
         "labs:start": action("round-trip"),
         "labs:replace": action("round-trip", data={"token": tour.lab_endpoint.token}),
         # Whoever holds the token may send traffic.
         "labs:api": model_call(tour.lab_endpoint.token, "v1/chat/completions", trusted=Who._fields),
+        "runner:python": page(),
+        "runner:javascript": page(),
+        "runner:modules": page(runtime.own_modules()[0]),
+        # These tests fetch no runtime; tests/practice/runner serves one.
+        "runner:file": page(runtime.pins().version, "pyodide.mjs", who=Who(404, 404, 404, 404)),
+        "runner:exchanges": action(data=[_RECORDED], is_json=True, needs_csrf_token=False),
         "mock_api:home": Rule(post=Who(404, 404, 404, 404), needs_csrf_token=False),
         "mock_api:models": Rule(needs_csrf_token=False),
         "mock_api:endpoint": model_call(path="/mock/v1/chat/completions"),

@@ -40,6 +40,11 @@ class Code:
     # The author's reason why it cannot run in the page.
     terminal: str = ""
 
+    def title_in(self, dialect_id: str) -> str:
+        if not self.by_dialect or dialect_id in self.by_dialect:
+            return "Python"
+        return f"Python, in {DIALECTS[next(iter(self.by_dialect))].label}"
+
     def source_in(self, dialect_id: str) -> str:
         return self.by_dialect.get(dialect_id, self.source)
 
@@ -135,11 +140,16 @@ class _Parser:
         found = {}
         for dialect_id in DIALECTS:
             file = self.file.parent / folder / f"{dialect_id}.py"
+            if not file.exists():
+                # The lesson still opens in a new dialect, and `check` asks for its file.
+                continue
             _, *pieces = _PART.split(read_text(file))
             parts = dict(zip(pieces[::2], pieces[1::2], strict=True))
             if part not in parts:
                 raise ValueError(f"{folder}/{file.name} has no line '# %% {part}'")
             found[dialect_id] = parts[part].strip("\n")
+        if not found:
+            raise ValueError(f"there is no folder '{folder}' with a file for each dialect")
         return found
 
     def directive(self, number: int, opening: str) -> Directive:

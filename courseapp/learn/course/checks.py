@@ -106,6 +106,9 @@ def _snippets(blocks: Iterable[Block], file: Path) -> Iterator[Problem]:
 
 
 def _syntax(block: Code, file: Path) -> Iterator[Problem]:
+    for dialect_id in DIALECTS:
+        if block.by_dialect and dialect_id not in block.by_dialect:
+            yield Problem(file, block.line, f"its folder has no {dialect_id}.py")
     for dialect_id, source in (block.by_dialect or {"": block.source}).items():
         try:
             ast.parse(source)

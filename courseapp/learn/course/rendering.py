@@ -83,8 +83,7 @@ class Renderer:
             case Code(language="output"):
                 kind, html = "output", render_code(block.source, title="Output")
             case Code(language="python"):
-                source = block.source_in(self.dialect.id)
-                kind, html = "snippet", self.script.render_next(source, block.terminal)
+                kind, html = "snippet", self.script.render_next(block, self.dialect.id)
             case Code():
                 kind, html = "snippet", render_code(block.source, block.language)
             case Directive():

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 
 from courseapp.engine.snippets.dependencies import snippets_to_run
 from courseapp.engine.snippets.imports import unavailable
+from courseapp.learn.course.blocks import Code
 from courseapp.web.ui.code import render_code
 
 
@@ -19,13 +20,14 @@ class Script:
     # For each, why it cannot run in the page, or nothing.
     obstacles: list[str] = field(default_factory=list)
 
-    def render_next(self, source: str, obstacle: str = "") -> str:
+    def render_next(self, block: Code, dialect_id: str) -> str:
+        source = block.source_in(dialect_id)
         self.sources.append(source)
-        self.obstacles.append(obstacle or self._obstacle())
+        self.obstacles.append(block.terminal or self._obstacle())
         # Edits are kept under this key, so a snippet that its author changes starts afresh.
         key = sha256(f"{self.name} {self.sources.count(source)} {source}".encode()).hexdigest()
         context = {
-            "listing": render_code(source, "python"),
+            "listing": render_code(source, "python", title=block.title_in(dialect_id)),
             "script": self.name,
             "key": key[:12],
             "obstacle": self.obstacles[-1],

@@ -18,6 +18,21 @@ from courseapp.practice.labs.scripts import SCRIPTS
 URL_PLACEHOLDER = '"PASTE YOUR BASE URL HERE"'
 
 
+@dataclass(frozen=True)
+class Language:
+    id: str
+    label: str
+    suffix: str
+    command: str
+    content_type: str
+
+
+LANGUAGES = {
+    "py": Language("python", "Python", "py", "python", "text/x-python"),
+    "mjs": Language("javascript", "JavaScript", "mjs", "node", "text/javascript"),
+}
+
+
 class Check(Authored):
     id: str = Field(pattern=r"^[a-z-]+$")
     label: str
@@ -63,10 +78,16 @@ class Lab:
     notes: dict[str, SafeString]
     folder: Path
 
-    def program(self, name: str, base_url: str | None = None) -> str:
-        """The starter or the solution, pointed at `base_url` if there is one."""
-        source = read_text(self.folder / f"{name}.py")
+    def program(self, file: str, base_url: str | None = None) -> str:
+        """Return a file such as `starter.py`, pointed at `base_url` if there is one."""
+        source = read_text(self.folder / file)
         return source.replace(URL_PLACEHOLDER, f'"{base_url}"') if base_url else source
+
+    def programs(self, name: str, base_url: str | None = None) -> list[tuple[Language, str]]:
+        """Return the starter or the solution in each language."""
+        return [
+            (each, self.program(f"{name}.{each.suffix}", base_url)) for each in LANGUAGES.values()
+        ]
 
 
 @built_once

@@ -11,5 +11,9 @@ urlpatterns = [
     path("<slug:slug>/start/", views.start, name="start"),
     path("<slug:slug>/replace/", views.replace_token, name="replace"),
     path("<slug:slug>/solution/", views.solution, name="solution"),
-    re_path(r"^(?P<slug>[\w-]+)/(?P<name>starter|solution)\.py\Z", views.download, name="download"),
+    re_path(
+        r"^(?P<slug>[\w-]+)/(?P<file>(?:starter|solution)\.(?:py|mjs))\Z",
+        views.download,
+        name="download",
+    ),
 ]

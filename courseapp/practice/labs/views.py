@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from courseapp.practice.labs import traffic
-from courseapp.practice.labs.content import Lab, load_labs
+from courseapp.practice.labs.content import LANGUAGES, URL_PLACEHOLDER, Lab, load_labs
 from courseapp.practice.labs.display import progress_of
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.mock_api import http
@@ -39,6 +39,8 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
         "sdk": dialect.base_url_setting if base_url else None,
         "path": dialect.url_path("mock", stream=lab.streamed),
         "note": lab.notes.get(dialect.id),
+        "starters": lab.programs("starter"),
+        "placeholder": URL_PLACEHOLDER,
     }
     return render(request, "labs/lab.html", context)
 
@@ -67,12 +69,12 @@ def replace_token(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_safe
-def download(request: HttpRequest, slug: str, name: str) -> HttpResponse:
+def download(request: HttpRequest, slug: str, file: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
-    disposition = f'attachment; filename="lab{lab.number}_{name}.py"'
+    disposition = f'attachment; filename="lab{lab.number}_{file}"'
     return HttpResponse(
-        lab.program(name, _base_url(request, endpoint)),
-        content_type="text/x-python; charset=utf-8",
+        lab.program(file, _base_url(request, endpoint)),
+        content_type=f"{LANGUAGES[file.partition('.')[2]].content_type}; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )
 
@@ -81,7 +83,7 @@ def download(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 @vary_on_headers("HX-Request")
 def solution(request: HtmxRequest, slug: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
-    context = {"lab": lab, "source": lab.program("solution", _base_url(request, endpoint))}
+    context = {"lab": lab, "solutions": lab.programs("solution", _base_url(request, endpoint))}
     part = "#solution" if request.htmx else ""
     return render(request, f"labs/solution.html{part}", context)
 

@@ -9,6 +9,7 @@ import sys
 import urllib.error
 import urllib.request
 
+# The page sets LAB_URL, and a download has your address filled in.
 BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
 ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
 

@@ -1,5 +1,8 @@
 """Real programs against a real server, read off the page as a learner would."""
 
+import shutil
+import subprocess
+
 import anthropic
 import openai
 import pytest
@@ -41,8 +44,8 @@ def test_it_can_be_passed_in_every_dialect(visit, slug, dialect):
 
 
 def applies(check, dialect):
-    """Gemini has no strict mode or cut-off calls; it and Bedrock withhold a malformed one."""
-    lacking = {"strict": ["gemini"], "truncated": ["gemini"], "parse": ["gemini", "bedrock"]}
+    """Gemini has no strict mode; it and Bedrock withhold a malformed one."""
+    lacking = {"strict": ["gemini"], "parse": ["gemini", "bedrock"]}
     return dialect not in lacking.get(check, [])
 
 
@@ -62,6 +65,15 @@ def test_a_typical_mistake_fails_at_its_check(visit, slug, check, dialect):
         visitor.run(dialect, flaw=check)
     assert visitor.failed() == [check]
     assert not visitor.has_passed()
+
+
+@every_lab
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+def test_the_javascript_solution_passes_in_node(visit, slug, tmp_path):
+    visitor, file = visit(slug), tmp_path / "solution.mjs"
+    file.write_bytes(visitor.client.get(f"{visitor.page}{file.name}").content)
+    subprocess.run(["node", file], check=True, capture_output=True)
+    assert visitor.has_passed()
 
 
 def test_a_providers_own_refusal_is_passed_on_and_fails_the_check_that_it_concerns(visit):
@@ -99,7 +111,7 @@ def test_anthropics_sdk_can_pass_the_streaming_lab(visit):
     tools = [{"name": name, "input_schema": obj(sku=S)} for name in ("get_stock", "reorder")]
     messages = [{"role": "user", "content": "Restock."}]
     with anthropic.Anthropic(base_url=visitor.base_url, api_key="dummy") as client:
-        for _ in range(4):
+        for _ in range(5):
             options = {"model": "mock", "max_tokens": 99, "tools": tools, "messages": messages}
             with client.messages.stream(**options) as stream:
                 reply = stream.get_final_message()

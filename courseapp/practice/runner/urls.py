@@ -1,0 +1,12 @@
+from django.urls import path
+
+from courseapp.practice.runner import views
+
+app_name = "runner"
+urlpatterns = [
+    path("python.js", views.python_worker, name="python"),
+    path("javascript.js", views.javascript_worker, name="javascript"),
+    path("files/<slug:version>/courseapp.zip", views.own_modules, name="modules"),
+    path("files/<slug:version>/<str:name>", views.runtime_file, name="file"),
+    path("exchanges/", views.exchanges, name="exchanges"),
+]

@@ -1,0 +1,84 @@
+import json
+import re
+import secrets
+from pathlib import PurePath
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from courseapp.practice.runner import runtime
+from courseapp.practice.runner.policy import FILES, worker_policy
+from courseapp.practice.runner.recorded import read_captures
+from courseapp.web.ui.exchanges import read_exchanges, render_exchanges
+
+_CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
+_cached_for_good = cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+
+
+@require_safe
+def python_worker(request: HttpRequest) -> HttpResponse:
+    setup = {
+        "folder": f"{FILES}{runtime.pins().version}/",
+        "abi": runtime.pins().abi,
+        "modules": reverse("runner:modules", args=[runtime.own_modules()[0]]),
+        "isBeingFetched": runtime.is_being_fetched(),
+        "groups": runtime.sizes(),
+    }
+    return _worker(request, "python", setup)
+
+
+@require_safe
+def javascript_worker(request: HttpRequest) -> HttpResponse:
+    return _worker(request, "javascript", {})
+
+
+@require_safe
+@_cached_for_good
+@vary_on_headers("Accept-Encoding")
+def runtime_file(request: HttpRequest, version: str, name: str) -> FileResponse:
+    pins = runtime.pins()
+    if version != pins.version or name not in pins.hashes or not runtime.stored(name).exists():
+        raise Http404
+    content_type = _CONTENT_TYPES.get(PurePath(name).suffix, "application/zip")
+    is_gzipped = re.search(r"\bgzip\b", request.headers.get("Accept-Encoding", ""))
+    file = runtime.compressed(name) if is_gzipped else runtime.stored(name)
+    headers = {"Content-Encoding": "gzip"} if is_gzipped else {}
+    return FileResponse(file.open("rb"), content_type=content_type, filename=name, headers=headers)
+
+
+@require_safe
+@_cached_for_good
+def own_modules(request: HttpRequest, version: str) -> HttpResponse:
+    current, archive = runtime.own_modules()
+    if version != current:
+        raise Http404
+    return HttpResponse(archive, content_type="application/zip")
+
+
+# It stores nothing and reads no cookie, and the reference, which also runs code, has no token.
+@csrf_exempt
+@require_POST
+def exchanges(request: HttpRequest) -> HttpResponse:
+    """Draw the requests that a run made."""
+    # No form on another site can send this type.
+    body = request.body if request.content_type == "application/json" else b""
+    try:
+        captures = read_captures(body)
+    except ValueError as error:
+        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+    id = f"run-{secrets.token_hex(4)}"
+    return HttpResponse(render_exchanges(read_exchanges(captures), id=id, label="Its requests"))
+
+
+def _worker(request: HttpRequest, language: str, setup: dict[str, Any]) -> HttpResponse:
+    context = {"module": f"js/runner/{language}.js", "setup": json.dumps(setup)}
+    response = render(request, "runner/worker.js", context, content_type="text/javascript")
+    response["Content-Security-Policy"] = worker_policy(request, python=language == "python")
+    response["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,114 @@
+// A listing with its controls: the draft, the editor and the latest run. The editor and the runner
+// load when they are first used, so that a page which is only read never pays for them.
+
+function saved(key) {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+export class Cell {
+  /** `program()` resolves to what to run: `{sources, environment}`. */
+  constructor(root, { key, language, program, onExchange }) {
+    Object.assign(this, { root, key: `code:${key}`, language, program, onExchange });
+    this.original = root.querySelector(".code").textContent;
+    this.source = saved(this.key) ?? this.original;
+    this.status = root.querySelector(".run-status");
+    for (const name of ["run", "stop", "edit", "reset"]) this.#button(name)?.addEventListener("click", () => this[name]());
+    root.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      this.run();
+    });
+    // Another tab has changed the draft.
+    addEventListener("storage", async ({ key, newValue }) => {
+      if (key !== this.key) return;
+      this.source = newValue ?? this.original;
+      (await this.open()).show(this.source);
+    });
+    if (this.source !== this.original) this.open();
+  }
+
+  #button(name) {
+    return this.root.querySelector(`[data-code="${name}"]`);
+  }
+
+  #hide(name, isHidden) {
+    const button = this.#button(name);
+    if (isHidden && button === document.activeElement) this.#button("run").focus();
+    if (button) button.hidden = isHidden;
+  }
+
+  #showControls() {
+    this.#hide("stop", !this.stopper);
+    this.#hide("edit", Boolean(this.editor));
+    this.#hide("reset", this.source === this.original && !this.output);
+    this.#button("run").ariaDisabled = String(Boolean(this.stopper));
+  }
+
+  #save() {
+    this.source = this.editor.area.value;
+    this.#showControls();
+    try {
+      if (this.source === this.original) localStorage.removeItem(this.key);
+      else localStorage.setItem(this.key, this.source);
+    } catch {
+      this.status.textContent = "This browser will not keep your edits.";
+    }
+  }
+
+  #unreachable() {
+    this.status.textContent = "The server cannot be reached. Reload the page when it is back.";
+  }
+
+  async open() {
+    const { Editor } = await import("./editor.js");
+    if (!this.editor) {
+      this.editor = new Editor(this.root.querySelector(".code"), this.language, this.source);
+      this.editor.area.addEventListener("input", () => this.#save());
+    }
+    this.#showControls();
+    return this.editor;
+  }
+
+  edit() {
+    this.open().then(({ area }) => area.focus({ preventScroll: true }), () => this.#unreachable());
+  }
+
+  stop() {
+    this.stopper?.abort();
+  }
+
+  reset() {
+    this.stop();
+    if (this.source !== this.original) this.editor.replace(this.original);
+    this.output?.root.remove();
+    this.output = null;
+    this.status.textContent = "";
+    this.#showControls();
+  }
+
+  async run() {
+    if (this.stopper) return;
+    const { signal } = (this.stopper = new AbortController());
+    try {
+      const [{ Output }, { run }] = await Promise.all([import("./output.js"), import("./runs.js")]);
+      const output = new Output(this.status, this.onExchange);
+      // The page would jump if the last run's output gave up its room before the new one came.
+      output.root.style.minHeight = `${this.output?.root.offsetHeight ?? 0}px`;
+      this.output?.root.remove();
+      this.root.append((this.output = output).root);
+      this.#showControls();
+      const outcome = await run({ language: this.language, ...(await this.program()) }, output, signal);
+      if (this.output === output) await output.end(outcome);
+    } catch {
+      if (this.output) await this.output.end({ status: "Could not run", why: "It could not start. Check the connection, and run it again." });
+      else this.#unreachable();
+    } finally {
+      this.stopper = null;
+      this.#showControls();
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import { serve } from "{% static module %}";
+
+serve({{ setup|safe }});

@@ -1,0 +1,134 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from courseapp.practice.labs.content import load_labs
+from tests.browser.accessibility import assert_accessible
+from tests.browser.running import ending, give_python_to, press, run, type_in
+
+
+def open_lab(page, slug="round-trip", language="JavaScript"):
+    page.goto(f"/labs/{slug}/")
+    page.locator(".lab-languages").get_by_text(language).click()
+    cell = page.locator(".lab-code .runnable:visible")
+    expect(cell.get_by_label("Code", exact=True)).to_be_visible()
+    return cell
+
+
+@pytest.mark.parametrize("lab", load_labs().values(), ids=load_labs())
+@pytest.mark.parametrize(("language", "suffix"), [("Python", "py"), ("JavaScript", "mjs")])
+def test_the_starter_fails_and_the_solution_passes_in_the_page(page, server, lab, language, suffix):
+    if language == "Python":
+        give_python_to(server)
+    cell = open_lab(page, lab.slug, language)
+    state, printed = run(cell)
+    assert (state, "HTTP 400: " in printed) == ("failed", True), printed
+    expect(page.locator(".check").first).to_have_class("check failed")
+
+    state, printed = run(cell, lab.program(f"solution.{suffix}"))
+    assert (state, "You have passed" in printed) == ("done", True), printed
+    expect(page.locator("#lab-earned")).to_have_text("Passed")
+
+
+def test_the_editor_indents_undoes_and_lets_the_keyboard_out(page):
+    cell = open_lab(page, language="Python")
+    area = cell.get_by_label("Code", exact=True)
+    area.fill("")
+    page.keyboard.type("if a:\nb = 'x'\n")
+    expect(area).to_have_value("if a:\n    b = 'x'\n    ")
+    expect(cell.locator(".code .k, .code .s")).to_have_text(["if", "'x'"])
+    for keys, value in [
+        (["Backspace"], "if a:\n    b = 'x'\n"),
+        (["Control+a", "Tab"], "    if a:\n        b = 'x'\n"),
+        (["Control+z"], "if a:\n    b = 'x'\n"),
+        (["Control+a", "Shift+Tab"], "if a:\nb = 'x'\n"),
+    ]:
+        for key in keys:
+            page.keyboard.press(key)
+        expect(area).to_have_value(value)
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(cell.get_by_role("button", name="Run")).to_be_focused()
+
+    press(cell, "Reset")
+    expect(area).to_have_value(load_labs()["round-trip"].program("starter.py").rstrip())
+    area.press("Control+z")
+    expect(area).to_have_value("if a:\nb = 'x'\n")
+    assert_accessible(page)
+
+
+def test_on_a_phone_the_draft_is_kept_and_downloads_with_the_learners_address(new_page):
+    page = new_page(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    cell = open_lab(page)
+    type_in(cell, 'const url = "PASTE YOUR BASE URL HERE";\n')
+    press(cell, "Indent")
+    page.reload()
+    with page.expect_download() as download:
+        press(cell, "Download")
+    url = page.get_by_label("Base URL for the SDK").input_value().removesuffix("/v1")
+    assert download.value.suggested_filename == "lab1.mjs"
+    assert download.value.path().read_text() == f'const url = "{url}";\n  '
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_javascript_ends_as_it_would_in_node_or_at_a_limit(page):
+    page.clock.install()
+    cell = open_lab(page)
+    late = "(async () => { await new Promise(r => setTimeout(r, 300)); console.log({a: 1}) })()"
+    assert run(cell, late) == ("done", '{\n  "a": 1\n}\n')
+    assert run(cell, "\n\nnull.x")[1].endswith("at line 3\n")
+    assert run(cell, "\nlet = = 1")[1].endswith("at line 2\n")
+    assert run(cell, "Promise.reject(new Error('lost'))") == (
+        "failed",
+        "Error: lost\n    at line 1\n",
+    )
+    run(cell, "while (true) await fetch('/mock/v1/models')")
+    expect(cell).to_contain_text("A run may make 100 requests.")
+
+    type_in(cell, "while (true);")
+    press(cell, "Run")
+    expect(cell.locator("[data-run-state]")).to_have_attribute("data-run-state", "running")
+    page.clock.fast_forward(30_000)
+    assert ending(cell) == ("failed", "")
+    expect(cell).to_contain_text("A run may last 30 seconds.")
+
+
+@pytest.fixture
+def neighbour():
+    """Another server on loopback, which would let anyone read it, and the paths asked of it."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.send_header("Access-Control-Allow-Origin", "*")
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as other:
+        threading.Thread(target=other.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{other.server_port}", asked
+        other.shutdown()
+
+
+def test_code_reaches_the_apis_but_no_page_and_no_other_server(browser, server, neighbour):
+    other, asked = neighbour
+    blocked = ["/", "/account/export/", "/mock/", "/labs/round-trip/", f"{other}/mock/v1/models"]
+    # Not `new_page`, for which a refusal under the policy is a failure.
+    with browser.new_page(base_url=server.url) as page:
+        _, printed = run(
+            open_lab(page),
+            f"""
+            const tell = (attempt) => attempt.then(() => "yes", () => "no").then(console.log);
+            for (const url of {["/mock/v1/models", *blocked]}) await tell(fetch(url));
+            await tell(import("{other}/module.js"));
+            await tell(new Promise((resolve, reject) => {{
+              const inner = new Worker(URL.createObjectURL(new Blob(["postMessage(1)"])));
+              Object.assign(inner, {{ onmessage: resolve, onerror: reject }});
+            }}));
+            """,
+        )
+    assert printed.split() == ["yes"] + ["no"] * (len(blocked) + 2)
+    assert asked == []
