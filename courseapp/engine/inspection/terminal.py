@@ -69,7 +69,7 @@ def repair(done: Repair, diff: list[str]) -> list[str]:
     lines = [*diff]
     for change in done.changes:
         lines.append(f"mended {change.rule}: {change.description}")
-        if change.removed is not None:
+        if change.removed and repr(change.removed) not in change.description:
             lines.append(f"  It held: {change.removed}")
     for group in by_rule(done.left):
         head, why = f"left {group.rule.id} ({group.severity})", why_left(group.rule.id)

@@ -1,23 +1,23 @@
 """The checks that Claude needs, on Anthropic's own API and on Bedrock."""
 
+import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from courseapp.engine.providers import models
-from courseapp.engine.schemas import schema_problems, subschemas
+from courseapp.engine.schemas import resolve, schema_problems, subschemas
 from courseapp.engine.schemas.memo import Remembered
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw, Spelling
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    Opaque,
-    Request,
-    Result,
-)
+from courseapp.engine.wire.transcript import JSONObject, Opaque, Request, Result
 
 MOST_STRICT_TOOLS, MOST_OPTIONAL, MOST_UNIONS = 20, 24, 16
 _STATUSES = ("running", "completed", "failed")
 _BOUNDS = ("maximum", "minimum", "multipleOf", "maxItems")
+_PATTERN_TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]?|\(\?<?[=!]", re.DOTALL)
+# Word boundaries, back-references and look-arounds.
+_BEYOND_A_GRAMMAR = re.compile(r"\\[bB1-9]|\(.+")
 _PROPERTY_NAMES = Spelling("A-Za-z0-9_.-", 64)
 
 
@@ -112,11 +112,21 @@ def strict_limits(schema: Any, strict: bool) -> Iterator[Flaw]:
         if bounds := bounds + ["minItems"] * (node.get("minItems", 0) > 1):
             details = {"keyword": ", ".join(bounds), "type": node.get("type")}
             yield "invalid-schema/strict-bounds", (*path, bounds[0]), details
+        for keyword in _unsupported(node, schema):
+            yield "strict-schema/unsupported", (*path, keyword), {"keyword": keyword}
         for key, child in node.get("properties", {}).items():
             if isinstance(child, bool):
                 yield "strict-schema/any-value", (*path, "properties", key), {"key": key}
     if strict and (cycle := _cycle(schema)):
         yield "strict-schema/recursive", (), {"cycle": " -> ".join(cycle)}
+
+
+def _unsupported(node: JSONObject, root: object) -> Iterator[str]:
+    yield from (keyword for keyword in ("oneOf", "not") if keyword in node)
+    if "$ref" in node and resolve(root, node["$ref"]) is None:
+        yield "$ref"
+    if any(map(_BEYOND_A_GRAMMAR.fullmatch, _PATTERN_TOKEN.findall(node.get("pattern", "")))):
+        yield "pattern"
 
 
 def _cycle(schema: Any) -> list[str]:

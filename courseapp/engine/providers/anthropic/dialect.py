@@ -18,11 +18,7 @@ from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.sse import SSEDialect
 from courseapp.engine.wire.dialect import BaseURLSetting, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 _ERROR_TYPES = {
     403: "permission_error",

@@ -132,6 +132,8 @@ ANTHROPIC = Profile(
         "strict-schema": DOCUMENTED,
         "strict-schema/optional": None,
         "strict-schema/keyword": None,
+        "strict-schema/one-of": None,
+        "strict-schema/unsupported": DOCUMENTED,
         **dict.fromkeys(STRICT_LIMITS, RECORDED),
         "tool-choice-undeclared": REPORTED,
         "forced-choice-unsupported": REPORTED,

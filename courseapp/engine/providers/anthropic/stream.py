@@ -3,27 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from courseapp.engine.providers.anthropic.codec import (
-    CODEC,
-    read_reply,
-    write_block,
-    write_reply,
-)
+from courseapp.engine.providers.anthropic.codec import CODEC, read_reply, write_block, write_reply
 from courseapp.engine.wire.codec import content
 from courseapp.engine.wire.codec.codec import present
 from courseapp.engine.wire.codec.fragments import Fragmenter, keep_broken_arguments
 from courseapp.engine.wire.codec.sse import typed_event
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.findings import DecodeError
-from courseapp.engine.wire.transcript import (
-    Call,
-    JSONObject,
-    Part,
-    Reasoning,
-    Reply,
-    Request,
-    Text,
-)
+from courseapp.engine.wire.transcript import Call, JSONObject, Part, Reasoning, Reply, Request, Text
 
 
 def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:

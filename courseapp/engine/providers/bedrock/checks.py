@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from courseapp.engine.providers import models
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    Request,
-    Text,
-)
+from courseapp.engine.wire.transcript import Request, Text
 
 
 def empty_fields(request: Request) -> Iterator[Fault]:

@@ -17,11 +17,7 @@ from courseapp.engine.providers.bedrock.profile import BEDROCK
 from courseapp.engine.wire.codec import clues, eventstream
 from courseapp.engine.wire.dialect import BaseURLSetting, Dialect, Route, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 _URL = re.compile(r"/model/(.+)/converse(-stream)?")
 _EXCEPTIONS = {

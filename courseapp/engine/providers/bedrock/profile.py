@@ -87,6 +87,8 @@ BEDROCK = Profile(
         **dict.fromkeys(STRICT_LIMITS, DISPUTED),
         "strict-schema/optional": None,
         "strict-schema/keyword": None,
+        "strict-schema/one-of": None,
+        "strict-schema/unsupported": DISPUTED,
         "forced-choice-unsupported": REPORTED,
         "missing-tools": REPORTED,
         "missing-tools/choice": None,

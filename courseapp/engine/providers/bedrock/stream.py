@@ -9,15 +9,7 @@ from courseapp.engine.wire.codec.codec import present
 from courseapp.engine.wire.codec.fragments import Fragmenter, keep_broken_arguments
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.findings import DecodeError
-from courseapp.engine.wire.transcript import (
-    Call,
-    JSONObject,
-    Part,
-    Reasoning,
-    Reply,
-    Request,
-    Text,
-)
+from courseapp.engine.wire.transcript import Call, JSONObject, Part, Reasoning, Reply, Request, Text
 
 
 def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:

@@ -6,11 +6,7 @@ from courseapp.engine.providers import models
 from courseapp.engine.wire.codec.fields import spelling_in
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    Call,
-    Request,
-    Result,
-)
+from courseapp.engine.wire.transcript import Call, Request, Result
 
 
 def signs_calls(request: Request) -> bool:

@@ -20,13 +20,7 @@ from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.sse import SSEDialect
 from courseapp.engine.wire.dialect import BaseURLSetting, Route, StreamEvent, TokenCounting
 from courseapp.engine.wire.findings import Refusal
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-    Stop,
-    Tool,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request, Stop, Tool
 
 _URL = re.compile(r"/v1(?:beta|alpha)?/models/(.+):(generateContent|streamGenerateContent)")
 _RETRY_INFO = "type.googleapis.com/google.rpc.RetryInfo"

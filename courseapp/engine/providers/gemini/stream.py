@@ -12,11 +12,7 @@ from courseapp.engine.providers.gemini.codec import (
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.fragments import Fragmenter
 from courseapp.engine.wire.dialect import StreamEvent
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 
 def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:

@@ -8,11 +8,7 @@ from courseapp.engine.providers import models
 from courseapp.engine.schemas import subschemas
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    Call,
-    Request,
-    Tool,
-)
+from courseapp.engine.wire.transcript import Call, Request, Tool
 
 DIALECT = "openai-chat"
 

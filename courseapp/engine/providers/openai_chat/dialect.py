@@ -20,13 +20,7 @@ from courseapp.engine.providers.openai_shared import dialect as openai
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.sse import DONE
 from courseapp.engine.wire.dialect import StreamEvent
-from courseapp.engine.wire.transcript import (
-    Call,
-    JSONObject,
-    Reasoning,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import Call, JSONObject, Reasoning, Reply, Request
 
 _RESULT_ROLES = ("tool", "function")
 

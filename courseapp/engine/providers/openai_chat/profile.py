@@ -3,13 +3,7 @@
 from courseapp.engine.providers.openai_chat import checks
 from courseapp.engine.providers.openai_shared.checks import borrowed_choice
 from courseapp.engine.providers.openai_shared.profile import VERDICTS, WORDINGS
-from courseapp.engine.wire.profile import (
-    REPORTED,
-    FieldPaths,
-    Profile,
-    Spelling,
-    Wording,
-)
+from courseapp.engine.wire.profile import REPORTED, FieldPaths, Profile, Spelling, Wording
 
 _UNANSWERED = Wording(
     "An assistant message with 'tool_calls' must be followed by tool messages responding to each "

@@ -18,13 +18,7 @@ from courseapp.engine.wire.codec.content import as_text
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.fragments import Fragmenter
 from courseapp.engine.wire.dialect import StreamEvent
-from courseapp.engine.wire.transcript import (
-    Call,
-    JSONObject,
-    Message,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import Call, JSONObject, Message, Reply, Request
 
 
 def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:

@@ -5,14 +5,7 @@ from collections.abc import Iterator
 from courseapp.engine.providers import models
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Message,
-    Node,
-    Opaque,
-    Reasoning,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Message, Node, Opaque, Reasoning, Request
 
 DIALECT = "openai-responses"
 _PREFIXES = {
@@ -69,9 +62,12 @@ def _reasoning_faults(
     if raw.get("summary") is None:
         edit = Edit("Gave a reasoning item an empty `summary`.", ("summary",), [])
         yield Fault("missing-reasoning/summary", node, edit=edit)
-    is_rewritten = following is None or ("role" in following and not following.get("id"))
-    if node.item_id and is_rewritten and request.store is not False:
-        yield Fault("missing-reasoning/stranded", node, details={"item": node.item_id})
+    role = following.get("role") if following is not None else "user"
+    if node.item_id and request.store is not False:
+        if role == "user":
+            yield Fault("missing-reasoning/alone", node, details={"item": node.item_id})
+        elif role == "assistant" and following and not following.get("id"):
+            yield Fault("missing-reasoning/stranded", node, details={"item": node.item_id})
 
 
 def unanswered_approvals(request: Request) -> Iterator[Fault]:

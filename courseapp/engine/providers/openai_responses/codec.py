@@ -38,7 +38,8 @@ def read_request(at: Fields) -> Request:
     if isinstance(text := at.value("input"), str):
         messages.append(_bare_text("user", text, "input"))
     else:
-        messages += map(_read_item, at.each("input", required=at.value("prompt") is None))
+        is_whole = not any(map(at.value, ("prompt", "previous_response_id", "conversation")))
+        messages += map(_read_item, at.each("input", required=is_whole))
     conversation = at.value("conversation")
     if not isinstance(conversation, str):
         conversation = at.child("conversation").get("id", str)

@@ -16,11 +16,7 @@ from courseapp.engine.providers.openai_responses.profile import RESPONSES
 from courseapp.engine.providers.openai_shared import dialect as openai
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.dialect import StreamEvent, TokenCounting
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 _ITEM_TYPES = (
     "function_call",

@@ -4,6 +4,7 @@ from courseapp.engine.providers.openai_responses import checks
 from courseapp.engine.providers.openai_shared.checks import borrowed_choice
 from courseapp.engine.providers.openai_shared.profile import VERDICTS, WORDINGS
 from courseapp.engine.wire.profile import (
+    DISPUTED,
     DOCUMENTED,
     INFERRED,
     RECORDED,
@@ -70,6 +71,7 @@ RESPONSES = Profile(
         "missing-reasoning": SEEN_ACCEPTED,
         "missing-reasoning/proven": REPORTED,
         "missing-reasoning/stranded": RECORDED,
+        "missing-reasoning/alone": DISPUTED,
         "missing-reasoning/summary": DOCUMENTED,
         "unknown-field": REPORTED,
         "unknown-field/tool": INFERRED,

@@ -15,11 +15,7 @@ from courseapp.engine.wire.codec.fragments import Fragmenter
 from courseapp.engine.wire.codec.sse import typed_event
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.findings import DecodeError
-from courseapp.engine.wire.transcript import (
-    JSONObject,
-    Reply,
-    Request,
-)
+from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 _UNFILLED = present(arguments="", content=[], status="in_progress") | {"encrypted_content": None}
 # An event before it is numbered: its type without the leading `response.`, and its fields.

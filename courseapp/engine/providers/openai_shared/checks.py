@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import (
-    Request,
-)
+from courseapp.engine.wire.transcript import Request
 
 
 def borrowed_choice(request: Request) -> Iterator[Fault]:

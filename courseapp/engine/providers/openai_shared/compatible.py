@@ -91,7 +91,8 @@ _ANY_CHAT = replace(
 _ANY_RESPONSES = replace(
     _lenient(RESPONSES),
     verdicts=_with(
-        _lenient(RESPONSES), {"missing-reasoning/stranded": None, "invalid-item-id": None}
+        _lenient(RESPONSES),
+        dict.fromkeys(("missing-reasoning/stranded", "missing-reasoning/alone", "invalid-item-id")),
     ),
 )
 

@@ -125,7 +125,7 @@ def test_geminis_parameters_take_a_subset(parameters, severity):
         (closed(vat=TEXT) | {"required": []}, {CHAT, RESPONSES}),
         (closed(vats={"type": "array", "items": {"type": "object"}}), {*OPENAI, ANTHROPIC}),
         (closed(vat={"$ref": "#/$defs/V"}) | {"$defs": {"V": schema()}}, {*OPENAI, ANTHROPIC}),
-        (closed(vat={"not": TEXT}), {CHAT, RESPONSES}),
+        (closed(vat={"not": TEXT}), {*OPENAI, ANTHROPIC}),
     ],
 )
 def test_strict_mode_has_terms_at_every_depth(declaration, refused_by):

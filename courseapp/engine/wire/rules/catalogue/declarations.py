@@ -180,6 +180,12 @@ RULES = (
                 "The tool {name} is strict, but its schema uses `oneOf`.",
                 "Write `anyOf` instead, or switch `strict` off.",
             ),
+            "unsupported": Variant(
+                "The tool {name} is strict, but uses `{keyword}` in a way that cannot be enforced.",
+                "Write `anyOf` for `oneOf`, keep references local and patterns plain, or switch "
+                "`strict` off.",
+                special=True,
+            ),
             "recursive": Variant(
                 "The tool {name} is strict, but its schema refers to itself: {cycle}.",
                 "Write the schema out to a fixed depth, or switch `strict` off.",

@@ -177,6 +177,11 @@ RULES = (
                 "Keep or drop a reasoning item together with the original item after it.",
                 special=True,
             ),
+            "alone": Variant(
+                "The reasoning item {item} is followed by nothing that the model sent with it.",
+                "Keep or drop a reasoning item together with the original item after it.",
+                special=True,
+            ),
             "summary": Variant(
                 "The reasoning item has no `summary`, which is required even when it is empty.",
                 special=True,
