@@ -122,7 +122,7 @@ def _rewrite(inspection: Inspection, options: argparse.Namespace) -> int:
         if options.json:
             report["repair"] = json_report.of_repair(repair, result, diff)
         else:
-            lines = terminal.repair(repair, diff)
+            lines = terminal.repair(inspection, repair, diff)
     if target := DIALECTS.get(options.to):
         conversion = inspection.convert(body, target)
         result, losses = conversion.body, [str(loss) for loss in conversion.losses]

@@ -32,9 +32,7 @@ def _findings(judgement: Judgement) -> list[str]:
     said = tally(judgement.findings)
     if judgement.reported:
         said = "refused, for a fault that the input does not show"
-    server = judgement.server_note if isinstance(judgement, Inspection) else ""
-    lines = [f"{judgement.dialect.label}: {said}", judgement.understood]
-    lines += filter(None, [server, judgement.not_understood])
+    lines = [f"{judgement.dialect.label}: {said}", *_understood(judgement)]
     for group in by_rule(judgement.findings):
         lines += ["", f"{group.severity} {group.rule.id}: {group.rule.title}"]
         lines += (f"  {format_path(f.path)}: {f.explanation}" for f in group.shown)
@@ -44,9 +42,18 @@ def _findings(judgement: Judgement) -> list[str]:
             lines.append(f"  The provider says: {group.findings[0].message}")
         lines.append(f"  Cause: {group.rule.cause}")
         lines += (f"  Fix: {fix}" for fix in group.fixes)
-    if judgement.further_cause:
-        lines += ["", "The input also holds an error message.", *_causes(judgement.further_cause)]
-    return lines
+    return lines + _further_cause(judgement)
+
+
+def _understood(judgement: Judgement) -> list[str]:
+    server = judgement.server_note if isinstance(judgement, Inspection) else ""
+    return list(filter(None, [judgement.understood, server, judgement.not_understood]))
+
+
+def _further_cause(judgement: Judgement) -> list[str]:
+    if not judgement.further_cause:
+        return []
+    return ["", "The input also holds an error message.", *_causes(judgement.further_cause)]
 
 
 def _diagnosis(found: Diagnosis) -> list[str]:
@@ -65,7 +72,7 @@ def _causes(found: Diagnosis) -> list[str]:
     return lines
 
 
-def repair(done: Repair, diff: list[str]) -> list[str]:
+def repair(inspection: Inspection, done: Repair, diff: list[str]) -> list[str]:
     lines = [*diff]
     for change in done.changes:
         lines.append(f"mended {change.rule}: {change.description}")
@@ -75,7 +82,8 @@ def repair(done: Repair, diff: list[str]) -> list[str]:
         head, why = f"left {group.rule.id} ({group.severity})", why_left(group.rule.id)
         lines += (f"{head} at {format_path(f.path)}: {f.explanation} {why}" for f in group.shown)
         lines += [f"{head} in {group.more:,} more places."] * bool(group.more)
-    return lines or ["Nothing to repair."]
+    lines = lines or ["Nothing to repair."]
+    return [*_understood(inspection), *lines, *_further_cause(inspection)]
 
 
 def losses(lost: list[str], target: Dialect) -> list[str]:

@@ -8,8 +8,8 @@ from courseapp.engine.inspection.reading.wrappers.excerpt import Excerpt
 _LAST_FRAME = re.compile(r"^ +at [^\n]{1,500} \{$", re.M)
 _BODY = re.compile(r"^ +(requestBodyValues|body|data): ", re.M)
 _COLLAPSED = (
-    "Node printed the request with parts collapsed, as in `[Object]`. To have it inspected, log "
-    "`JSON.stringify(error.requestBodyValues)`."
+    "Node printed the request with parts collapsed, as in `[Object]`. Log "
+    "`JSON.stringify(error.requestBodyValues)` to get all of it."
 )
 
 
