@@ -40,6 +40,7 @@ def unread_parts(body: JSONObject, request: Request, dialect: Dialect) -> list[P
                 other_items.append(part.value)
     # Responses has further kinds of call. No rule reads them, but a whole pair can hide nothing.
     sides = Counter(item["call_id"] for item in other_items)
+    sides.update(part.call_id for part in request.parts() if isinstance(part, Result))
     continues = request.previous_response_id or request.conversation
     known.update(id(item) for item in other_items if continues or sides[item["call_id"]] == 2)
     return list(tool_use_within(body.get(dialect.history_key), (dialect.history_key,), known))

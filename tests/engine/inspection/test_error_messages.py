@@ -92,6 +92,7 @@ TOO_LONG = "string too long. Expected a string with maximum length 64, but got a
         ("Invalid 'messages': empty array. Expected an array with minimum length 1.", None),
         ("messages.2.content.0.tool_result.tool_use_id: Field required", "missing-call-id"),
         ("messages.1.content.0.tool_use.index: Extra inputs are not permitted", "unknown-field"),
+        ("messages[2]: missing field `tool_call_id` at line 1", "missing-call-id"),
         ("Invalid type for 'input[4].output': expected a string.", "result-wrong-type"),
         (
             '{"loc":["body","messages",2,"tool_calls",0,"id"],"msg":"Field required"}',

@@ -214,6 +214,12 @@ def test_a_line_cut_out_of_a_session_does_not_hide_what_came_before():
     assert named(inspect(lines(session)).findings) == {("unanswered-call", "a")}
 
 
+def test_the_tail_of_a_session_has_no_orphans():
+    inspection = inspect(lines(claude_code("a")[-3:]))
+    assert inspection.findings == []
+    assert any("mid-session" in note for note in inspection.notes)
+
+
 def test_messages_that_a_compaction_kept_still_count():
     kept = {"preservedSegment": {"headUuid": "call", "tailUuid": "call"}}
     session = [

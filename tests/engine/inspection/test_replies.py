@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 
 import pytest
 
@@ -6,6 +7,7 @@ from courseapp.engine.inspection.inspection import inspect
 from courseapp.engine.inspection.reading import Unreadable
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Reply, Request
+from tests.engine.wire.generated import damaged
 from tests.engine.wire.stories import BEDROCK, CHAT, EVERY, GEMINI, OPENAI, call, model, named
 
 
@@ -79,6 +81,19 @@ def test_two_calls_at_one_index_clash(place):
     opened = [chunk(tool_calls=[{"id": i, "function": {"name": "stir"}, **place}]) for i in "aab"]
     found = inspect("".join(opened) + chunk("tool_calls")).findings
     assert named(found) == {("stream-index-clash", "b")}
+
+
+@pytest.mark.parametrize("dialect", EVERY)
+def test_a_wrong_type_in_a_stream_gets_an_answer(dialect):
+    made = DIALECTS[dialect].stream(reply("Hi", call("a", arguments="{}")), Request())
+    items = [{each.name: each.data} if dialect == BEDROCK else each.data for each in made]
+    # A stride that shares no factor with the number of wrong values meets each of them.
+    for path, changed in islice(damaged({"events": items}), 0, None, 17):
+        try:
+            outcome = inspect(json.dumps(changed)).verdict
+        except Unreadable as error:
+            outcome = str(error)
+        assert outcome, path
 
 
 def test_an_error_in_the_middle_of_a_stream_is_diagnosed():

@@ -33,6 +33,8 @@ class Diagnosis:
 
 def diagnose(text: str) -> Diagnosis | None:
     """Return the cause of the error in a text, if it is one that is known here."""
+    if not text.strip():
+        return None
     matches = match_error(text)
     # Gateways wrap a refusal in a 500, so a rule's own words outrank a failure's.
     if not (matches and matches[0].certain) and (failure := match_failure(text)):

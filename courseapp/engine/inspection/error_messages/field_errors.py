@@ -12,7 +12,7 @@ _COMPLAINTS = {
     "unknown": "unknown parameter|extra inputs are not permitted|' is unsupported"
     "|cannot find field",
     "type": "invalid type|invalid value at|input should be (?:an? |')|must be a string"
-    "|field is not repeating",
+    "|field is not repeating|got null",
     "spelling": "string too long|string does not match pattern|string should (?:match|have)"
     "|failed to satisfy constraint",
     "prefix": "expected an id that begins",
@@ -22,7 +22,8 @@ _COMPLAINTS = {
 # Both patterns read text without its spaces, since a terminal may have wrapped it anywhere.
 _COMPLAINT = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _COMPLAINTS.items()), re.I | re.X)
 _PATH = re.compile(
-    r"(?:messages|input|contents|tools)(?:\.?\[\d++\]|\.\d++)(?:\.?\[\d++\]|\.\w++)*+"
+    r"field`(\w++)`"
+    r"|(?:messages|input|contents|tools)(?:\.?\[\d++\]|\.\d++)(?:\.?\[\d++\]|\.\w++)*+"
     r"""|(?:invalid|parameter:?|for|at)'([\w.\[\]]++)'|["']loc["']:[\[(]([^\])]{1,300}+)""",
     re.I,
 )
@@ -35,6 +36,8 @@ _MOST_COMPLAINTS = 20
 
 _CALL_ID = r"(tool_calls\.id|call_id|tool_use\.id|tool_use_id|tooluseid)$"
 _SCHEMA = r"tools.*\.(input_schema|parameters)"
+# It may be any message's, though a result's is the usual one.
+_ANY_CONTENT = r"^(messages\.)?content$"
 # The first row that fits gives the rule. A path is its names, in lower case, joined by dots.
 _RULES = (
     ("missing", _CALL_ID, "missing-call-id"),
@@ -46,6 +49,7 @@ _RULES = (
     ("unknown", r"^(tools|input|messages|contents)(\.|$)", "unknown-field"),
     ("type", r"(\.arguments|tool_use\.input|function_call(\.args)?)$", "arguments-wrong-type"),
     ("type", r"^input\.output|tool_result\.content|function_response", "result-wrong-type"),
+    ("type", _ANY_CONTENT, "result-wrong-type"),
     ("spelling", _CALL_ID, "invalid-call-id"),
     ("spelling", r"^tool(s|config)\..*name$", "invalid-tool-name"),
     ("spelling", r"(function|tool_?use|^input)\.name$", "invalid-call-name"),
@@ -78,12 +82,13 @@ def find(text: str) -> FieldError | None:
     for complaint, _ in zip(_COMPLAINT.finditer(text), range(_MOST_COMPLAINTS), strict=False):
         nearby = _PATH.finditer(text, max(complaint.start() - _NEAR, 0), complaint.end() + _NEAR)
         if path := min(nearby, key=lambda each: _gap(each, complaint), default=None):
-            names = re.findall(r"[a-z_]\w*", (path[1] or path[2] or path[0]).lower())
+            names = re.findall(r"[a-z_]\w*", path[path.lastindex or 0].lower())
             dotted = ".".join(names).removeprefix("body.").removeprefix("request.")
             rules.setdefault(dotted, _rule(complaint.lastgroup or "", dotted))
     if not rules:
         return None
-    return FieldError(next(filter(None, rules.values()), None), len(set(rules.values())) == 1)
+    certain = len(set(rules.values())) == 1 and not any(re.match(_ANY_CONTENT, p) for p in rules)
+    return FieldError(next(filter(None, rules.values()), None), certain)
 
 
 def _gap(a: re.Match[str], b: re.Match[str]) -> int:

@@ -30,6 +30,11 @@ REPORTED = (
     ("result-not-adjacent", "", "tool call result does not follow tool call"),
     ("unanswered-call", "openai-responses", "No tool output found for tool call {id}"),
     ("wrong-call-shape", _CHAT, "function/name/arguments cannot be empty"),
+    ("malformed-arguments", _CHAT, "parameter of the code model must be in JSON format"),
+    ("malformed-arguments", _CHAT, "invalid tool call arguments"),
+    # Chat's result, sent to another API.
+    ("wrong-result-shape", "anthropic", 'Unexpected role "tool". Allowed roles are'),
+    ("wrong-result-shape", "openai-responses", "Invalid value: 'tool'. Supported values are"),
     # Whatever reason follows.
     ("invalid-schema", "", "Invalid schema for function"),
     ("invalid-schema", _CHAT, "is not a valid moonshot flavored json schema"),

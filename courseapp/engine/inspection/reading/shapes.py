@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from courseapp.engine.inspection.reading.formats import READERS, reply, stream
+from courseapp.engine.inspection.reading.formats import READERS, openai_agents, reply, stream
 from courseapp.engine.inspection.reading.tool_use import holds_tool_use, looks_like_tool_use
 from courseapp.engine.providers import DIALECTS
 
@@ -55,11 +55,9 @@ def _kind_of(value: object) -> Kind | None:
         return None
     if _is_message(value):
         return "message"
-    if reply.claims(value) or stream.claims(value):
-        return "reply"
     if any(_holds_history(value, key) for key in HISTORY_KEYS if key in value):
         return "body"
-    return None
+    return "reply" if reply.claims(value) or stream.claims(value) else None
 
 
 def _holds_history(body: dict[str, Any], key: str) -> bool:
@@ -80,13 +78,14 @@ def _is_wrapper(value: dict[str, Any]) -> bool:
 def _is_message(value: object) -> bool:
     if not isinstance(value, dict):
         return False
+    if any(isinstance(value.get(key), list) for key in HISTORY_KEYS):
+        # Only a whole run of the Agents SDK has such a list and is no request.
+        return openai_agents.claims(value)
     kind = value.get("type")
-    is_wire = (
+    return (
         isinstance(value.get("role"), str)
         or "parts" in value
         # LangChain's `tool_call` is a part of a message, not an item of Responses.
         or (isinstance(kind, str) and kind.endswith(_ITEM_TYPES) and "args" not in value)
+        or any(reader.claims(value) for reader in READERS)
     )
-    if is_wire:
-        return not any(isinstance(value.get(key), list) for key in HISTORY_KEYS)
-    return any(reader.claims(value) for reader in READERS)

@@ -45,9 +45,9 @@ def join(events: Iterable[StreamEvent]) -> Reply:
             case "content_block_delta":
                 block = blocks[at.need("index", int)]
                 for key in delta.raw.keys() & {"text", "thinking", "signature", "partial_json"}:
-                    block[key] = block.get(key, "") + delta.need(key, str)
+                    block[key] = (CODEC.open(block).get(key, str) or "") + delta.need(key, str)
             case "message_delta":
-                usage = body.get("usage", {}) | present(**at.child("usage").raw)
+                usage = CODEC.open(body).child("usage").raw | present(**at.child("usage").raw)
                 body |= {**delta.raw, "usage": usage}
             case "error":
                 raise DecodeError(("error",), at.child("error").need("message", str))

@@ -38,10 +38,11 @@ def join(events: Iterable[StreamEvent]) -> Reply:
             case "output_item.added" | "output_item.done":
                 items[index] = dict(at.need("item", dict))
             case "function_call_arguments.delta" if index in items:
-                so_far = items[index].get("arguments") or ""
+                so_far = CODEC.open(items[index]).get("arguments", str) or ""
                 items[index]["arguments"] = so_far + at.need("delta", str)
             case "output_text.delta" if index in items:
-                so_far = "".join(part["text"] for part in items[index].get("content", ()))
+                parts = CODEC.open(items[index]).each("content")
+                so_far = "".join(part.get("text", str) or "" for part in parts)
                 items[index]["content"] = [output_text(so_far + at.need("delta", str))]
             case "error":
                 raise DecodeError((), at.need("message", str))

@@ -1,5 +1,6 @@
 """Claude Code's session files and its `stream-json` output, as the next request would hold them."""
 
+from itertools import dropwhile
 from typing import Any
 
 from courseapp.engine.inspection.reading.formats.history import History, child, objects, texts, word
@@ -37,7 +38,11 @@ def read(items: list[Any]) -> History:
             history.error = " ".join(part.text for part in texts(_blocks(line)))
         elif line["type"] == "assistant":
             history.error = ""
-    history.wire = _messages([line for line in spoken if not line.get("isApiErrorMessage")])
+    sent = [line for line in spoken if not line.get("isApiErrorMessage")]
+    if lines and lines[0] is items[0] and word(lines[0], "parentUuid"):
+        history.notes.append("This starts in mid-session, so any opening results were passed over.")
+        sent = list(dropwhile(lambda line: "tool_result" in map(_kind, _blocks(line)), sent))
+    history.wire = _messages(sent)
     if left_out := sum(line.get("type") in _SPEAKERS for line in objects(items)) - len(spoken):
         history.notes.append(
             f"Only what would be sent was read. Messages left out as compacted, rewound, repeated "
@@ -114,6 +119,10 @@ def _messages(lines: list[JSONObject]) -> list[JSONObject]:
     for message in messages:
         message["content"].sort(key=lambda block: block.get("type") != "tool_result")
     return messages
+
+
+def _kind(block: JSONObject) -> str:
+    return word(block, "type")
 
 
 def _reply_id(line: JSONObject) -> str:

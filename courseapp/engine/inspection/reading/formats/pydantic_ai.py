@@ -39,8 +39,8 @@ def read(items: list[Any]) -> History:
         if from_model:
             history.add("assistant", *(part for _, part in run))
         else:
-            for role, part in sorted(run, key=lambda each: each[0] != "tool"):
-                history.add(role, part)
+            for role, said in sorted(run, key=lambda each: each[0] != "tool"):
+                history.add(role, said)
     return history
 
 

@@ -76,9 +76,9 @@ def _add_message(
             steps[-1] += known or ()
     for step in steps:
         history.add(role, *(part for part in step if not isinstance(part, Result)))
-        for part in step:
-            if isinstance(part, Result):
-                history.add("tool", part)
+        for each in step:
+            if isinstance(each, Result):
+                history.add("tool", each)
 
 
 def _read_part(part: JSONObject) -> list[Part] | None:
