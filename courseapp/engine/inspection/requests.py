@@ -132,7 +132,7 @@ def _judge_history(
         inspection.diagnosis = diagnosis
     inspection.notes += history.notes
     inspection.notes.append(
-        f"Only its text, calls and results are shown, and repaired, as {dialect.label} would be sent "
+        f"Only its text, calls and results are shown and repaired, as {dialect.label} is sent "
         "them; name another dialect if you use one. A framework may mend some faults as it sends."
     )
     return inspection
