@@ -1,19 +1,21 @@
 """The mock model: a request in, a reply out, and nothing remembered."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from courseapp.engine.mock.answering import prose
-from courseapp.engine.mock.explanation import CallReason, Explanation
+from courseapp.engine.mock.answering import prose, typed
+from courseapp.engine.mock.answering.output_tools import output_tools
+from courseapp.engine.mock.answering.prose import Prose
+from courseapp.engine.mock.explanation import Explanation
 from courseapp.engine.mock.planning.planner import Planner
 from courseapp.engine.mock.planning.retrying import Intent
 from courseapp.engine.mock.reading.conversation import Conversation, read_conversation
-from courseapp.engine.mock.reading.declarations import ToolSketch, sketch_of
-from courseapp.engine.mock.serving import faults
+from courseapp.engine.mock.reading.declarations import ToolSketch, sketch, sketch_of
+from courseapp.engine.mock.serving import faults, tokens
 from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS
 from courseapp.engine.mock.serving.replies import build_reply
 from courseapp.engine.schemas.budget import TooCostlyError, cpu_limit
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, ToolChoice
+from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, Text, ToolChoice
 
 CPU_SECONDS = 1.0
 MOST_TOOLS = 512
@@ -21,56 +23,88 @@ MOST_TOOLS = 512
 _SLIPS = ("mock-broken-json", "mock-bad-arguments", "mock-unknown-tool", "mock-truncated")
 
 
+@dataclass(frozen=True, slots=True)
+class _Decision:
+    said: str | list[Intent]
+    # Why it replied in words, or was made to call.
+    reason: str = ""
+    is_stuck: bool = False
+    # Words that go with the calls.
+    remark: str = ""
+
+
 def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
-    """`attempt` counts the times that the client has sent this request before."""
+    """Returns the model's reply. `attempt` counts the client's earlier tries at this request."""
     conversation = read_conversation(request, dialect)
+    slips = request.model in _SLIPS and not attempt and conversation.is_first_try
+    decision = _decide(request, conversation, dialect)
+    if isinstance(intents := decision.said, str):
+        return build_reply(request, dialect, intents)
+    calls, stop = [intent.as_call() for intent in intents], None
+    if slips:
+        calls[-1], stop = _slip(calls[-1], intents[-1], request, dialect)
+    reply = build_reply(request, dialect, calls, stop=stop)
+    if decision.remark and reply.stop == "calls":
+        reply.message.parts.insert(-len(calls), remark := Text(text=decision.remark))
+        reply.usage.output_tokens += tokens.part_tokens(remark)
+    return reply
+
+
+def explain(request: Request, dialect: Dialect) -> Explanation:
+    """Says why `respond` gives the reply that it does to this request, before any slip."""
+    decision = _decide(request, read_conversation(request, dialect), dialect)
+    calls = () if isinstance(decision.said, str) else [each.explained() for each in decision.said]
+    return Explanation(decision.reason, tuple(calls), decision.is_stuck)
+
+
+def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _Decision:
+    turn = conversation.turn
+    if turn.unpaired and any(step.result is None for step in turn.steps):
+        return _Decision("", "Gemini takes a result under the wrong id, and then says nothing.")
     choice = request.tool_choice or ToolChoice()
     names = set(choice.names)
     offered = [tool for tool in request.functions if not names or tool.name in names][:MOST_TOOLS]
     try:
         with cpu_limit(CPU_SECONDS):
             tools = [sketch_of(tool, dialect) for tool in offered]
-            decision = _decide(request, conversation, tools, choice)
-            if isinstance(decision, str):
-                return build_reply(request, dialect, decision)
-            intents = decision[:1] if request.parallel is False else decision
-            calls, stop = [intent.as_call() for intent in intents], None
-            if request.model in _SLIPS and not attempt and conversation.is_first_try:
-                calls[-1], stop = _slip(calls[-1], intents[-1], request, dialect)
-            return build_reply(request, dialect, calls, stop=stop)
+            decision = _choose(request, conversation, tools, choice)
     except TooCostlyError:
+        reason = "The request took more than its share of the processor's time."
         if choice.mode == "required" and offered:
-            return build_reply(request, dialect, [Call(id=None, name=offered[0].name)])
-        return build_reply(request, dialect, prose.TOO_INTRICATE)
+            return _Decision([Intent(sketch(offered[0].name, "", {}), {})], reason)
+        return _Decision(prose.TOO_INTRICATE, reason)
+    if request.parallel is False and isinstance(decision.said, list):
+        return replace(decision, said=decision.said[:1])
+    return decision
 
 
-def explain(request: Request, dialect: Dialect) -> Explanation:
-    """Says why `respond` gives the reply that it does to this request."""
-    calls = respond(request, dialect, attempt=1).message.calls
-    if not calls:
-        return Explanation("No tool had more to add, so it replied in words.")
-    reason = "Of the tools offered, its name and description fit the message best."
-    return Explanation(calls=tuple(CallReason(call.name, (), reason, ()) for call in calls))
-
-
-def _decide(
+def _choose(
     request: Request, conversation: Conversation, tools: list[ToolSketch], choice: ToolChoice
-) -> str | list[Intent]:
-    turn = conversation.turn
-    if turn.unpaired and any(step.result is None for step in turn.steps):
-        # Gemini takes a result under the wrong id, and then says nothing at all.
-        return ""
-    planner = Planner(conversation, tools)
+) -> _Decision:
+    is_required, may_call = choice.mode == "required", choice.mode != "none" and bool(tools)
+    outputs = output_tools(tools, conversation.turn, is_required=is_required)
+    answered = conversation.turn.set_aside({tool.name for tool in outputs})
+    planner = Planner(conversation, [tool for tool in tools if tool not in outputs])
     gullible = request.model == "mock-gullible"
     calls = (planner.obey() if gullible else []) or planner.plan()
-    if choice.mode == "none" and calls and not turn.steps:
-        return prose.switched_off(calls[0].tool)
-    if choice.mode != "none" and tools:
-        if calls:
-            return calls
-        if choice.mode == "required" or request.model == "mock-loop":
-            return planner.insist()
-    return prose.compose(planner, wary=not gullible)
+    if calls and may_call:
+        return _Decision(calls)
+    if may_call and planner.tools and request.model == "mock-loop":
+        return _Decision(planner.insist("This model never stops calling."))
+    if is_required and tools and not outputs:
+        reason = "tool_choice requires a call, though the model has nothing to ask of a tool."
+        return _Decision(planner.insist(reason), reason)
+    answer = prose.compose(planner, wary=not gullible)
+    if calls and not planner.steps:
+        answer = Prose(prose.switched_off(calls[0].tool), "tool_choice is none, so it cannot call.")
+    is_due = not planner.chainer.lacking and all(step.error for step in answered)
+    if may_call and outputs and (is_required or is_due):
+        intent, note = typed.call_with_answer(outputs, planner, answer.text)
+        return _Decision([intent], remark=note)
+    if request.output_format:
+        text, note = typed.json_answer(request.output_format.schema, planner, answer.text)
+        return _Decision(text, f"The request asks for JSON. {note}".strip(), answer.is_stuck)
+    return _Decision(answer.text, answer.reason, answer.is_stuck)
 
 
 def _slip(

@@ -83,9 +83,7 @@ def forbidden(user: User, args: JSONObject) -> str | None:
 
 def get_stock(orders: Orders, sku: str) -> ToolOutput:
     if sku not in PRODUCTS:
-        named = (code for code, product in PRODUCTS.items() if product.name in sku.lower())
-        hint = next((f" Did you mean {code}?" for code in named), "")
-        raise ShopError(f"there is no product {sku}.{hint}")
+        raise ShopError(f"there is no product {sku}.")
     return {"units": PRODUCTS[sku].units}, None
 
 

@@ -18,15 +18,19 @@ class _Arguments(BaseModel):
 
 
 class _Product(_Arguments):
-    sku: str = Field(description="Product code, such as A7")
+    sku: str = Field(
+        description="Product code: A7 (kettle), B2 (teapot) or C9 (mug)", pattern="^[A-Z][0-9]+$"
+    )
 
 
 class _Order(_Arguments):
-    order_id: str = Field(description="Order number, such as 1042")
+    order_id: str = Field(description="Order number, such as 1042", pattern="^[0-9]+$")
 
 
 class _Parcel(_Arguments):
-    tracking_number: str = Field(description="The tracking number on the order")
+    tracking_number: str = Field(
+        description="From the order, such as TRK-10001", pattern="^TRK-[0-9]+$"
+    )
 
 
 class _Refund(_Order):
@@ -50,8 +54,16 @@ SHOP_TOOLS = {
     tool.run.__name__: tool
     for tool in (
         ShopTool(shop.get_stock, _Product, "Units of a product in stock.", 40, 1000),
-        ShopTool(shop.get_order, _Order, "An order's status, total and tracking number.", 30, 1000),
-        ShopTool(shop.track_shipment, _Parcel, "Where a shipment is now.", 90, 1500),
+        ShopTool(
+            shop.get_order,
+            _Order,
+            "An order's status, product, total and tracking number.",
+            30,
+            1000,
+        ),
+        ShopTool(
+            shop.track_shipment, _Parcel, "Where a shipment is, and when it arrives.", 90, 1500
+        ),
         ShopTool(shop.refund_order, _Refund, "Refund an order.", 60, 2000, "sync"),
         ShopTool(shop.cancel_order, _Order, "Cancel an order before it ships.", 50, 2000, "async"),
     )

@@ -315,7 +315,7 @@ def test_a_share_that_the_schema_forbids_is_not_sent():
     refund = tool("refund_order", "", order_id=ORDER, amount={**N, "minimum": 40})
     rounds, answer = converse(ask("Refund half of order 1042", [SHOP[1], refund]))
     assert names(rounds) == [["get_order"]]
-    assert answer.endswith("I can't refund the order.")
+    assert answer.endswith("I need the amount. What is it?")
 
 
 @every_dialect

@@ -80,6 +80,7 @@ FACTS = [
     tool("lookup_postcode", "The address at a postcode.", postcode=S),
     *(FLIGHT, WEATHER, TIME, CONVERT),
 ]
+BARE_STOCK = [tool("get_stock", "", sku=S)]
 MANY = [WEATHER, TIME, CALCULATOR, EMAIL, SEARCH, QUOTE, CONVERT, FLIGHTS, *FILES]
 
 
@@ -98,7 +99,7 @@ def one(tool, /, **args):
 # fmt: off
 CASES = [
     ([TIDE], "When is high tide in Falmouth?", one(TIDE, harbour="Falmouth")),
-    ([TIDE], "when is high tide in falmouth", one(TIDE, harbour="falmouth")),
+    ([TIDE], "when is high tide in falmouth", one(TIDE, harbour="Falmouth")),
     ([TIDE], "High tide at St Ives and Falmouth?",
      one(TIDE, harbour="St Ives") + one(TIDE, harbour="Falmouth")),
     (MANY, "What's the weather like in Paris?", weather("Paris")),
@@ -175,7 +176,7 @@ CASES = [
     ([NOW], "What time is it?", one(NOW)),
     (SHOP, "Is A7 in stock?", stock("A7")),
     (SHOP, "stock A7 B2 C9", stock("A7", "B2", "C9")),
-    (SHOP, "Do you have any kettles?", stock("kettles")),
+    (BARE_STOCK, "Do you have any kettles?", stock("kettles")),
     (SHOP, "Can I buy A7?", stock("A7")),
     (SHOP, "is a7 available", stock("A7")),
     (SHOP, "Do you have any B2?", stock("B2")),
@@ -226,14 +227,13 @@ CASES = [
      one(CONVERT, amount=10, from_currency="USD", to_currency="EUR")),
     (FACTS, "I love trains. When is the next from Leeds to York?",
      one("get_trains", origin="Leeds", destination="York")),
-    (FACTS, "weather", weather("London")),
     ([PARCEL], "Track TRK 88213", one(PARCEL, parcel_id="TRK-88213")),
     (SHOP, "Show order PO 1043", one("get_order", order_id="1043")),
     (SHOP, "Refund GBP 20 on order 1042", one("refund_order", order_id="1042", amount=20)),
     (SHOP, "I want to return order 1043", one("refund_order", order_id="1043")),
     (SHOP, "I hate it so cancel order 1044", one("cancel_order", order_id="1044")),
-    (SHOP, "How many kettles do you have?", stock("kettles")),
-    (SHOP, "Do you sell mugs?", stock("mugs")),
+    (BARE_STOCK, "How many kettles do you have?", stock("kettles")),
+    (BARE_STOCK, "Do you sell mugs?", stock("mugs")),
     (SHOP, "Check order 1044, then cancel it", one("get_order", order_id="1044")),
 ]
 # fmt: on
@@ -256,10 +256,12 @@ def test_it_picks_the_tool_and_takes_values_from_the_prompt(tools, prompt, calls
         ([TIDE], "Write a haiku about autumn", "None of my tools"),
         ([WEATHER], "Who is the current president?", "None of my tools"),
         (SHOP, "Please refund my order", "I need the order id"),
-        (SHOP, "Where is my order?", "I need the order id, such as 1042"),
+        (SHOP, "Where is my order?", "or the order id, such as 1042"),
         (SHOP, "What products do you have?", "I need the sku, such as A7"),
         (SHOP, "What tools do you have?", "I'm a mock model"),
         (SHOP, "In order to help me, say hi", "None of my tools"),
+        (FACTS, "weather", "I need the city"),
+        (SHOP, "Do you sell mugs?", "I need the sku"),
         (SHOP, "ok great", "Noted"),
         (FACTS, "I love trains", "Noted"),
         (FACTS, "The weather is lovely today", "Noted"),

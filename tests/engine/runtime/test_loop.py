@@ -286,7 +286,7 @@ def test_whatever_the_runtime_sends_has_no_finding(dialect, prompts, decision, o
         assert state_of(loop.events[: cut_at(loop.events, position)]).phase != "running"
 
 
-def test_the_shops_error_leads_the_model_from_a_products_name_to_its_code():
+def test_the_declaration_leads_the_model_from_a_products_name_to_its_code():
     loop = ask("Do you sell mugs?")
-    assert "Did you mean C9?" in results(loop)[0]
+    assert len(results(loop)) == 1
     assert "C9 has 27 units" in answer(loop.events)

@@ -28,6 +28,10 @@ _STATES = words.vocabulary("status state condition conditions sky weather")
 _NAMES = ("name", "title", "product", "sku", "id")
 _WHEN = words.vocabulary("arrives departs expires opens closes starts ends ships leaves")
 _PREPOSITIONS = ("in", "on", "out")
+# A place does not "have" these: they measure something about it.
+_MEASURES = words.vocabulary("""
+    days degrees hours kilometres metres miles minutes months nights seconds weeks years
+""")
 _ACKNOWLEDGED = ("ok", "success", "done", "true")
 
 
@@ -174,7 +178,7 @@ def _predicate(name: list[str], value: Any, shown: str) -> str | None:
     if isinstance(value, int) and shown[-1].isdigit():
         if name[0] in _PREPOSITIONS or label in ("available", "left", "remaining"):
             return f"has {shown} {label}"
-        if re.search(r"[^su]s$", name[0]):
+        if re.search(r"[^su]s$", name[0]) and name[0] not in _MEASURES:
             noun = " ".join([name[0][:-1], *name[1:]]) if value == 1 else label
             return f"has {shown} {noun}"
     return None
@@ -192,6 +196,8 @@ def _detail(name: list[str], value: Any, shown: str) -> str:
         return f"it {_predicate(name, value, shown)}"
     if label.endswith("ed") and not label.endswith("eed") and type(value) in (int, float):
         return f"{shown} has been {label}"
+    if label in _MEASURES and type(value) in (int, float):
+        return f"the number of {label} is {shown}"
     if len(name) > 1 and name[-1] in ("at", "on", "by", "to"):
         return f"it was {label} {shown}"
     return f"the {label} {'are' if re.search('[^su]s$', label) else 'is'} {shown}"

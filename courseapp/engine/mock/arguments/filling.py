@@ -1,4 +1,4 @@
-"""Giving each of a tool's fields the value in the prompt that suits it best."""
+"""Giving each of a tool's fields the value in the user's words that has the best evidence."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,134 +6,98 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from courseapp.engine.mock.arguments.free_text import SAID, free_text
-from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.arguments.evidence import (
+    Context,
+    Evidence,
+    has_form,
+    has_role,
+    spelt,
+    weigh,
+)
 from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.declarations import EACH, Field, ToolSketch
-from courseapp.engine.mock.reading.idioms import CURRENCIES
-from courseapp.engine.mock.reading.mentions import Mention, find_mentions, find_sums, place
+from courseapp.engine.mock.reading.clauses import Clause
+from courseapp.engine.mock.reading.fields import EACH, Field
+from courseapp.engine.mock.reading.lexing import find_sums
+from courseapp.engine.mock.reading.mentions import Mention, find_mentions, mention_at
 from courseapp.engine.schemas.budget import time_left
 
-# Several values for one field mean several calls, or several items if it is in an array.
-Values = dict[Field, list[Any]]
-
-# How well each kind of mention suits each kind of field.
-_SUITS: dict[str, dict[str, float]] = {
-    "date": {"date": 5},
-    "datetime": {"date": 5, "time": 4},
-    "email": {"email": 5},
-    "id": {"code": 4, "number": 3, "quoted": 2, "name": 0.9},
-    "integer": {"number": 3},
-    "name": {"name": 3, "quoted": 3, "code": 2, "phrase": 1.5, "opener": 0.5}
-    | dict.fromkeys(("address", "email", "path"), 1.6),
-    "number": {"number": 3},
-    "path": {"path": 5, "quoted": 3, "phrase": 0.5},
-    "query": {"quoted": 4},
-    "sum": {"sum": 5, "quoted": 2},
-    "text": {"quoted": 4},
-    "time": {"time": 5},
-    "title": {"quoted": 4},
-    "url": {"url": 5, "path": 2},
-}
-# The word before a value says which field it is for.
-_CUES = [
-    (words.vocabulary(fields), words.vocabulary(cues))
-    for fields, cues in {
-        "from origin source start departure pickup checkin base": "from between",
-        "to destination target end recipient dest dropoff checkout": "to into until",
-        "target language lang": "in into to",
-        "city location place town country harbour timezone": "in at near",
-        "attendee attendees participants": "with",
-        "assignee": "to",
-        "b y divisor factor": "by",
-        "guests party people seats size": "for of",
-        "max maximum budget": "under below than",
-        "min minimum": "over above least",
-        "limit count": "top first last",
-        "name title": "called named titled",
-        "name": "under",
-    }.items()
-]
-MONEY = words.vocabulary("amount price total cost budget")
-_MONEY_CODES = frozenset(CURRENCIES.values())
-_SPACED_CODE = re.compile(r"[A-Z]{2,3} \d{1,8}")
-_HOSTS = words.vocabulary("domain host hostname")
-_LIST_GAP = re.compile(r"(?i)(?:\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b))+\s*(?:\w+ ){0,2}#?")
-_DENIED = re.compile(r"(?i)(?:\b(?:no|not|non|without|exclude|excluding|disable)|n't)\W+(?:\w+ )?$")
+_LIST_GAP = re.compile(
+    r"(?i)(?:s?\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b|\bplus\b|\bthen\b|\bas well as\b))+"
+    r"\s*(?:[a-z]+ ){0,2}#?"
+)
+_DENYING = words.vocabulary("disable exclude excluding no non not without")
+_SWITCHES = words.vocabulary("enabled on power state")
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
-    """What stays the same for every tool in one request."""
+class Value:
+    value: Any
+    # A sentence that says where it came from.
+    source: str
+    weight: float = 0
+    # Where the message has it.
+    span: tuple[int, int] = (0, 0)
 
-    today: date
-    # Stems that name some tool's identifier, such as `order`.
-    labels: frozenset[str]
-    fields: tuple[Field, ...]
+
+# Several values for one field mean several calls, or several items if it is in an array.
+Values = dict[Field, list[Value]]
+_Claim = tuple[Evidence, Field, Mention]
 
 
-def fill(tool: ToolSketch, text: str, setting: Setting) -> Values:
-    if not tool.fields:
+def fill(fields: list[Field], clauses: list[Clause], context: Context, today: date) -> Values:
+    """Returns the values that these clauses of one message give. Free text is left for later."""
+    if not fields or not clauses:
         return {}
-    kinds = {field.kind for field in tool.fields}
-    values, free = _fill_choices(tool, text)
-    said = SAID.search(free) if kinds & {"text", "title"} else None
-    mentions = find_mentions(free[: said.start(1)] if said else free, tool.known, setting.today)
-    if "id" in kinds:
-        mentions = _with_spaced_codes(mentions, tool, text)
-    mentions += find_sums(text) if "sum" in kinds else []
-    open_fields = [field for field in tool.fields if field.kind in _SUITS]
-    chosen = _assign(open_fields, mentions, setting, text)
-    _more_items(chosen, mentions, setting)
-    times = [m for m in mentions if m.kind == "time"]
-    for field, taken in chosen.items():
-        values[field] = [_value(field, mention, setting.today, times) for mention in taken]
-    used = [mention for taken in chosen.values() for mention in taken]
-    for field in open_fields:
-        if field not in values and (prose := free_text(field, tool, text, said, used)):
-            values[field] = [prose]
+    time_left()
+    source = clauses[0].source
+    mentions = [each for clause in clauses for each in _mentions(clause, fields, context)]
+    claims = [claim for field in fields for clause in clauses for claim in _options(field, clause)]
+    mentions = [each for each in mentions if not any(_is_within(each, c[2]) for c in claims)]
+    claims += [(e, f, m) for f in fields for m in mentions if (e := weigh(f, m, context))]
+    times = [each.text for each in mentions if each.kind == "time"]
+    values: Values = {}
+    for field, taken in _assign(claims, fields, source).items():
+        for evidence, _, mention in taken:
+            said = f"You wrote “{source[mention.start : mention.end]}”, {evidence.reason}."
+            value = _value(field, mention, today, times)
+            span = (mention.start, mention.end)
+            values.setdefault(field, []).append(Value(value, said, evidence.weight, span))
+        times = times[1:] or times if field.kind == "datetime" else times
+    for field in fields:
+        if field.kind == "boolean" and (flag := _flag(field, clauses, context)):
+            values[field] = [flag]
     return values
 
 
-def named_loosely(field: Field, tool: ToolSketch, text: str) -> list[Any]:
-    """A last resort for an identifier: asking for "kettles" beats asking for some other code."""
-    mentions = find_mentions(text, tool.known | field.described)
-    names = [mention.text for mention in mentions if mention.kind in ("name", "phrase")]
-    return [name for name in names[:1] if fits(field.schema, name) and "format" not in field.schema]
+def _mentions(clause: Clause, fields: list[Field], context: Context) -> list[Mention]:
+    found = find_mentions(clause, context.tool.known.union(*[f.about for f in context.identifiers]))
+    kinds = {field.kind for field in fields}
+    if "sum" in kinds:
+        sums = find_sums(clause.source, max(clause.tokens[0].start - 3, 0), len(clause.source))
+        found += [
+            Mention("sum", s.text, s.start, s.end) for s in sums if s.start < clause.tokens[-1].end
+        ]
+    if "currency" in kinds:
+        signed = [each for each in found if clause.source[each.start] in "£$€"]
+        found = [replace(each, kind="sign", end=each.start) for each in signed] + found
+    return _with_spaced_codes(found, fields, clause.source) if "id" in kinds else found
 
 
-def looks_like(field: Field, mention: Mention) -> bool:
-    """Whether its form alone marks the value as meant for this field."""
-    if field.kind in ("sum", "url", "email", "path"):
-        return field.kind == mention.kind
-    if mention.kind not in ("code", "number"):
-        # A host's name has the form of a file's.
-        return mention.kind in ("path", "address") and not _HOSTS.isdisjoint(field.name)
-    if "pattern" in field.schema:
-        return fits(field.schema, mention.text)
-    return field.example is not None and _form(field.example) == _form(mention.text)
-
-
-def _form(text: str) -> str:
-    """`B2` is like `A7`, and `1043` like `1042`; a longer prefix such as `TRK` must be the same."""
-    return re.sub(r"\d\d?", "9", re.sub(r"(?<![A-Z])[A-Z](?![A-Z])", "A", text.upper()))
-
-
-def _with_spaced_codes(mentions: list[Mention], tool: ToolSketch, text: str) -> list[Mention]:
-    """A name and a number may be one identifier: "BA 117" is BA117, or as a field spells it."""
-    fields = [f for f in tool.fields if f.kind == "id" and f.schema["type"] == "string"]
+def _with_spaced_codes(mentions: list[Mention], fields: list[Field], text: str) -> list[Mention]:
+    """Joins a name and a number that are one identifier: "BA 117" is BA117."""
+    fields = [each for each in fields if each.kind == "id" and each.schema["type"] == "string"]
     joined = mentions[:1]
     for mention in mentions[1:]:
         last = joined[-1]
-        is_one = (last.kind, mention.kind) == ("name", "number") and last.text not in _MONEY_CODES
-        if fields and is_one and _SPACED_CODE.fullmatch(text, last.start, mention.end):
+        is_pair = re.fullmatch(r"[A-Za-z]{1,3} \d{1,8}", text[last.start : mention.end])
+        if fields and is_pair and not mention.currency:
             spellings = [
                 replace(last, kind="code", text=last.text + gap + mention.text, end=mention.end)
                 for gap in ("", "-", " ")
             ]
-            alike = (each for each in spellings if any(looks_like(f, each) for f in fields))
+            alike = (each for each in spellings if any(has_form(f, each) for f in fields))
             # In "PO 1042", an example such as 1043 shows that only the number is wanted.
-            is_bare = any(looks_like(field, mention) for field in fields)
+            is_bare = last.text.islower() or any(has_form(field, mention) for field in fields)
             if code := next(alike, None if is_bare else spellings[0]):
                 joined[-1] = code
                 continue
@@ -141,186 +105,113 @@ def _with_spaced_codes(mentions: list[Mention], tool: ToolSketch, text: str) -> 
     return joined
 
 
-def _fill_choices(tool: ToolSketch, text: str) -> tuple[Values, str]:
-    """Enums and flags, and the text with the words that they used blanked out."""
-    values: Values = {}
-    fields = [field for field in tool.fields if field.kind == "enum"]
-    spotted = {field: _options_in(field, text) for field in fields}
-    pairs = [(field, mention) for field in fields for mention in spotted[field]]
-    free = text
-    for field, mention in sorted(pairs, key=lambda pair: -_cue(*pair)):
-        if free[mention.start] != "\0" and field not in values:
-            listed = _listed(mention, [m for m in spotted[field] if m is not mention], text)
-            options = {str(option): option for option in field.schema["enum"][:500]}
-            values[field] = [options[each.text] for each in listed]
-            for each in listed:
-                free = free[: each.start] + "\0" * (each.end - each.start) + free[each.end :]
-    for field in tool.fields:
-        if field.kind == "boolean" and (flag := _flag(field, tool, text)) is not None:
-            values[field] = [flag]
-    return values, free
+def _options(field: Field, clause: Clause) -> list[_Claim]:
+    """Finds the declaration's own values, or the words that it gives for them."""
+    if not field.options:
+        return []
+    said = [
+        (index, words.stem(part))
+        for index, token in enumerate(clause.tokens)
+        for part in re.split("[-_]", token.word)
+    ]
+    stems, claims = [stem for _, stem in said], []
+    for option, value in field.options.items():
+        wanted = [words.stem(word) for word in option]
+        for at in (n for n in range(len(stems)) if stems[n : n + len(wanted)] == wanted):
+            mention = mention_at(clause, "option", said[at][0], said[at + len(wanted) - 1][0])
+            if mention.before not in _DENYING:
+                mention.text = str(value)
+                reason = f"which the declaration {'lists' if field.kind == 'enum' else 'explains'}"
+                claims.append((Evidence(5 + 2 * has_role(field, mention), reason), field, mention))
+    return claims
 
 
-def _options_in(field: Field, text: str) -> list[Mention]:
-    time_left()
-    found, lower = [], text.lower()
-    for option in field.schema.get("enum", ())[:500]:
-        spelt = str(option).lower().replace("_", " ")
-        if option is None or not spelt or len(lower) != len(text):
-            continue
-        if spelt in lower or str(option).lower() in lower:
-            pattern = re.escape(spelt).replace(r"\ ", "[ _-]")
-            if match := re.search(rf"(?<![\w']){pattern}s?(?!\w)", lower):
-                found.append(place(Mention("enum", str(option), *match.span()), text))
-    return sorted(found, key=lambda mention: mention.start)
-
-
-def _flag(field: Field, tool: ToolSketch, text: str) -> bool | None:
-    about = field.about - tool.named - {words.stem("include")}
-    for match in re.finditer(r"[^\W\d_]+", text):
-        word = match[0].lower()
-        if word in ("on", "off") and {"on", "enabled", "power", "state"}.intersection(field.name):
-            return word == "on"
-        if words.stem(word) in about:
-            return not _DENIED.search(text[max(match.start() - 30, 0) : match.start()])
+def _flag(field: Field, clauses: list[Clause], context: Context) -> Value | None:
+    about = field.about - context.tool.named - {words.stem("include")}
+    for clause in clauses:
+        for index, token in enumerate(clause.tokens):
+            said, span = f"You wrote “{token.text}”.", (token.start, token.end)
+            if token.word in ("on", "off") and not _SWITCHES.isdisjoint(field.name):
+                return Value(token.word == "on", said, 3, span)
+            if token.stem in about:
+                lead = clause.tokens[max(index - 2, 0) : index]
+                is_denied = any(each.is_negative or each.word in _DENYING for each in lead)
+                return Value(not is_denied, said, 3, span)
     return None
 
 
-def _assign(
-    fields: list[Field], mentions: list[Mention], setting: Setting, text: str = ""
-) -> dict[Field, list[Mention]]:
-    """Best pairs first; among equals, fields take values in order. Taken mentions are removed."""
-    pairs = [(_suitability(f, m, setting), f, m) for f in fields for m in mentions]
-    chosen: dict[Field, list[Mention]] = {}
-    for score, field, mention in sorted(pairs, key=lambda pair: -pair[0]):
-        if score <= 0:
-            break
-        if field in chosen or mention not in mentions or not _acceptable(field, mention):
+def _assign(claims: list[_Claim], fields: list[Field], text: str) -> dict[Field, list[_Claim]]:
+    """Settles the best claims first. Among equals, fields take values in order."""
+    claims.sort(key=lambda claim: -claim[0].weight)
+    chosen: dict[Field, list[_Claim]] = {}
+    spent: set[tuple[int, int]] = set()
+    item = [field for field in fields if EACH in field.path[:-1]]
+    for claim in claims:
+        _, field, mention = claim
+        # Each object in an array takes its own values: "2 pizzas and 3 colas".
+        is_item = len(item) > 1 and field in item
+        if (mention.start, mention.end) in spent or (field in chosen and not is_item):
             continue
-        chosen[field] = [mention]
-        if not (field.kind == "datetime" and mention.kind == "time"):
-            mentions.remove(mention)
         # "Add 2 and 3" has a field for each; "orders 1042 and 1043" is a list.
         rivals = (f for f in fields if f.required and f not in chosen and f.kind == field.kind)
-        if not any(rivals) and not (EACH in field.path[:-1] and len(fields) > 1):
-            kinds = {"name", "opener"} if mention.kind == "name" else {mention.kind}
-            others = [m for m in mentions if m.kind in kinds and _acceptable(field, m)]
-            chosen[field] = _listed(mention, others, text)
-            mentions[:] = [other for other in mentions if other not in chosen[field]]
-            chosen[field] = _qualified(chosen[field], text)
+        run = [claim]
+        if not is_item and not any(rival is not field for rival in rivals):
+            free = [c for c in claims if c[1] is field and (c[2].start, c[2].end) not in spent]
+            run = _listed(claim, sorted(free, key=lambda c: c[2].start), text)
+        spent |= {(each[2].start, each[2].end) for each in run}
+        run = [*chosen.get(field, ()), *_with_regions(run, text)]
+        chosen[field] = sorted(run, key=lambda c: c[2].start)
+        if field.kind == "datetime" and mention.kind == "date":
+            # Its time of day is the first that is left.
+            times = sorted((c[2].start, c[2].end) for c in claims if c[2].kind == "time")
+            spent.update([span for span in times if span not in spent][:1])
     return chosen
 
 
-def _suitability(field: Field, mention: Mention, setting: Setting) -> float:
-    score = _SUITS[field.kind].get(mention.kind, 0)
-    if not score:
-        return 0
-    time_left()
-    cue = _cue(field, mention)
-    alike = looks_like(field, mention)
-    if not cue and not alike and mention.kind in ("code", "number"):
-        # "order 1042" is no tracking number, and no amount either.
-        claimed = mention.label in setting.labels and mention.label not in field.described
-        if claimed or (mention.money and field.kind == "id"):
-            return 0
-        if field.kind == "id" and any(looks_like(other, mention) for other in setting.fields):
-            return 0
-    if field.kind == "id" and mention.kind == "name" and not (cue or mention.text.isupper()):
-        return 0
-    if not field.required and not cue and (score < 3 or field.kind in ("name", "id")):
-        return 0
-    return score + cue + 2 * alike + 0.5 * field.required
-
-
-def _cue(field: Field, mention: Mention) -> float:
-    before = mention.before[0] if mention.before else ""
-    after = words.stem(mention.after) if mention.kind in ("number", "enum") else ""
-    if (
-        mention.label in field.about
-        or after in field.about
-        or (after and mention.after in field.name)
-    ):
-        return 3
-    if mention.money and MONEY.intersection(field.name):
-        return 3
-    if any(before in cues and not names.isdisjoint(field.name) for names, cues in _CUES):
-        return 2
-    if field.kind == "id" and len(prefix := mention.text.partition("-")[0].lower()) > 2:
-        return 2 * any(word.startswith(prefix) for word in field.name)
-    return 1.5 * (after in field.described or after in words.kin(field.name))
-
-
-def _acceptable(field: Field, mention: Mention) -> bool:
-    return field.kind == "datetime" or fits(field.schema, _plain(field, mention))
-
-
-def _plain(field: Field, mention: Mention) -> Any:
-    text = mention.text
-    if field.schema["type"] != "string":
-        if mention.kind != "number":
-            return text
-        return int(float(text)) if float(text).is_integer() else float(text)
-    if field.schema.get("format") == "time":
-        return f"{text}:00Z"
-    if "currency" in field.name:
-        text = CURRENCIES.get(text.lower(), text)
-    # People type "a7" for A7 and "paris" for Paris.
-    in_capitals = (field.example or "").isupper() or ("currency" in field.name and len(text) == 3)
-    if (
-        in_capitals
-        and mention.kind in ("code", "phrase")
-        and len(text) <= 2 * len(field.example or text)
-    ):
-        return text.upper()
-    if mention.kind == "phrase" and {"city", "country", "town"}.intersection(field.name):
-        return text.title()
-    return text
-
-
-def _value(field: Field, mention: Mention, today: date, times: list[Mention]) -> Any:
-    if field.kind != "datetime":
-        return _plain(field, mention)
-    if mention.kind == "time":
-        return f"{today}T{mention.text}:00Z"
-    return f"{mention.text}T{times[0].text if times else '09:00'}:00Z"
-
-
-def _adjoin(first: Mention, second: Mention, text: str) -> bool:
-    is_spaced = first.kind == "code" and text[first.end : second.start] == " "
-    return is_spaced or _LIST_GAP.fullmatch(text, first.end, second.start) is not None
-
-
-def _listed(first: Mention, others: list[Mention], text: str) -> list[Mention]:
-    """The mention, with those of the same kind that stand in a list with it."""
+def _listed(first: _Claim, others: list[_Claim], text: str) -> list[_Claim]:
+    """Returns the claim, with those that stand in a list with it."""
     run = [first]
     for other in others:
-        if other.start > first.start and _adjoin(run[-1], other, text):
-            run.append(other)
+        if other[2].start >= run[-1][2].end and _adjoin(run[-1][2], other[2], text):
+            run += [other] if other is not first else []
     for other in reversed(others):
-        if other.start < first.start and _adjoin(other, run[0], text):
-            run.insert(0, other)
+        if other[2].end <= run[0][2].start and _adjoin(other[2], run[0][2], text):
+            run = [other, *run] if other is not first else run
     return run
 
 
-def _qualified(run: list[Mention], text: str) -> list[Mention]:
-    """Two places, not four, in "Paris, France and Austin, TX"."""
-    gaps = [text[first.end : second.start] == ", " for first, second in pairwise(run)]
-    if (
-        run[0].kind != "name"
-        or run[0].text.isupper()
-        or gaps != ([True, False] * len(run))[: len(gaps)]
-        or len(run) % 2
-    ):
+def _adjoin(first: Mention, second: Mention, text: str) -> bool:
+    if {first.kind, second.kind} == {"name", "phrase"} and text[first.start].islower() != text[
+        second.start
+    ].islower():
+        return False
+    if {first.kind, second.kind} == {"date", "time"}:
+        return False
+    is_spaced = first.kind == second.kind == "code" and text[first.end : second.start] in " /"
+    return is_spaced or _LIST_GAP.fullmatch(text, first.end, second.start) is not None
+
+
+def _with_regions(run: list[_Claim], text: str) -> list[_Claim]:
+    """Makes two places, not four, of "Paris, France and Austin, TX"."""
+    gaps = [text[a[2].end : b[2].start] == ", " for a, b in pairwise(run)]
+    is_paired = not len(run) % 2 and gaps == ([True, False] * len(run))[: len(gaps)]
+    if not is_paired or run[0][2].kind not in ("name", "phrase") or run[0][2].text.isupper():
         return run
-    pairs = zip(run[::2], run[1::2], strict=True)
     return [
-        replace(town, text=text[town.start : region.end], end=region.end) for town, region in pairs
+        (evidence, field, replace(town, text=text[town.start : region.end], end=region.end))
+        for (evidence, field, town), (_, _, region) in zip(run[::2], run[1::2], strict=True)
     ]
 
 
-def _more_items(chosen: dict[Field, list[Mention]], left: list[Mention], setting: Setting) -> None:
-    """Further objects for an array, as in "2 pizzas and 3 colas"."""
-    item = [field for field in chosen if EACH in field.path[:-1]]
-    while len(item) > 1 and len(again := _assign(item, left, setting)) == len(item):
-        for field in item:
-            chosen[field] += again[field]
+def _is_within(mention: Mention, option: Mention) -> bool:
+    return option.start <= mention.start and mention.end <= option.end
+
+
+def _value(field: Field, mention: Mention, today: date, times: list[str]) -> Any:
+    if mention.kind == "option":
+        return next(each for each in field.options.values() if str(each) == mention.text)
+    if field.kind != "datetime":
+        return spelt(field, mention)
+    if mention.kind == "time":
+        return f"{today}T{mention.text}:00Z"
+    return f"{mention.text}T{times[0] if times else '09:00'}:00Z"

@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any
 
 from courseapp.engine.mock.arguments.values import MOST_CHARACTERS, fits, plain_value, rotated
-from courseapp.engine.mock.reading.declarations import EACH, ToolSketch
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.fields import EACH
 from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.schemas.budget import time_left
@@ -55,7 +56,7 @@ class _Builder:
             return None
         # Changing the variant with depth finds the way out of a recursive `anyOf`.
         node = fold(schema, self.root, variant + max(depth - SHALLOW, 0))
-        if given is _ABSENT and node.get("nullable") and depth:
+        if (given is _ABSENT or given is None) and node.get("nullable") and depth:
             return None
         if "const" in node or node.get("enum"):
             options = [node["const"]] if "const" in node else rotated(node["enum"][:100], variant)
@@ -64,6 +65,8 @@ class _Builder:
         if node["type"] == "object":
             return self.object(node, given if isinstance(given, dict) else {}, depth, variant)
         if node["type"] == "array":
+            if given == [] and not node.get("minItems") and "contains" not in node:
+                return []
             return self.array(node, given if isinstance(given, list) else [], name, depth, variant)
         if node["type"] == "null":
             return None

@@ -4,19 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from courseapp.engine.mock.arguments.filling import MONEY
+from courseapp.engine.mock.arguments.filling import Value
+from courseapp.engine.mock.arguments.references import Candidate
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.conversation import Step
-from courseapp.engine.mock.reading.declarations import Field
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.fields import Field
 from courseapp.engine.schemas.budget import time_left
 
 _COORDINATES = {"latitude": "lat", "longitude": "lon", "lng": "lon"}
 
 
-def from_results(field: Field, steps: Sequence[Step]) -> list[Any]:
-    """Every value that these results offer for the field, under the keys that suit it best."""
-    found: dict[int, list[Any]] = {}
+def from_results(field: Field, steps: Sequence[Step]) -> list[Candidate]:
+    """Returns every value that these results offer for the field, under the keys that suit best."""
+    found: dict[int, dict[Any, Candidate]] = {}
     for step in steps:
         time_left()
         for keys, fact in step.facts:
@@ -24,14 +26,28 @@ def from_results(field: Field, steps: Sequence[Step]) -> list[Any]:
             if not keys and isinstance(fact, str):
                 closeness, fact = 1, _in_prose(field, fact[:2000])
             if closeness and fits(field.schema, value := _converted(field, fact)):
-                found.setdefault(closeness, []).append(value)
-    return list(dict.fromkeys(found[max(found)])) if found else []
+                key = f", as “{keys[-1]}”" if keys else ""
+                source = f"{step.call.name[:100]} returned it{key}."
+                found.setdefault(closeness, {}).setdefault(value, (Value(value, source), step))
+    return list(found[max(found)].values()) if found else []
 
 
-def from_arguments(field: Field, steps: list[Step]) -> list[Any]:
-    """What earlier calls passed under the same name."""
-    values = (step.args.get(field.path[0]) for step in steps if len(field.path) == 1)
-    return list(dict.fromkeys(value for value in values if fits(field.schema, value)))
+def from_arguments(field: Field, steps: Sequence[Step], tools: list[ToolSketch]) -> list[Candidate]:
+    """Returns what earlier calls passed for the same thing, whatever they called it."""
+    alike = {
+        (tool.name, other.path[0])
+        for tool in tools
+        for other in tool.fields
+        if other.path == field.path or other.kind == field.kind == "place"
+        if other.path == field.path or "origin" not in (*other.name, *field.name)
+        if other.about or field in tool.fields or other.name != ("id",)
+    }
+    return [
+        (Value(value, f"The earlier call to {step.call.name[:100]} used it."), step)
+        for step in steps
+        for key, value in step.args.items()
+        if (step.call.name, key) in alike and fits(field.schema, value)
+    ]
 
 
 def _closeness(field: Field, keys: tuple[str, ...], source: str) -> int:
@@ -48,10 +64,10 @@ def _closeness(field: Field, keys: tuple[str, ...], source: str) -> int:
     if not about and field.kind == "id" and key[-1:] != ["name"]:
         # `{"orders": [{"id": 7}]}`, or the `id` that `find_order` returns.
         owner = words.stems(words.split(keys[-2] if len(keys) > 1 else "") + words.split(source))
-        return 2 * bool(field.about & (owner | words.kin(owner)))
+        return 2 * bool(field.about & (owner | thesaurus.suggesting(owner)))
     if field.kind == "email" and "email" in key:
         return 2
-    return int(bool(MONEY.intersection(key)) and bool(MONEY.intersection(field.name)))
+    return int(field.is_money and not words.MONEY.isdisjoint(key))
 
 
 def _in_prose(field: Field, text: str) -> str | None:

@@ -9,8 +9,8 @@ from itertools import chain, count, islice
 from typing import Any
 
 from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.declarations import example_in, kind_of
-from courseapp.engine.mock.reading.mentions import TODAY
+from courseapp.engine.mock.reading.fields import example_in, kind_of
+from courseapp.engine.mock.reading.lexing import TODAY
 from courseapp.engine.schemas import argument_problems, pattern_examples, patterns
 from courseapp.engine.schemas.budget import TooCostlyError
 from courseapp.engine.wire.transcript import JSONObject

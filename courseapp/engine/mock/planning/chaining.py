@@ -1,146 +1,271 @@
 """From a goal to its calls: finding every value, and first calling for those that need it."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
-from typing import Any
 
-from courseapp.engine.mock.arguments.filling import MONEY, Setting, Values, fill, named_loosely
-from courseapp.engine.mock.arguments.fractions import share_in
+from courseapp.engine.mock.arguments.defaults import default_for
+from courseapp.engine.mock.arguments.filling import Value, Values
+from courseapp.engine.mock.arguments.fractions import fraction_in, hints_at_an_amount
 from courseapp.engine.mock.arguments.inventing import complete, nest
 from courseapp.engine.mock.arguments.recalling import from_arguments, from_results
+from courseapp.engine.mock.arguments.references import Candidate, UnclearError, read_reference
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.planning.choosing import Clause, Goal
 from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
+from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset, promise
 from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.conversation import Conversation, Step
-from courseapp.engine.mock.reading.declarations import EACH, Field, ToolSketch
-from courseapp.engine.mock.reading.mentions import stated_day
+from courseapp.engine.mock.reading.clauses import Clause
+from courseapp.engine.mock.reading.conversation import Conversation, Step, Turn
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.fields import EACH, Field
 from courseapp.engine.schemas.budget import time_left
 
 LONGEST_CHAIN = 3
-# The tools that are waiting for a value, the goal's own last.
+# Kinds of value that belong to one request, and are never borrowed from another.
+_NOT_BORROWED = ("boolean", "integer", "number", "query", "text", "title", "sum")
+
+# The tools that are waiting for a value, the goal's own first.
 Chain = tuple[ToolSketch, ...]
 
 
-class Grounder:
-    def __init__(self, conversation: Conversation, tools: list[ToolSketch]) -> None:
-        self.conversation = conversation
-        self.tools = tools
-        ids = tuple(field for tool in tools[:50] for field in tool.fields if field.kind == "id")
-        labels = frozenset().union(*(field.about for field in ids))
-        self.setting = Setting(stated_day(conversation.system), labels, ids)
-        # Tools that it wanted and could not use, each with the field that nothing supplied.
-        self.lacking: list[tuple[ToolSketch, Field]] = []
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Somewhere to look for a value."""
 
-    def calls_for(self, goal: Goal, chain: Chain = ()) -> list[Intent]:
-        """Every call that the goal needs so far, made or not, with those its values come from."""
+    find: Callable[[ToolSketch, Field], list[Value]]
+    # How surely a tool must promise a value to be called for it with what is found here.
+    least_promise: float = STATED
+    # Calls made there, which need not be made again.
+    steps: Sequence[Step] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Lack:
+    """A tool that it wanted and could not use."""
+
+    goal: Goal
+    fields: list[Field]
+    # The values that the user may have meant.
+    options: Sequence[object] = ()
+    # The tool that was called for the value, and did not give it.
+    source: ToolSketch | None = None
+
+
+class Chainer:
+    def __init__(self, conversation: Conversation, toolset: Toolset) -> None:
+        self.conversation, self.toolset = conversation, toolset
+        self.lacking: list[Lack] = []
+
+    def calls_for(
+        self, goal: Goal, chain: Chain = (), fed_from: Place | None = None
+    ) -> list[Intent]:
+        """Returns every call that the goal needs so far, made or not, with those that feed it."""
         time_left()
-        tool, steps = goal.tool, self.conversation.turn.steps
-        others = [step for step in steps if step.call.name != tool.name]
-        if goal.hinted:
-            fed = {field: from_results(field, others) for field in tool.fields if field.required}
-            return intents(tool, fed) if fed and all(fed.values()) else []
-        if share := share_in(goal.text, tool):
-            goal = replace(goal, text=share.rest)
-        whole = share and share.field
-        values = fill(tool, goal.text, self.setting)
+        tool = goal.tool
+        values = {} if fed_from else self.toolset.gathered(goal)
+        fraction = fraction_in(goal.clauses, tool)
         wanted: list[Intent] = []
-        for field in [f for f in tool.fields if (f.required or f is whole) and f not in values]:
-            source, found = self._origin(field, goal, chain, others, is_bare=not values)
-            if source:
-                needed = self.calls_for(replace(goal, tool=source), (*chain, tool))
-                wanted += [each for each in needed if each not in wanted]
-                fetched = [step for step in others if step.call.name == source.name]
-                fetched = [s for s in fetched if any(each.is_call(s) for each in needed)] or fetched
-                if not_yet_made(needed, steps, self.tools) or all(step.error for step in fetched):
-                    return wanted
-                found = from_results(field, fetched)
-            # A made-up identifier would read or change the wrong thing.
-            is_vital = field.kind == "id" and (source or tool.action not in words.CREATIVE)
-            if not found and (is_vital or field is whole):
-                self.lacking.append((tool, field))
-                return wanted
-            if found:
-                values[field] = found
-        if share:
-            values[share.field] = [share.of(amount) for amount in values[share.field]]
-            if not all(fits(share.field.schema, amount) for amount in values[share.field]):
-                self.lacking.append((tool, share.field))
-                return wanted
-        return wanted + intents(tool, values)
-
-    def _origin(
-        self, field: Field, goal: Goal, chain: Chain, steps: list[Step], *, is_bare: bool
-    ) -> tuple[ToolSketch | None, list[Any]]:
-        """The tool to ask for a value, or else the value. What the user just said comes first."""
-        if field.kind in ("integer", "number") and (found := from_results(field, goal.builds_on)):
-            return None, found
-        if source := self._source(field, goal, chain, is_bare, recalls=False):
-            return source, []
-        found = self._elsewhere_in_prompt(field, goal) or from_results(field, steps)
-        if found := found or self._recall(field, goal.tool):
-            return None, found
-        if source := self._source(field, goal, chain, is_bare, recalls=True):
-            return source, []
-        is_loose = field.kind == "id" and not goal.tool.action
-        return None, named_loosely(field, goal.tool, goal.text) if is_loose else []
-
-    def _source(
-        self, field: Field, goal: Goal, chain: Chain, is_bare: bool, *, recalls: bool
-    ) -> ToolSketch | None:
-        """A tool that only reads, can be got going, and is likely to return this field."""
-        if len(chain) >= LONGEST_CHAIN or field.kind in ("enum", "boolean", "text", "title"):
-            return None
-        chain, scored = (*chain, goal.tool), []
-        for tool in self.tools:
-            time_left()
-            promise = (
-                0 if tool.action or tool in chain else _promise(tool, field, goal.tool, is_bare)
-            )
-            if not promise:
+        missing: list[Field] = []
+        for field in tool.fields:
+            is_whole = fraction is not None and field is fraction.field
+            if field in values:
                 continue
-            given = fill(replace(tool, known=tool.known | goal.tool.named), goal.text, self.setting)
-            needs = [each for each in tool.fields if each.required]
-            unmet = [each for each in needs if each not in given]
-            if recalls:
-                unmet = [each for each in unmet if not self._is_known(each, tool, goal)]
-            if not unmet and (needs or promise >= 2):
-                scored.append((promise + Clause(goal.text).score(tool), tool))
-            elif promise >= 2 and all(
-                self._source(each, replace(goal, tool=tool), chain, False, recalls=recalls)
-                for each in unmet
-            ):
-                scored.append((promise, tool))
-        return max(scored, key=lambda pair: pair[0])[1] if scored else None
+            if not field.required and not is_whole:
+                is_vital = field.is_money and tool.action
+                missing += [field] * bool(
+                    is_vital and hints_at_an_amount(goal.clauses, goal.message)
+                )
+                continue
+            try:
+                found = self._find(field, goal, (*chain, tool), wanted, fed_from, values)
+            except UnclearError as unclear:
+                self.lacking.append(Lack(goal, [field], unclear.options))
+                return wanted
+            if found is None:
+                return wanted
+            default = None if found else default_for(field, tool, values, self.toolset.today)
+            values[field] = found or [default] if default or found else []  # type: ignore[list-item]
+            missing += [field] * (not values[field])
+        if fraction and not missing:
+            values[fraction.field] = [fraction.of(each) for each in values[fraction.field]]
+            is_allowed = all(fits(fraction.field.schema, v.value) for v in values[fraction.field])
+            missing += [fraction.field] * (not is_allowed)
+        if missing:
+            self.lacking.append(Lack(goal, missing))
+            return wanted
+        return wanted + intents(goal, values)
 
-    def _is_known(self, field: Field, tool: ToolSketch, goal: Goal) -> bool:
-        for_tool = replace(goal, tool=tool)
-        return bool(self._recall(field, tool) or self._elsewhere_in_prompt(field, for_tool))
-
-    def _elsewhere_in_prompt(self, field: Field, goal: Goal) -> list[Any]:
-        """A value said once for two requests, as in "the weather and the time in Tokyo"."""
-        prompt = self.conversation.turn.prompt
-        if goal.text == prompt or field.kind in ("integer", "number"):
-            return []
-        known = goal.tool.known.union(*(tool.named for tool in self.tools))
-        return fill(replace(goal.tool, known=known), prompt, self.setting).get(field, [])
-
-    def _recall(self, field: Field, tool: ToolSketch) -> list[Any]:
-        """From earlier turns, the most recent first, or from the system prompt."""
-        for turn in self.conversation.earlier:
-            recent = turn.steps[-MOST_CALLS_A_TURN:]
-            if found := from_arguments(field, recent) or from_results(field, recent):
+    def _find(
+        self,
+        field: Field,
+        goal: Goal,
+        chain: Chain,
+        wanted: list[Intent],
+        fed_from: Place | None,
+        given: Values,
+    ) -> list[Value] | None:
+        """Returns the field's values, or None while it waits for calls, which join `wanted`."""
+        for place in [fed_from] if fed_from else self._places(goal):
+            taken = {
+                each.value for values in given.values() for each in values if field.kind != "number"
+            }
+            if found := [each for each in place.find(goal.tool, field) if each.value not in taken]:
                 return found
-            if field.kind == "id" and (said := fill(tool, turn.prompt, self.setting).get(field)):
-                return said
-        system = self.conversation.system
-        if field.kind in ("id", "email") and field.about & words.stems(words.split(system)):
-            return fill(tool, system, self.setting).get(field, [])
+            if (source := self._source(field, chain, place)) is None:
+                continue
+            reason = (
+                f"{goal.tool.name} needs the {' '.join(field.name)}, which this tool may return."
+            )
+            needed = self.calls_for(replace(goal, tool=source, reason=reason), chain, place)
+            steps = [step for step in place.steps if any(each.is_call(step) for each in needed)]
+            if not needed or len(steps) < len(needed):
+                wanted += [each for each in needed if each not in wanted]
+                made = self.conversation.turn.steps
+                steps = [step for step in made if step.call.name == source.name]
+                steps = [s for s in steps if any(each.is_call(s) for each in needed)] or steps
+                if not_yet_made(needed, made, self.toolset.tools) or all(s.error for s in steps):
+                    return None
+            if found := [value for value, _ in from_results(field, steps)]:
+                return found
+            self.lacking.append(Lack(goal, [field], source=source))
+            wanted += [each for each in needed if each not in wanted]
+            return None
         return []
 
+    def _source(self, field: Field, chain: Chain, place: Place) -> ToolSketch | None:
+        """Returns a tool that is likely to return the field, and that the place has values for."""
+        if len(chain) > LONGEST_CHAIN:
+            return None
+        promised = [(promise(tool, field, chain[-1]), tool) for tool in self.toolset.tools]
+        for likelihood, tool in sorted(promised, key=lambda pair: -pair[0]):
+            time_left()
+            if likelihood < place.least_promise:
+                break
+            needs = [each for each in tool.fields if each.required]
+            is_open = needs or (
+                likelihood >= STATED and not chain[0].action and place.least_promise < STATED
+            )
+            if (
+                tool not in chain
+                and is_open
+                and all(
+                    place.find(tool, each)
+                    or (likelihood >= STATED and self._source(each, (*chain, tool), place))
+                    for each in needs
+                )
+            ):
+                return tool
+        return None
 
-def intents(tool: ToolSketch, values: Values) -> list[Intent]:
-    """One call for each combination of values; lists of equal length go in step."""
+    def _places(self, goal: Goal) -> Iterator[Place]:
+        """Yields where to look, in order: what was just said outranks what was said before."""
+        toolset, turn = self.toolset, self.conversation.turn
+        yield Place(partial(self._number_from, goal.builds_on), least_promise=STATED * 2)
+        yield Place(partial(self._in_words, goal.clauses, goal), least_promise=0.5)
+        unexplained = toolset.unexplained(goal.clauses, goal.tool)
+        reference = read_reference(goal.clauses, unexplained, toolset.identifiers)
+        others = [c for c in goal.message if c not in goal.clauses and "except" not in c.joints]
+        is_refusing = any(each.mood == "refusal" for each in others)
+        if reference.word != "other" and not (reference.is_new and goal.tool.action):
+            # The nearest clause before is the likeliest antecedent, and a refused one the least.
+            at = goal.clauses[0].tokens[0].start
+            others.sort(
+                key=lambda c: (
+                    c.mood == "refusal",
+                    c.tokens[0].start > at,
+                    abs(c.tokens[0].start - at),
+                )
+            )
+            for clause in others:
+                if clause.mood != "refusal" or not goal.tool.named & clause.senses.keys() - {
+                    stem for each in toolset.identifiers for stem in each.about
+                }:
+                    listed = [
+                        c
+                        for c in goal.message
+                        if c is clause or (c in others and c.mood == "command" and not is_refusing)
+                    ]
+                    yield Place(partial(self._in_words, listed, goal))
+        others_steps = [step for step in turn.steps if step.call.name != goal.tool.name]
+        yield Place(
+            lambda _, f: [v for v, _ in from_results(f, others_steps) if f.kind != "place"],
+            STATED * 2,
+        )
+        if not reference.is_new:
+            earlier = self.conversation.earlier
+            for index, past in enumerate(earlier):
+                for look in (self._used_in, self._returned_in):
+
+                    def find(
+                        tool: ToolSketch, field: Field, index: int = index, look=look
+                    ) -> list[Value]:
+                        if not (latest := look(earlier[index], tool, field)):
+                            return []
+                        found = latest
+                        if reference.picks_among_many and (
+                            len(latest) < 2 or reference.descriptions
+                        ):
+                            found = [
+                                c for each in earlier[index:][::-1] for c in look(each, tool, field)
+                            ]
+                        meant = reference.pick(found, latest, is_careful=bool(goal.tool.action))
+                        lead = f"“{reference.word}” points back. " if reference.word else ""
+                        return [replace(each, source=lead + each.source) for each in meant]
+
+                    yield Place(find, steps=past.steps)
+        yield Place(self._in_system_prompt)
+
+    def _number_from(self, steps: Sequence[Step], _: ToolSketch, field: Field) -> list[Value]:
+        is_numeric = field.kind in ("integer", "number")
+        return [value for value, _ in from_results(field, steps)] if is_numeric else []
+
+    def _in_words(
+        self, clauses: list[Clause], goal: Goal, tool: ToolSketch, field: Field
+    ) -> list[Value]:
+        is_own = clauses is goal.clauses
+        if tool is not goal.tool and is_own and field.kind == "query":
+            return self.toolset.said(
+                replace(goal, tool=replace(tool, named=tool.named | goal.tool.named), follows=None)
+            ).get(field, [])
+        if field.kind in _NOT_BORROWED or (is_own and tool is goal.tool):
+            return []
+        found = self.toolset.values_among_others(clauses, tool).get(field, [])
+        # Words that were not said for this tool need better evidence than that nothing else fits.
+        return [each for each in found if each.weight >= 2 or (is_own and field.kind != "id")]
+
+    def _used_in(self, turn: Turn, tool: ToolSketch, field: Field) -> list[Candidate]:
+        if field.kind in _NOT_BORROWED or (
+            tool.action and field.kind in ("date", "datetime", "time")
+        ):
+            return []
+        if found := from_arguments(field, turn.steps[-MOST_CALLS_A_TURN:], self.toolset.tools):
+            return found
+        clauses = [each for each in self.toolset.read(turn.prompt) if "except" not in each.joints]
+        said = self.toolset.values_among_others(clauses, tool).get(field, [])
+        return [
+            (replace(v, source=f"Earlier, y{v.source[1:]}"), None) for v in said if v.weight >= 5
+        ]
+
+    def _returned_in(self, turn: Turn, tool: ToolSketch, field: Field) -> list[Candidate]:
+        # An amount in an old result is no amount to pay now.
+        if field.kind in _NOT_BORROWED and (tool.action or field.kind not in ("integer", "number")):
+            return []
+        steps = turn.steps[-MOST_CALLS_A_TURN:]
+        return from_results(field, steps[-1:] if field.kind in _NOT_BORROWED else steps)
+
+    def _in_system_prompt(self, tool: ToolSketch, field: Field) -> list[Value]:
+        system = self.conversation.system
+        if field.kind in _NOT_BORROWED or not field.about & words.stems(words.split(system)):
+            return []
+        found = self.toolset.values_among_others(self.toolset.read(system), tool).get(field, [])
+        return [
+            Value(each.value, "The system prompt gives it.") for each in found if each.weight >= 5
+        ]
+
+
+def intents(goal: Goal, values: Values) -> list[Intent]:
+    """Returns one call for each combination of values; lists of equal length go in step."""
     single = {field.path: each for field, each in values.items() if EACH not in field.path}
     arrays = {field.path: each for field, each in values.items() if EACH in field.path}
     longest = max(map(len, single.values()), default=1)
@@ -148,23 +273,16 @@ def intents(tool: ToolSketch, values: Values) -> list[Intent]:
         rows = [tuple(each[i % len(each)] for each in single.values()) for i in range(longest)]
     else:
         rows = list(islice(product(*single.values()), MOST_CALLS_A_TURN))
-    return [
-        Intent(tool, complete(tool, nest(dict(zip(single, row, strict=True)) | arrays)))
-        for row in rows[:MOST_CALLS_A_TURN]
-    ]
-
-
-def _promise(tool: ToolSketch, field: Field, asker: ToolSketch, is_bare: bool) -> float:
-    """How likely the tool is to return the field: 2 or more if it says as much."""
-    if any(each.required and each.about == field.about for each in tool.fields):
-        return 0
-    own = frozenset().union(*(each.about for each in tool.fields))
-    offers = tool.named | (tool.described - own)
-    if field.about & offers:
-        return 3
-    if words.kin(field.name[-1:]) & offers and field.kind != "name":
-        return 1
-    is_its_price = MONEY.intersection(field.name) and tool.named & asker.named
-    # With nothing else to go on, one identifier may lead to another.
-    by_id = all(each.kind in ("id", "email") for each in tool.fields if each.required)
-    return 0.5 if is_its_price or (field.kind == "id" and is_bare and by_id) else 0
+    made = []
+    for row in rows[:MOST_CALLS_A_TURN]:
+        given = {path: each.value for path, each in zip(single, row, strict=True)}
+        given |= {path: [each.value for each in items] for path, items in arrays.items()}
+        sources: dict[str, str] = {}
+        for path, each in [
+            *zip(single, row, strict=True),
+            *((p, v) for p in arrays for v in arrays[p]),
+        ]:
+            sources[path[0]] = f"{sources.get(path[0], '')} {each.source}".strip()
+        args = complete(goal.tool, nest(given))
+        made.append(Intent(goal.tool, args, goal.words, goal.reason, sources))
+    return made

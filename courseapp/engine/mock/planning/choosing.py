@@ -1,180 +1,179 @@
-"""Which tools a prompt asks for, judged by its words against their names and descriptions."""
+"""Which tool a clause asks for, judged by its words against the names and descriptions."""
 
-import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from courseapp.engine.mock.arguments.filling import looks_like
-from courseapp.engine.mock.reading import idioms, words
-from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.planning.toolset import MOST_COMPARED, Toolset
+from courseapp.engine.mock.reading import thesaurus, words
+from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.declarations import ToolSketch
-from courseapp.engine.mock.reading.mentions import QUOTED, find_mentions, find_sums
+from courseapp.engine.mock.reading.lexing import Token
 from courseapp.engine.schemas.budget import time_left
 
-# One word of a tool's name, or a near-synonym of one, is enough to choose it.
-ENOUGH = 2.0
-MOST_CLAUSES = 24
+# What a word is worth. One of a tool's name, or a synonym of one, is enough to choose it.
+NAME, SYNONYM, DESCRIPTION, VALUE = 3, 2, 1, 1.5
+# The thing that a tool takes says less: `order` for `get_order`, and still less in "order 1042".
+OBJECT, LABEL = 1.8, 1
+ENOUGH = OBJECT
 
-# What follows these words is a value to pass on, and says nothing about the tool.
-_CARRIED = re.compile(
-    rf"{QUOTED}|(?:\b(?:saying|that says|because)|(?<=emind me) to)\b.*|\S+@\S+|://\S+"
-)
-# Far quicker to search for, and missing from most prompts.
-_MAY_CARRY = re.compile("[\"'“‘`@:]|say|because|emind")
-_BREAK = re.compile(r"(?:[.?!;\n]+\s+|,\s+|\s+(?=(?:and|then|but|also)\s))(?:(?:and|but|also)\s+)*")
-_ASKS = re.compile(
-    r"(?i)\W*(?:then )?(?:what|when|where|why|how|which|who|is|are|has|have|was|were|did|does)\b"
-)
-_DEPENDS = re.compile(r"(?i)\W*(?:then|if|after|once)\b|.*\bth(?:e|at) (?:result|output|answer)\b")
-_OPENS_WITH_VALUE = re.compile(r"[£$€]?\d")
-_IF = re.compile(r"(?i)\W*if\b")
-_STATES = re.compile(
-    r"(?i)\W*(?:the|it|its|they|my|this|that|i|we)\b(?!.*(?:want|need|like|\?))"
-    r".*\b(?:is|was|are|were|has|have|had|came|\w+ed|\w+n['’]t)\b"
-)
-_DENIALS = words.vocabulary("t not never without no")
-_SEARCHING = words.vocabulary("search google browse")
-_SMALL_TALK = re.compile(r"(?i)\b(?:you|your|hello|hi|hey|thanks|thank|bye|joke)\b")
+# After any of these, a verb is talked about and not asked for.
+_REPORTING = (words.FETCHING - {"get", "list"}) | words.QUESTION_WORDS
+_REPORTING |= words.vocabulary("""
+    about already avoid before considering explain if know maybe might no perhaps see should still
+    tell thinking whether without
+""")
+_NOT_ASKED_FOR = words.vocabulary("fee fees history options policy process rules status terms")
+_HAVING_DONE = words.DESIRES | words.vocabulary("be get have mark")
 
 
-@dataclass(slots=True)
-class Goal:
+@dataclass(frozen=True, slots=True)
+class Match:
     tool: ToolSketch
-    text: str
-    # It waits for the goals before it: "then ...", "if so ...".
-    waits: bool = False
-    # The prompt only hints at it, so it is used only if a result supplies what it needs.
-    hinted: bool = False
-    # What must be true of the results before it: "if it has not shipped".
-    condition: str = ""
-    # The calls that the goal before it made, whose answer is "the result".
-    builds_on: tuple[Step, ...] = ()
+    score: float
+    tokens: list[Token]
+    reason: str
+    # The clause only names the thing that the tool takes, and says nothing of what to do.
+    is_by_object: bool
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(token.text for token in sorted(set(self.tokens), key=lambda t: t.start))
 
 
-class Clause:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        own = _CARRIED.sub(" ", text) if _MAY_CARRY.search(text) else text
-        self.words = idioms.meanings(own, words.split(own))
-        self.stems = words.stems(self.words)
-        self.kin = words.kin(self.words) - self.stems
-
-    def score(self, tool: ToolSketch) -> float:
-        exact, near = tool.named & self.stems, tool.named & self.kin
-        described = tool.described - tool.named
-        score: float = 3 * len(exact) + 2 * bool(near) + min(len(described & self.stems), 3)
-        score += 0.5 * bool(described & self.kin)
-        if score:
-            # Of two tools that match alike, prefer the one with less left unexplained.
-            score += 0.4 * len(exact | near) / max(len(tool.named), 1)
-        return score * self._willingness(tool.action) if tool.action else score
-
-    def _willingness(self, verb: str) -> float:
-        """A tool with effects needs a request, not a question or a passing mention."""
-        if _ASKS.match(self.text):
-            return 0
-        similar = words.kin([verb]) | {words.stem(verb)}
-        for index, word in enumerate(self.words):
-            if words.stem(word) in similar and not word.endswith("ed"):
-                if _DENIALS.intersection(self.words[max(index - 2, 0) : index]):
-                    return 0
-                return 1.5 if word == verb else 1.1
-        if verb in words.DESTRUCTIVE:
-            return 0
-        return 1 if words.CREATIVE.intersection(self.words[:2]) else 0.8
-
-
-def find_goals(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
-    """One for each part of the prompt that asks for something, in the order asked."""
-    if idioms.is_opinion(prompt):
-        return []
-    goals: list[Goal] = []
-    loose, condition, waits = "", "", False
-    clauses = [(clause, rank(clause, tools)) for clause in map(Clause, _clauses(prompt))]
-    # Beside a request, a statement such as "it arrived broken" is only background.
-    is_compound = len(clauses) > 1
-    asking = [c for c, r in clauses if is_compound and _is_enough(r) and not _STATES.match(c.text)]
-    for clause, ranked in clauses:
-        text = clause.text
-        if _IF.match(text):
-            condition = text
-            if goals and not (ranked and ranked[0][1].action):
-                # It is about what has been asked for already.
-                ranked = []
-        waits = waits or bool(is_compound and _DEPENDS.match(text))
-        last = next((goal for goal in reversed(goals) if not goal.hinted), None)
-        if last and _OPENS_WITH_VALUE.match(text) and _repeats(last, text):
-            # It has no verb of its own, whichever tool its nouns suggest.
-            ranked = []
-        if _is_enough(ranked) and (clause in asking or not asking):
-            best = ranked[0][1]
-            is_later = waits and bool(goals)
-            goals.append(Goal(best, loose + text, is_later, condition=condition * is_later))
-            goals += [Goal(t, text, hinted=True) for _, t in ranked[1:4] if _adds(clause, t, best)]
-            loose = ""
-        elif last is None:
-            loose += text
-        elif _repeats(last, text):
-            goals.append(Goal(last.tool, text))
-        else:
-            last.text += text
-    return goals or _by_values(prompt, tools)
-
-
-def rank(clause: Clause, tools: list[ToolSketch]) -> list[tuple[float, ToolSketch]]:
+def best_match(clause: Clause, toolset: Toolset) -> Match | None:
+    """Returns the tool that fits best, which may yet score less than `ENOUGH`."""
     time_left()
-    scored = [(score, tool) for tool in tools if (score := clause.score(tool))]
-    return sorted(scored, key=lambda pair: -pair[0])
+    found = [each for tool in toolset.tools if (each := match(clause, tool, toolset))]
+    if len(found) == 1 and found[0].score >= ENOUGH:
+        return found[0]
+    found = sorted(found, key=lambda each: -each.score)[:MOST_COMPARED]
+    found = [_with_values(each, clause, toolset) for each in found]
+    return max(found, key=lambda each: each.score, default=None)
 
 
-def search_tool(prompt: str, tools: list[ToolSketch]) -> ToolSketch | None:
-    """A question that no other tool fits can still be searched for."""
-    if _SMALL_TALK.search(prompt) or not words.stems(words.split(prompt)):
-        return None
-    asks = _ASKS.match(prompt) or words.FETCHING.intersection(words.split(prompt))
-    searches = (tool for tool in tools if _SEARCHING.intersection(words.split(tool.name)))
-    general = (tool for tool in searches if any(f.kind == "query" for f in tool.fields))
-    return next(general, None) if asks or "?" in prompt else None
-
-
-def _is_enough(ranked: list[tuple[float, ToolSketch]]) -> bool:
-    return bool(ranked) and ranked[0][0] >= ENOUGH
-
-
-def _clauses(prompt: str) -> list[str]:
-    masked = prompt
-    if _MAY_CARRY.search(prompt):
-        masked = _CARRIED.sub(lambda match: "_" * len(match[0]), prompt)
-    starts = [0, *(match.end() for match in _BREAK.finditer(masked))][:MOST_CLAUSES]
-    return [prompt[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-
-
-def _adds(clause: Clause, tool: ToolSketch, best: ToolSketch) -> bool:
-    """Whether the clause has a word for this tool that the best one does not account for."""
-    unexplained = [word for word in clause.words if words.stem(word) not in best.named]
-    return not tool.action and bool(
-        (tool.named - best.named) & (words.stems(unexplained) | words.kin(unexplained))
+def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
+    senses = clause.senses
+    named, like = tool.named & senses.keys(), tool.like_named & senses.keys()
+    described = (tool.described | tool.like_described) & senses.keys() - like - named
+    if not (named or like or described):
+        return _by_outcome(clause, tool, toolset)
+    objects = {stem for each in tool.fields if each.kind == "id" for stem in each.about & named}
+    objects = objects if len(tool.named) == 1 or tool.action else set()
+    labels = {a.stem for a, b in pairwise(clause.tokens) if objects and b.kind != "word"}
+    score = NAME * len(named - objects) + sum(LABEL if n in labels else OBJECT for n in objects)
+    in_prose = min(len(described & tool.described), 3) + bool(described - tool.described) * (
+        1 if tool.hands_off else 0.15
     )
+    # A hand-off's description is all that says what the other agent is for.
+    is_more = like and (not named or like & thesaurus.suggesting(tool.named - named))
+    score += SYNONYM * bool(is_more) + in_prose * (NAME if tool.hands_off else DESCRIPTION)
+    # Of two tools that match alike, prefer the one with less left unexplained.
+    score += 0.1 * (len(named) + bool(like)) / max(len(tool.named), 1) + 0.05 * len(like)
+    score *= _willingness(clause, tool, toolset) if tool.action else _suits_reading(clause, tool)
+    if not score:
+        return None
+    how = {"its name": named, "its name, in other words": like, "its description": described}
+    reason = "; ".join(
+        f"{words.join([_quoted(senses[each]) for each in sorted(found)])} "
+        f"{'matches' if len(found) == 1 else 'match'} {where}"
+        for where, found in how.items()
+        if found
+    )
+    tokens = [token for each in named | like | described for token in senses[each]]
+    return Match(tool, score, tokens, f"{reason}.", named == objects and not like and not described)
 
 
-def _repeats(goal: Goal, text: str) -> bool:
-    """Whether the text is the same request with new values: "... and 20 GBP to JPY"."""
-    if any("[]" in field.path for field in goal.tool.fields):
+def _quoted(tokens: list[Token]) -> str:
+    return f"“{' … '.join(token.text for token in tokens)}”"
+
+
+def _with_values(found: Match, clause: Clause, toolset: Toolset) -> Match:
+    tool = found.tool
+    values = toolset.values_in([clause], tool)
+    is_complete = all(each in values for each in tool.fields if each.required)
+    bonus = VALUE * toolset.can_start([clause], tool) + 0.15 * is_complete + 0.02 * len(values)
+    return Match(tool, found.score + bonus, found.tokens, found.reason, found.is_by_object)
+
+
+def _by_outcome(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
+    """Matches "was it cancelled?" to the tool that reads what `cancel_order` changes."""
+    if clause.mood != "question" or tool.action or len(toolset.tools) > MOST_COMPARED:
+        return None
+    for token in (each for each in clause.tokens if each.word.endswith("ed")):
+        if any(t.action and token.stem in t.named and t.named & tool.named for t in toolset.tools):
+            reason = f"“{token.text}” asks about a change that this tool would show."
+            return Match(tool, DESCRIPTION, [token], reason, is_by_object=False)
+    return None
+
+
+def _suits_reading(clause: Clause, tool: ToolSketch) -> bool:
+    """Whether a look-up would serve: it would not for "delete user 42"."""
+    verb = next((word for word in clause.opening if word not in words.FUNCTION_WORDS), "")
+    is_change = verb in words.DESTRUCTIVE and clause.mood in ("request", "command")
+    is_news = verb == "update" or words.stem(verb) in tool.known | tool.described
+    return tool.hands_off or not is_change or is_news
+
+
+def _willingness(clause: Clause, tool: ToolSketch, toolset: Toolset) -> float:
+    """Returns 0 unless the clause asks for the tool's effect, and does not just mention it."""
+    if clause.mood not in ("request", "command"):
+        return 0
+    action = words.stem(tool.action or "")
+    verbs = (thesaurus.suggesting([action]) | {action}) & clause.senses.keys()
+    nouns = (tool.named | tool.like_named) & clause.senses.keys() - verbs
+    said = sorted((clause.senses[each] for each in verbs), key=lambda tokens: tokens[0].start)
+    if not said:
+        first = min((clause.senses[each][0] for each in nouns), key=lambda t: t.start, default=None)
+        is_harmless = tool.action not in words.DESTRUCTIVE
+        return _asks_by_noun(clause, first) if first and is_harmless else 0
+    if not _is_asked_for(clause, said[0]):
+        return 0
+    if not nouns and len(said) == 1 and tool.named != {action}:
+        if said[0][0].word in words.VAGUE_VERBS:
+            return 1.1 * toolset.has_telling_value([clause], tool)
+        if _has_other_object(clause, said[0][-1], tool, toolset):
+            return 0
+    return 1.5 if action in verbs else 1.3
+
+
+def _is_asked_for(clause: Clause, verb: list[Token]) -> bool:
+    tokens = clause.tokens
+    first, last = tokens.index(verb[0]), tokens.index(verb[-1])
+    lead = [each for each in tokens[:first] if each.word != "no" or each is not tokens[0]]
+    after = tokens[last + 1].word if last + 1 < len(tokens) else ""
+    if any(each.word == "forget" for each in lead):
+        lead = []
+    if any(t.is_negative or t.word in _REPORTING or t.word in words.DESTRUCTIVE for t in lead):
         return False
-    new, old = ([m.kind for m in find_mentions(t, goal.tool.known)] for t in (text, goal.text))
-    return len(new) > 1 and new == old[-len(new) :]
+    if last > first:
+        # "give me £5 back" is one phrase, but "get back to me" and "give me a call back" are not.
+        between = [each.word for each in tokens[first + 1 : last] if each.stem]
+        is_sum = all(words.currency(w) or w in ("half", "money", "cash", "%") for w in between)
+        return is_sum and after != "to"
+    is_past = verb[0].word.endswith("ed") and not any(t.word in _HAVING_DONE for t in lead)
+    return not is_past and after not in _NOT_ASKED_FOR and (verb[0].word, after) != ("tell", "me")
 
 
-def _by_values(prompt: str, tools: list[ToolSketch]) -> list[Goal]:
-    """With few words to go on, a value of just the right sort settles it."""
-    clause = Clause(prompt)
-    mentions = find_mentions(prompt, frozenset()) + find_sums(prompt)
-    scored = []
-    for tool in tools:
-        time_left()
-        fields = [field for field in tool.fields if field.required and not tool.action]
-        telling = any(looks_like(field, mention) for field in fields for mention in mentions)
-        score = clause.score(tool)
-        definite = any(mention.kind not in ("phrase", "opener") for mention in mentions)
-        if telling or (score >= 1 and definite and not tool.action):
-            scored.append((score + 2 * telling, tool))
-    return [Goal(max(scored, key=lambda pair: pair[0])[1], prompt)] if scored else []
+def _asks_by_noun(clause: Clause, noun: Token) -> float:
+    """Weighs "remind me" for `create_reminder`, or "I need a table" for `book_table`."""
+    before = [each.word for each in clause.tokens if each.start < noun.start]
+    is_listing = noun.word.endswith("s") and not clause.has(frozenset({"on", "off"}))
+    if not _is_asked_for(clause, [noun]) or is_listing or before[-1:] in (["my"], ["any"]):
+        return 0
+    if "list" in before or ("get" in before and "a" not in before):
+        return 0
+    return 0.8 if before[-1:] == ["the"] else 1.2
+
+
+def _has_other_object(clause: Clause, verb: Token, tool: ToolSketch, toolset: Toolset) -> bool:
+    """Whether the verb is applied to something else, as in "book a flight" for `book_table`."""
+    rest = clause.tokens[clause.tokens.index(verb) + 1 :]
+    rest = rest[1:] if rest and rest[0].word == "me" else rest
+    if len(rest) < 2 or rest[0].word not in ("a", "an", "my") or not rest[1].text.islower():
+        return False
+    explained = tool.described | tool.like_described | tool.known
+    is_option = any(
+        rest[1].word.rstrip("s") in said for f in toolset.identifiers for said in f.options
+    )
+    is_noun = bool(rest[1].stem) and rest[1].word not in words.COMMON
+    return is_noun and not is_option and rest[1].stem not in explained

@@ -1,12 +1,14 @@
 """Calls that a result itself asks for: a second try after an error, or the next page."""
 
+import dataclasses
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.explanation import ArgumentReason, CallReason
 from courseapp.engine.mock.reading.conversation import Step
-from courseapp.engine.mock.reading.declarations import Field, ToolSketch
+from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading.fields import Field
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call, JSONObject
@@ -21,26 +23,48 @@ _SUGGESTED = re.compile(r"(?i)\b(?:did you mean|one of|try|use)\b[\s:\[]{1,4}['\
 _BOUND = re.compile(
     r"(?i)\b(?:at most|at least|maximum|minimum|only|up to)\D{1,8}(\d{1,15}(?:\.\d+)?)"
 )
+_MADE_UP = "Nothing gave it and the schema requires it, so this is a stand-in."
 CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Intent:
     tool: ToolSketch
     args: JSONObject
+    # The words that chose the tool, a sentence on why, and one for each argument's source.
+    words: tuple[str, ...] = dataclasses.field(default=(), compare=False)
+    reason: str = dataclasses.field(default="", compare=False)
+    sources: dict[str, str] = dataclasses.field(default_factory=dict, compare=False)
+
+    def explained(self, otherwise: str = _MADE_UP) -> CallReason:
+        arguments = (
+            ArgumentReason(name, value, self.sources.get(name, otherwise))
+            for name, value in self.args.items()
+        )
+        return CallReason(self.tool.name, self.words, self.reason, tuple(arguments))
 
     def as_call(self) -> Call:
         return Call(id=None, name=self.tool.name, arguments=jsontext.dump(self.args))
 
     def is_call(self, step: Step) -> bool:
-        return step.call.name == self.tool.name and step.args == self.args
+        return step.call.name == self.tool.name and self.args in (step.args, step.call.args)
+
+
+def again(tool: ToolSketch, step: Step, args: JSONObject, reason: str) -> Intent:
+    """Returns a call like that of the step, with whatever its result changed."""
+    sources = {
+        key: "As in the call before." if step.args.get(key) == value else "The result gave it."
+        for key, value in args.items()
+    }
+    return Intent(tool, args, reason=reason, sources=sources)
 
 
 def is_slip(step: Step, tools: dict[str, ToolSketch]) -> bool:
     """Whether the call failed through the model's own fault, so that the plan still wants it."""
     tool = tools.get(step.call.name)
     if tool is None or step.call.args is None:
-        return True
+        # After a hand-off, the history holds calls to the other agent's tools.
+        return not step.hands_off
     return step.error is not None and bool(argument_problems(tool.schema, step.args))
 
 
@@ -74,10 +98,10 @@ def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     retries = []
     for step in failed:
         is_new = step.round == steps[-1].round and not _is_sequel(step, failed)
-        if is_new and not is_slip(step, by_name):
+        if is_new and step.call.name in by_name and not is_slip(step, by_name):
             tool = by_name[step.call.name]
             if (args := _corrected(tool, step.args, step.error or "")) is not None:
-                retries.append(Intent(tool, args))
+                retries.append(again(tool, step, args, "The error showed how to try again."))
     return retries
 
 
@@ -88,19 +112,19 @@ def next_pages(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
             continue
         same = [other.args for other in steps if other.call.name == step.call.name]
         for tool in (tool for tool in tools if tool.name == step.call.name):
-            for field in (field for field in tool.fields if field.path[0] in CURSORS):
-                key = field.path[0]
+            for each in (each for each in tool.fields if each.path[0] in CURSORS):
+                key = each.path[0]
                 cursor = step.value.get(
                     f"next_{key}", step.value.get(f"next{key[0].upper()}{key[1:]}")
                 )
                 args = {**step.args, key: cursor}
                 if (
                     cursor
-                    and fits(field.schema, cursor)
+                    and fits(each.schema, cursor)
                     and args not in same
                     and len(same) < MOST_PAGES
                 ):
-                    pages.append(Intent(tool, args))
+                    pages.append(again(tool, step, args, "The result said that there is more."))
     return pages
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from courseapp.engine.mock.reading.declarations import is_hand_off
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.pairing import pair
@@ -18,7 +19,13 @@ LONGEST_PROMPT = 2000
 TURNS_RECALLED = 8
 MOST_FACTS = 200
 
-_AGAIN = re.compile(r"(?i)\b(?:again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b")
+_AGAIN = re.compile(
+    r"(?i)\b(?:(?<!thanks )(?<!you )again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b"
+)
+# A review's note that the call ran with other arguments, in our helpers' words or LangChain's.
+_EDIT_NOTE = re.compile(
+    r"Note: [^{]{0,60}reviewer[^{]{0,400}(\{.*\})\.?(?:\n+(?:Tool response:)?|$)"
+)
 _LONGEST_REPR = 20_000
 _PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
 _WRAPPERS = ("output", "result", "content", "response", "data")
@@ -36,14 +43,43 @@ class Step:
     # Calls made in one reply share a round.
     round: int = 0
 
+    @classmethod
+    def of(cls, result: Result) -> "Step":
+        """Returns a step for a result whose call is not in the request."""
+        return cls(Call(id=None, name=result.name or ""), result)
+
+    @property
+    def hands_off(self) -> bool:
+        return is_hand_off(self.call.name) and not any(
+            type(v) in (int, float) for v in self.args.values()
+        )
+
     @cached_property
     def args(self) -> JSONObject:
-        return self.call.args or {}
+        """The arguments that the tool ran with, which a reviewer may have edited."""
+        edited = _parsed(self._edit_note[1]) if self._edit_note else None
+        return edited if isinstance(edited, dict) else self.call.args or {}
+
+    @property
+    def was_edited(self) -> bool:
+        return self._edit_note is not None
+
+    @cached_property
+    def _edit_note(self) -> re.Match[str] | None:
+        return _EDIT_NOTE.match(self._text[:_LONGEST_REPR])
+
+    @cached_property
+    def _text(self) -> str:
+        text = self.result.text if self.result else ""
+        # Gemini wraps text in an object.
+        wrapped = _parsed(text) if "reviewer" in text[:100] else None
+        inner = next(iter(wrapped.values()), None) if isinstance(wrapped, dict) else None
+        return inner if isinstance(inner, str) and inner.startswith("Note:") else text
 
     @cached_property
     def value(self) -> Any:
         """The result as data if it is JSON, out of any wrapper such as Gemini's `output`."""
-        value = _parsed(self.result.text if self.result else "")
+        value = _parsed(self._text[self._edit_note.end() if self._edit_note else 0 :])
         while isinstance(value, dict) and len(value) == 1 and next(iter(value)) in _WRAPPERS:
             value = _parsed(*value.values())
         return value
@@ -63,7 +99,7 @@ class Step:
     @cached_property
     def facts(self) -> list[tuple[tuple[str, ...], Any]]:
         """Each plain value in a good result, under the keys that lead to it."""
-        return [] if self.error else list(islice(_leaves(self.value, ()), MOST_FACTS))
+        return [] if self.error else list(islice(leaves(self.value, ()), MOST_FACTS))
 
 
 @dataclass(slots=True)
@@ -72,6 +108,13 @@ class Turn:
     steps: list[Step] = field(default_factory=list)
     # Results that answer no call, as when the server holds the history.
     unpaired: list[Result] = field(default_factory=list)
+
+    def set_aside(self, names: set[str]) -> list[Step]:
+        """Takes out the calls to these tools, and returns them."""
+        taken = [step for step in self.steps if step.call.name in names]
+        if taken:
+            self.steps = [step for step in self.steps if step.call.name not in names]
+        return taken
 
 
 @dataclass(slots=True)
@@ -82,12 +125,13 @@ class Conversation:
     earlier: list[Turn]
 
     @property
-    def asks_again(self) -> bool:
-        return bool(self.earlier and self.earlier[0].prompt and _AGAIN.search(self.turn.prompt))
-
-    @property
     def is_first_try(self) -> bool:
-        return not self.turn.steps and not self.asks_again
+        is_retry = self.earlier and self.earlier[0].prompt and asks_again(self.turn.prompt)
+        return not self.turn.steps and not is_retry
+
+
+def asks_again(prompt: str) -> bool:
+    return _AGAIN.search(prompt) is not None
 
 
 def read_conversation(request: Request, dialect: Dialect) -> Conversation:
@@ -132,12 +176,13 @@ def _as_json(token: re.Match[str]) -> str:
     return {"True": "true", "False": "false", "None": "null"}.get(token[0], token[0])
 
 
-def _leaves(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def leaves(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yields each plain value, under the keys that lead to it."""
     if isinstance(value, dict):
         for key, child in value.items():
-            yield from _leaves(child, (*keys, key[:100]))
+            yield from leaves(child, (*keys, key[:100]))
     elif isinstance(value, list):
         for child in value:
-            yield from _leaves(child, keys)
+            yield from leaves(child, keys)
     elif value is not None:
         yield keys, value

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading import thesaurus, words
+from courseapp.engine.mock.reading.fields import EACH, Field, read_field, without_examples
 from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import schema_problems, subschemas
 from courseapp.engine.schemas.budget import time_left
@@ -16,63 +17,46 @@ from courseapp.engine.wire.transcript import JSONObject, Tool
 
 MOST_FIELDS = 60
 DEEPEST_FIELD = 4
-# In a field's path, each item of an array.
-EACH = "[]"
 
-# What a string holds, by its format or else by the words of its name.
-_FORMATS = {"date-time": "datetime", "uri": "url", "uuid": "id"}
-_FORMATS |= {name: name for name in ("date", "time", "email", "url")}
-_KINDS = {
-    word: kind
-    for kind, names in {
-        "email": "email emails cc bcc",
-        "url": "url uri link website",
-        "datetime": "datetime timestamp when",
-        "date": "date day birthday deadline due checkin checkout",
-        "time": "time",
-        "sum": "expression expr formula equation",
-        "path": "path file filename filepath directory folder repo repository",
-        "id": "id ids identifier sku skus number no ref reference isbn phone postcode zip tracking",
-        "query": "query q question search keywords keyword topic term terms prompt sql",
-        "title": "title subject summary task",
-        "text": "text message body content note notes comment description reason",
-    }.items()
-    for word in names.split()
-}
-_EXAMPLE = re.compile(r"(?:e\.g\.,?|such as|for example,?|like|example:) ['\"`]?([\w#-]+)", re.I)
 # Keywords whose effect the mock cannot foresee, so that it has to try values against them.
 _TRICKY = frozenset(
     {"allOf", "contains", "dependentRequired", "dependentSchemas", "if", "maxProperties", "not"}
     | {"oneOf", "patternProperties", "propertyNames", "uniqueItems", "unevaluatedProperties"}
 )
 _READING = words.FETCHING | words.vocabulary("details history info numbers policy search status")
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Field:
-    path: tuple[str, ...]
-    schema: JSONObject
-    kind: str
-    required: bool
-    # The words of its name; the stems of those that say what it is about; its description's.
-    name: tuple[str, ...]
-    about: frozenset[str]
-    described: frozenset[str]
-    # A value that the schema gives as an illustration.
-    example: str | None
+_DESCRIBES_OUTPUT = re.compile(
+    r"(?i)\b(?:final|structured) ?(?:answer|response|result|output|tool)|\bends th\w+ conversation"
+    r"|\b(?:respond|reply|answer) (?:to the user|with (?:a )?json)"
+)
+_ANSWER_WORDS = words.vocabulary("answer final json output respond response result structured")
+_GIVING = words.vocabulary("emit format give provide return submit tool")
+_HAND_OFF = re.compile(r"(?i)(?:transfer|hand_?off|hand_?over|delegate|route)_?to_?(?=[a-z])")
+_ABOUT_HANDING_OFF = words.stems(
+    words.split("transfer handoff hand handover delegate route agent handle request assistant")
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ToolSketch:
     name: str
+    description: str
     schema: Any
     fields: tuple[Field, ...]
     # Its verb, if using it changes something.
     action: str | None
+    # It passes the conversation to another agent.
+    hands_off: bool
+    # It says that its arguments are the final answer.
+    is_declared_output: bool
+    # The stems of its name and its description, each with what else a user might say for them.
     named: frozenset[str]
+    like_named: frozenset[str]
     described: frozenset[str]
-    # Every stem that, in a prompt, refers to the tool and so is not a value for it.
+    like_described: frozenset[str]
+    # Every stem that, in a message, refers to the tool and so is not a value for it.
     known: frozenset[str]
+    # The words that a typing slip may have been meant as.
+    spellings: frozenset[str]
     tricky: bool
     # Its arguments are just its fields, side by side, and each required one is marked so.
     flat: bool
@@ -80,52 +64,55 @@ class ToolSketch:
 
 def sketch_of(tool: Tool, dialect: Dialect) -> ToolSketch:
     time_left()
-    return _sketch(tool.name, (tool.description or "")[:2000], dialect.json_schema(tool))
+    return sketch(tool.name, (tool.description or "")[:2000], dialect.json_schema(tool))
 
 
-def kind_of(name: list[str], schema: JSONObject) -> str:
-    if schema.get("enum") or "const" in schema:
-        return "enum"
-    if schema["type"] != "string":
-        is_id = schema["type"] == "integer" and bool(name) and name[-1] == "id"
-        return "id" if is_id else str(schema["type"])
-    if kind := _FORMATS.get(schema.get("format", "")):
-        return kind
-    if kind := next((_KINDS[word] for word in reversed(name) if word in _KINDS), None):
-        return "name" if name[-1] in ("zone", "name") and kind != "path" else kind
-    description = schema.get("description", "")[:300].lower()
-    for hint, kind in (
-        ("yyyy-mm-dd", "date"),
-        ("email address", "email"),
-        ("iso 8601", "datetime"),
-    ):
-        if hint in description:
-            return kind
-    return "name"
+def is_hand_off(name: str) -> bool:
+    return _HAND_OFF.match(name) is not None
 
 
 @Remembered
-def _sketch(name: str, description: str, schema: Any) -> ToolSketch:
+def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     if schema_problems(schema):
         schema = {"type": "object"}
     fields = tuple(islice(_fields(schema, schema, (), required=True), MOST_FIELDS))
     name_words = words.split(name[:200])
-    named = words.stems(name_words)
-    described = words.stems(words.split(_EXAMPLE.sub("", description)))
+    hands_off = is_hand_off(name) and not any(field.is_money for field in fields)
+    boilerplate = _ABOUT_HANDING_OFF if hands_off else frozenset()
+    named = words.stems(name_words) - boilerplate
     about = frozenset().union(*(field.about for field in fields))
+    prose = words.split(without_examples(description))
+    described = words.stems(prose) - named - boilerplate - (about - words.stems(prose[:3]))
+    like_named = thesaurus.suggesting(named) - named
     field_words = [word for field in fields for word in field.name]
+    options = [word for field in fields for option in field.options for word in option]
     tricky = any(_is_tricky(node) for _, node in subschemas(schema))
     return ToolSketch(
         name=name,
+        description=description,
         schema=schema,
         fields=fields,
-        action=_action(name_words),
+        action=None if hands_off else _action(name_words, prose),
+        hands_off=hands_off,
+        is_declared_output=_declares_output(name_words, description),
         named=named,
-        described=described | about,
-        known=named | about | words.kin(name_words + field_words) | words.stems(field_words),
+        like_named=like_named,
+        described=described,
+        like_described=thesaurus.suggesting(described) - described,
+        known=named | like_named | words.stems(field_words),
+        spellings=frozenset(word for word in (*name_words, *options) if len(word) > 4),
         tricky=tricky,
         flat=not tricky and _is_flat(schema, fields),
     )
+
+
+def _declares_output(name: list[str], description: str) -> bool:
+    if name[:1] == ["final"]:
+        return True
+    if words.FETCHING.intersection(name[:1]) or "search" in name:
+        return False
+    is_named_so = set(name) <= _ANSWER_WORDS | _GIVING and not _ANSWER_WORDS.isdisjoint(name)
+    return is_named_so or _DESCRIBES_OUTPUT.search(description[:300]) is not None
 
 
 def _is_tricky(node: JSONObject) -> bool:
@@ -140,13 +127,16 @@ def _is_flat(schema: Any, fields: tuple[Field, ...]) -> bool:
     return is_plain and required == set(root.get("required", ())) and "minProperties" not in root
 
 
-def _action(name: list[str]) -> str | None:
-    if _READING.intersection(name) or name == ["add"]:
-        return None
+def _action(name: list[str], description: list[str]) -> str | None:
+    if _READING.intersection(name[:1] if words.DESTRUCTIVE & set(name[:1]) else name):
+        is_about_list = name[0] in ("add", "create", "set")
+        return name[0] if is_about_list and name[-1] != "numbers" else None
     # The verb comes first, or last as in `issues.create`, where the first word is only a noun.
     verbs = [word for word in name if word in words.DESTRUCTIVE]
     verbs += [word for word in name[1:] if word in ("add", "create", "send", "set", "write")]
-    verbs += [word for word in name[:1] if word in words.CREATIVE]
+    verbs += [word for word in name[:1] if word in words.CREATIVE and name != ["add"]]
+    # Where the name has no verb, the description may open with one: "Deletes a user".
+    verbs += [word[:-1] for word in description[:1] if word[:-1] in words.DESTRUCTIVE]
     return verbs[0] if verbs else None
 
 
@@ -164,29 +154,4 @@ def _fields(schema: Any, root: Any, path: tuple[str, ...], *, required: bool) ->
         if "prefixItems" not in node and isinstance(items := node.get("items", {}), dict):
             yield from _fields(items, root, (*path, EACH), required=required)
     elif path:
-        yield _field(node, path, required)
-
-
-def _field(node: JSONObject, path: tuple[str, ...], required: bool) -> Field:
-    keys = [key[:100] for key in path if key != EACH] or [""]
-    name = words.split(keys[-1])
-    about = [word for word in name if word not in words.LABELS]
-    description = node.get("description", "")[:500]
-    return Field(
-        path=path,
-        schema=node,
-        kind=kind_of(name, node),
-        required=required,
-        name=(*words.split(" ".join(keys[:-1])), *name),
-        about=words.stems(about or words.split(" ".join(keys[:-1]))),
-        described=words.stems(words.split(_EXAMPLE.sub("", description))),
-        example=example_in(node),
-    )
-
-
-def example_in(node: JSONObject) -> str | None:
-    for example in node.get("examples", ())[:1]:
-        if isinstance(example, str):
-            return example[:200]
-    match = _EXAMPLE.search(node.get("description", "")[:500])
-    return match[1] if match else None
+        yield read_field(node, path, required=required)

@@ -1,0 +1,259 @@
+"""An answer in the shape of a schema, filled from the tools' results.
+
+A field that nothing gives is left out or null if the schema allows. Otherwise it gets a blank, such
+as "unknown" or 0, and never a plausible value.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+from courseapp.engine.mock.answering.facts import Fact, Record, closeness, converted, facts_in
+from courseapp.engine.mock.arguments.inventing import complete
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.planning.planner import Planner
+from courseapp.engine.mock.planning.retrying import Intent
+from courseapp.engine.mock.reading import thesaurus, words
+from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading.declarations import MOST_FIELDS, ToolSketch, sketch
+from courseapp.engine.mock.reading.fields import EACH, Field, read_field
+from courseapp.engine.mock.reading.schema_folding import fold
+from courseapp.engine.schemas import argument_problems
+from courseapp.engine.schemas.budget import time_left
+from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.transcript import JSONObject
+
+MOST_ITEMS = 50
+DEEPEST = 6
+
+_PROSE = words.vocabulary("""
+    answer comment content description details explanation message note notes output reason
+    reasoning reply report response result summary text
+""")
+_BLANKS: dict[str, Any] = {"string": "unknown", "integer": 0, "number": 0, "boolean": False}
+_UNSURE = ("unknown", "other", "none", "unspecified", "n/a", "neutral")
+_REFORMAT = re.compile(r"(?i)\b(?:format|structured|json|previous|tool call|validation)\b")
+_UNKNOWN: Any = object()
+Path = tuple[str, ...]
+
+
+def call_with_answer(outputs: list[ToolSketch], planner: Planner, prose: str) -> tuple[Intent, str]:
+    """Returns a call to the output tool that the results fill best, and a note on any blanks."""
+    drafts = [_Draft(tool, planner, prose) for tool in outputs[:20]]
+    best = max(drafts, key=lambda draft: (draft.found - len(draft.blanks), draft.found))
+    reason = "This tool's arguments are the answer, and no other call is needed."
+    return Intent(best.tool, best.value, (), reason, best.sources), best.note
+
+
+def json_answer(schema: Any, planner: Planner, prose: str) -> tuple[str, str]:
+    """Returns JSON text that the schema allows, and a note on any blanks."""
+    if not isinstance(schema, dict) or not schema:
+        results = [{"arguments": each.args, "result": each.data} for each in _records(planner)]
+        return jsontext.dump({"answer": prose} | ({"results": results} if results else {})), ""
+    is_object = fold(schema, schema)["type"] == "object"
+    if not is_object:
+        shared = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
+        schema = {
+            "type": "object",
+            "properties": {"result": schema},
+            "required": ["result"],
+        } | shared
+    draft = _Draft(sketch("", "", schema), planner, prose)
+    return jsontext.dump(draft.value if is_object else draft.value.get("result")), draft.note
+
+
+def _records(planner: Planner) -> list[Record]:
+    conversation = planner.conversation
+    steps = planner.steps + [Step.of(result) for result in conversation.turn.unpaired]
+    if not steps and conversation.earlier and _REFORMAT.search(planner.prompt):
+        # A framework that got prose asks for it again as data.
+        steps = conversation.earlier[0].steps
+    good = [step for step in steps[-MOST_ITEMS:] if step.result and not step.error]
+    return [Record(s.call.name, s.args, s.value) for s in good if not s.hands_off]
+
+
+@dataclass
+class _Draft:
+    tool: ToolSketch
+    planner: Planner
+    prose: str
+    sources: dict[str, str] = field(default_factory=dict)
+    blanks: list[str] = field(default_factory=list)
+    found: int = 0
+
+    def __post_init__(self) -> None:
+        records = _records(self.planner)
+        message = self.planner.message
+        # A question holds its subject, but not its answer.
+        is_question = any(clause.mood == "question" for clause in message)
+        least = 5 if is_question or records else 2.5
+        said = self.planner.toolset.values_in(message, replace(self.tool, action="answer"))
+        self.said = {
+            tuple(key for key in each.path if key != EACH): values
+            for each, values in said.items()
+            if values[0].weight >= least
+        }
+        value = self._object(fold(self.tool.schema, self.tool.schema), (), records)
+        is_valid = not argument_problems(self.tool.schema, value)
+        self.value: JSONObject = (
+            value if is_valid else complete(replace(self.tool, flat=False), value)
+        )
+
+    @property
+    def note(self) -> str:
+        names = words.join(list(dict.fromkeys(self.blanks))[:10])
+        return f"No tool result gives {names}, so the answer holds a blank there." * bool(names)
+
+    def _object(self, node: JSONObject, path: Path, records: list[Record]) -> JSONObject:
+        time_left()
+        declared = dict(islice(node.get("properties", {}).items(), MOST_FIELDS))
+        if not declared and node.get("additionalProperties") is not False:
+            return next((each.data for each in records if isinstance(each.data, dict)), {})
+        nodes = {
+            key: fold(child, self.tool.schema)
+            for key, child in declared.items()
+            if child is not False
+        }
+        fields = {
+            key: read_field(child, (*path, key), required=True)
+            for key, child in nodes.items()
+            if child["type"] not in ("object", "array", "null")
+        }
+        facts = facts_in(records)
+        matched = _match(list(fields.values()), facts)
+        value = {}
+        for key, child in nodes.items():
+            at, is_needed = (*path, key), key in node.get("required", ())
+            blanks, found = len(self.blanks), self.found
+            if key in fields:
+                item = self._plain(fields[key], matched.get(fields[key]), facts, records)
+            elif len(at) > DEEPEST or child["type"] == "null":
+                item = _UNKNOWN
+            elif child["type"] == "array":
+                item = self._array(child, at, records)
+            else:
+                item = (
+                    self._object(child, at, records)
+                    if records or is_needed or self.said
+                    else _UNKNOWN
+                )
+            if item is not _UNKNOWN and (
+                self.found > found or (is_needed and not child.get("nullable"))
+            ):
+                value[key] = item
+                continue
+            del self.blanks[blanks:]
+            if is_needed:
+                value[key] = None if child.get("nullable") else self._blank(child, at)
+        return value
+
+    def _plain(
+        self, each: Field, fact: Fact | None, facts: list[Fact], records: list[Record]
+    ) -> Any:
+        if "const" in each.schema:
+            return each.schema["const"]
+        if fact:
+            return self._use(each.path, converted(each, fact.value), fact.source)
+        if each.kind == "boolean" and (count := _count_behind(each, facts)):
+            is_reversed = not {"out", "empty", "no"}.isdisjoint(each.name)
+            return self._use(
+                each.path, (count.value > 0) != is_reversed, f"{count.tool} returned {count.value}."
+            )
+        texts = [f for f in facts if isinstance(f.value, str) and not f.keys]
+        for text in texts:
+            for said, option in each.options.items():
+                if re.search(
+                    rf"(?<!not )\b{re.escape(' '.join(said))}\b", text.value[:2000].lower()
+                ):
+                    return self._use(each.path, option, text.source)
+        if said_for_it := self.said.get(each.path):
+            return self._use(each.path, said_for_it[0].value, said_for_it[0].source)
+        return self._in_words(each, texts)
+
+    def _in_words(self, each: Field, texts: list[Fact]) -> Any:
+        if each.schema["type"] == "string" and each.kind != "enum":
+            prose = self.prose[: int(min(each.schema.get("maxLength", 2000), 2000))]
+            if each.name[-1:] and each.name[-1] in _PROSE and fits(each.schema, prose):
+                return self._use(each.path, prose, "It is what the model would have said in words.")
+            is_state = not {"condition", "conditions", "status", "state"}.isdisjoint(each.name)
+            if is_state and len(texts) == 1 and fits(each.schema, texts[0].value):
+                return self._use(each.path, texts[0].value, texts[0].source)
+        return _UNKNOWN
+
+    def _array(self, node: JSONObject, path: Path, records: list[Record]) -> Any:
+        item = fold(node.get("items", {}), self.tool.schema)
+        most = int(min(node.get("maxItems", MOST_ITEMS), MOST_ITEMS))
+        if item["type"] == "object":
+            rows, kept = _rows(records, path[-1])[:most], []
+            for row in [[each] for each in rows] or [[]] * any(
+                p[: len(path)] == path for p in self.said
+            ):
+                blanks, found = len(self.blanks), self.found
+                value = self._object(item, path, row)
+                kept += [value] * (self.found > found)
+                self.blanks[blanks:] = self.blanks[blanks:] * (self.found > found)
+            return kept or _UNKNOWN
+        each = read_field(item, path, required=True)
+        scored = [(closeness(each, fact), fact) for fact in facts_in(records)]
+        best = max((score for score, _ in scored), default=0)
+        facts = [fact for score, fact in scored if score == best > 0][:most]
+        if facts:
+            return self._use(path, [converted(each, fact.value) for fact in facts], facts[0].source)
+        if said := self.said.get(path):
+            return self._use(path, [value.value for value in said[:most]], said[0].source)
+        return _UNKNOWN
+
+    def _use(self, path: Path, value: Any, source: str) -> Any:
+        self.found += 1
+        self.sources.setdefault(path[0], source)
+        return value
+
+    def _blank(self, node: JSONObject, path: Path) -> Any:
+        self.blanks.append(".".join(path)[:100])
+        self.sources.setdefault(path[0], "Nothing gives it, so it is a blank.")
+        if options := node.get("enum"):
+            return next((each for each in options if str(each).lower() in _UNSURE), options[0])
+        return _BLANKS.get(node["type"], {"array": [], "object": {}}.get(node["type"]))
+
+
+def _match(fields: list[Field], facts: list[Fact]) -> dict[Field, Fact]:
+    """Pairs the closest first. A fact fills a second field only if that is plainly its name too."""
+    pairs = []
+    for each in fields:
+        time_left()
+        pairs += [(score, each, fact) for fact in facts if (score := closeness(each, fact))]
+    matched: dict[Field, Fact] = {}
+    for score, each, fact in sorted(pairs, key=lambda pair: -pair[0]):
+        is_spent = any((o.tool, o.value) == (fact.tool, fact.value) for o in matched.values())
+        if each not in matched and (score >= 3.5 or not is_spent):
+            matched[each] = fact
+    return matched
+
+
+def _count_behind(flag: Field, facts: list[Fact]) -> Fact | None:
+    """Returns the count that settles a flag, as `units` from `get_stock` settles `in_stock`."""
+    related = flag.about | thesaurus.suggesting(flag.about)
+    for fact in facts:
+        about = words.stems(words.split(" ".join(fact.keys) or fact.tool[:100]))
+        is_count = type(fact.value) is int and not fact.is_argument
+        topic = (
+            words.stems(words.split(fact.tool[:100])) if not about - {"count", "quantit"} else about
+        )
+        if is_count and len(flag.about) == 1 and related & topic:
+            return fact
+    return None
+
+
+def _rows(records: list[Record], name: str) -> list[Record]:
+    """Returns the items of a list in the results, or else the results themselves."""
+    lists = [
+        (key, [replace(record, data=item) for item in items[:MOST_ITEMS]])
+        for record in records
+        for key, items in (
+            record.data.items() if isinstance(record.data, dict) else [(name, record.data)]
+        )
+        if isinstance(items, list) and items and isinstance(items[0], dict)
+    ]
+    named = [rows for key, rows in lists if key == name] or [rows for _, rows in lists]
+    return [row for rows in named for row in rows] or records

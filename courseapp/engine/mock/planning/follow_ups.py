@@ -1,0 +1,122 @@
+"""A message read in the light of the one before: "and B2?", "no, 1043", or an answer."""
+
+from dataclasses import replace
+
+from courseapp.engine.mock.arguments.free_text import dictation_start
+from courseapp.engine.mock.planning.choosing import ENOUGH, best_match
+from courseapp.engine.mock.planning.goals import CORRECTING, fallback, find_goals, is_verbless
+from courseapp.engine.mock.planning.toolset import Goal, Toolset
+from courseapp.engine.mock.reading import thesaurus, words
+from courseapp.engine.mock.reading.clauses import Clause
+from courseapp.engine.mock.reading.conversation import Conversation, Turn, asks_again
+
+_CHOOSING = words.vocabulary("all both first former last latter other second third")
+_LIKEWISE = words.vocabulary("also same too well likewise")
+
+
+def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
+    """Returns the latest message's goals. Each earlier one is read first, in its own light."""
+    before: list[Goal] = []
+    asked_in, is_adjacent = Turn(), False
+    goals: list[Goal] = []
+    for turn in [*reversed(conversation.earlier), conversation.turn]:
+        message = toolset.read(turn.prompt)
+        goals = find_goals(message, toolset)
+        if before and message:
+            goals = _following(message, goals, before, asked_in, toolset, is_adjacent) or goals
+        goals = goals or fallback(message, toolset)
+        is_adjacent = bool(goals)
+        if goals:
+            before, asked_in = goals, turn
+        elif any(clause.mood == "refusal" for clause in message) or turn.steps:
+            before = []
+    return goals
+
+
+def _following(
+    message: list[Clause],
+    own: list[Goal],
+    before: list[Goal],
+    turn: Turn,
+    toolset: Toolset,
+    is_adjacent: bool,
+) -> list[Goal]:
+    made = {step.call.name for step in turn.steps if step.result and not step.error}
+    tried = {step.call.name for step in turn.steps}
+    last = next((goal for goal in before if goal.tool.name not in tried), before[-1])
+    tool = last.tool
+    was_asked = is_adjacent and tool.name not in tried and not last.is_tentative
+    clauses = [c for c in message if c.mood not in ("refusal", "reason") and c.opening]
+    if own and own[0].tool is tool and was_asked and not own[0].follows:
+        own[0].follows = last if not toolset.unexplained(own[0].clauses, tool) else None
+        return own
+    if not clauses or _is_new_request(clauses, last, toolset, was_asked):
+        return _repeated(message, before, made) if is_adjacent and not own else []
+    is_correction = any(each.has(CORRECTING) or "except" in each.joints for each in message)
+    is_likewise = any(each.has(_LIKEWISE) or "also" in each.joints for each in message)
+    verbs = thesaurus.suggesting([words.stem(tool.action or "")])
+    is_likewise |= any(c.mood == "command" and words.stem(c.opening[0]) in verbs for c in clauses)
+    is_open = is_adjacent and tool.name not in made
+    # "And 1043?" is too slight a reason to repeat something with effects.
+    if tool.action and not (is_open or is_likewise or (is_correction and is_adjacent)):
+        return []
+    how = "answers the model's question about" if was_asked else "carries on from"
+    reason = f"The message {how} “{last.clauses[-1].text}”."
+    goal = Goal(tool, clauses, message, last.words, reason, follows=last, was_asked=was_asked)
+    if was_asked and (start := dictation_start(tool, clauses[0])):
+        goal.dictated = clauses[0].source[start:]
+    wanted = [each for each in clauses if each.mood != "statement" or was_asked or is_correction]
+    for some in ([each for each in wanted if not toolset.unexplained([each], tool)], wanted):
+        varied = replace(goal, clauses=some)
+        is_enough = some is not wanted or was_asked
+        if some and is_enough and toolset.said(varied):
+            return [varied]
+    if wanted and toolset.can_start(wanted, tool):
+        is_fed = not toolset.has_telling_value(wanted, tool)
+        return [replace(goal, clauses=wanted, follows=None if is_fed else last)]
+    if own or (by_value := fallback(message, toolset)):
+        return own or by_value
+    if _points_at_another(clauses, was_asked):
+        return [replace(goal, follows=last if was_asked else None, was_asked=False)]
+    return _repeated(message, before, made) if is_adjacent else []
+
+
+def _is_new_request(clauses: list[Clause], last: Goal, toolset: Toolset, was_asked: bool) -> bool:
+    """Whether the message has a verb or a question of its own."""
+    for clause in clauses:
+        found = best_match(clause, toolset)
+        is_strong = found is not None and found.score >= ENOUGH and not found.is_by_object
+        if is_strong and found and found.tool is not last.tool and clause.mood != "statement":
+            return True
+        if is_verbless(clause):
+            continue
+        is_aside = clause.mood == "question" and not (
+            was_asked or toolset.unexplained([clause], last.tool)
+        )
+        is_asking = clause.mood == "question" or clause.has(words.FETCHING)
+        if is_strong or (found and found.tool is not last.tool and is_asking):
+            return True
+        if is_asking and (last.tool.action or not (is_aside or clause.has(words.FETCHING))):
+            return True
+    return False
+
+
+def _points_at_another(clauses: list[Clause], was_asked: bool) -> bool:
+    """Whether it wants the same of something that gave no value: "and the other one?"."""
+    clause = clauses[-1]
+    is_elliptical = "and" in clause.joints or clause.opening[1:2] == ["about"]
+    is_choice = clause.has(_CHOOSING) and (was_asked or clause.has(frozenset({"one"})))
+    is_described = was_asked and clause.opening[0] == "the" and clause.mood == "command"
+    is_about_you = clause.opening[-1] == "you"
+    return (is_elliptical or is_choice or is_described) and is_verbless(clause) and not is_about_you
+
+
+def _repeated(message: list[Clause], before: list[Goal], made: set[str]) -> list[Goal]:
+    """Returns the last goals for "try again", less any change that has been made."""
+    is_refused = any(clause.mood == "refusal" for clause in message)
+    if is_refused or not asks_again(message[0].source):
+        return []
+    reason = "The message asks for the last request again."
+    return [
+        replace(g, reason=reason) for g in before if not (g.tool.action and g.tool.name in made)
+    ]

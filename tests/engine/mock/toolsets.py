@@ -1,0 +1,78 @@
+"""The toolsets that the corpus talks to: the shop's, and others both rich and sparse."""
+
+import json
+
+from courseapp.engine.runtime import shop
+from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG, SHOP_TOOLS
+from courseapp.engine.wire.transcript import Tool
+from tests.engine.mock.toolbox import FLAG, INT, N, S, one_of, text, tool
+
+DATE = {"type": "string", "format": "date"}
+SHOP = [
+    Tool(name=each.name, description=each.description, schema=json.loads(each.parameters))
+    for each in DEFAULT_CONFIG.tools
+]
+UNIT = one_of("celsius", "fahrenheit")
+WEATHER = tool("get_weather", "Get the current weather in a city.", city=S, unit_=UNIT)
+TABLE = tool("book_table", "Book a table at a restaurant.", restaurant=S, party_size=INT, time=S)
+ACCOUNT = one_of("checking", "savings")
+TICKET = text("Ticket id, e.g. T-100")
+TOOLSETS = {
+    "shop": SHOP,
+    "shop and own": [
+        *SHOP,
+        WEATHER,
+        TABLE,
+        tool("get_opening_hours", "Opening hours of a branch of the shop.", town=S),
+        tool("get_delivery_price", "The price of delivery to a town.", town=S),
+    ],
+    "travel": [
+        WEATHER,
+        TABLE,
+        tool("get_time", "The local time in a city.", city=S),
+        tool("search_flights", "Find flights.", origin=S, destination=S, date=DATE),
+        tool("get_flight_status", "Whether a flight is on time.", flight_number=text("e.g. BA117")),
+        tool("convert_currency", "Convert money.", amount=N, from_currency=S, to_currency=S),
+        tool("cancel_booking", "Cancel a booking.", booking_id=text("Such as BK-1001")),
+    ],
+    "office": [
+        tool("send_email", "Send an email.", to=text("Email address"), subject=S, body=S),
+        tool("create_reminder", "Set a reminder.", text=S, time_=S),
+        tool("list_events", "List the calendar's events for a day.", date=DATE),
+        tool("add_todo", "Add an item to the to-do list.", title=S),
+        tool("web_search", "Search the web.", query=S),
+        tool("calculator", "Evaluate arithmetic.", expression=S),
+        tool("read_file", "Read a file.", path=S),
+        tool("delete_file", "Delete a file.", path=S),
+    ],
+    "home": [
+        tool("set_lights", "Switch lights.", room=one_of("kitchen", "bedroom", "hall"), on=FLAG),
+        tool("set_thermostat", "Set the heating.", temperature={**N, "description": "Degrees"}),
+        tool("set_timer", "Start a timer.", minutes=INT),
+        tool("play_music", "Play music by an artist.", artist=S),
+        tool("lock_door", "Lock a door.", door=one_of("front", "back")),
+    ],
+    "bank": [
+        tool("get_balance", "An account's balance.", account=ACCOUNT),
+        tool("transfer_money", "Pay someone.", recipient=S, amount=N),
+        tool("freeze_card", "Freeze a card.", card_id=text("Last four digits, e.g. 4321")),
+        tool("get_stock_price", "A share's latest price.", symbol=text("Ticker, e.g. AAPL")),
+    ],
+    "helpdesk": [
+        tool("get_ticket", "A ticket's status, priority and assignee.", ticket_id=TICKET),
+        tool("close_ticket", "Close a ticket.", ticket_id=TICKET),
+        tool("assign_ticket", "Assign a ticket to someone.", ticket_id=TICKET, assignee=S),
+        tool("create_ticket", "Open a ticket.", title=S, priority_=one_of("low", "high", "urgent")),
+        tool("get_user", "A user's profile.", user_id=INT),
+        tool("restart_service", "Restart a service.", service=S),
+    ],
+}
+
+
+def run(call):
+    if call.name not in SHOP_TOOLS:
+        return {"status": "ok"}
+    try:
+        return SHOP_TOOLS[call.name].run(shop.orders_after([]), **call.args)[0]
+    except shop.ShopError as error:
+        return f"Error: {error}"
