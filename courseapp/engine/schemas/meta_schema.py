@@ -10,8 +10,8 @@ from typing import Any
 from jsonschema import Draft4Validator, Draft202012Validator, validators
 from jsonschema.exceptions import best_match
 
+from courseapp.engine.schemas.json_paths import format_path
 from courseapp.engine.schemas.validator import describe, unique_items
-from courseapp.engine.wire.findings import format_path
 
 _BASE = "https://json-schema.org/draft/2020-12/"
 # What drafts 4 to 7, which generators such as zod still declare, may also write their own way.

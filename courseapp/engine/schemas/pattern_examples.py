@@ -29,7 +29,7 @@ def example(pattern: str, stretch: int = 0, variant: int = 0) -> str:
             least, most, inside = value
             extra = min(spare, most - least, MOST_UNROLLED)
             spare -= extra
-            return (spell(inside) * (least + extra))[:MOST_UNROLLED]
+            return (spell(inside) * int(least + extra))[:MOST_UNROLLED]
         if kind == "SUBPATTERN":
             return spell(value[-1])
         if kind == "BRANCH":

@@ -63,7 +63,7 @@ def _compile(pattern: str) -> Any:
     try:
         return regex.compile(as_python(pattern), cache_pattern=False)
     except regex.error as error:
-        raise ValueError(error.msg) from None
+        raise ValueError(str(error)) from None
     except (OverflowError, RecursionError, RuntimeError, KeyError):
         raise TooCostlyError from None
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from courseapp.engine.wire.findings import format_path
-from courseapp.engine.wire.transcript import JSONObject, Path
+from courseapp.engine.schemas.json_paths import JSONObject, Path, format_path
 
 # Keywords that hold one schema, a list of them, and a map of them.
 HOLDS_ONE = frozenset(

@@ -12,8 +12,8 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 
 from courseapp.engine.schemas import patterns
 from courseapp.engine.schemas.budget import TooCostlyError, cpu_limit, time_left
+from courseapp.engine.schemas.json_paths import JSONObject
 from courseapp.engine.schemas.structure import MOST_PROBLEMS, Problem, brief, map_children, resolve
-from courseapp.engine.wire.transcript import JSONObject
 
 CPU_SECONDS = 0.25
 Errors = Iterator[ValidationError]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from courseapp.engine.schemas import patterns
+from courseapp.engine.schemas.json_paths import JSONObject, Path
 from courseapp.engine.schemas.memo import Remembered
 from courseapp.engine.schemas.structure import MOST_PROBLEMS, Problem, brief, resolve, subschemas
-from courseapp.engine.wire.transcript import JSONObject, Path
 
 _READ_FURTHER = frozenset({"$ref", "pattern", "patternProperties"})
 

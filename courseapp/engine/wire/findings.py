@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from courseapp.engine.schemas.json_paths import format_path as format_path
 from courseapp.engine.wire.transcript import Path
 
 Severity = Literal["error", "warning"]
@@ -45,8 +46,3 @@ class DecodeError(ValueError):
     def __init__(self, path: Path, problem: str) -> None:
         super().__init__(f"{format_path(path)}: {problem}" if path else problem)
         self.path = path
-
-
-def format_path(path: Path) -> str:
-    """`("messages", 1, "content")` as `messages[1].content`."""
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")

@@ -4,16 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from courseapp.engine.wire.profile import Evidence, Profile
+from courseapp.engine.wire.profile import Profile
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Server:
     id: str
     label: str
-    # How it differs from OpenAI, with `code` in backticks, and the best evidence for that.
+    # How it differs from OpenAI, and the evidence for each difference. `Code` is in backticks.
     summary: str
-    evidence: Evidence
     # By the id of each dialect that it speaks.
     profiles: Mapping[str, Profile] = field(repr=False)
     # Its own hosts, each with any below it.

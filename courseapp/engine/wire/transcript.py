@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from courseapp.engine.schemas.json_paths import JSONObject as JSONObject
+from courseapp.engine.schemas.json_paths import Path as Path
 from courseapp.engine.wire import jsontext
 
-JSONObject = dict[str, Any]
-Path = tuple[str | int, ...]
 Role = Literal["system", "user", "assistant", "tool"]
 Mode = Literal["auto", "required", "none"]
 Stop = Literal["end", "calls", "length", "refusal", "bad-call", "other"]

@@ -15,6 +15,7 @@ from courseapp.engine.wire.profile import Evidence, Verdict
 from courseapp.engine.wire.rules.rule import Rule, Template
 from courseapp.learn.course.lessons import Lesson, find_lesson
 from courseapp.learn.course.passages import Passage, find_passage
+from courseapp.web.ui.code import with_code
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,30 @@ class Wording:
 
     @property
     def html(self) -> SafeString:
-        # `next` says how the index is worked out. To a reader it is just a number.
-        text = escape(self.template.text.replace("{next}", "{n}"))
-        return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", text))
+        return _with_variables(escape(self.template.text))
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way of breaking a rule, and what each server does with it."""
+
+    explanation: str
+    verdicts: dict[str, Verdict]
+
+    @property
+    def html(self) -> SafeString:
+        return _with_variables(with_code(self.explanation))
+
+    @property
+    def rows(self) -> list[tuple[Verdict, list[str]]]:
+        """Each verdict with those who give it, errors and the best evidence first."""
+        givers: dict[Verdict, list[str]] = {}
+        for name, verdict in self.verdicts.items():
+            givers.setdefault(verdict, []).append(name)
+        return sorted(givers.items(), key=lambda row: _strength(row[0]))
+
+    def agrees_with(self, other: "Form") -> bool:
+        return self.verdicts.items() <= other.verdicts.items()
 
 
 @dataclass(frozen=True)
@@ -47,18 +69,20 @@ class Entry:
         return find_passage(f"{self.rule.lesson}#{self.rule.passage}")
 
     @property
-    def verdicts(self) -> list[tuple[Verdict, list[str]]]:
-        """Each verdict with those who give it, errors and the best evidence first."""
-        given: dict[str, set[Verdict]] = {}
+    def forms(self) -> list[Form]:
+        """The commonest form of the fault, and then each that some server treats differently."""
+        judges: dict[str, Dialect] = {}
         for dialect in endpoints():
-            name = dialect.server.label if dialect.server else dialect.short_label
-            forms = (self.rule.verdict(dialect, variant) for variant in self.rule.variants)
-            given.setdefault(name, set()).update(filter(None, forms))
-        givers: dict[Verdict, list[str]] = {}
-        for name, verdicts in given.items():
-            for verdict in verdicts:
-                givers.setdefault(verdict, []).append(name + "*" * (len(verdicts) > 1))
-        return sorted(givers.items(), key=lambda entry: _strength(entry[0]))
+            judges.setdefault(
+                dialect.server.label if dialect.server else dialect.short_label, dialect
+            )
+        forms: list[Form] = []
+        for name, variant in self.rule.variants.items():
+            given = ((who, self.rule.verdict(dialect, name)) for who, dialect in judges.items())
+            form = Form(variant.explanation, {who: verdict for who, verdict in given if verdict})
+            if form.verdicts and (not forms or variant.special or not form.agrees_with(forms[0])):
+                forms.append(form)
+        return forms
 
     @property
     def wordings(self) -> list[Wording]:
@@ -74,6 +98,11 @@ class Entry:
     @property
     def verbatim(self) -> list[Wording]:
         return [wording for wording in self.wordings if wording.template.verbatim]
+
+
+def _with_variables(html: str) -> SafeString:
+    # `next` says how the index is worked out. To a reader it is just a number.
+    return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", html.replace("{next}", "{n}")))
 
 
 def _strength(verdict: Verdict) -> tuple[bool, int]:

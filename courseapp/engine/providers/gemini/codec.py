@@ -1,4 +1,4 @@
-"""Gemini generateContent: requests and replies, to and from the neutral transcript."""
+"""Gemini generateContent: requests, to and from the neutral transcript."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -19,15 +19,12 @@ from courseapp.engine.wire.transcript import (
     Part,
     Path,
     Reasoning,
-    Reply,
     Request,
     Result,
     Role,
-    Stop,
     Text,
     Tool,
     ToolChoice,
-    Usage,
 )
 
 CODEC = Codec("gemini", ProtoFields)
@@ -35,17 +32,6 @@ SIGNATURE = "thoughtSignature"
 _JSON = "application/json"
 _ROLES: dict[str, Role] = {"user": "user", "model": "assistant", "function": "user", "tool": "user"}
 _MODES: dict[str, Mode] = {"AUTO": "auto", "VALIDATED": "auto", "ANY": "required", "NONE": "none"}
-_FINISH_REASONS: dict[Stop, str] = {
-    "calls": "STOP",
-    "end": "STOP",
-    "length": "MAX_TOKENS",
-    "refusal": "SAFETY",
-    "bad-call": "MALFORMED_FUNCTION_CALL",
-    "other": "OTHER",
-}
-_STOPS: dict[str, Stop] = {reason: stop for stop, reason in _FINISH_REASONS.items()} | {
-    "UNEXPECTED_TOOL_CALL": "bad-call"
-}
 
 
 def read_request(at: Fields) -> Request:
@@ -72,7 +58,7 @@ def read_request(at: Fields) -> Request:
 def _read_system(at: Fields) -> list[Part]:
     if isinstance(text := at.value("systemInstruction"), str):
         return [Text(text=text, path=at.path_to("systemInstruction"))]
-    return _read_parts(at.child("systemInstruction"))
+    return read_parts(at.child("systemInstruction"))
 
 
 @CODEC.inverse(read_request)
@@ -140,7 +126,7 @@ def _read_message(at: Fields) -> Message:
     role = at.choice("role", _ROLES) if at.get("role", str) else "user"
     if "content" in at.raw and "parts" not in at.raw:
         raise DecodeError(at.path_to("parts"), "this field is required")
-    return at.mark(Message(role=role, parts=_read_parts(at) + foreign.read_listed_calls(at)))
+    return at.mark(Message(role=role, parts=read_parts(at) + foreign.read_listed_calls(at)))
 
 
 @CODEC.inverse(_read_message)
@@ -149,7 +135,7 @@ def _write_message(message: Message) -> JSONObject:
     return {"role": role, "parts": write_parts(message)}
 
 
-def _read_parts(turn: Fields) -> list[Part]:
+def read_parts(turn: Fields) -> list[Part]:
     """A signature sits on another part. Here it becomes reasoning, just before that part."""
     parts: list[Part] = []
     for at in turn.each("parts"):
@@ -291,45 +277,3 @@ def is_openapi(tool: Tool) -> bool:
     """Whether it was declared with `parameters`, in a group of declarations."""
     raw = tool.native.get(CODEC.dialect, {})
     return raw.get("parameters") is not None and "type" not in raw
-
-
-def read_reply(at: Fields) -> Reply:
-    blocked = at.child("promptFeedback").get("blockReason", str)
-    # A blocked prompt gets no candidate at all. Now and then, nor does one that was not blocked.
-    is_empty = blocked or (not at.value("candidates") and at.value("usageMetadata") is not None)
-    candidate = at.child("promptFeedback") if is_empty else at.first("candidates")
-    message = Message(role="assistant", parts=_read_parts(candidate.child("content")))
-    stop = "refusal" if blocked else _STOPS.get(candidate.get("finishReason", str) or "", "other")
-    counts = at.child("usageMetadata")
-    thoughts = counts.count("thoughtsTokenCount")
-    reply = Reply(
-        id=at.get("responseId", str) or "",
-        model=at.get("modelVersion", str) or "",
-        message=message,
-        stop="calls" if stop == "end" and message.calls else stop,
-        usage=Usage(
-            input_tokens=counts.count("promptTokenCount"),
-            output_tokens=counts.count("candidatesTokenCount") + thoughts,
-            cached_tokens=counts.count("cachedContentTokenCount"),
-            reasoning_tokens=thoughts,
-        ),
-    )
-    return at.mark(reply)
-
-
-@CODEC.inverse(read_reply)
-def write_reply(reply: Reply) -> JSONObject:
-    usage = reply.usage
-    turn = {"role": "model", "parts": write_parts(reply.message)}
-    return {
-        "candidates": [{"index": 0, "finishReason": _FINISH_REASONS[reply.stop], "content": turn}],
-        "usageMetadata": present(
-            promptTokenCount=usage.input_tokens,
-            cachedContentTokenCount=usage.cached_tokens or None,
-            candidatesTokenCount=usage.output_tokens - usage.reasoning_tokens,
-            thoughtsTokenCount=usage.reasoning_tokens or None,
-            totalTokenCount=usage.input_tokens + usage.output_tokens,
-        ),
-        "modelVersion": reply.model,
-        "responseId": reply.id,
-    }

@@ -5,16 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 from courseapp.engine.providers.gemini import stream
-from courseapp.engine.providers.gemini.codec import (
-    CODEC,
-    is_openapi,
-    read_reply,
-    read_request,
-    write_reply,
-    write_request,
-)
+from courseapp.engine.providers.gemini.codec import CODEC, is_openapi, read_request, write_request
 from courseapp.engine.providers.gemini.failures import FAILURES
 from courseapp.engine.providers.gemini.profile import GEMINI
+from courseapp.engine.providers.gemini.replies import read_reply, write_reply
 from courseapp.engine.wire.codec import clues
 from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.sse import SSEDialect

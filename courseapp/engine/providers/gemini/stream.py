@@ -2,13 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from courseapp.engine.providers.gemini.codec import (
-    CODEC,
-    SIGNATURE,
-    read_reply,
-    write_parts,
-    write_reply,
-)
+from courseapp.engine.providers.gemini.codec import CODEC, SIGNATURE, write_parts
+from courseapp.engine.providers.gemini.replies import read_reply, write_reply
 from courseapp.engine.wire.codec.fields import Fields
 from courseapp.engine.wire.codec.fragments import Fragmenter
 from courseapp.engine.wire.dialect import StreamEvent

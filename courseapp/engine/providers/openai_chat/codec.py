@@ -81,8 +81,8 @@ def _typed(kind: str, inner: JSONObject) -> JSONObject:
 
 def _read_effort(body: Fields) -> str | None:
     """DeepSeek and Kimi have a `thinking` switch, which overrules the effort when it is off."""
-    thinking = body.child("thinking") if isinstance(body.raw.get("thinking"), dict) else None
-    switch = thinking and thinking.get("type", str)
+    has_switch = isinstance(body.raw.get("thinking"), dict)
+    switch = body.child("thinking").get("type", str) if has_switch else None
     return switch if switch == "disabled" else body.get("reasoning_effort", str) or switch
 
 

@@ -1,9 +1,8 @@
-"""OpenAI and the servers that imitate it: where each differs, and its own words for a refusal.
+"""The servers that imitate OpenAI: where each differs, and its own words for a refusal.
 
 Each starts from the lenient profile, so it refuses only what it is itself known to refuse.
 """
 
-import re
 from dataclasses import replace
 
 from courseapp.engine.providers.gemini.profile import GEMINI
@@ -23,7 +22,6 @@ from courseapp.engine.wire.profile import (
     Wording,
     field_names,
 )
-from courseapp.engine.wire.server import Server
 
 # Every server has to pair calls with results in order to read the conversation.
 _PAIRING = ("result-not-adjacent", "result-not-adjacent/early", "missing-call-id")
@@ -34,11 +32,9 @@ _STATE = "reasoning reasoning_content reasoning_details extra_content"
 
 
 def _lenient(profile: Profile) -> Profile:
-    """Return OpenAI's profile with a warning for each refusal that another server may not share."""
+    """Return OpenAI's profile with each verdict as a guess, since another server may differ."""
     verdicts = {
-        key: INFERRED
-        if verdict and verdict.severity == "error" and key not in _PAIRING
-        else verdict
+        key: verdict if verdict is None or key in _PAIRING else INFERRED
         for key, verdict in profile.verdicts.items()
     }
     return replace(profile, verdicts=verdicts, wordings={}, also_seen=())
@@ -53,7 +49,7 @@ _BASE = replace(
     checks=(checks.missing_types, borrowed_choice, checks.empty_tools),
     verdicts=_with(_lenient(CHAT), {"tools-need-responses": None, "stream-index-clash": REPORTED}),
 )
-_ANY_CHAT = replace(
+ANY_CHAT = replace(
     _BASE,
     known_fields={
         "message": {(): field_names(f"{_MESSAGE} {_EXTRAS} {_STATE} prefix partial")},
@@ -62,7 +58,9 @@ _ANY_CHAT = replace(
     verdicts=_with(
         _BASE,
         {
+            "call-out-of-turn": SEEN_ACCEPTED,
             "invalid-call-id": SEEN_ACCEPTED,
+            "malformed-arguments": SEEN_ACCEPTED,
             "strict-schema": SEEN_ACCEPTED,
             "wrong-tool-shape/choice": SEEN_ACCEPTED,
             "empty-tools": DISPUTED,
@@ -88,7 +86,7 @@ _ANY_CHAT = replace(
         ("failed-generation", "Tool choice is required, but model did not call a tool"),
     ),
 )
-_ANY_RESPONSES = replace(
+ANY_RESPONSES = replace(
     _lenient(RESPONSES),
     verdicts=_with(
         _lenient(RESPONSES),
@@ -98,7 +96,7 @@ _ANY_RESPONSES = replace(
 
 _MISCOUNT = Wording("Not the same number of function calls and responses")
 _MISTRAL_ID = Wording("Tool call id was {id} but must be a-z, A-Z, 0-9, with a length of 9.")
-_MISTRAL = replace(
+MISTRAL = replace(
     _BASE,
     call_ids=Spelling("A-Za-z0-9", 9, exact=True),
     call_id_prefix="c",
@@ -111,6 +109,7 @@ _MISTRAL = replace(
         _BASE,
         {
             "invalid-call-id": REPORTED,
+            "call-out-of-turn": SEEN_ACCEPTED,
             "user-after-result": SEEN_ACCEPTED,
             "unknown-field": DISPUTED,
             "empty-tool-calls": None,
@@ -139,7 +138,7 @@ _THINKING = replace(
     checks=(*_BASE.checks, checks.forced_while_thinking),
     verdicts=_with(_BASE, {"missing-reasoning": REPORTED, "invalid-call-id": None}),
 )
-_DEEPSEEK = replace(
+DEEPSEEK = replace(
     _THINKING,
     verdicts=_with(
         _THINKING,
@@ -159,13 +158,13 @@ _DEEPSEEK = replace(
         ),
     },
 )
-_DEEPSEEK_RESPONSES = replace(
-    _ANY_RESPONSES,
+DEEPSEEK_RESPONSES = replace(
+    ANY_RESPONSES,
     wordings={"unanswered-call": Wording("No tool output found for tool call {id}.")},
 )
 
 _MOONSHOT = "tools.function.parameters is not a valid moonshot flavored json schema, details: "
-_KIMI = replace(
+KIMI = replace(
     _THINKING,
     schema_limits=checks.moonshot_limits,
     verdicts=_with(
@@ -199,7 +198,7 @@ _KIMI = replace(
     },
 )
 
-_GEMINI = replace(
+GEMINI_CHAT = replace(
     _BASE,
     call_ids=Spelling(),
     tool_names=GEMINI.tool_names,
@@ -219,80 +218,4 @@ _GEMINI = replace(
         },
     ),
     wordings={"missing-reasoning": GEMINI.wordings["missing-reasoning"]},
-)
-
-# In the order in which a model's name is tried.
-SERVERS = (
-    Server(
-        id="openai",
-        label="OpenAI",
-        summary="The default, for both of its APIs.",
-        evidence="recorded",
-        profiles={"openai-chat": CHAT, "openai-responses": RESPONSES},
-        hosts=("api.openai.com",),
-    ),
-    Server(
-        id="mistral",
-        label="Mistral",
-        summary="Call ids are exactly nine letters or digits. It takes tools without `type`, "
-        "and `any` as a tool choice.",
-        evidence="recorded",
-        profiles={"openai-chat": _MISTRAL},
-        hosts=("mistral.ai",),
-        models=re.compile(r"(?:mi|mini|magi|code|dev|pix)s?tral-[a-z0-9-]*(?:latest|\b2\d{3})$"),
-    ),
-    Server(
-        id="deepseek",
-        label="DeepSeek",
-        summary="While it thinks, it wants `reasoning_content` back with each call, and refuses"
-        " to be forced.",
-        evidence="recorded",
-        profiles={"openai-chat": _DEEPSEEK, "openai-responses": _DEEPSEEK_RESPONSES},
-        hosts=("deepseek.com",),
-        models=re.compile(r"deepseek-(?:chat|reasoner|(?:v4-)?(?:flash|pro))$"),
-    ),
-    Server(
-        id="kimi",
-        label="Kimi",
-        summary="While it thinks, it wants `reasoning_content` back with each call. A `$ref` "
-        "must point into `$defs`.",
-        evidence="reported",
-        profiles={"openai-chat": _KIMI},
-        hosts=("moonshot.ai", "moonshot.cn", "api.kimi.com"),
-        models=re.compile(r"(?:kimi|moonshot-v1)-[a-z0-9.-]+$"),
-    ),
-    Server(
-        id="gemini",
-        label="Gemini's Chat endpoint",
-        summary="From Gemini 3 on, it wants the signature in a call's `extra_content` back.",
-        evidence="reported",
-        profiles={"openai-chat": _GEMINI},
-        hosts=("generativelanguage.googleapis.com", "aiplatform.googleapis.com"),
-        models=re.compile(r"(?:models/)?gemini-[a-z0-9.-]+$"),
-    ),
-    Server(
-        id="compatible",
-        label="Other compatible servers",
-        summary="OpenRouter, Groq, vLLM, Ollama, llama.cpp and the like. Only a broken pair of "
-        "call and result is an error; all else that OpenAI refuses is a warning.",
-        evidence="recorded",
-        profiles={"openai-chat": _ANY_CHAT, "openai-responses": _ANY_RESPONSES},
-        hosts=(
-            "openrouter.ai",
-            "groq.com",
-            "x.ai",
-            "together.xyz",
-            "fireworks.ai",
-            "cerebras.ai",
-            "router.huggingface.co",
-            "githubcopilot.com",
-            "venice.ai",
-            "ollama.com",
-        ),
-        # A vendor's prefix, an Ollama tag, or a family that OpenAI's API does not serve.
-        models=re.compile(
-            r"(?!ft:|mock).+[/:]|llama|qwen|gemma|glm|grok|claude|phi-?\d|gpt-oss|mi[sx]tral|deepseek",
-            re.IGNORECASE,
-        ),
-    ),
 )

@@ -115,7 +115,7 @@ def write_output_format(
     output: OutputFormat | None, typed: Callable[[str, JSONObject], JSONObject]
 ) -> JSONObject | None:
     if output is None or output.schema is None:
-        return output and {"type": "json_object"}
+        return {"type": "json_object"} if output else None
     about = present(name=output.name or "response", description=output.description)
     return typed("json_schema", about | present(strict=output.strict, schema=output.schema))
 

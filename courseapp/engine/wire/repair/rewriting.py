@@ -58,7 +58,7 @@ class Rewriter:
             else:
                 items += self.dialect.encode_request(Request(messages=list(run)))[self.key]
         prompt = [message for message in self.request.messages if not self._is_spoken(message)]
-        native = {self.dialect.id: self.body | {self.key: []}}
+        native: dict[str, JSONObject] = {self.dialect.id: self.body | {self.key: []}}
         # The model may have come from the URL, and is no edit.
         model = self.dialect.decode_request(native[self.dialect.id]).model
         head = replace(self.request, model=model, messages=prompt, native=native)

@@ -60,7 +60,7 @@ class Rule:
 
     def variant_severity(self, dialect: Dialect, variant: str) -> Severity | None:
         verdict = self.verdict(dialect, variant)
-        return verdict and verdict.severity
+        return verdict.severity if verdict else None
 
     def severity(self, dialect: Dialect) -> Severity | None:
         """How the dialect treats the commonest form of the fault; None if it does not apply."""
