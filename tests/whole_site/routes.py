@@ -200,9 +200,11 @@ def _accounts(tour):
         "accounts:new_password": form(*link, data=twice),
         "accounts:export": page(),
         "accounts:import": form(data={"file": tour.progress_file}),
-        "accounts:reset": form(),
+        "accounts:reset": Rule(post=SIGNED_IN),
         # The instructor's classes go with their account, and so does the learner's place.
-        "accounts:delete": form(data={"password": PASSWORD}, trusted=("instructor",)),
+        "accounts:delete": Rule(
+            post=SIGNED_IN, data={"password": PASSWORD}, trusted=("instructor",)
+        ),
     }
 
 
