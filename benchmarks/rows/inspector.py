@@ -47,7 +47,10 @@ def _growth(trial: Trial) -> None:
 
 def _page(trial: Trial) -> None:
     text = _paste(trial.scaled(2 * _MB), fault_every=1)
-    client, start = Client(headers={"HX-Request": "true", "Host": "localhost"}), _cpu_seconds()
+    client = Client(headers={"HX-Request": "true", "Host": "localhost"})
+    # The first request loads the templates.
+    client.get("/inspector/", {"example": "interrupted"})
+    start = _cpu_seconds()
     response = client.post("/inspector/", {"text": text})
     assert response.status_code == 200
     name = f"the page, {len(text) / _MB:.2g} MB, every call faulty"
