@@ -17,8 +17,8 @@ _LONGEST_STRETCH = 400
 _BLOCK_IN_LIST = re.compile(r"\n(?! {3}| {2}\})")
 _BLOCK_IN_BODY = re.compile(r"\n(?! {5}| {4}\})")
 
-# "-", "+" or " ", and the lines that it marks.
-Marked = tuple[str, list[str]]
+# "-", "+" or " ", and the text of the lines that it marks.
+Marked = tuple[str, str]
 
 
 def pretty(value: Any) -> str:
@@ -28,14 +28,15 @@ def pretty(value: Any) -> str:
 
 def unified_diff(before: Any, after: Any) -> list[str]:
     runs = [
-        (sign, [line for _, lines in group for line in lines])
+        (sign, "\n".join(map(itemgetter(1), group)))
         for sign, group in groupby(_compare(_blocks(before), _blocks(after)), itemgetter(0))
     ]
     diff: list[str] = []
     # The open hunk, and the line on each side at which it starts.
     hunk: list[str] = []
     old = new = 1
-    for at, (sign, lines) in enumerate(runs):
+    for at, (sign, text) in enumerate(runs):
+        lines = text.split("\n")
         is_first, is_last = at == 0, at == len(runs) - 1
         if sign != " " or (len(lines) <= 2 * _CONTEXT and not (is_first or is_last)):
             hunk += (sign + line for line in lines)
@@ -76,7 +77,7 @@ def _compare(old: list[str], new: list[str]) -> Iterator[Marked]:
             if removed or added:
                 yield from _compare_lines(removed, added)
                 removed, added = [], []
-            yield " ", a.split("\n")
+            yield " ", a
         elif inserted:
             added += b.split("\n")
         else:
@@ -97,5 +98,5 @@ def _compare_lines(old: list[str], new: list[str]) -> Iterator[Marked]:
     for old_start, new_start, size in [*common, (len(old), len(new), 0)]:
         same = old[old_start : old_start + size]
         runs = ("-", old[i:old_start]), ("+", new[j:new_start]), (" ", same)
-        yield from (run for run in runs if run[1])
+        yield from ((sign, "\n".join(lines)) for sign, lines in runs if lines)
         i, j = old_start + size, new_start + size
