@@ -15,8 +15,6 @@ const agent = {
   model: openai("mock"),
   tools: { get_stock },
   stopWhen: stepCountIs(10),
-  // Send each turn back whole, and not as references to what OpenAI has stored.
-  providerOptions: { openai: { store: false } },
 };
 
 const plain = await generateText({ ...agent, prompt: "How many of A7 are in stock?" });
