@@ -43,6 +43,7 @@ def test_hints_open_in_turn_and_the_solution_on_request_on_a_phone(new_page):
     page.get_by_text("Hint 1 of 3").press("Enter")
     expect(page.get_by_text("Hint 2 of 3")).to_be_visible()
     page.get_by_role("link", name="Show a solution").press("Enter")
+    expect(page.locator("div.lab-reveal")).to_be_focused()
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Download the solution")).to_be_focused()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

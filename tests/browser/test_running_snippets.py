@@ -16,7 +16,8 @@ from tests.learn.course.snippets import code_in, prints
 SHOW_TEXT_OF = """async (url) => {
   const other = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
   const blocks = other.querySelectorAll(".snippet, .output");
-  document.querySelector(".book-text").replaceChildren(...blocks);
+  for (const old of document.querySelectorAll(".snippet, .output")) old.remove();
+  document.querySelector(".book-text").append(...blocks);
   htmx.trigger(document.body, "htmx:oobAfterSwap");
 }"""
 RECORDED = """(cell) => cell.closest(".snippet").nextElementSibling
