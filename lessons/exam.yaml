@@ -51,7 +51,7 @@ questions:
     dialect: anthropic
     request: 2
     prompt: Which call will the model take each of these results to answer?
-    explanation: The model goes by {{result-id}}, whatever the order and whatever is really in the warehouse.
+    explanation: This provider pairs by {{result-id}}, whatever is really in the warehouse.
 
   - id: exam-write-responses-result
     lesson: round-trip
@@ -146,7 +146,9 @@ questions:
     lesson: declaring-tools
     kind: single
     passage: forced-loop
-    prompt: The agent must always look the order up before it answers. How do you set the tool choice?
+    prompt: >-
+      The customer has given an order number, and your model accepts a forced choice. It must call `get_order`, and
+      then answer in prose. Which setting guarantees the first and allows the second?
     options:
       - id: always-named
         text: Name the tool on every request
@@ -182,7 +184,9 @@ questions:
     lesson: declaring-tools
     kind: multiple
     passage: mcp
-    prompt: All of your agent's tools now come from MCP servers. What does your application still have to do?
+    prompt: >-
+      Your application is the MCP client: it lists a server's tools and calls them itself. One is named `stock.get`,
+      and your provider is Anthropic. What does your application have to do?
     options:
       - id: rpc-id
         text: Put the JSON-RPC id on each result for the model
@@ -193,7 +197,7 @@ questions:
       - id: rename
         text: Make the names acceptable to the provider
         right: true
-        why: MCP allows names that most providers refuse.
+        why: MCP allows a dot in a name, and Anthropic does not.
       - id: declare
         text: Send declarations with each request
         right: true

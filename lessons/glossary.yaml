@@ -117,7 +117,8 @@ terms:
     term: parallel tool calls
     also: [parallel calls]
     definition: >
-      Several calls in one reply. Each needs a result in the next request; whether they run at the same time is up to you.
+      Several calls in one reply. Each needs a result in the next request, in call order; whether they run at the same
+      time is up to you.
     see: reading-the-reply#parallel
   - id: fragment
     term: fragment
@@ -134,7 +135,8 @@ terms:
     term: reasoning state
     also: [thought signature, thinking block]
     definition: >
-      The signed or encrypted record of a model's reasoning that comes with its turn, and has to be sent back unchanged.
+      The record of a model's reasoning, often signed or encrypted, that comes with its turn and has to be sent back
+      unchanged.
     see: reading-the-reply#reasoning
   - id: error-result
     term: error result
@@ -195,3 +197,37 @@ terms:
     definition: >
       A result whose call is not in the request, usually because a trim removed it or an id was changed.
     see: the-loop-in-production#trimming
+  - id: structured-output
+    term: structured output
+    also: [typed answer, JSON mode]
+    definition: >
+      A final answer that is JSON of a shape that you chose, asked for natively on the request or through an output tool.
+    see: structured-output
+  - id: output-tool
+    term: output tool
+    definition: >
+      A tool that is never run, because the arguments of a call to it are the model's typed answer.
+    see: structured-output#output-tool
+  - id: chat-template
+    term: chat template
+    definition: >
+      The recipe, supplied with an open model, by which a server writes messages and tools out as the one text that the
+      model reads.
+    see: under-the-api#templates
+  - id: compatible-server
+    term: compatible server
+    also: [OpenAI-compatible]
+    definition: >
+      A server that speaks one of OpenAI's dialects, with rules and extra fields of its own.
+    see: compatible-servers
+  - id: provider-run-tool
+    term: provider-run tool
+    also: [server tool, hosted tool, built-in tool]
+    definition: >
+      A tool that the provider calls and answers within one request. You echo the record of it, and send no result.
+    see: provider-run-tools#inside
+  - id: compaction
+    term: compaction
+    definition: >
+      Replacing the older part of a transcript with a summary, so that it fits the context window.
+    see: not-your-transcript#compaction

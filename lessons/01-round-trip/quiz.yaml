@@ -170,5 +170,5 @@ checkpoints:
         prompt: The provider accepted this request. Which call will the model take each result to answer?
         hint: The model has no idea what is really in the warehouse, or which tool finished first.
         explanation: >-
-          Only the id counts. Each call has one result, so nothing is refused, and the model faithfully reports one
+          This provider pairs by id. Each call has one result, so nothing is refused, and the model faithfully reports one
           product's stock as another's.

@@ -170,12 +170,14 @@ checkpoints:
       - id: mcp-in-order
         kind: order
         passage: mcp
-        prompt: Your agent uses a tool from an MCP server. Put the traffic in order.
+        prompt: >-
+          Your application is the client of an MCP server that it has never contacted. The model uses one of that
+          server's tools, once. Put the traffic in order.
         items:
           - id: list
             text: Your application sends `tools/list` to the server
           - id: declare
-            text: Your application sends declarations to the provider
+            text: Your application declares the server's tools to the provider for the first time
             why: The declarations are made from what the server listed.
           - id: call
             text: The provider returns a tool call
@@ -184,7 +186,7 @@ checkpoints:
             text: Your application sends `tools/call` to the server
             why: The name and arguments for this come from the model.
           - id: result
-            text: Your application sends a result to the provider
+            text: Your application sends that call's result to the provider
             why: The result is made from the server's response.
         hint: The model and the server never talk to each other.
         explanation: >-

@@ -77,7 +77,7 @@ checkpoints:
         prompt: >-
           The results were appended as the tools finished, and their ids are blanked here. Which call's id must each
           one carry?
-        hint: Position is no guide. Read what each result says.
+        hint: These are not in call order, so read what each result says.
         explanation: >-
           You could work it out because these tools return different things. Three results from one tool would look
           alike, which is why the id is attached when the tool runs.
@@ -154,7 +154,7 @@ checkpoints:
           - id: signature
             text: The rebuilt call lacks the signature that came beside it
             right: true
-            why: Chat returns no reasoning state, so there was nothing to lose. Store the turn whole and echo it.
+            why: OpenAI's Chat returns no reasoning state, so there was nothing to lose. Store the turn whole and echo it.
           - id: expired
             text: The model's reasoning expired on the server between the requests
             why: The server kept nothing. Whatever the model needs to resume was handed to you.

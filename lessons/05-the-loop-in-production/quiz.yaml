@@ -196,7 +196,9 @@ checkpoints:
       - id: what-to-resend
         kind: single
         passage: retries
-        prompt: The refund has run, and the request that carries its result gets a 429. What do you do after waiting?
+        prompt: >-
+          You run every tool yourself. The refund has run, and the request that carries its result gets a 429. What do
+          you do after waiting?
         options:
           - id: restart
             text: Start again from the question

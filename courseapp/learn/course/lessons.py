@@ -92,6 +92,7 @@ class Lesson:
     def minutes(self) -> int:
         """Reading time, allowing half a minute for each payload, figure, snippet or checkpoint."""
         exhibits = sum(not isinstance(block, Prose | Heading) for block in self.blocks)
+        exhibits -= sum(directive.name == "experiment" for directive in self.directives)
         return max(1, round(self.words / WORDS_A_MINUTE + exhibits / 2))
 
 

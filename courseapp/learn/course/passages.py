@@ -1,8 +1,8 @@
-"""Links to a section of a lesson."""
+"""Links to a section of a lesson or a field note."""
 
 from dataclasses import dataclass
 
-from courseapp.learn.course.lessons import find_lesson
+from courseapp.learn.course.lessons import find_text
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,11 @@ class Passage:
 def find_passage(reference: str) -> Passage | None:
     """Return the passage that `slug` or `slug#anchor` names; None if there is no such."""
     slug, _, anchor = reference.partition("#")
-    lesson = find_lesson(slug)
+    lesson = find_text(slug)
     if lesson is None:
         return None
     titles = {"": lesson.short_title} | {each.anchor: each.title for each in lesson.sections}
     if anchor not in titles:
         return None
     url = f"{lesson.url}#{anchor}".removesuffix("#")
-    return Passage(url, f"Lesson {lesson.number}: {titles[anchor]}")
+    return Passage(url, f"{lesson.label}: {titles[anchor]}")

@@ -92,6 +92,8 @@ def _terms(query: str) -> list[str]:
 
 def _boost(page: Page, query: str) -> float:
     phrase = " ".join(query.casefold().split())
+    if phrase in page.teaches:
+        return 4
     return 3 if phrase == page.title.casefold() else 1.3 if phrase in page.text.casefold() else 1
 
 

@@ -29,6 +29,8 @@ class Page:
     names: str = ""
     # Searched but not quoted: code, and fields as the other dialects spell them.
     unquoted: str = ""
+    # The glossary's words for which this is the passage to read, in lower case.
+    teaches: tuple[str, ...] = ()
 
 
 @built_once
@@ -51,7 +53,10 @@ def _passages(lesson: Lesson) -> Iterator[Page]:
         prose = "\n\n".join(block.text for block in blocks if isinstance(block, Prose))
         code = [block.source for block in blocks if isinstance(block, Code)]
         unquoted = " ".join([*code, *_spellings(prose)])
-        yield Page(url, source, _plain(title), _plain(prose), unquoted=unquoted)
+        see = lesson.slug + url.removeprefix(lesson.url)
+        terms = (term for term in load_terms() if term.see == see)
+        taught = tuple(name.casefold() for term in terms for name in (term.term, *term.also))
+        yield Page(url, source, _plain(title), _plain(prose), " ".join(taught), unquoted, taught)
 
 
 def _spellings(prose: str) -> Iterable[str]:

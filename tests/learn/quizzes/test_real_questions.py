@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.checks import check_questions
 from courseapp.learn.quizzes.exam import draw
@@ -21,9 +22,9 @@ def test_every_question_passes_the_checks():
 
 
 def test_each_lesson_has_three_or_four_checkpoints_and_eight_questions():
-    assert len(catalogue().checkpoints) == 5
-    for slug, checkpoints in catalogue().checkpoints.items():
-        assert len(checkpoints) in (3, 4), slug
+    assert len(load_lessons()) == 5
+    for slug in (lesson.slug for lesson in load_lessons()):
+        assert len(catalogue().checkpoints[slug]) in (3, 4), slug
         assert len(catalogue().lesson_questions(slug)) >= 8, slug
 
 
