@@ -26,6 +26,7 @@ def why(learner, url, **query):
 def test_a_call_replaces_the_mocks_dead_end_and_the_run_goes_on(learner, dialect):
     learner.cookies["dialect"] = dialect
     run = start(learner, STUCK, stream="on")
+    assert "write its reply yourself" in learner.get(run.get_absolute_url()).text
     assert run_at(reply(learner, run, 1, "get_stock", '{"sku": "C9"}')) == run
     assert [each.by_learner for each in of(ev.Replied, events(run))] == [True, False]
     assert "27" in answer(events(run))
@@ -121,3 +122,11 @@ def test_a_stored_reply_that_the_mock_would_not_give_now_gets_no_invented_reason
     stored.save()
     explanation = why(learner, url, at=3).explanation
     assert ("cannot account" in explanation.summary, explanation.calls) == (True, ())
+
+
+def test_why_shows_the_words_that_chose_the_tool_and_the_source_of_each_argument(learner):
+    url = start(learner, "Please refund £5 on order 1043.").get_absolute_url()
+    [call] = why(learner, url, step=3).explanation.calls
+    assert "refund" in call.words
+    assert {each.name: each.value for each in call.arguments} == {"order_id": "1043", "amount": 5}
+    assert "<mark>refund</mark>" in learner.get(url, {"step": 3}).text

@@ -95,7 +95,8 @@ def test_a_reviewers_edit_is_pointed_out_and_the_answer_follows_it(learner):
     verdict = learner.get(run.get_absolute_url()).context["controls"].verdict
     assert verdict.said == 'refund_order: order_id "1042" → "1043"'
     assert "report_edits" in verdict.reasons[0].fix
-    assert "1043" in answer(events(run))
+    said = answer(events(run))
+    assert ("1043" in said, "For order 1042" in said, "Note:" in said) == (True, False, False)
 
 
 def test_accepting_a_half_made_edit_pays_nothing_and_keeps_it(learner):

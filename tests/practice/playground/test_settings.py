@@ -170,3 +170,13 @@ def test_being_the_runtime_takes_any_fair_result_under_its_own_id(learner, a7, c
     ]
     run_at(learner.post(url, {"move": "write", "text": json.dumps(results)}))
     assert bool(solved()) == is_solved
+
+
+def test_a_learners_tool_works_beside_the_shops_and_its_call_is_explained(learner):
+    run = start(learner, "When is high tide in St Mary's, and is A7 in stock?", **TIDE)
+    reply = learner.get(run.get_absolute_url(), {"step": 3}).context["panes"].detail
+    assert [call.args for call in reply.event.reply.message.calls] == [
+        {"harbour": "St Mary's"},
+        {"sku": "A7"},
+    ]
+    assert [call.tool for call in reply.why.explanation.calls] == ["get_tide", "get_stock"]
