@@ -27,7 +27,8 @@ def servers(tmp_path, database):
 
 def review_form(page):
     form = next(each for each in page.split("<form") if 'value="accept"' in each)
-    return dict(re.findall(r'name="([^"]+)" value="([^"]*)"', form.partition("</form>")[0]))
+    fields = re.findall(r'name="([^"]+)" value="([^"]*)"', form.partition("</form>")[0])
+    return dict(fields) | {"decision": "accept"}
 
 
 def test_they_serve_one_learner_in_turn_through_a_review(servers):

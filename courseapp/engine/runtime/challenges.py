@@ -68,10 +68,8 @@ class _Turn:
         return given & wanted == {goal.value}
 
     def keeps(self, setting: str) -> bool:
-        # Tools that are switched off, and the order of the rest, change nothing.
-        setting = "offered" if setting == "tools" else setting
-        wanted = getattr(self.scenario.config, setting)
-        return all(getattr(config, setting) == wanted for config in self.configs)
+        wanted = _setting(self.scenario.config, setting)
+        return all(_setting(config, setting) == wanted for config in self.configs)
 
     def is_strict(self, name: str) -> bool:
         return all(name in each.offered and each.offered[name].strict for each in self.configs)
@@ -86,6 +84,13 @@ class _Turn:
         return not (
             refusal_of(request, dialect) or rules.check(received(request, dialect), dialect)
         )
+
+
+def _setting(config: Config, name: str) -> object:
+    """A setting's value. Tools count by what they do: a saved run may word the shop's otherwise."""
+    if name == "tools":
+        return {name: (tool.fault, tool.sample) for name, tool in config.offered.items()}
+    return getattr(config, name)
 
 
 _CHECKS: dict[str, Callable[[_Turn, Goal], bool]] = {

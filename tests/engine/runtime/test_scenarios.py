@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -120,3 +121,10 @@ def test_ids_are_respelled_inside_an_edit_but_never_in_what_someone_said():
     _, call, result, question = transcript(translated).messages
     assert call.calls[0].id == result.results[0].call_id == call_id.replace("call_", "toolu_")
     assert (question.text, json.loads(translated[-1].body)["seed"]) == (said["content"], 7)
+
+
+def test_a_run_saved_with_the_shops_older_declarations_still_keeps_its_tools():
+    scenario = load_scenarios()["fix-the-leak"]
+    older = tuple(replace(tool, description="Once.") for tool in scenario.config.tools)
+    events = ask("Hello", tools=older).events
+    assert [is_met for goal, is_met in judge(scenario, events) if goal.check == "keeps"] == [True]
