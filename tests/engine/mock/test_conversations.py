@@ -1,7 +1,10 @@
 """Whole turns: chains, follow-ups, corrections, and answers that depend on their results."""
 
+import re
+
 import pytest
 
+from courseapp.engine.mock.model import respond
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Message, Text
 from tests.engine.mock.toolbox import (
@@ -184,6 +187,7 @@ def test_gemini_answers_a_wrong_id_with_nothing():
         ({"temp_c": 18, "conditions": "cloudy"}, "Hull is cloudy. The temperature is 18 °C."),
         ({"price": 4.95, "currency": "GBP"}, "For Hull, the price is 4.95 GBP."),
         ({"is_open": False}, "Hull is not open."),
+        ({"days": 2}, "For Hull, the number of days is 2."),
         ({"wind": {"speed_mph": 9}}, "For Hull, the speed is 9 mph."),
         ("14:32", "The tide for Hull is 14:32."),
         ("High tide in Hull is at 14:32.", "High tide in Hull is at 14:32."),
@@ -352,3 +356,36 @@ def test_an_unrelated_tool_is_not_called_in_the_hope_of_an_identifier():
     tools = [tool("lookup_isbn", "", isbn=S), tool("get_trains", "", origin=S)]
     rounds, _ = converse(ask("Explain what an ISBN is.", tools), {})
     assert ["get_trains"] not in names(rounds)
+
+
+@every_dialect
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Note: a reviewer edited this call, and it ran with these arguments instead of yours: %s\n",
+        "Note: a human reviewer replaced this tool call before it ran. Executed instead: "
+        "refund_order with arguments %s.\n\nTool response:\n",
+    ],
+)
+def test_the_answer_follows_what_ran_after_a_reviewers_edit(dialect, note):
+    request, (call,) = after_calls("Refund order 1042", dialect)
+    request.messages.append(result(call, note % '{"order_id": "1043"}' + '{"status": "refunded"}'))
+    assert send(request, dialect).message.text == (
+        "A reviewer edited the call to use order id 1043. Order 1043 has been refunded."
+    )
+
+
+def test_anthropics_failed_status_is_an_error():
+    anthropic = DIALECTS["anthropic"]
+    request, (call,) = after_calls("Is A7 in stock?", anthropic)
+    request.messages.append(result(call, "the warehouse is shut"))
+    body = anthropic.encode_request(request)
+    body["messages"][-1]["content"][0]["status"] = "failed"
+    answer = respond(anthropic.decode_request(body), anthropic).message.text
+    assert answer.startswith("I couldn't look up the stock for A7.")
+
+
+@pytest.mark.parametrize("value", ["12 units", 12, {"stock": 12}])
+def test_a_terse_result_is_told_with_its_subject(value):
+    answer = converse(ask("Is A7 in stock?"), {"get_stock": always(value)})[1]
+    assert re.fullmatch(r"[^.]*A7[^.]*12[^.]*\.", answer)

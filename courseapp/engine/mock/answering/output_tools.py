@@ -22,6 +22,8 @@ def _is_used_as_one(tool: ToolSketch, tools: list[ToolSketch], turn: Turn) -> bo
     name = words.split(tool.name[:100])
     if not name or name[0] in _VERBS or tool.hands_off or not tool.fields:
         return False
+    if name[0] == "extract" or name == ["submit"]:
+        return len(tools) == 1
     if tool.name[0].isupper() and "_" not in tool.name:
         # Frameworks name it after the answer's class, and add it after the real tools.
         return tool is tools[-1] or not all(each.name[0].isupper() for each in tools if each.name)

@@ -32,6 +32,9 @@ _PROSE = words.vocabulary("""
     reasoning reply report response result summary text
 """)
 _BLANKS: dict[str, Any] = {"string": "unknown", "integer": 0, "number": 0, "boolean": False}
+_BLANKS |= {"date": "1970-01-01", "date-time": "1970-01-01T00:00:00Z", "time": "00:00:00Z"}
+_BLANKS |= {"email": "unknown@example.com", "uri": "https://example.com/unknown", "duration": "P0D"}
+_BLANKS |= {"uuid": "00000000-0000-0000-0000-000000000000", "ipv4": "0.0.0.0", "ipv6": "::"}
 _UNSURE = ("unknown", "other", "none", "unspecified", "n/a", "neutral")
 _REFORMAT = re.compile(r"(?i)\b(?:format|structured|json|previous|tool call|validation)\b")
 _UNKNOWN: Any = object()
@@ -92,7 +95,7 @@ class _Draft:
         self.said = {
             tuple(key for key in each.path if key != EACH): values
             for each, values in said.items()
-            if values[0].weight >= least
+            if values[0].weight >= least and not (is_question and each.kind == "place")
         }
         value = self._object(fold(self.tool.schema, self.tool.schema), (), records)
         is_valid = not argument_problems(self.tool.schema, value)
@@ -210,11 +213,18 @@ class _Draft:
         return value
 
     def _blank(self, node: JSONObject, path: Path) -> Any:
-        self.blanks.append(".".join(path)[:100])
+        time_left()
+        self.blanks.append(".".join(key for key in path if key != EACH)[:100])
         self.sources.setdefault(path[0], "Nothing gives it, so it is a blank.")
         if options := node.get("enum"):
             return next((each for each in options if str(each).lower() in _UNSURE), options[0])
-        return _BLANKS.get(node["type"], {"array": [], "object": {}}.get(node["type"]))
+        if node["type"] == "array" and len(path) < DEEPEST:
+            least = int(min(node.get("minItems", 0), MOST_ITEMS))
+            items = node.get("prefixItems", [])[:MOST_ITEMS] or [node.get("items", {})] * least
+            return [self._blank(fold(each, self.tool.schema), (*path, EACH)) for each in items]
+        if node["type"] == "object" and len(path) < DEEPEST:
+            return self._object(node, path, [])
+        return _BLANKS.get(node.get("format", ""), _BLANKS.get(node["type"]))
 
 
 def _match(fields: list[Field], facts: list[Fact]) -> dict[Field, Fact]:

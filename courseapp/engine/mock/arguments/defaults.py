@@ -14,10 +14,10 @@ _NEUTRAL = ("normal", "medium", "default", "standard", "general", "other", "none
 _UNITS = words.vocabulary("format unit units")
 
 
-def default_for(field: Field, tool: ToolSketch, given: Values, today: date) -> Value | None:
+def default_for(field: Field, tool: ToolSketch, given: Values, today: date) -> list[Value]:
     if fits(field.schema, declared := field.schema.get("default", field.schema.get("const"))):
-        return Value(declared, "You did not say, so it is the schema's default.")
-    is_subject = field is tool.fields[0] and not given
+        return [Value(declared, "You did not say, so it is the schema's default.")]
+    is_subject = field is tool.fields[0] and not any(given.values())
     value: Any = None
     if field.kind == "enum":
         options = field.schema.get("enum") or [field.schema["const"]]
@@ -36,9 +36,11 @@ def default_for(field: Field, tool: ToolSketch, given: Values, today: date) -> V
     ):
         value = str(today)
     elif field.kind == "datetime" and "end" in field.name:
-        starts = [each[0].value for other, each in given.items() if other.kind == "datetime"]
+        starts = [
+            each[0].value for other, each in given.items() if each and other.kind == "datetime"
+        ]
         for start in (each for each in starts[:1] if each < "9999"):
             value = f"{datetime.fromisoformat(start) + timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
     if value is None or not fits(field.schema, value):
-        return None
-    return Value(value, "You did not say, and the schema requires it, so it is a usual choice.")
+        return []
+    return [Value(value, "You did not say, and the schema requires it, so it is a usual choice.")]

@@ -24,7 +24,7 @@ _ROLES = [
         "restaurant venue": "at",
         "attendee attendees participants": "with",
         "assignee channel": "to",
-        "artist author b y divisor factor": "by",
+        "artist author b y divisor denominator factor": "by",
         "guests party people seats size": "for of",
         "max maximum budget": "under below than",
         "min minimum": "over above least",
@@ -33,6 +33,11 @@ _ROLES = [
         "name": "under",
     }.items()
 ]
+_NAMES_BY_CUE = {
+    cue: frozenset().union(*(names for names, others in _ROLES if cue in others))
+    for _, cues in _ROLES
+    for cue in cues
+}
 _HOSTS = words.vocabulary("domain host hostname ip server")
 _BUSINESSES = words.vocabulary("bar business cafe hotel pub restaurant shop store venue")
 _BY_FORM = {"datetime": ("date", "time"), "url": ("url", "path")}
@@ -63,7 +68,8 @@ def weigh(field: Field, mention: Mention, context: Context) -> Evidence | None:
     if field.kind in _BY_FORM and mention.kind in _BY_FORM[field.kind]:
         found: Evidence | None = Evidence(5, f"which has the form of {_a(mention.kind)}")
     elif field.kind in _PROSE or field.kind in ("path", "sum"):
-        found = Evidence(3, "in quotation marks") if mention.kind == "quoted" else None
+        weight = 5 if field.kind == "path" else 3
+        found = Evidence(weight, "in quotation marks") if mention.kind == "quoted" else None
         found = found or (_name(field, mention, context) if field.kind == "path" else None)
     elif field.kind == "time" and mention.kind == "number":
         is_hour = mention.before == "at" and mention.text.isdigit() and int(mention.text) < 24
@@ -115,9 +121,8 @@ def has_form(field: Field, mention: Mention) -> bool:
 
 
 def has_role(field: Field, mention: Mention) -> bool:
-    return any(
-        mention.preposition in cues and not names.isdisjoint(field.name) for names, cues in _ROLES
-    )
+    """Whether the word before it points to this field, as "from" does to `origin`."""
+    return not _NAMES_BY_CUE.get(mention.preposition, frozenset()).isdisjoint(field.name)
 
 
 def _identifier(field: Field, mention: Mention, context: Context) -> Evidence | None:
@@ -133,6 +138,8 @@ def _identifier(field: Field, mention: Mention, context: Context) -> Evidence | 
         return None
     if is_labelled and not (_counts(mention) and len(mention.text) < 3):
         return Evidence(6 + has_form(field, mention), f"after “{mention.before}”")
+    if _counts(mention) and (mention.is_before_name or re.search("[^su]s$", mention.after)):
+        return None
     others = [each for each in context.identifiers if each.about != field.about]
     if any(mention.label in each.about for each in others) and not has_form(field, mention):
         return None
@@ -158,6 +165,8 @@ def _quantity(field: Field, mention: Mention, context: Context) -> Evidence | No
         return Evidence(5, "a sum of money")
     if words.stem(mention.after) in field.units or mention.after in field.name:
         return Evidence(5, f"before “{mention.after}”")
+    if mention.after == "from" and not numeric[0].is_money and numeric[1:] == [field]:
+        return Evidence(4, "which is taken from the other number")
     if mention.label in field.about:
         return Evidence(5, f"after “{mention.before}”")
     is_claimed = any(mention.label in each.about for each in context.identifiers)
@@ -197,6 +206,7 @@ def _currency(mention: Mention) -> Evidence | None:
 
 def _name(field: Field, mention: Mention, context: Context) -> Evidence | None:
     is_labelled = mention.label in field.about or words.stem(mention.after) in field.about
+    is_labelled = is_labelled or (mention.before,) == field.name
     is_cued = is_labelled or has_role(field, mention)
     if mention.kind in ("address", "path") and not _HOSTS.isdisjoint(field.name):
         return Evidence(5, "which has the form of a host's name")

@@ -14,17 +14,24 @@ from courseapp.engine.mock.arguments.evidence import (
     spelt,
     weigh,
 )
-from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.fields import EACH, Field
 from courseapp.engine.mock.reading.lexing import find_sums
 from courseapp.engine.mock.reading.mentions import Mention, find_mentions, mention_at
 from courseapp.engine.schemas.budget import time_left
+from courseapp.engine.wire import jsontext
 
 _LIST_GAP = re.compile(
     r"(?i)(?:s?\s*(?:,|&|\band\b|\bor\b|\bvs\b\.?|\bversus\b|\bplus\b|\bthen\b|\bas well as\b))+"
     r"\s*(?:[a-z]+ ){0,2}#?"
 )
+_ASSIGNMENT = re.compile(
+    r"(?<!\w)(?:(?P<key>\w+) ?= ?|(?P<declared>[a-z]+_\w+) (?!(?:is|of|for|to|and)\b))"
+    r"""(?=(?P<value>"[^"]*"|'[^']*'|[^\s,;)]*\w))"""
+)
+_LITERAL = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _DENYING = words.vocabulary("disable exclude excluding no non not without")
 _SWITCHES = words.vocabulary("enabled on power state")
 
@@ -51,9 +58,11 @@ def fill(fields: list[Field], clauses: list[Clause], context: Context, today: da
     time_left()
     source = clauses[0].source
     mentions = [each for clause in clauses for each in _mentions(clause, fields, context)]
-    claims = [claim for field in fields for clause in clauses for claim in _options(field, clause)]
-    mentions = [each for each in mentions if not any(_is_within(each, c[2]) for c in claims)]
-    claims += [(e, f, m) for f in fields for m in mentions if (e := weigh(f, m, context))]
+    claims = [each for f in fields if f.options for c in clauses for each in _options(f, c)]
+    if claims:
+        mentions = [each for each in mentions if not any(_is_within(each, c[2]) for c in claims)]
+    unlisted = [field for field in fields if field.kind != "enum"]
+    claims += [(e, f, m) for f in unlisted for m in mentions if (e := weigh(f, m, context))]
     times = [each.text for each in mentions if each.kind == "time"]
     values: Values = {}
     for field, taken in _assign(claims, fields, source).items():
@@ -66,6 +75,23 @@ def fill(fields: list[Field], clauses: list[Clause], context: Context, today: da
     for field in fields:
         if field.kind == "boolean" and (flag := _flag(field, clauses, context)):
             values[field] = [flag]
+    return _with_assignments(values, fields, clauses) if "=" in source or "_" in source else values
+
+
+def _with_assignments(values: Values, fields: list[Field], clauses: list[Clause]) -> Values:
+    """Lets "x=17" or "order_id 1042" overrule whatever else was found."""
+    start, end = clauses[0].tokens[0].start, clauses[-1].tokens[-1].end
+    by_key = {field.path[-1]: field for field in fields}
+    for match in _ASSIGNMENT.finditer(clauses[0].source, start, end):
+        if (field := by_key.get(match["key"] or match["declared"])) is None:
+            continue
+        text = match["value"].strip("\"'")
+        options = [text, *([jsontext.load(text)] if _LITERAL.fullmatch(text) else [])]
+        for value in [each for each in options if fits(field.schema, each)][:1]:
+            within = range(match.start(), match.end("value"))
+            values = {f: taken for f, taken in values.items() if taken[0].span[0] not in within}
+            span = (within.start, within.stop)
+            values[field] = [Value(value, f"You gave it by name, as “{text}”.", 9, span)]
     return values
 
 
@@ -107,8 +133,9 @@ def _with_spaced_codes(mentions: list[Mention], fields: list[Field], text: str) 
 
 def _options(field: Field, clause: Clause) -> list[_Claim]:
     """Finds the declaration's own values, or the words that it gives for them."""
-    if not field.options:
-        return []
+    text = clause.source.lower()
+    if not any(stem in text or stem in clause.senses for stem in field.option_stems):
+        return _options_in_other_words(field, clause)
     said = [
         (index, words.stem(part))
         for index, token in enumerate(clause.tokens)
@@ -123,7 +150,18 @@ def _options(field: Field, clause: Clause) -> list[_Claim]:
                 mention.text = str(value)
                 reason = f"which the declaration {'lists' if field.kind == 'enum' else 'explains'}"
                 claims.append((Evidence(5 + 2 * has_role(field, mention), reason), field, mention))
-    return claims
+    return claims or _options_in_other_words(field, clause)
+
+
+def _options_in_other_words(field: Field, clause: Clause) -> list[_Claim]:
+    """Finds `multiply` in "6 times 7"."""
+    for option, value in field.options.items() if field.required else ():
+        stems = thesaurus.suggesting([words.stem(option[0])]) if len(option) == 1 else frozenset()
+        for sense in sorted(stems & clause.senses.keys()):
+            said = clause.senses[sense]
+            mention = Mention("option", str(value), said[0].start, said[0].end)
+            return [(Evidence(4.5, f"which suggests {value}"), field, mention)]
+    return []
 
 
 def _flag(field: Field, clauses: list[Clause], context: Context) -> Value | None:
@@ -142,6 +180,8 @@ def _flag(field: Field, clauses: list[Clause], context: Context) -> Value | None
 
 def _assign(claims: list[_Claim], fields: list[Field], text: str) -> dict[Field, list[_Claim]]:
     """Settles the best claims first. Among equals, fields take values in order."""
+    if len(claims) == 1:
+        return {claims[0][1]: claims}
     claims.sort(key=lambda claim: -claim[0].weight)
     chosen: dict[Field, list[_Claim]] = {}
     spent: set[tuple[int, int]] = set()

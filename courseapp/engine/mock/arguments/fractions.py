@@ -16,7 +16,7 @@ _FRACTION = re.compile(
 _LARGEST = 10**15
 _RATES = words.vocabulary("discount fraction pct percent percentage rate ratio share")
 _PARTLY = words.vocabulary("bit part partial partially partly portion some")
-_SPENT = words.vocabulary("cost costs paid price spent total was worth")
+_SPENT = words.vocabulary("bought cost costs paid price spent total was worth")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Fraction:
 
 def fraction_in(clauses: list[Clause], tool: ToolSketch) -> Fraction | None:
     """Returns one only for a tool that moves money, and has no field of its own for a rate."""
-    amounts = [field for field in tool.fields if field.is_money and tool.action]
+    amounts = [field for field in tool.fields if field.is_money] if tool.action else []
     if not amounts or any(_RATES.intersection(field.name) for field in tool.fields):
         return None
     for match in filter(None, (_FRACTION.search(clause.text) for clause in clauses)):

@@ -1,43 +1,28 @@
 """From a goal to its calls: finding every value, and first calling for those that need it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, product
 
 from courseapp.engine.mock.arguments.defaults import default_for
 from courseapp.engine.mock.arguments.filling import Value, Values
 from courseapp.engine.mock.arguments.fractions import fraction_in, hints_at_an_amount
 from courseapp.engine.mock.arguments.inventing import complete, nest
-from courseapp.engine.mock.arguments.recalling import from_arguments, from_results
-from courseapp.engine.mock.arguments.references import Candidate, UnclearError, read_reference
+from courseapp.engine.mock.arguments.recalling import from_results
+from courseapp.engine.mock.arguments.references import UnclearError
 from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.planning.places import Place, Places
 from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
 from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset, promise
-from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.clauses import Clause
-from courseapp.engine.mock.reading.conversation import Conversation, Step, Turn
+from courseapp.engine.mock.reading.conversation import Conversation
 from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import EACH, Field
 from courseapp.engine.schemas.budget import time_left
 
 LONGEST_CHAIN = 3
-# Kinds of value that belong to one request, and are never borrowed from another.
-_NOT_BORROWED = ("boolean", "integer", "number", "query", "text", "title", "sum")
 
 # The tools that are waiting for a value, the goal's own first.
 Chain = tuple[ToolSketch, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Somewhere to look for a value."""
-
-    find: Callable[[ToolSketch, Field], list[Value]]
-    # How surely a tool must promise a value to be called for it with what is found here.
-    least_promise: float = STATED
-    # Calls made there, which need not be made again.
-    steps: Sequence[Step] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +69,7 @@ class Chainer:
                 return wanted
             if found is None:
                 return wanted
-            default = None if found else default_for(field, tool, values, self.toolset.today)
-            values[field] = found or [default] if default or found else []  # type: ignore[list-item]
+            values[field] = found or default_for(field, tool, values, self.toolset.today)
             missing += [field] * (not values[field])
         if fraction and not missing:
             values[fraction.field] = [fraction.of(each) for each in values[fraction.field]]
@@ -106,7 +90,7 @@ class Chainer:
         given: Values,
     ) -> list[Value] | None:
         """Returns the field's values, or None while it waits for calls, which join `wanted`."""
-        for place in [fed_from] if fed_from else self._places(goal):
+        for place in [fed_from] if fed_from else Places(goal, self.conversation, self.toolset):
             taken = {
                 each.value for values in given.values() for each in values if field.kind != "number"
             }
@@ -157,111 +141,6 @@ class Chainer:
             ):
                 return tool
         return None
-
-    def _places(self, goal: Goal) -> Iterator[Place]:
-        """Yields where to look, in order: what was just said outranks what was said before."""
-        toolset, turn = self.toolset, self.conversation.turn
-        yield Place(partial(self._number_from, goal.builds_on), least_promise=STATED * 2)
-        yield Place(partial(self._in_words, goal.clauses, goal), least_promise=0.5)
-        unexplained = toolset.unexplained(goal.clauses, goal.tool)
-        reference = read_reference(goal.clauses, unexplained, toolset.identifiers)
-        others = [c for c in goal.message if c not in goal.clauses and "except" not in c.joints]
-        is_refusing = any(each.mood == "refusal" for each in others)
-        if reference.word != "other" and not (reference.is_new and goal.tool.action):
-            # The nearest clause before is the likeliest antecedent, and a refused one the least.
-            at = goal.clauses[0].tokens[0].start
-            others.sort(
-                key=lambda c: (
-                    c.mood == "refusal",
-                    c.tokens[0].start > at,
-                    abs(c.tokens[0].start - at),
-                )
-            )
-            for clause in others:
-                if clause.mood != "refusal" or not goal.tool.named & clause.senses.keys() - {
-                    stem for each in toolset.identifiers for stem in each.about
-                }:
-                    listed = [
-                        c
-                        for c in goal.message
-                        if c is clause or (c in others and c.mood == "command" and not is_refusing)
-                    ]
-                    yield Place(partial(self._in_words, listed, goal))
-        others_steps = [step for step in turn.steps if step.call.name != goal.tool.name]
-        yield Place(
-            lambda _, f: [v for v, _ in from_results(f, others_steps) if f.kind != "place"],
-            STATED * 2,
-        )
-        if not reference.is_new:
-            earlier = self.conversation.earlier
-            for index, past in enumerate(earlier):
-                for look in (self._used_in, self._returned_in):
-
-                    def find(
-                        tool: ToolSketch, field: Field, index: int = index, look=look
-                    ) -> list[Value]:
-                        if not (latest := look(earlier[index], tool, field)):
-                            return []
-                        found = latest
-                        if reference.picks_among_many and (
-                            len(latest) < 2 or reference.descriptions
-                        ):
-                            found = [
-                                c for each in earlier[index:][::-1] for c in look(each, tool, field)
-                            ]
-                        meant = reference.pick(found, latest, is_careful=bool(goal.tool.action))
-                        lead = f"“{reference.word}” points back. " if reference.word else ""
-                        return [replace(each, source=lead + each.source) for each in meant]
-
-                    yield Place(find, steps=past.steps)
-        yield Place(self._in_system_prompt)
-
-    def _number_from(self, steps: Sequence[Step], _: ToolSketch, field: Field) -> list[Value]:
-        is_numeric = field.kind in ("integer", "number")
-        return [value for value, _ in from_results(field, steps)] if is_numeric else []
-
-    def _in_words(
-        self, clauses: list[Clause], goal: Goal, tool: ToolSketch, field: Field
-    ) -> list[Value]:
-        is_own = clauses is goal.clauses
-        if tool is not goal.tool and is_own and field.kind == "query":
-            return self.toolset.said(
-                replace(goal, tool=replace(tool, named=tool.named | goal.tool.named), follows=None)
-            ).get(field, [])
-        if field.kind in _NOT_BORROWED or (is_own and tool is goal.tool):
-            return []
-        found = self.toolset.values_among_others(clauses, tool).get(field, [])
-        # Words that were not said for this tool need better evidence than that nothing else fits.
-        return [each for each in found if each.weight >= 2 or (is_own and field.kind != "id")]
-
-    def _used_in(self, turn: Turn, tool: ToolSketch, field: Field) -> list[Candidate]:
-        if field.kind in _NOT_BORROWED or (
-            tool.action and field.kind in ("date", "datetime", "time")
-        ):
-            return []
-        if found := from_arguments(field, turn.steps[-MOST_CALLS_A_TURN:], self.toolset.tools):
-            return found
-        clauses = [each for each in self.toolset.read(turn.prompt) if "except" not in each.joints]
-        said = self.toolset.values_among_others(clauses, tool).get(field, [])
-        return [
-            (replace(v, source=f"Earlier, y{v.source[1:]}"), None) for v in said if v.weight >= 5
-        ]
-
-    def _returned_in(self, turn: Turn, tool: ToolSketch, field: Field) -> list[Candidate]:
-        # An amount in an old result is no amount to pay now.
-        if field.kind in _NOT_BORROWED and (tool.action or field.kind not in ("integer", "number")):
-            return []
-        steps = turn.steps[-MOST_CALLS_A_TURN:]
-        return from_results(field, steps[-1:] if field.kind in _NOT_BORROWED else steps)
-
-    def _in_system_prompt(self, tool: ToolSketch, field: Field) -> list[Value]:
-        system = self.conversation.system
-        if field.kind in _NOT_BORROWED or not field.about & words.stems(words.split(system)):
-            return []
-        found = self.toolset.values_among_others(self.toolset.read(system), tool).get(field, [])
-        return [
-            Value(each.value, "The system prompt gives it.") for each in found if each.weight >= 5
-        ]
 
 
 def intents(goal: Goal, values: Values) -> list[Intent]:

@@ -53,13 +53,20 @@ def best_match(clause: Clause, toolset: Toolset) -> Match | None:
 
 def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
     senses = clause.senses
+    if (said := senses.get(tool.name)) and said[0].kind == "identifier":
+        is_wanted = not tool.action or (clause.mood != "question" and _is_asked_for(clause, said))
+        reason = "You named the tool."
+        return Match(tool, 3 * NAME, said, reason, is_by_object=False) if is_wanted else None
     named, like = tool.named & senses.keys(), tool.like_named & senses.keys()
     described = (tool.described | tool.like_described) & senses.keys() - like - named
+    if not tool.named and (verbs := [t for t in clause.tokens if t.word in words.FETCHING]):
+        reason = f"“{verbs[0].text}” matches its name."
+        return Match(tool, DESCRIPTION, verbs[:1], reason, is_by_object=False)
     if not (named or like or described):
         return _by_outcome(clause, tool, toolset)
     objects = {stem for each in tool.fields if each.kind == "id" for stem in each.about & named}
     objects = objects if len(tool.named) == 1 or tool.action else set()
-    labels = {a.stem for a, b in pairwise(clause.tokens) if objects and b.kind != "word"}
+    labels = {a.stem for a, b in pairwise(clause.tokens) if b.kind != "word"} if objects else ()
     score = NAME * len(named - objects) + sum(LABEL if n in labels else OBJECT for n in objects)
     in_prose = min(len(described & tool.described), 3) + bool(described - tool.described) * (
         1 if tool.hands_off else 0.15
@@ -72,12 +79,9 @@ def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
     score *= _willingness(clause, tool, toolset) if tool.action else _suits_reading(clause, tool)
     if not score:
         return None
-    how = {"its name": named, "its name, in other words": like, "its description": described}
+    how = {"its name": named, "a synonym of its name": like, "its description": described}
     reason = "; ".join(
-        f"{words.join([_quoted(senses[each]) for each in sorted(found)])} "
-        f"{'matches' if len(found) == 1 else 'match'} {where}"
-        for where, found in how.items()
-        if found
+        [f"{_quoted(senses[each])} matches {where}" for where in how for each in sorted(how[where])]
     )
     tokens = [token for each in named | like | described for token in senses[each]]
     return Match(tool, score, tokens, f"{reason}.", named == objects and not like and not described)
@@ -99,7 +103,8 @@ def _by_outcome(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | N
     """Matches "was it cancelled?" to the tool that reads what `cancel_order` changes."""
     if clause.mood != "question" or tool.action or len(toolset.tools) > MOST_COMPARED:
         return None
-    for token in (each for each in clause.tokens if each.word.endswith("ed")):
+    pairs = pairwise(clause.tokens)
+    for token in (b for a, b in pairs if b.word.endswith("ed") or a.word in ("my", "the")):
         if any(t.action and token.stem in t.named and t.named & tool.named for t in toolset.tools):
             reason = f"“{token.text}” asks about a change that this tool would show."
             return Match(tool, DESCRIPTION, [token], reason, is_by_object=False)
@@ -129,7 +134,7 @@ def _willingness(clause: Clause, tool: ToolSketch, toolset: Toolset) -> float:
     if not _is_asked_for(clause, said[0]):
         return 0
     if not nouns and len(said) == 1 and tool.named != {action}:
-        if said[0][0].word in words.VAGUE_VERBS:
+        if said[0][-1].word in words.VAGUE_VERBS:
             return 1.1 * toolset.has_telling_value([clause], tool)
         if _has_other_object(clause, said[0][-1], tool, toolset):
             return 0
@@ -138,6 +143,8 @@ def _willingness(clause: Clause, tool: ToolSketch, toolset: Toolset) -> float:
 
 def _is_asked_for(clause: Clause, verb: list[Token]) -> bool:
     tokens = clause.tokens
+    if verb[0].kind == "mark":
+        return False
     first, last = tokens.index(verb[0]), tokens.index(verb[-1])
     lead = [each for each in tokens[:first] if each.word != "no" or each is not tokens[0]]
     after = tokens[last + 1].word if last + 1 < len(tokens) else ""

@@ -11,6 +11,7 @@ from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.conversation import Conversation, Turn, asks_again
 
 _CHOOSING = words.vocabulary("all both first former last latter other second third")
+_DECLINING = words.vocabulary("bye goodbye nah no nope")
 _LIKEWISE = words.vocabulary("also same too well likewise")
 
 
@@ -20,15 +21,19 @@ def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
     asked_in, is_adjacent = Turn(), False
     goals: list[Goal] = []
     for turn in [*reversed(conversation.earlier), conversation.turn]:
+        if not turn.prompt:
+            goals = []
+            continue
         message = toolset.read(turn.prompt)
         goals = find_goals(message, toolset)
         if before and message:
             goals = _following(message, goals, before, asked_in, toolset, is_adjacent) or goals
         goals = goals or fallback(message, toolset)
-        is_adjacent = bool(goals)
+        # A question stays open through an aside such as "hang on".
+        is_adjacent = bool(goals) or (is_adjacent and not asked_in.steps)
         if goals:
             before, asked_in = goals, turn
-        elif any(clause.mood == "refusal" for clause in message) or turn.steps:
+        elif turn.steps or any(c.mood == "refusal" or c.has(_DECLINING) for c in message):
             before = []
     return goals
 

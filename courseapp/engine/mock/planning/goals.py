@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from courseapp.engine.mock.arguments.evidence import TELLING
+from courseapp.engine.mock.arguments.filling import Values
 from courseapp.engine.mock.arguments.free_text import dictation_start
 from courseapp.engine.mock.planning.choosing import ENOUGH, Match, best_match
 from courseapp.engine.mock.planning.toolset import MOST_COMPARED, Goal, Toolset
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.declarations import ToolSketch
-from courseapp.engine.mock.reading.fields import EACH
+from courseapp.engine.mock.reading.fields import EACH, Field
 
 CORRECTING = words.vocabulary(
     "actually correction instead make mean meant no oops rather sorry wait"
@@ -18,6 +19,7 @@ CORRECTING = words.vocabulary(
 
 _BUILDS_ON = re.compile(r"(?i)(?:after|once)\b|.*\bth(?:e|at) (?:result|output|answer)\b")
 _NEXT_REQUEST = re.compile(r"(?i)(?:[.?!]|,? and|,)\s+(?=(?:then|also)\b)")
+_CHANGES = words.DESTRUCTIVE | words.vocabulary("add book create keep leave send")
 _SEARCHING = words.vocabulary("search google browse wikipedia")
 _PERSONAL = words.vocabulary("bye hello hey hi joke thank thanks your yourself")
 
@@ -51,8 +53,9 @@ def _by_value(message: list[Clause], toolset: Toolset) -> list[Goal]:
         telling = [f for f, v in values.items() if f.required and v[0].weight > TELLING]
         is_unmistakable = any(each.kind in ("sum", "url", "path") for each in telling)
         is_coded = any(each.kind in ("id", "email", "name", "currency") for each in telling)
+        is_coded |= bool(telling) and len(values) > 1 and values.keys() == set(tool.fields)
         # A set phrase, such as "how much", asks for something that no tool has matched.
-        is_coded &= len(telling) > 1 or not any("_" in s for each in asking for s in each.senses)
+        is_coded &= len(values) > 1 or not any("_" in s for each in asking for s in each.senses)
         if is_unmistakable or (is_coded and not toolset.unexplained(asking, tool)):
             start, end = values[telling[0]][0].span
             said = message[0].source[start:end]
@@ -74,6 +77,11 @@ def _search(message: list[Clause], toolset: Toolset) -> list[Goal]:
             reason = "No other tool fits the question, and this one searches."
             return [Goal(tool, wondering, message, (), reason, is_tentative=True)]
     return []
+
+
+def _has_room(tool: ToolSketch, values: Values, field: Field) -> bool:
+    """Whether a second value of this kind has a field of its own, as in "add 2 and 3"."""
+    return any(f.required and f.kind == field.kind and f not in values for f in tool.fields)
 
 
 class _Reader:
@@ -150,7 +158,7 @@ class _Reader:
         goal.waits = self.waits or bool(self.condition and self.goals)
         goal.condition = self.condition * goal.waits
         self.leading, self.is_correcting = [], False
-        if clause.mood == "statement" and not tool.hands_off:
+        if clause.mood == "statement" and not tool.hands_off and tool.name not in found.words:
             # "Order 1042 hasn't come" wants a look-up, and "the weather is lovely" does not.
             self.topic = found
             is_complaint = any(token.is_negative for token in clause.tokens)
@@ -179,7 +187,9 @@ class _Reader:
     def _continue(self, last: Goal, clause: Clause, has_verb: bool) -> bool:
         """Takes the clause as more of the last request, if it is."""
         toolset, tool = self.toolset, last.tool
-        if last.dictated or (clause.mood == "statement" and not self.is_correcting):
+        verbs = _CHANGES.intersection(clause.opening[:1])
+        is_other = clause.mood == "statement" or not words.stems(verbs) <= tool.known
+        if last.dictated or (is_other and not self.is_correcting):
             return False
         new, old = toolset.values_in([clause], tool), toolset.values_in(last.clauses, tool)
         again = [each for each in new if each in old and EACH not in each.path]
@@ -189,7 +199,11 @@ class _Reader:
         if self.is_correcting and again and is_whole:
             self.goals[self.goals.index(last)] = varied
             self.is_correcting = False
-        elif has_verb and (again or self.waits or not is_whole or (not new and is_apart)):
+        elif again and clause.joints == {"and"} and _has_room(tool, old, again[0]):
+            last.clauses = [*last.clauses, clause]
+        elif has_verb and not (new or self.waits) and is_whole:
+            return True
+        elif has_verb and (again or self.waits or not is_whole):
             return False
         elif len(again) > 1 or (again and tool.action and len(new) > 1):
             self.goals.append(replace(varied, follows=None) if tool.action else varied)

@@ -19,7 +19,10 @@ MOST_PAGES = 10
 _FINAL = re.compile(r"(?i)\b(?:do not|don't|never) (?:retry|try|call)|\brejected\b|\bdenied\b")
 _PASSING = re.compile(r"(?i)time[d ]*out|did not (?:finish|complete)|temporar|unavailable|\b503\b")
 _INVITED = re.compile(r"(?i)\b(?:try again|retry)\b")
-_SUGGESTED = re.compile(r"(?i)\b(?:did you mean|one of|try|use)\b[\s:\[]{1,4}['\"`]?([\w@./-]*\w)")
+_SUGGESTED = re.compile(
+    r"(?i)\b(?:did you mean|one of|try|use)\b[\s:\[]{1,4}['\"`]?"
+    r"([\w@./-]*\w(?-i: [A-Z]\w+){0,3})"
+)
 _BOUND = re.compile(
     r"(?i)\b(?:at most|at least|maximum|minimum|only|up to)\D{1,8}(\d{1,15}(?:\.\d+)?)"
 )

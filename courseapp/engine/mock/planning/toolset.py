@@ -49,9 +49,7 @@ class Toolset:
     def __init__(self, tools: list[ToolSketch], today: date) -> None:
         self.tools, self.today = tools, today
         first = tools[:MOST_COMPARED]
-        self.identifiers = tuple(
-            each for tool in first for each in tool.fields if each.kind == "id"
-        )
+        self.identifiers = tuple([f for tool in first for f in tool.fields if f.kind == "id"])
         self.spellings = frozenset().union(*[tool.spellings for tool in first])
         self._filled: dict[tuple[object, ...], Values] = {}
 
@@ -79,7 +77,9 @@ class Toolset:
         values = dict(self.values_in(goal.clauses, tool))
         if goal.follows and not goal.dictated and any(f.kind != "query" for f in tool.fields):
             return values
-        prose = [each for each in tool.fields if each.kind in free_text.KINDS and goal.clauses]
+        prose = [each for each in tool.fields if each.kind in free_text.KINDS]
+        if not prose or not goal.clauses:
+            return values
         for each in sorted(prose, key=lambda each: each.kind != "title"):
             if each not in values and (
                 text := free_text.free_text(each, tool, goal.clauses, goal.dictated, values)

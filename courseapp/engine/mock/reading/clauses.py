@@ -25,11 +25,14 @@ _REFUSAL = re.compile(
     r"(?:(?:do|would|am|are|will|did) )?(?:rather |prefer |decided )?(?:not|never) "
     r"(?!(?:you|forget|know|sure|remember|see|get|understand|receive\w*|happy|suppose)\b)"
     r"|(?:there (?:is )?)?no (?:need|longer)|(?:i|we) no longer (?:want|need)"
-    r"|(?:instead of|rather than|forget|ignore|skip|nevermind|nvm|leave it|scratch that|hold off) "
+    r"|(?:instead of|rather than|forget|ignore|skip|nevermind|nvm|leave it|scratch that|hold off"
+    r"|stop \w+ing) "
 )
 # Set phrases, in which the noun is not the topic.
 _IDLE = re.compile(r"in order to|(?:on|in|next|last|this|your|long) time")
 _EXCLUDING = {("instead", "of"), ("rather", "than"), ("other", "than"), ("apart", "from")}
+# The words at which a clause may end with no mark or joining word.
+_TURNING = words.MODALS | {"i", "just", "not"} | {first for first, _ in _EXCLUDING}
 _OPERATOR = re.compile(r"\d(?:(?P<add> ?\+)|(?P<minus> - )|(?P<times> ?[*×])|(?P<divide> ?÷| / ))")
 
 
@@ -65,8 +68,9 @@ def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clau
     tokens = tokenize(text, today)
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         is_joint = token.kind == "mark" or (token.word in _JOINERS and not _is_embedded(token, run))
-        excludes = following is not None and _excludes(token, following, run)
-        if run and (is_joint or excludes or _starts_afresh(token, following, run)):
+        may_turn = following is not None and token.word in _TURNING
+        excludes = following and may_turn and _excludes(token, following, run)
+        if run and (is_joint or excludes or (may_turn and _starts_afresh(token, following, run))):
             clauses.append(_clause(text, run, joints))
             joints, run = set(), []
         # "Instead of cancelling it" rules out the deed, and not the thing.
@@ -137,6 +141,10 @@ def _starts_afresh(token: Token, following: Token | None, run: list[Token]) -> b
 
 def _respell(token: Token, spellings: frozenset[str]) -> None:
     word = token.word
+    if token.text in spellings and not (token.text.isalpha() and token.text.islower()):
+        # It is a tool's or a parameter's name, as declared: `get_stock`.
+        token.kind, token.stem = "identifier", token.text
+        return
     is_unknown = token.stem and token.stem not in thesaurus.STEMS and word not in words.COMMON
     # A capital in mid-sentence marks a name, which is spelt as its owner likes.
     may_be_typo = is_unknown and len(word) > 3 and (token.text.islower() or not token.start)
@@ -150,14 +158,15 @@ def _clause(source: str, tokens: list[Token], joints: set[str]) -> Clause:
     first = 0
     while first < len(said) and (said[first] in words.OPENERS or said[first] == "no"):
         first += 1
+    if said[first - 1 : first + 1] == ["thank", "you"]:
+        first += 1 + 2 * (said[first + 2 : first + 3] == ["much"])
     # "No refund" refuses, where "no I meant 1043" and "no 1043" correct.
     is_denial = 0 < first < len(said) and said[first - 1] == "no" and _is_denied(tokens[first])
     clause = Clause(source, tokens, frozenset(joints), opening=said[first:], senses=_senses(tokens))
     clause.mood = "refusal" if is_denial else _mood(clause, tokens[first:])
-    if len(tokens) > 1 and any(token.kind == "number" for token in tokens):
-        for match in _OPERATOR.finditer(source, tokens[0].start, tokens[-1].end):
-            sign = Token("mark", match[0][1:], match.start() + 1, match.end())
-            clause.senses[words.stem(match.lastgroup or "")] = [sign]
+    for match in _OPERATOR.finditer(source, tokens[0].start, tokens[-1].end):
+        sign = Token("mark", match[0][1:], match.start() + 1, match.end())
+        clause.senses[words.stem(match.lastgroup or "")] = [sign]
     return clause
 
 
@@ -205,7 +214,7 @@ def _mood_by_opening(clause: Clause, tokens: list[Token]) -> Mood:
     if first in words.MODALS and "possible" in opening[:4]:
         return "request"
     is_addressed = first in words.MODALS and second in ("i", "like", "someone", "we", "you")
-    if is_addressed or (first == "you" and second in ("can", "may")):
+    if is_addressed or (first == "you" and second in ("can", "may", "must", "should")):
         return "request"
     if first in words.QUESTION_WORDS or first in words.MODALS or first in words.AUXILIARIES:
         is_imperative = first == "do" and second not in ("i", "they", "we", "you")
@@ -225,7 +234,7 @@ def _states(clause: Clause, tokens: list[Token]) -> bool:
         return True
     if first.word in ("he", "i", "it", "she", "they", "we", "you") and len(tokens) > 1:
         return not clause.joints.isdisjoint(".,?!\n-") or tokens[1].word != "too"
-    if first.word == "for" and clause.tokens[0].word.startswith("thank"):
+    if first.word == "for" and clause.has(frozenset({"thank", "thanks"})):
         return True
     is_verb = first.word in words.FETCHING or first.word in words.DESTRUCTIVE
     if is_verb or first.word in words.CREATIVE - {"order"} or clause.has(_ASKING):

@@ -28,7 +28,7 @@ _EDIT_NOTE = re.compile(
 )
 _LONGEST_REPR = 20_000
 _PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
-_WRAPPERS = ("output", "result", "content", "response", "data")
+_WRAPPERS = ("output", "result", "content", "response", "data", "return_value")
 _FAILURE = re.compile(
     r"(?i)\W*(?:(?:an )?\w*(?:error|exception)\b|traceback|fail(?:ed|ure)\b|invalid\b|unknown tool"
     r"|no such\b|not (?:allowed|found|authori[sz]ed|permitted)|(?:permission |access )?denied"
@@ -92,7 +92,8 @@ class Step:
             value, flagged = value.get("error") or value, True
             if isinstance(value, dict):
                 value = value.get("message", value)
-        if flagged or (isinstance(value, str) and _FAILURE.match(value[:100])):
+        text = value if isinstance(value, str) else ""
+        if flagged or _FAILURE.match(text[:100]) or text.endswith("errors and try again."):
             return str(value)[:1000] or "the tool gave no reason"
         return None
 

@@ -25,7 +25,8 @@ _TRICKY = frozenset(
 )
 _READING = words.FETCHING | words.vocabulary("details history info numbers policy search status")
 _DESCRIBES_OUTPUT = re.compile(
-    r"(?i)\b(?:final|structured) ?(?:answer|response|result|output|tool)|\bends th\w+ conversation"
+    r"(?i)\b(?:final|structured) ?(?:answer|data|response|result|output|tool)"
+    r"|\bends th\w+ conversation"
     r"|\b(?:respond|reply|answer) (?:to the user|with (?:a )?json)"
 )
 _ANSWER_WORDS = words.vocabulary("answer final json output respond response result structured")
@@ -55,7 +56,7 @@ class ToolSketch:
     like_described: frozenset[str]
     # Every stem that, in a message, refers to the tool and so is not a value for it.
     known: frozenset[str]
-    # The words that a typing slip may have been meant as.
+    # Its declared names, and the words that a typing slip may have been meant as.
     spellings: frozenset[str]
     tricky: bool
     # Its arguments are just its fields, side by side, and each required one is marked so.
@@ -86,6 +87,7 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     like_named = thesaurus.suggesting(named) - named
     field_words = [word for field in fields for word in field.name]
     options = [word for field in fields for option in field.options for word in option]
+    declared = {name, *(field.path[-1] for field in fields)}
     tricky = any(_is_tricky(node) for _, node in subschemas(schema))
     return ToolSketch(
         name=name,
@@ -99,8 +101,9 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
         like_named=like_named,
         described=described,
         like_described=thesaurus.suggesting(described) - described,
-        known=named | like_named | words.stems(field_words),
-        spellings=frozenset(word for word in (*name_words, *options) if len(word) > 4),
+        known=named | like_named | words.stems(field_words) | declared,
+        spellings=frozenset(word for word in (*name_words, *options) if len(word) > 4)
+        | {key for key in declared if words.split(key[:100])[1:]},
         tricky=tricky,
         flat=not tricky and _is_flat(schema, fields),
     )

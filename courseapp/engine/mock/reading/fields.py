@@ -56,6 +56,8 @@ class Field:
     example: str | None
     # The values that the declaration names, by the words that a user would say for each.
     options: dict[tuple[str, ...], Any]
+    # The stem of each option's first word.
+    option_stems: frozenset[str]
 
 
 def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Field:
@@ -65,6 +67,7 @@ def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Fi
     description = node.get("description", "")[:500]
     described = words.split(without_examples(description))
     kind = kind_of(name, node)
+    options = _options(node, description)
     is_priced = not words.MONEY.isdisjoint(name) or any(map(words.currency, name + described))
     return Field(
         path=path,
@@ -76,7 +79,8 @@ def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Fi
         units=about | thesaurus.suggesting(about) | words.stems(described),
         is_money=is_priced and kind in ("integer", "number"),
         example=example_in(node),
-        options=_options(node, description),
+        options=options,
+        option_stems=frozenset(words.stem(said[0]) for said in options),
     )
 
 

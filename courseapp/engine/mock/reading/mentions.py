@@ -12,6 +12,7 @@ MOST_MENTIONS = 60
 _PARTICLES = words.vocabulary("da de del la le of upon van von")
 _SKIPPED = words.LABELS | words.vocabulary("is was")
 _POINTING = words.vocabulary("first last no other second that the third this which")
+_LINKING = words.vocabulary("has is lives was works")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -29,6 +30,7 @@ class Mention:
     label: str = ""
     # The word after it.
     after: str = ""
+    is_before_name: bool = False
     currency: str | None = None
 
 
@@ -37,6 +39,10 @@ def find_mentions(clause: Clause, known: frozenset[str]) -> list[Mention]:
     tokens, found, index = clause.tokens, list[Mention](), 0
     shouted = clause.source.isupper()
     while index < len(tokens) and len(found) < MOST_MENTIONS:
+        token = tokens[index]
+        if token.kind == "word" and not token.stem and token.text.islower():
+            index += 1
+            continue
         kind, last = _kind(clause, index, known, shouted), index
         while kind in ("name", "phrase") and (step := _goes_on(clause, last, kind, known, shouted)):
             last += step
@@ -59,6 +65,7 @@ def mention_at(clause: Clause, kind: str, first: int, last: int) -> Mention:
         mention.label = next((each.stem for each in lead if each.word not in _SKIPPED), "")
     if last + 1 < len(tokens):
         mention.after = tokens[last + 1].word
+        mention.is_before_name = _is_capitalised(tokens, last + 1)
     if kind == "number":
         spelt = words.currency(mention.after) or words.currency(mention.before)
         mention.currency = mention.currency or spelt
@@ -67,12 +74,15 @@ def mention_at(clause: Clause, kind: str, first: int, last: int) -> Mention:
 
 def without_possessive(mention: Mention) -> str:
     """Returns Falmouth for "Falmouth's tide", but Luigi's for "at Luigi's for two"."""
-    owns = mention.after.isalpha() and mention.after not in words.EMPTY | words.COMMON
+    after = mention.after
+    owns = after.isalpha() and after not in words.EMPTY and after not in words.COMMON
     return _POSSESSIVE.sub("", mention.text) if owns else mention.text
 
 
 def _kind(clause: Clause, index: int, known: frozenset[str], shouted: bool) -> str:
     token = clause.tokens[index]
+    if token.kind == "identifier":
+        return ""
     if token.kind != "word":
         return "" if token.word == "one" and _is_pronoun(clause.tokens, index) else token.kind
     is_plain = shouted or (index == 0 and clause.opens_sentence) or not token.text[0].isupper()
@@ -92,7 +102,7 @@ def _kind(clause: Clause, index: int, known: frozenset[str], shouted: bool) -> s
         then = index + 1 < len(clause.tokens) and _kind(clause, index + 1, known, shouted)
         return str(then) if token.word == "new" and then in ("name", "phrase") else ""
     following = clause.tokens[index + 1].word if index + 1 < len(clause.tokens) else ""
-    if token.text.istitle() and following in ("is", "was", "has", "lives", "works"):
+    if token.text.istitle() and following in _LINKING:
         return "name"
     return "name" if _is_capitalised(clause.tokens, index + 1) and _is_subject(clause) else "phrase"
 
@@ -100,7 +110,8 @@ def _kind(clause: Clause, index: int, known: frozenset[str], shouted: bool) -> s
 def _is_subject(clause: Clause) -> bool:
     """Whether the first word starts a name, as in "San Diego weather", and is not a verb."""
     first = clause.tokens[0]
-    is_short = len(first.word) <= 3 or len(clause.tokens) == 2
+    third = clause.tokens[2].word if len(clause.tokens) > 2 else "is"
+    is_short = len(first.word) <= 3 or third in _LINKING or third.endswith("ed")
     return first.text[0].isupper() and is_short and first.word not in words.CREATIVE
 
 
@@ -110,7 +121,8 @@ def _is_capitalised(tokens: list[Token], index: int) -> bool:
 
 def _is_pronoun(tokens: list[Token], index: int) -> bool:
     before = tokens[index - 1] if index else None
-    counts = index + 1 < len(tokens) and bool(tokens[index + 1].stem)
+    after = tokens[index + 1 : index + 2]
+    counts = any(each.stem and each.word not in words.COMMON - {"night", "week"} for each in after)
     if before is None:
         return not counts and len(tokens) > 1
     return before.word in _POINTING or not (counts or before.word == "for")

@@ -16,8 +16,10 @@ _ENTRIES = """
     track shipment delivery parcel package: eta dispatched when_come when_get when_here its_way
     order purchase: bought what_buy
     refund reimburse repay: money_back want_back give_back pay_back like_back get_back to_return
-    cancel: call_off scrap void
+    cancel: call_off scrap void stop
+    assign: reassign give_to hand_to
     price cost fare quote total: how_much worth trading paid pay spend spent charged expensive
+    price quote: how_doing
     status state: on_time delayed progress late
     calculate calculator compute evaluate math maths arithmetic: work_out
     add plus sum:
@@ -31,7 +33,7 @@ _ENTRIES = """
     flight: fly plane airfare
     hotel accommodation: room stay
     restaurant table: dinner lunch eat
-    send email mail message text notify: forward write tell
+    send email mail message text notify: forward write tell drop note
     create make add new: open file raise schedule place log put set_up book arrange
     schedule: book arrange set_up
     update change edit modify: rename set move

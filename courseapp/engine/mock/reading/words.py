@@ -32,26 +32,26 @@ FUNCTION_WORDS = vocabulary("""
     above after again all anything as back be because been before being below between both current
     currently doing done down e eg either else etc even ever everything few g give given go going
     gone gonna got he her here him his i if including instead it its know last left let me might
-    mine more most must next no not off once one ones only or other out over own per plus quite
-    really s same say see she something soon specific specified still such tell than that them
-    there these they things think this those through today too try up us use using versus very via
-    vs we whether while within without yet you
+    mine more most must next no not off once one ones only or other out over own per quite really s
+    same say see she something soon specific specified still such tell than that them there these
+    they things think this those through today too try up us use using versus very via vs we whether
+    while within without yet you
 """).union(DETERMINERS, PREPOSITIONS, QUESTION_WORDS, AUXILIARIES, MODALS, DESIRES, OPENERS)
 EMPTY = FUNCTION_WORDS | FETCHING
 # Everyday words that are neither a name nor the subject of a request, unless a tool says so.
 COMMON = vocabulary("""
     able afternoon ago ahead already altogether always anymore apologies asap ask away awesome bad
-    best better bit bother brilliant bring bye came chance change come coming completely correct
-    curious dear definitely detail details different double earlier early entire entirely evening
-    exact exactly expect far fast feel final first forget forgot former fourth full fully further
-    guess guys hand handy happen happened happening help hope hoping idea immediately info
+    best better bit bother brilliant bring bye call came chance change come coming completely
+    correct curious dear definitely detail details different double earlier early entire entirely
+    evening exact exactly expect far fast feel final first forget forgot former fourth full fully
+    further guess guys hand handy happen happened happening help hope hoping idea immediately info
     information inside interested keep kind late lately later latest latter likely live local long
     lot lots make man mate matter maybe mean meant mind moment morning near nearby never new night
     nope nothing number outside overall perhaps possible possibly present pretty previous probably
     process put question quick quickly rather ready real recent remaining rest roughly run second
-    seem seems several sir sort sounds stuff suppose take thing third thought time total type
-    typical understand update urgent urgently usual wait way week weekend whole wonder wondering
-    work worry wrong
+    seem seems several sir sort sounds stuff suppose take thing third thought time together tool
+    tools total type typical understand update urgent urgently usual wait way week weekend whole
+    wonder wondering work worry wrong
 """)
 # Nouns that end a name without changing what it is about: `order_id`, `city_name`.
 LABELS = vocabulary("code id identifier ids key name no num number ref reference value")
