@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from courseapp import paths
 from courseapp.engine.content.cache import forget
+from courseapp.testing import mock_llm  # noqa: F401
 from tests.learn.quizzes.course import write_sample
 from tests.live import Server
 from tests.postgres import Postgres, find_pg_ctl

@@ -14,7 +14,6 @@ import pytest
 from google import genai
 
 from courseapp.engine.mock.api import http
-from courseapp.testing import mock_llm  # noqa: F401
 from tests.live import ROOT
 from tests.practice.mock_api.conftest import _no_ambient_providers  # noqa: F401
 
@@ -23,19 +22,14 @@ CHAT = {"model": "mock", "messages": ASKED}
 
 
 @pytest.fixture
-def mock(request):
-    return request.getfixturevalue("mock_llm")
-
-
-@pytest.fixture
-def gpt(mock):
-    with openai.OpenAI(base_url=f"{mock.url}/v1", api_key="x", max_retries=0) as client:
+def gpt(mock_llm):
+    with openai.OpenAI(base_url=f"{mock_llm.url}/v1", api_key="x", max_retries=0) as client:
         yield client
 
 
-def test_a_script_is_played_in_order_and_a_refused_request_uses_none_of_it(mock, gpt):
-    mock.will_call("refund_order", order_id="1042", name="Ada", self=1)
-    mock.will_say("Refunded.")
+def test_a_script_is_played_in_order_and_a_refused_request_uses_none_of_it(mock_llm, gpt):
+    mock_llm.will_call("refund_order", order_id="1042", name="Ada", self=1)
+    mock_llm.will_say("Refunded.")
 
     message = gpt.chat.completions.create(**CHAT).choices[0].message
     [call] = message.tool_calls
@@ -46,13 +40,13 @@ def test_a_script_is_played_in_order_and_a_refused_request_uses_none_of_it(mock,
 
     assert call.function.arguments == '{"order_id":"1042","name":"Ada","self":1}'
     assert last.choices[0].message.content == "Refunded."
-    listed = [(each.status, each.rule) for each in mock.requests]
+    listed = [(each.status, each.rule) for each in mock_llm.requests]
     assert listed == [(200, None), (400, "unanswered-call"), (200, None)]
-    assert mock.requests[-1].body["messages"][-1] == result
+    assert mock_llm.requests[-1].body["messages"][-1] == result
 
 
-def test_parallel_calls_are_continued_from_a_stored_response(mock, gpt):
-    mock.will_call_together(("get_stock", {"sku": "A7"}), ("get_stock", {"sku": "B2"}))
+def test_parallel_calls_are_continued_from_a_stored_response(mock_llm, gpt):
+    mock_llm.will_call_together(("get_stock", {"sku": "A7"}), ("get_stock", {"sku": "B2"}))
     first = gpt.responses.create(model="mock", input="Hello")
     results = [
         {"type": "function_call_output", "call_id": call.call_id, "output": "4"}
@@ -63,25 +57,25 @@ def test_parallel_calls_are_continued_from_a_stored_response(mock, gpt):
     assert gpt.responses.create(model="mock", previous_response_id=first.id, input=results).output
 
 
-def test_a_mistake_in_a_script_is_raised_where_it_is_made(mock):
+def test_a_mistake_in_a_script_is_raised_where_it_is_made(mock_llm):
     with pytest.raises(ValueError, match="did you mean 'overloaded'"):
-        mock.will_fail("overload")
+        mock_llm.will_fail("overload")
     with pytest.raises(TypeError, match="not JSON serializable"):
-        mock.will_call("refund_order", when=object())
+        mock_llm.will_call("refund_order", when=object())
     with pytest.raises(TypeError, match="A call is a pair"):
-        mock.will_call_together("refund_order", {})
+        mock_llm.will_call_together("refund_order", {})
     with pytest.raises(TypeError, match="takes text"):
-        mock.will_say({"units": 17})
+        mock_llm.will_say({"units": 17})
 
 
 def test_a_broken_stream_leaves_its_reply_for_the_retry_and_a_slow_one_delivers_it(
-    mock, gpt, monkeypatch
+    mock_llm, gpt, monkeypatch
 ):
     monkeypatch.setattr(http, "SLOW_SECONDS", 0.01)
     for failure in ("dropped-stream", "stream-error", "slow-stream"):
-        mock.will_fail(failure)
-    mock.will_say("The refund has been made.")
-    mock.will_say("Next.")
+        mock_llm.will_fail(failure)
+    mock_llm.will_say("The refund has been made.")
+    mock_llm.will_say("Next.")
 
     def streamed():
         chunks = gpt.chat.completions.create(**CHAT, stream=True)
@@ -93,17 +87,17 @@ def test_a_broken_stream_leaves_its_reply_for_the_retry_and_a_slow_one_delivers_
     assert [streamed(), streamed()] == ["The refund has been made.", "Next."]
 
 
-def test_responses_yields_an_error_in_mid_stream_as_an_event(mock, gpt):
-    mock.will_fail("stream-error")
+def test_responses_yields_an_error_in_mid_stream_as_an_event(mock_llm, gpt):
+    mock_llm.will_fail("stream-error")
     *before, last = gpt.responses.create(model="mock", input="Hello", stream=True)
     assert (last.type, last.code, last.sequence_number) == ("error", "server_error", len(before))
     assert gpt.responses.input_tokens.count(model="mock", input="Hello").input_tokens == 6
 
 
-def test_anthropic_raises_an_overload_in_mid_stream_with_the_status_200(mock):
-    mock.will_fail("overloaded")
-    mock.will_fail("stream-error")
-    with anthropic.Anthropic(base_url=mock.url, api_key="x", max_retries=0) as client:
+def test_anthropic_raises_an_overload_in_mid_stream_with_the_status_200(mock_llm):
+    mock_llm.will_fail("overloaded")
+    mock_llm.will_fail("stream-error")
+    with anthropic.Anthropic(base_url=mock_llm.url, api_key="x", max_retries=0) as client:
         for status in (529, 200):
             with pytest.raises(anthropic.APIStatusError, match="overloaded_error") as raised:
                 list(client.messages.create(**CHAT, max_tokens=99, stream=True))
@@ -111,23 +105,23 @@ def test_anthropic_raises_an_overload_in_mid_stream_with_the_status_200(mock):
         assert client.messages.count_tokens(**CHAT).input_tokens == 9
 
 
-def test_gemini_raises_in_mid_stream_and_gets_past_a_rate_limit_by_waiting(mock):
-    mock.will_fail("stream-error")
-    options = {"base_url": mock.url, "retry_options": {"attempts": 2, "jitter": 0.01}}
+def test_gemini_raises_in_mid_stream_and_gets_past_a_rate_limit_by_waiting(mock_llm):
+    mock_llm.will_fail("stream-error")
+    options = {"base_url": mock_llm.url, "retry_options": {"attempts": 2, "jitter": 0.01}}
     with genai.Client(api_key="x", http_options=options) as client:
         with pytest.raises(genai.errors.ServerError, match="INTERNAL"):
             list(client.models.generate_content_stream(model="mock", contents="Hello"))
         assert client.models.generate_content(model="mock-rate-limited", contents="Hello").text
         assert client.models.count_tokens(model="mock", contents="Hello").total_tokens == 6
-    assert [each.status for each in mock.requests] == [200, 429, 200, 200]
+    assert [each.status for each in mock_llm.requests] == [200, 429, 200, 200]
 
 
-def test_botocore_raises_an_exception_frame(mock):
-    mock.will_fail("stream-error")
+def test_botocore_raises_an_exception_frame(mock_llm):
+    mock_llm.will_fail("stream-error")
     client = botocore.session.get_session().create_client(
         "bedrock-runtime",
         "us-east-1",
-        endpoint_url=mock.url,
+        endpoint_url=mock_llm.url,
         aws_access_key_id="x",
         aws_secret_access_key="x",
     )
@@ -138,11 +132,11 @@ def test_botocore_raises_an_exception_frame(mock):
     client.close()
 
 
-def test_a_body_may_come_in_chunks_or_not_be_json(mock):
-    url = f"{mock.url}/v1/responses"
+def test_a_body_may_come_in_chunks_or_not_be_json(mock_llm):
+    url = f"{mock_llm.url}/v1/responses"
     assert httpx.post(url, content=iter([b'{"model": "mock",', b'"input": "Hi"}'])).is_success
     assert httpx.post(url, content=b"{").status_code == 400
-    assert (mock.requests[1].body, "JSON" in mock.requests[1].error) == (b"{", True)
+    assert (mock_llm.requests[1].body, "JSON" in mock_llm.requests[1].error) == (b"{", True)
 
 
 def test_the_plugin_loads_nothing_until_it_is_used_and_never_loads_django(tmp_path):
@@ -160,11 +154,11 @@ def test_the_plugin_loads_nothing_until_it_is_used_and_never_loads_django(tmp_pa
     assert "2 passed" in done.stdout, done.stdout
 
 
-def test_the_manuals_example_passes(mock):
+def test_the_manuals_example_passes(mock_llm):
     names = {}
     [example] = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text("utf-8"), re.S
     )
     exec(example, names)
-    names["test_a_refund_survives_an_overload"](mock)
-    assert len(mock.requests) == 3
+    names["test_a_refund_survives_an_overload"](mock_llm)
+    assert len(mock_llm.requests) == 3

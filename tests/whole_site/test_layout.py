@@ -19,3 +19,14 @@ def test_every_package_has_a_place_in_the_import_contract():
     grouped = {f"{group}.{name}" for group in groups for name in names_in(source / group)}
 
     assert (names_in(source) - groups) | grouped == placed
+
+
+def test_no_line_of_a_template_is_too_long_to_review():
+    # djade formats the tags, and leaves the length of lines alone.
+    too_long = [
+        f"{path.relative_to(ROOT)}:{number}"
+        for path in (ROOT / "templates").rglob("*.html")
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1)
+        if len(line) > 140
+    ]
+    assert too_long == []

@@ -37,7 +37,7 @@ def run(sources: str, environment: str, send: stand_ins.Send) -> bool:
     texts: list[str] = json.loads(sources)
     os.environ.update(json.loads(environment))
     main = sys.modules["__main__"] = ModuleType("__main__")
-    asyncio.run = stand_ins.run_coroutine  # type: ignore[assignment]
+    asyncio.run = stand_ins.run_coroutine
     *earlier, last = snippets_to_run(texts)
     try:
         for index in earlier:

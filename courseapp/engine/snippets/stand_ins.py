@@ -10,10 +10,11 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Coroutine
 from http.client import HTTPResponse
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVarTuple
 
 # Makes a request in the worker and waits for it. Both are JSON, with bodies in base64.
 Send = Callable[[str], str]
+_Arguments = TypeVarTuple("_Arguments")
 
 
 def route_urllib(send: Send, *, is_shown: bool) -> None:
@@ -64,7 +65,7 @@ class _TimerLoop(asyncio.BaseEventLoop):
     def _write_to_self(self) -> None:
         pass
 
-    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:
+    def run_in_executor(self, executor: Any, func: Any, *args: *_Arguments) -> Any:
         future = self.create_future()
         try:
             future.set_result(func(*args))

@@ -1,6 +1,5 @@
 """The field notes, and their payloads in formats that the engine does not speak."""
 
-from courseapp.practice.traffic.snippets import FRAMEWORKS
 import doctest
 import json
 import os
@@ -22,7 +21,7 @@ from courseapp.learn.course.blocks import Code, walk
 from courseapp.learn.course.lessons import find_text, load_notes, note_folders
 from courseapp.learn.course.search import search
 from courseapp.learn.quizzes.catalogue import catalogue
-from courseapp.testing import mock_llm  # noqa: F401
+from courseapp.practice.traffic.snippets import FRAMEWORKS
 from courseapp.web.figures import chat_template
 from tests.learn.course.snippets import run_snippets
 from tests.learn.quizzes.course import submit

@@ -40,7 +40,7 @@ _NAMES_BY_CUE = {
 }
 _HOSTS = words.vocabulary("domain host hostname ip server")
 _BUSINESSES = words.vocabulary("bar business cafe hotel pub restaurant shop store venue")
-_BY_FORM = {"datetime": ("date", "time"), "url": ("url", "path")}
+_BY_FORM: dict[str, tuple[str, ...]] = {"datetime": ("date", "time"), "url": ("url", "path")}
 _BY_FORM |= {kind: (kind,) for kind in ("date", "time", "email", "path", "sum")}
 _PROSE = ("query", "text", "title")
 

@@ -80,7 +80,7 @@ def tokenize(text: str, today: date = TODAY) -> list[Token]:
     for match in _TOKEN.finditer(text):
         kind, value = match.lastgroup or "", match[0]
         if kind in ("plain", "word") or value == "&":
-            tokens.append(Token("word", value, *match.span(), *_read_word(value)))
+            tokens.append(Token("word", value, match.start(), match.end(), *_read_word(value)))
         elif value := _normalised(kind, value, today):
             kind = "number" if kind == "digits" else kind
             sign = words.CURRENCIES.get(match[0][0])
