@@ -153,7 +153,7 @@ def end_of_step(events: Sequence[ev.Event], position: int) -> int:
 
 
 def cut_at(events: Sequence[ev.Event], position: int) -> int:
-    """Like `end_of_step`, but a request is left unsent so that it can be changed."""
+    """Return a step's end like `end_of_step`, but with a request left unsent, to be changed."""
     if isinstance(events[position], ev.RequestSent):
         return position
     return end_of_step(events, position)

@@ -90,7 +90,7 @@ def declare(name: str) -> ToolConfig:
 
 
 def shop_tool(tool: ToolConfig) -> ShopTool | None:
-    """None for a learner's own tool, which only ever returns its sample."""
+    """Return the shop's tool, or None for a learner's own, which only returns its sample."""
     return SHOP_TOOLS.get(tool.name) if tool.sample is None else None
 
 

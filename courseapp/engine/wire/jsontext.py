@@ -119,7 +119,7 @@ def _may_hold_surrogate(text: str) -> bool:
 
 
 def _first_excess(text: str) -> JSONTextError | None:
-    """This is slow, so it gives up on a huge text."""
+    """Find the first token that is past a limit. It is slow, so it gives up on a huge text."""
     depth = 0
     for match in islice(_TOKEN.finditer(text), _MOST_TOKENS_SEARCHED):
         token = match[0]

@@ -82,7 +82,7 @@ class _Parser:
         self.file = file
 
     def blocks(self, opened_at: int | None = None) -> tuple[Block, ...]:
-        """Up to the end of the text, or of the directive that was opened at that line."""
+        """Read blocks up to the end of the text, or of the directive opened at that line."""
         blocks: list[Block] = []
         for number, line in self.lines:
             if line.strip() == ":::":

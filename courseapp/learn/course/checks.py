@@ -68,7 +68,7 @@ def _misnamed_folders() -> Iterator[Problem]:
 
 
 def _play(scenario: str) -> None:
-    """A script that cannot be followed shows only when played. One dialect's report is enough."""
+    """Play a scenario in each dialect, and raise at the first that cannot follow its script."""
     for dialect in DIALECTS.values():
         play(scenario, dialect)
 

@@ -121,7 +121,7 @@ def signature(page: Renderer, directive: Directive) -> str:
 
 
 def checkpoint(page: Renderer, directive: Directive) -> str:
-    """Only checked here: its questions belong to a learner, so each request draws them."""
+    """Check the directive and draw nothing: each request draws the learner's own questions."""
     if "id" not in _options(directive, "id", body=False):
         raise ValueError("a checkpoint needs an id")
     page.claim(f"checkpoint-{directive.options['id']}")

@@ -212,7 +212,7 @@ def _findings(at: _Place) -> Excerpt:
 
 
 def _faults(exchange: Exchange) -> tuple[Finding, ...]:
-    """Warnings too, which a run does not record when the provider lets them through."""
+    """Judge the request afresh, since a run does not record the warnings that got through."""
     request = exchange.dialect.decode_request(exchange.request_json)
     request.model = exchange.request.model
     return tuple(rules.check(request, exchange.dialect))

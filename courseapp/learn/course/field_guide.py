@@ -110,7 +110,7 @@ def _strength(verdict: Verdict) -> tuple[bool, int]:
 
 
 def render_field_guide(rules: Iterable[Rule], dialect: Dialect) -> SafeString:
-    """Each entry leads with the message that this dialect gives, where one is known."""
+    """Render every rule, led by the message that this dialect gives where one is known."""
     entries = []
     quoted: set[Template] = set()
     for rule in rules:

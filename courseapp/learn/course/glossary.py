@@ -28,12 +28,12 @@ def glossary_document() -> Document:
 
 @built_once
 def load_terms() -> tuple[Term, ...]:
-    """In the file's order."""
+    """Return the glossary's terms, in the file's order."""
     return glossary_document().validate(_Glossary).terms
 
 
 def find_term(name: str) -> Term | None:
-    """By its id or any of its names, whatever the case, singular or plural."""
+    """Find a term by its id or any of its names, whatever the case, singular or plural."""
     terms, key = terms_by_name(), _key(name)
     return terms.get(key) or terms.get(key.removesuffix("s"))
 

@@ -14,7 +14,7 @@ from courseapp.learn.course.reference import glossary_body, reference_body
 
 
 def link_fault(href: str, lesson: Lesson, dialect: Dialect) -> str | None:
-    """Links to other sites are not followed."""
+    """Return what is wrong with a link, if anything. Links to other sites are not followed."""
     try:
         url = urlsplit(href)
         if url.scheme in ("http", "https"):
@@ -30,7 +30,7 @@ def link_fault(href: str, lesson: Lesson, dialect: Dialect) -> str | None:
 
 
 def _anchors(page: ResolverMatch, dialect: Dialect) -> set[str] | None:
-    """None for a page whose anchors belong to another part of the site."""
+    """Return a page's anchors, or None if they belong to another part of the site."""
     lessons = {lesson.slug: lesson for lesson in load_lessons()}
     slug = next(iter(page.kwargs.values()), "")
     match page.view_name:

@@ -27,7 +27,7 @@ class Body:
 
 @built_once
 def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
-    """Its renderer holds any problems."""
+    """Render a lesson, cut at its checkpoints. The body's renderer holds any problems."""
     renderer = Renderer(lesson.file, dialect, DIRECTIVES, chapter=lesson.number)
     passages = [""]
     for block in lesson.blocks:

@@ -50,7 +50,7 @@ def glossary_body() -> str:
 
 
 def taught_in(term: Term) -> Passage | None:
-    """None if the term names no passage, or one that does not exist."""
+    """Return the passage that the term names, if there is one."""
     return find_passage(term.see or "")
 
 

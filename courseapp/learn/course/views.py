@@ -24,7 +24,7 @@ LONGEST_QUERY = 20_000
 
 
 def shows_mistakes(view: View) -> View:
-    """In development, a mistake in the content is a page that names its file and line."""
+    """Make a view answer, in development, with the file and line of a mistake in the content."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **kwargs: str) -> HttpResponse:

@@ -42,7 +42,7 @@ def solution_context(drill: Drill, attempt: DrillAttempt) -> dict[str, Any]:
 
 
 def _shown(drill: Drill) -> JSONObject:
-    """Half of the request is plenty to search: the conversation, or everything else."""
+    """Return the half of the request that is to be searched: the conversation, or the rest."""
     history, wanted = drill.dialect.history_key, drill.half == "conversation"
     return {key: value for key, value in drill.body.items() if (key == history) == wanted}
 

@@ -132,7 +132,7 @@ def _abridged(rows: list[Row], joins: list[tuple[int, int]]) -> tuple[Drawing, d
 
 
 def _lines(joins: list[tuple[int, int]], rows: list[Row]) -> Iterator[Line]:
-    """Each takes the innermost lane that is free. One that joins nothing ends in a cross."""
+    """Draw each join in the innermost free lane. One that joins nothing ends in a cross."""
     busy_until = dict.fromkeys(_LANES, -1)
     for start, end in joins:
         tones = {finding.severity for row in (start, end) if (finding := rows[row].finding)}

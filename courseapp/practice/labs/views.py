@@ -47,7 +47,7 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def live(request: HttpRequest, slug: str) -> HttpResponse:
-    """Polled by the page. It answers 204 until something has changed."""
+    """Answer the page's poll: 204 until something has changed, and then the new parts."""
     lab, endpoint = _find(request, slug)
     idle = nothing_to_draw(request, endpoint)
     return idle or render(request, "labs/live.html#update", _context(request, lab, endpoint))

@@ -72,7 +72,7 @@ class Controls:
 
     @property
     def is_stuck(self) -> bool:
-        """The mock has just asked for a value, or said that it has no tool for the request."""
+        """Return whether the mock has just asked for a value, or said that it has no such tool."""
         last = self.viewed.exchanges[-1] if self.phase == "idle" and self.viewed.exchanges else None
         event = last and self.viewed.events[last.position + 1]
         return bool(
@@ -81,7 +81,7 @@ class Controls:
 
     @property
     def has_unused_settings(self) -> bool:
-        """Settings were applied, and the run could not go on under them."""
+        """Return whether settings were applied and the run could not go on under them."""
         is_waiting = self.phase in ("idle", "budget")
         return is_waiting and isinstance(self.viewed.events[-1], ev.Configured)
 

@@ -93,7 +93,7 @@ class ViewedRun:
 
     @property
     def is_busy(self) -> bool:
-        """Another request is running this run's tools at this moment."""
+        """Return whether another request is running this run's tools at this moment."""
         if self.run is None or self.state.phase != "running":
             return False
         return timezone.now() - self.run.updated_at < LEASE

@@ -16,7 +16,7 @@ def folded(text: str) -> str:
 
 class AccountManager(UserManager["Account"]):
     def get_by_natural_key(self, username: str | None) -> "Account":
-        """By name or by e-mail address. A name cannot hold an @, so the two never clash."""
+        """Find an account by name or e-mail address. A name holds no @, so the two never clash."""
         key = folded(username or "")
         return self.get(email_key=key) if "@" in key else self.get(name_key=key)
 

@@ -65,7 +65,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def leave(request: HttpRequest) -> HttpResponse:
-    """Signing out, for a learner who has no account."""
+    """Make this browser forget a learner who has no account, as signing out would."""
     if sessions.signed_in_account(request):
         return redirect("accounts:home")
     if request.method != "POST":

@@ -37,7 +37,10 @@ class Unmeasured:
 
 
 def discrimination(results: Iterable[tuple[bool, int, int]]) -> Discrimination | Unmeasured:
-    """For each learner: right here or not, then how many right and answered in all."""
+    """Correlate getting one question right with doing well on the others.
+
+    Each result is one learner's: right here or not, then how many right and answered in all.
+    """
     pairs = [
         (float(correct), (right - correct) / (answered - 1))
         for correct, right, answered in results

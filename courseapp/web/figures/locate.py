@@ -15,7 +15,7 @@ def paths_to(wanted: object, value: object, path: Path = ()) -> Iterator[Path]:
 
 
 def value_at(value: Any, path: Path) -> Any:
-    """None if there is nothing there."""
+    """Return the value at a path, or None if there is nothing there."""
     for key in path:
         try:
             value = value[key]

@@ -20,5 +20,5 @@ def chip(call_id: str, *, short: bool = False) -> SafeString:
 
 
 def printable(text: str) -> str:
-    """JSON can spell a lone surrogate, which UTF-8 cannot; show it as its escape."""
+    """Spell a lone surrogate as its escape, since JSON can hold one and UTF-8 cannot."""
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()

@@ -144,7 +144,7 @@ def _require_whole(scanned: Scan, *, is_stream: bool, lone: bool, listed: bool) 
 
 
 def _without_line_prefixes(text: str, start: int) -> str | None:
-    """Loggers and quoted replies put the same thing, timestamps aside, before every line."""
+    """Strip what a logger or a quoted reply puts before every line; None if there is none."""
     line_start = text.rfind("\n", 0, start) + 1
     next_line = text.find("\n", start) + 1
     opening, following = text[line_start:start], text[next_line : next_line + 300]

@@ -120,7 +120,7 @@ def switched_off(tool: ToolSketch) -> str:
 
 
 def _doing(tool: ToolSketch, subject: str = "") -> str:
-    """As "look up the stock for A7", "refund order 1042", or "refund the order"."""
+    """Word what a call does, as "look up the stock for A7" or "refund order 1042"."""
     verb, *rest = words.split(tool.name[:100]) or [""]
     about = f" for {subject}" if subject else ""
     if not rest or not (verb in words.FETCHING or verb in ("search", "track", tool.action)):
@@ -130,7 +130,7 @@ def _doing(tool: ToolSketch, subject: str = "") -> str:
 
 
 def _was_retried(step: Step, steps: list[Step], tools: list[ToolSketch]) -> bool:
-    """A failure is not worth a mention if a later call took its place."""
+    """Return whether the step failed and a later call took its place."""
     if step.error is None and step.call.args is not None:
         return False
     later = [other for other in steps if other.round > step.round]

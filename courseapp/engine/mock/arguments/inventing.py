@@ -22,9 +22,9 @@ _ABSENT: Any = object()
 
 
 def complete(tool: ToolSketch, given: JSONObject) -> JSONObject:
-    """A schema that cannot be satisfied, or not at a sensible size, gets a best effort.
+    """Return the given values, each of which fits its field, with those missing invented.
 
-    Each value given must already fit its own field.
+    A schema that cannot be satisfied, or not at a sensible size, gets a best effort.
     """
     if tool.flat and all(field.path[0] in given for field in tool.fields if field.required):
         return {key: given[key] for field in tool.fields if (key := field.path[0]) in given}

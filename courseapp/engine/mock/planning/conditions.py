@@ -12,7 +12,7 @@ _COMPARED = re.compile(
 
 
 def holds(condition: str, steps: list[Step]) -> bool:
-    """By a comparison, by a word that the results repeat, or else by a bare count or flag."""
+    """Judge a condition by a comparison, a word that the results repeat, or a count or flag."""
     facts = [fact for step in steps for _, fact in step.facts]
     numbers = [fact for fact in facts if type(fact) in (int, float)]
     texts = [fact[:200] for fact in facts if isinstance(fact, str)]

@@ -154,7 +154,7 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
 
 
 def _reports_failure(result: JSONObject) -> bool:
-    """A failed payment is a good answer, so of all statuses only `error` counts."""
+    """Return whether the tool says that it failed. A payment's status "failed" is an answer."""
     is_flagged = any(result.get(key) for key in ("error", "is_error", "isError"))
     return is_flagged or result.get("status") == "error"
 
@@ -171,7 +171,7 @@ def _parsed(value: Any) -> Any:
 
 
 def _as_json(token: re.Match[str]) -> str:
-    """Tools often send `str(result)`, which is JSON but for its quotes and constants."""
+    """Respell a Python string or constant as JSON, since tools often send `str(result)`."""
     if token[0].startswith("'"):
         return jsontext.dump(token[0][1:-1])
     return {"True": "true", "False": "false", "None": "null"}.get(token[0], token[0])

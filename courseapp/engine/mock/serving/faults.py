@@ -39,7 +39,7 @@ def with_unknown_name(call: Call, declared: set[str]) -> Call:
 
 
 def cut_point(arguments: str) -> int:
-    """Inside the last value, where a cut does the most harm: 12 for 120."""
+    """Return an index inside the last value, where a cut does the most harm: 12 for 120."""
     return max(len(arguments.rstrip('"]}')) - 1, 1)
 
 

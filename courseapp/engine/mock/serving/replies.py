@@ -97,7 +97,7 @@ def _reasoning(said: str | list[Call], seed: str) -> Reasoning:
 
 
 def _cut(parts: list[Part], allowance: int) -> list[Part]:
-    """As much as the tokens allow, and always the start of something."""
+    """Keep as much as the tokens allow, and always the start of something."""
     kept: list[Part] = []
     for part in parts:
         cost = tokens.part_tokens(part)

@@ -84,7 +84,7 @@ def _read_output_format(body: Fields) -> OutputFormat | None:
 
 
 def _write_output_config(output: OutputFormat | None) -> JSONObject | None:
-    """There is no JSON mode without a schema."""
+    """Write the answer's schema, if it has one: there is no JSON mode without."""
     if output is None or output.schema is None:
         return None
     return {"format": {"type": "json_schema", "schema": output.schema}}

@@ -42,7 +42,7 @@ def setting_faults(request: Request) -> Iterator[Fault]:
 
 
 def _shows_server_calls(request: Request) -> bool:
-    """With this flag, a config beside built-in tools alone has been recorded as accepted."""
+    """Return whether the flag is set that lets a config stand beside built-in tools alone."""
     body = request.native.get("gemini", {})
     config = body.get(spelling_in(body, "toolConfig")) or {}
     return bool(config.get(spelling_in(config, "includeServerSideToolInvocations")))

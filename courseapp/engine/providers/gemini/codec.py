@@ -104,7 +104,7 @@ def _write_choice(choice: ToolChoice | None) -> JSONObject | None:
 
 
 def _name_results(messages: Iterable[Message]) -> Iterator[Message]:
-    """A result must name its function: that of the call it quotes, or else the one in its place."""
+    """Name each result after the call that it quotes, or else after the one in its place."""
     names: dict[str | None, str] = {}
     waiting: list[str] = []
     for message in messages:

@@ -11,7 +11,7 @@ from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
 
 def split(reply: Reply, request: Request, seed: int) -> Iterator[StreamEvent]:
-    """Each chunk is a whole response object, and only the answer's text is broken up.
+    """Yield the reply as whole response objects, with only the answer's text broken up.
 
     Google's SDK replays every chunk as a turn of its own, so calls and thoughts stay together.
     """

@@ -80,14 +80,14 @@ def _typed(kind: str, inner: JSONObject) -> JSONObject:
 
 
 def _read_effort(body: Fields) -> str | None:
-    """DeepSeek and Kimi have a `thinking` switch, which overrules the effort when it is off."""
+    """Read the reasoning effort. DeepSeek's and Kimi's `thinking` overrules it when off."""
     has_switch = isinstance(body.raw.get("thinking"), dict)
     switch = body.child("thinking").get("type", str) if has_switch else None
     return switch if switch == "disabled" else body.get("reasoning_effort", str) or switch
 
 
 def _read_messages(body: Fields) -> Iterator[Message]:
-    """The role `function` is right after the old `function_call`, and wrong after `tool_calls`."""
+    """Read the messages. The role `function` is right only after the old `function_call`."""
     after_calls = False
     for at in body.each("messages", required=True):
         role = at.value("role")
@@ -143,7 +143,7 @@ def carried_fields(part: Part | None, key: str) -> JSONObject:
 
 
 def _write_messages(message: Message) -> Iterator[JSONObject]:
-    """Each result is a message of its own, even if it shared one in another dialect."""
+    """Write a message, with each of its results as a message of its own."""
     if not message.results:
         yield _write_message(message)
         return

@@ -61,7 +61,7 @@ def join(events: Iterable[StreamEvent]) -> Reply:
 
 
 def _words(delta: Fields) -> list[str]:
-    """Mistral's content can be a list of parts, with the model's thinking among them."""
+    """Return a delta's pieces of text. Mistral sends a list of parts, thinking among them."""
     if isinstance(delta.value("content"), list):
         return [part.get("text", str) or "" for part in delta.each("content")]
     return [delta.get("content", str) or ""]

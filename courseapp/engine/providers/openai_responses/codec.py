@@ -123,7 +123,7 @@ def _read_block(at: Fields) -> Part:
 
 
 def _write_items(message: Message) -> Iterator[JSONObject]:
-    """Words share a message item; everything else is an item of its own."""
+    """Write a message as items: its words share one, and every other part has its own."""
     if CODEC.decoded(message) and not (message.calls or message.results):
         yield _write_message(message)
         return

@@ -79,7 +79,7 @@ def read_tool_choice(body: Fields, inside: Callable[[Fields, str], Fields]) -> T
 
 
 def _choice_mode(body: Fields) -> Mode:
-    """Mistral's "any" is read too, and left for the rules to judge."""
+    """Read the tool choice's mode, Mistral's "any" too, which is left for the rules to judge."""
     return "required" if body.value("tool_choice") == "any" else body.choice("tool_choice", _MODES)
 
 

@@ -31,7 +31,7 @@ def with_value(holders: list[JSONObject], weight: int, key: str, *values: str) -
 
 
 def _total(weight: int, count: int) -> int:
-    """Each call and result counts, so that one in the wrong shape is outweighed by the rest."""
+    """Weigh a clue. Each call and result counts, so one in the wrong shape is outweighed."""
     return weight * count if weight >= RESULT else weight
 
 

@@ -27,7 +27,7 @@ class Fragmenter:
 
 
 def keep_broken_arguments(reply: Reply, buffers: Iterable[str]) -> Reply:
-    """A stream shows that arguments were cut off, where the finished object would hide it."""
+    """Put cut-off arguments back as they streamed, where the finished object would hide it."""
     for call, buffer in zip(reply.message.calls, buffers, strict=False):
         whole, call.arguments = call.arguments, buffer
         if not buffer or call.args is not None:

@@ -36,7 +36,7 @@ def has_other_shape(at: Fields, *own_keys: str) -> bool:
 
 
 def read_misshapen(at: Fields) -> Tool:
-    """Whatever can be made out. A group of several tools is no one tool, so it has no name."""
+    """Read what can be made out of a declaration. A group of several tools gets no name."""
     inner = next((at.child(key) for key in _WRAPPERS if key in at.raw), at)
     group = [member for key in GROUPS for member in at.each(key)]
     if len(group) == 1:
@@ -67,7 +67,7 @@ def write_tool(tool: Tool, schema_key: str, schema: Any) -> JSONObject:
 
 
 def required_schema(codec: Codec, tool: Tool) -> Any:
-    """For dialects where even a tool without parameters must have a schema."""
+    """Return the tool's schema, or an empty one for a dialect that always needs a schema."""
     if tool.schema is None and not codec.decoded(tool):
         return {"type": "object", "properties": {}}
     return tool.schema

@@ -31,7 +31,7 @@ def drop_repeated_tools(draft: Draft) -> Iterator[Change]:
 
 
 def rename_tools(draft: Draft) -> Iterator[Change]:
-    """Illegal characters become underscores. There is no one right way to shorten a name."""
+    """Turn illegal characters into underscores. A long name is left: no cut is the right one."""
     request, spelling = draft.request, draft.dialect.profile.tool_names
     taken = {tool.name for tool in request.functions}
     renamed: dict[str | None, str] = {}

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.repair.draft import Draft
-from courseapp.engine.wire.rules.pairing import Answer, Pair
+from courseapp.engine.wire.rules.pairing import PlacedResult, Pair
 from courseapp.engine.wire.transcript import Opaque
 
 _WORD = re.compile(r"[\w|-]+(?:[.:][\w|-]+)*")
@@ -30,7 +30,7 @@ class Doubts:
             return True
         return not self._guessed.isdisjoint({(pair.turn, None), (pair.turn, pair.call.name)})
 
-    def may_have_call(self, orphan: Answer) -> bool:
+    def may_have_call(self, orphan: PlacedResult) -> bool:
         return self.first_waiting <= orphan.turn or self._is_mentioned(orphan.result.call_id)
 
     @cached_property

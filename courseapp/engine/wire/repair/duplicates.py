@@ -59,7 +59,7 @@ def _are_copies(pairs: list[Pair]) -> bool:
 
 
 def _are_separate(pairs: list[Pair]) -> bool:
-    """Each is in a turn of its own and has its own result, so none can be mistaken."""
+    """Return whether each call has a turn and a result of its own, so none can be mistaken."""
     items = [pair.call.item_id for pair in pairs if pair.call.item_id]
     return (
         len({pair.turn for pair in pairs}) == len(pairs)

@@ -45,7 +45,7 @@ def _fits(part: Node, key: str, value: str, call_ids: set[str | None]) -> bool:
 
 
 def supply_ids(draft: Draft) -> Iterator[Change]:
-    """Only where one call could be meant: among several, position is a guess."""
+    """Fill in missing ids where only one call could be meant. Position alone is a guess."""
     if not draft.faulty(Node, "missing-call-id"):
         return
     pairs = draft.pairing.pairs

@@ -117,7 +117,7 @@ class _Slots:
 
 
 def _is_ambiguous(turn: Turn) -> bool:
-    """Without ids, a lone response to two calls of one tool could belong to either."""
+    """Return whether a response without an id could belong to either of two calls."""
     answered = {p.call.name for p in turn.pairs if p.result and not p.result.call_id}
     return any(not pair.answers and pair.call.name in answered for pair in turn.pairs)
 

@@ -48,7 +48,7 @@ class Fault:
         return make_finding(self.key, dialect, self._path(dialect), self.call_id, **self.details)
 
     def _path(self, dialect: Dialect) -> Path:
-        """As far down as the request goes, in its own spelling."""
+        """Return the fault's path, as far down as the request goes and in its own spelling."""
         path, value = self.node.path, self.node.native.get(dialect.id)
         if value is None:
             return (*path, *self.below)

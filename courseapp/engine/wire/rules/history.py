@@ -7,7 +7,7 @@ from itertools import islice
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.faults import LONGEST_QUOTE, Fault
-from courseapp.engine.wire.rules.pairing import Answer, Pair, Pairing, Turn
+from courseapp.engine.wire.rules.pairing import PlacedResult, Pair, Pairing, Turn
 from courseapp.engine.wire.rules.placement import Placement
 from courseapp.engine.wire.transcript import Node, Opaque, Part, Request
 
@@ -141,7 +141,7 @@ class _History:
         ids = (pair.call.id or pair.call.name for pair in pairs if pair in lacking)
         shared: dict[str, object] = {"ids": ", ".join(islice(ids, LONGEST_QUOTE))}
         shared |= _message_index(pairs[0].call)
-        strays = self._strays(index)
+        strays = self._unclaimed_after(index)
         for pair in unanswered:
             call = pair.call
             details = {**shared, "name": call.name}
@@ -164,7 +164,7 @@ class _History:
             details = {"name": call.name, **({} if key.endswith("/early") else shared)}
             yield Fault(key, answer.result, (), answer.result.call_id or call.id or None, details)
 
-    def _strays(self, index: int) -> Iterator[Answer]:
+    def _unclaimed_after(self, index: int) -> Iterator[PlacedResult]:
         """Results straight after a turn of calls, whose ids belong to no call."""
         for turn in [] if self.calls_elsewhere else self.placement.run_after(index):
             strays = (a for a in turn.answers if a.pair is None and a.result.call_id)
@@ -189,8 +189,8 @@ class _History:
             return False
         return bool(call.id) or self.ids_optional
 
-    def _misplaced(self, pair: Pair) -> tuple[str, Answer] | None:
-        """Only a call's best-placed result counts: any other is a duplicate, or allowed late."""
+    def _misplaced(self, pair: Pair) -> tuple[str, PlacedResult] | None:
+        """Return what is wrong with the place of a call's best-placed result, and that result."""
         answer = next(filter(self.placement.in_slot, pair.answers), None)
         if answer is None:
             if not pair.answers or pair.call.id in self.placed:
@@ -205,7 +205,7 @@ class _History:
         flag = self.profile.async_flag
         return flag is not None and node.native.get(self.dialect.id, {}).get(flag) is True
 
-    def _is_running(self, answer: Answer) -> bool:
+    def _is_running(self, answer: PlacedResult) -> bool:
         status = answer.result.native.get(self.dialect.id, {}).get("status")
         return status is not None and status == self.profile.running_status
 

@@ -14,7 +14,7 @@ class Turn:
     role: Role
     messages: list[Message]
     pairs: list["Pair"] = field(default_factory=list)
-    answers: list["Answer"] = field(default_factory=list)
+    answers: list["PlacedResult"] = field(default_factory=list)
 
     @property
     def parts(self) -> list[Part]:
@@ -28,7 +28,7 @@ class Pair:
     call: Call
     # Index into `Pairing.turns`.
     turn: int
-    answers: list["Answer"] = field(default_factory=list)
+    answers: list["PlacedResult"] = field(default_factory=list)
 
     @property
     def result(self) -> Result | None:
@@ -36,7 +36,7 @@ class Pair:
 
 
 @dataclass(slots=True, eq=False)
-class Answer:
+class PlacedResult:
     """A result, with the call that it answers."""
 
     result: Result
@@ -50,9 +50,9 @@ class Pairing:
     # Every call, in order.
     pairs: list[Pair]
     # The results that answer no call.
-    orphans: list[Answer]
+    orphans: list[PlacedResult]
 
-    def far_guesses(self) -> set[Answer]:
+    def far_guesses(self) -> set[PlacedResult]:
         """Return the results that only position paired, and with a call before the latest."""
         guesses, latest = set(), -1
         for index, turn in enumerate(self.turns):
@@ -91,17 +91,17 @@ def _turns(request: Request, dialect: Dialect) -> list[Turn]:
             if isinstance(part, Call):
                 turn.pairs.append(Pair(part, index))
             elif isinstance(part, Result):
-                turn.answers.append(Answer(part, index))
+                turn.answers.append(PlacedResult(part, index))
     return turns
 
 
-def _join(pair: Pair, answer: Answer) -> None:
+def _join(pair: Pair, answer: PlacedResult) -> None:
     pair.answers.append(answer)
     answer.pair = pair
 
 
 def _pair_by_id(turns: list[Turn], pairs: list[Pair]) -> None:
-    """When calls share an id, a result goes to the latest turn that is still waiting for it."""
+    """Pair results by id. Of calls that share one, the latest turn still waiting gets it."""
     # Until a call is passed, a result with its id is an early answer to it.
     latest = {pair.call.id: pair for pair in reversed(pairs) if pair.call.id}
     waiting: dict[str | None, list[Pair]] = defaultdict(list)
@@ -117,7 +117,7 @@ def _pair_by_id(turns: list[Turn], pairs: list[Pair]) -> None:
 
 
 def _pair_by_position(turns: list[Turn], *, forgets: bool) -> None:
-    """A missing id matches any other, so long as the call is the first still waiting."""
+    """Pair a result with the first call still waiting, where either of them has no id."""
     waiting = _Waiting()
     straight_after = False
     for turn in turns:
@@ -149,7 +149,7 @@ class _Waiting:
                 if not pair.call.id:
                     self.queues[name, True].append(pair)
 
-    def offer(self, answer: Answer, name: str | None) -> None:
+    def offer(self, answer: PlacedResult, name: str | None) -> None:
         if answer.pair is not None:
             return
         # A result that has an id of its own can only belong to a call without one.

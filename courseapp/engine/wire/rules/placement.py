@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from courseapp.engine.wire.profile import Profile
-from courseapp.engine.wire.rules.pairing import Answer, Turn
+from courseapp.engine.wire.rules.pairing import PlacedResult, Turn
 from courseapp.engine.wire.transcript import Result, Text
 
 
@@ -24,19 +24,19 @@ class Placement:
             end += 1
         return self.turns[index + 1 : end]
 
-    def in_run(self, answer: Answer) -> bool:
+    def in_run(self, answer: PlacedResult) -> bool:
         """Whether nothing but other results stands between it and its call."""
         assert answer.pair is not None
         return self.follows.get(answer.turn) == answer.pair.turn
 
-    def in_slot(self, answer: Answer) -> bool:
+    def in_slot(self, answer: PlacedResult) -> bool:
         assert answer.pair is not None
         called = answer.pair.turn
         if self.slot == "later":
             return answer.turn > called
         return self.in_run(answer) and (self.slot == "run" or answer.turn == called + 1)
 
-    def fault(self, answer: Answer) -> str | None:
+    def fault(self, answer: PlacedResult) -> str | None:
         assert answer.pair is not None
         if self.in_slot(answer):
             if answer not in self._behind:
@@ -59,7 +59,7 @@ class Placement:
         return list(accumulate(others, max))
 
     @cached_property
-    def _behind(self) -> dict[Answer, bool]:
+    def _behind(self) -> dict[PlacedResult, bool]:
         """Results that have another block before them in their run, and whether any is text."""
         behind = {}
         other = text = False

@@ -45,7 +45,7 @@ def _unsigned_step(turn: list[Message]) -> Call | None:
 
 
 def _thoughtless_message(turn: list[Message]) -> Call | None:
-    """DeepSeek and Kimi: each message with a call has its reasoning, even if that is empty."""
+    """Find a call whose message lacks the reasoning, empty or not, that DeepSeek and Kimi want."""
     for message in turn:
         if (calls := message.calls) and not isinstance(message.parts[0], Reasoning):
             return calls[0]

@@ -45,7 +45,7 @@ def play(attempt: Attempt) -> Moves:
 
 
 def _check_fields(attempt: Attempt, schema: object) -> None:
-    """By what the schema lets through, so that any way of writing it will do."""
+    """Judge the schema by what it lets through, so that any way of writing it will do."""
 
     def allows(args: JSONObject) -> bool:
         return not argument_problems(schema, args)

@@ -8,7 +8,7 @@ def units_of(sku: str) -> int:
 
 
 def pick_skus(attempt: Attempt, count: int) -> list[str]:
-    """No two have the same stock, so a result under the wrong id is always wrong."""
+    """Pick SKUs whose stocks all differ, so that a result under the wrong id is always wrong."""
     by_units: dict[int, str] = {}
     while len(by_units) < count:
         sku = f"{attempt.random.choice('ABCDEFGHJK')}{attempt.random.randrange(1000, 10000)}"
