@@ -9,7 +9,7 @@ from functools import cached_property
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.repair.draft import Draft
-from courseapp.engine.wire.rules.pairing import PlacedResult, Pair
+from courseapp.engine.wire.rules.pairing import Pair, PlacedResult
 from courseapp.engine.wire.transcript import Opaque
 
 _WORD = re.compile(r"[\w|-]+(?:[.:][\w|-]+)*")

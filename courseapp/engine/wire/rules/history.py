@@ -7,7 +7,7 @@ from itertools import islice
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.faults import LONGEST_QUOTE, Fault
-from courseapp.engine.wire.rules.pairing import PlacedResult, Pair, Pairing, Turn
+from courseapp.engine.wire.rules.pairing import Pair, Pairing, PlacedResult, Turn
 from courseapp.engine.wire.rules.placement import Placement
 from courseapp.engine.wire.transcript import Node, Opaque, Part, Request
 

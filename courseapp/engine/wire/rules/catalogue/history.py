@@ -11,7 +11,7 @@ RULES = (
         title="A call has no result",
         cause="The run stopped between the call and its result: a crash, a cancellation, a tool "
         "that raised, or a loop that handles only the first of several calls.",
-        fix="PlacedResult every call. If the tool failed or never ran, say so in an error result.",
+        fix="Answer every call. If the tool failed or never ran, say so in an error result.",
         lesson="round-trip",
         passage="call-id",
         default=REPORTED,
@@ -98,7 +98,7 @@ RULES = (
         title="A turn has the wrong number of responses",
         cause="Only some of the parallel calls were answered, or each response was sent in a turn "
         "of its own.",
-        fix="PlacedResult a turn of calls with one turn that has a response for each, in call order.",
+        fix="Answer a turn of calls with one turn that has a response for each, in call order.",
         lesson="reading-the-reply",
         passage="parallel",
         default=None,
