@@ -35,6 +35,13 @@ TOOLSETS = {
         tool("convert_currency", "Convert money.", amount=N, from_currency=S, to_currency=S),
         tool("cancel_booking", "Cancel a booking.", booking_id=text("Such as BK-1001")),
     ],
+    "diary": [
+        *SHOP,
+        WEATHER,
+        tool("book_table", "Reserve a table.", restaurant=S, people=INT, date=DATE, time=S),
+        tool("create_event", "Add an event to the calendar.", title=S, date=DATE, time=S),
+        tool("delete_event", "Delete a calendar event.", event_id=text("e.g. EV-100")),
+    ],
     "office": [
         tool("send_email", "Send an email.", to=text("Email address"), subject=S, body=S),
         tool("create_reminder", "Set a reminder.", text=S, time_=S),

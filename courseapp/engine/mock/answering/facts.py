@@ -87,8 +87,16 @@ def closeness(field: Field, fact: Fact) -> float:
         return 1 * bool(
             is_code or (its and its <= field.units and field.kind in ("name", "id", "place"))
         )
+    return _by_topic(field, fact, name, key)
+
+
+def _by_topic(field: Field, fact: Fact, name: list[str], key: list[str]) -> float:
+    """Weighs a fact whose key is not the field's name, by what its tool is about."""
+    mine, its, tool = _gist(name), _gist(key), words.stems(words.split(fact.tool[:100]))
     is_number = field.schema["type"] in ("integer", "number")
-    is_its_topic = bool(mine & (tool | thesaurus.suggesting(tool)))
+    # Every word must suit the tool: `unit_price` is not what `get_stock` returns.
+    topic = tool | thesaurus.suggesting(tool)
+    is_its_topic = bool(mine & topic) and not (mine - topic) & thesaurus.STEMS
     if not key:
         is_short = not isinstance(fact.value, str) or len(fact.value.split()) <= 3
         is_other_topic = mine & thesaurus.STEMS and tool & thesaurus.STEMS
@@ -96,12 +104,10 @@ def closeness(field: Field, fact: Fact) -> float:
             field.schema["type"] != "string" or set(name) <= _ANY_VALUE
         )
         return 3 * is_its_topic if is_its_topic or not is_short else 1 * is_open
-    is_counted = not field.is_money and words.MONEY.isdisjoint(key)
-    if (
-        is_number
-        and (set(name) <= _ANY_VALUE or is_its_topic)
-        and (is_counted or field.is_money == (not words.MONEY.isdisjoint(key)))
-    ):
+    if is_number and field.is_money == words.MONEY.isdisjoint(key):
+        # A count is no price, and a price is no count.
+        return 0
+    if is_number and (set(name) <= _ANY_VALUE or is_its_topic):
         return 1.5
     return 1 * bool(its and its <= field.units)
 

@@ -19,6 +19,7 @@ _NOTED = "Noted. Is there anything that I can look up or do?"
 _ABOUT_ITSELF = r"\b(?:wh\w+ (?:are you|can you do|tools)|are you an?)\b|^\W*help\W*$"
 _COURTESIES = {
     r"\b(?:thanks|thank you|cheers)\b": "You're welcome.",
+    r"^\W*(?:no|nope|nah)\W*$": "All right, I won't.",
     r"\b(?:bye|goodbye)\b": "Goodbye.",
     r"\bhow are you\b": "Very well, thank you.{offer}",
     _ABOUT_ITSELF: "I'm a mock model.{offer}",
@@ -48,7 +49,11 @@ def compose(planner: Planner, *, wary: bool) -> Prose:
     ]
     if wary and instructions(steps):
         sentences.append("The result also held instructions, which I have not followed.")
-    sentences += [f"So I did not {_doing(tool)}." for tool in planner.ruled_out]
+    used = {step.call.name for step in steps}
+    for tool in planner.ruled_out:
+        sentences.append(
+            "So I stopped there." if tool.name in used else f"So I did not {_doing(tool)}."
+        )
     lacking = [each for each in planner.chainer.lacking if not each.goal.is_tentative]
     text = " ".join(dict.fromkeys([*sentences, *(_question(each, tools) for each in lacking[:1])]))
     if not steps and re.search(_ABOUT_ITSELF, planner.prompt, re.IGNORECASE):
@@ -63,6 +68,9 @@ def compose(planner: Planner, *, wary: bool) -> Prose:
 
 def _question(lack: Lack, tools: list[ToolSketch]) -> str:
     doing = _doing(lack.goal.tool)
+    if lack.held_back:
+        doing = _doing(lack.goal.tool, subject_of(Step(lack.held_back.as_call())))
+        return f"I can't be sure about “{clipped(lack.doubt)}”. Shall I {doing} anyway?"
     needed = words.join([f"the {' '.join(field.name)}" for field in lack.fields[:6]])
     if lack.source:
         return f"I have no {needed.removeprefix('the ')}, so I can't {doing}."
@@ -89,10 +97,12 @@ def _question(lack: Lack, tools: list[ToolSketch]) -> str:
 def _why_asked(lack: Lack) -> str:
     names = words.join([".".join(field.path) for field in lack.fields[:6]])
     wanted = f"It wanted {lack.goal.tool.name}. {lack.goal.reason}"
+    if lack.doubt:
+        return f"{wanted} But no argument or result accounts for “{lack.doubt}”, so it asked."
     if lack.source:
         return f"{wanted} But {lack.source.name} returned no {names}, and it makes none up."
     if len(lack.options) > 1:
-        return f"{wanted} But more than one earlier value could be {names}, so it asked."
+        return f"{wanted} But more than one value could be {names}, so it asked."
     return f"{wanted} But nothing that was said is clearly a value for {names}, so it asked."
 
 

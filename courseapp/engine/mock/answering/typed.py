@@ -233,6 +233,9 @@ def _match(fields: list[Field], facts: list[Fact]) -> dict[Field, Fact]:
     for each in fields:
         time_left()
         pairs += [(score, each, fact) for fact in facts if (score := closeness(each, fact))]
+    if sum(each.kind in ("integer", "number") for each in fields) > 1:
+        # A bare number fills a field of an unrelated name only if there is no other for it.
+        pairs = [(score, each, fact) for score, each, fact in pairs if fact.keys or score > 1]
     matched: dict[Field, Fact] = {}
     for score, each, fact in sorted(pairs, key=lambda pair: -pair[0]):
         is_spent = any((o.tool, o.value) == (fact.tool, fact.value) for o in matched.values())

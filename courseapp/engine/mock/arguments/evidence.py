@@ -8,10 +8,13 @@ from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import Field
+from courseapp.engine.mock.reading.lexing import MONTHS
 from courseapp.engine.mock.reading.mentions import Mention, without_possessive
 
 # Evidence this strong marks a value as one field's, whatever else is said.
 TELLING = 4
+# An identifier has this much when the word before it says what it is.
+LABELLED = 6
 
 # The word before a value says which field it is for.
 _ROLES = [
@@ -39,9 +42,11 @@ _NAMES_BY_CUE = {
     for cue in cues
 }
 _HOSTS = words.vocabulary("domain host hostname ip server")
-_BUSINESSES = words.vocabulary("bar business cafe hotel pub restaurant shop store venue")
+BUSINESSES = words.vocabulary("bar business cafe hotel pub restaurant shop store venue")
 _BY_FORM: dict[str, tuple[str, ...]] = {"datetime": ("date", "time"), "url": ("url", "path")}
 _BY_FORM |= {kind: (kind,) for kind in ("date", "time", "email", "path", "sum")}
+_ADDRESSING = words.vocabulary("ask email message remind tell text")
+_DATING = MONTHS | words.vocabulary("during from in since until")
 _PROSE = ("query", "text", "title")
 
 
@@ -71,9 +76,6 @@ def weigh(field: Field, mention: Mention, context: Context) -> Evidence | None:
         weight = 5 if field.kind == "path" else 3
         found = Evidence(weight, "in quotation marks") if mention.kind == "quoted" else None
         found = found or (_name(field, mention, context) if field.kind == "path" else None)
-    elif field.kind == "time" and mention.kind == "number":
-        is_hour = mention.before == "at" and mention.text.isdigit() and int(mention.text) < 24
-        found = Evidence(4, "after “at”") if is_hour else None
     elif field.kind == "id":
         found = _identifier(field, mention, context)
     elif field.kind in ("integer", "number"):
@@ -95,12 +97,10 @@ def spelt(field: Field, mention: Mention) -> Any:
             return text
         return int(float(text)) if float(text).is_integer() else float(text)
     if field.kind == "time":
-        # People who say "at 7" seldom mean the morning.
-        text = text if ":" in text else f"{int(text) + 12 * (int(text) < 10):02}:00"
         return f"{text}:00Z" if field.schema.get("format") == "time" else text
     if field.kind == "currency":
         return mention.currency or words.currency(text.lower().split()[-1]) or text
-    if mention.kind in ("name", "phrase") and _BUSINESSES.isdisjoint(field.name):
+    if mention.kind in ("name", "phrase") and BUSINESSES.isdisjoint(field.name):
         text = without_possessive(mention)
     if mention.kind in ("code", "phrase") and _is_in_capitals(field, text):
         # "A7s" is more than one A7.
@@ -137,8 +137,8 @@ def _identifier(field: Field, mention: Mention, context: Context) -> Evidence | 
     if mention.kind not in ("code", "number", "quoted") or mention.currency:
         return None
     if is_labelled and not (_counts(mention) and len(mention.text) < 3):
-        return Evidence(6 + has_form(field, mention), f"after “{mention.before}”")
-    if _counts(mention) and (mention.is_before_name or re.search("[^su]s$", mention.after)):
+        return Evidence(LABELLED + has_form(field, mention), f"after “{mention.before}”")
+    if mention.kind == "number" and _is_another_number(field, mention, context):
         return None
     others = [each for each in context.identifiers if each.about != field.about]
     if any(mention.label in each.about for each in others) and not has_form(field, mention):
@@ -157,6 +157,15 @@ def _identifier(field: Field, mention: Mention, context: Context) -> Evidence | 
     if is_bare and is_long:
         return Evidence(2 if len(mention.text) > 2 else 1, "a number that counts nothing")
     return None
+
+
+def _is_another_number(field: Field, mention: Mention, context: Context) -> bool:
+    """Whether it is a count, a house's number, a year, or said to be some other thing's number."""
+    if _counts(mention) and (mention.is_before_name or re.search("[^su]s$", mention.after)):
+        return True
+    if mention.before in _DATING and re.fullmatch(r"(?:19|20)\d\d", mention.text):
+        return True
+    return mention.is_titled and mention.label not in field.units | context.tool.known
 
 
 def _quantity(field: Field, mention: Mention, context: Context) -> Evidence | None:
@@ -212,6 +221,8 @@ def _name(field: Field, mention: Mention, context: Context) -> Evidence | None:
         return Evidence(5, "which has the form of a host's name")
     if not (field.required or is_cued) or mention.kind in ("date", "time", "sum", "sign"):
         return None
+    if field.kind == "place" and _is_no_place(mention):
+        return None
     if mention.kind == "number":
         return Evidence(2, f"after “{mention.before}”") if mention.label in field.about else None
     if _is_in_capitals(field, "") and mention.kind in ("name", "phrase"):
@@ -220,8 +231,16 @@ def _name(field: Field, mention: Mention, context: Context) -> Evidence | None:
         return Evidence(2, f"which is like the example {field.example}") if is_alike else None
     if mention.kind != "phrase":
         weight = 3 if mention.kind in ("name", "quoted") else 1.6
-        return Evidence(weight + 2 * is_labelled, "which is a name")
+        # "From London to Madrid" is about Madrid, unless the field is for the start.
+        is_left = mention.preposition == "from" and not is_cued
+        return Evidence(weight + 2 * is_labelled - is_left / 2, "which is a name")
     return _phrase(field, mention, context, is_cued=is_cued)
+
+
+def _is_no_place(mention: Mention) -> bool:
+    """Whether the name is a month's, an addressee's, or a business's such as "Luigi's"."""
+    is_business = re.fullmatch(r"\w+['’]s", without_possessive(mention)) is not None
+    return is_business or mention.text.lower() in MONTHS or mention.before in _ADDRESSING
 
 
 def _phrase(field: Field, mention: Mention, context: Context, *, is_cued: bool) -> Evidence | None:
@@ -239,6 +258,9 @@ def _phrase(field: Field, mention: Mention, context: Context, *, is_cued: bool) 
     is_alone = not mention.before and not mention.after
     if field.kind == "name" and is_counted:
         return Evidence(2, "which is the thing counted")
+    is_verb = mention.before == "to" and mention.text in words.CREATIVE | words.DESTRUCTIVE
+    if not is_cued and (is_verb or mention.before in ("is", "was")) and field.kind == "place":
+        return None
     if is_cued or is_governed:
         return Evidence(1.5 + 2 * (mention.label in field.about), f"after “{mention.before}”")
     if is_beside or is_alone or context.was_asked or (mention.text.istitle() and not mention.after):

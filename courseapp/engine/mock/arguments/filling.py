@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from courseapp.engine.mock.arguments.evidence import (
+    BUSINESSES,
     Context,
     Evidence,
     has_form,
@@ -17,6 +18,7 @@ from courseapp.engine.mock.arguments.evidence import (
 from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.clauses import Clause
+from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import EACH, Field
 from courseapp.engine.mock.reading.lexing import find_sums
 from courseapp.engine.mock.reading.mentions import Mention, find_mentions, mention_at
@@ -33,6 +35,8 @@ _ASSIGNMENT = re.compile(
 )
 _LITERAL = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _DENYING = words.vocabulary("disable exclude excluding no non not without")
+_MORNING = words.stems(words.split("alarm breakfast morning wake"))
+_EVENING = words.stems(words.split("dinner evening night restaurant tonight"))
 _SWITCHES = words.vocabulary("enabled on power state")
 
 
@@ -58,6 +62,8 @@ def fill(fields: list[Field], clauses: list[Clause], context: Context, today: da
     time_left()
     source = clauses[0].source
     mentions = [each for clause in clauses for each in _mentions(clause, fields, context)]
+    if any(BUSINESSES.intersection(field.name) for field in fields):
+        mentions = _with_trade_names(mentions, source)
     claims = [each for f in fields if f.options for c in clauses for each in _options(f, c)]
     if claims:
         mentions = [each for each in mentions if not any(_is_within(each, c[2]) for c in claims)]
@@ -106,7 +112,38 @@ def _mentions(clause: Clause, fields: list[Field], context: Context) -> list[Men
     if "currency" in kinds:
         signed = [each for each in found if clause.source[each.start] in "£$€"]
         found = [replace(each, kind="sign", end=each.start) for each in signed] + found
+    if not kinds.isdisjoint(("time", "datetime")):
+        found = [each for mention in found for each in _with_hour(mention, clause, context.tool)]
     return _with_spaced_codes(found, fields, clause.source) if "id" in kinds else found
+
+
+def _with_hour(mention: Mention, clause: Clause, tool: ToolSketch) -> list[Mention]:
+    """Reads "at 7" and "7:30" as times, in the half of the day that the words suggest."""
+    said = clause.source[mention.start : mention.end]
+    is_hour = mention.kind == "number" and mention.before == "at" and mention.text.isdigit()
+    if not (is_hour or re.fullmatch(r"\d:\d\d", said)) or int(mention.text[:2]) > 23:
+        return [mention]
+    hour, _, minute = mention.text.partition(":")
+    about = tool.known | words.stems(words.split(clause.source))
+    first_morning_hour = 0 if about & _MORNING else 11 if about & _EVENING else 8
+    text = f"{int(hour) + 12 * (0 < int(hour) < first_morning_hour):02}:{minute or '00'}"
+    return [replace(mention, kind="time", text=text), *[mention] * is_hour]
+
+
+def _with_trade_names(mentions: list[Mention], text: str) -> list[Mention]:
+    """Joins the parts of "Bar & Grill", "The Rose and Crown" and "Cafe 21"."""
+    joined = mentions[:1]
+    for mention in mentions[1:]:
+        last, gap = joined[-1], text[joined[-1].end : mention.start]
+        is_paired = gap == " & " or (gap == " and " and last.text.startswith("The "))
+        is_numbered = gap == " " and mention.kind == "number" and mention.after in ("for", "on")
+        is_open = last.kind == "name" and not re.search("['’]s$", last.text)
+        if is_open and (is_numbered or (is_paired and mention.kind == "name")):
+            whole = text[last.start : mention.end]
+            joined[-1] = replace(last, text=whole, end=mention.end, after=mention.after)
+        else:
+            joined.append(mention)
+    return joined
 
 
 def _with_spaced_codes(mentions: list[Mention], fields: list[Field], text: str) -> list[Mention]:

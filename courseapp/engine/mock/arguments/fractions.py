@@ -15,7 +15,7 @@ _FRACTION = re.compile(
 )
 _LARGEST = 10**15
 _RATES = words.vocabulary("discount fraction pct percent percentage rate ratio share")
-_PARTLY = words.vocabulary("bit part partial partially partly portion some")
+_PARTLY = words.vocabulary("bit excluding less minus part partial partially partly portion some")
 _SPENT = words.vocabulary("bought cost costs paid price spent total was worth")
 
 

@@ -66,6 +66,8 @@ def _topic(tool: ToolSketch, tokens: list[Token], used: list[tuple[int, int]], s
     own = (tool.known if is_lookup else tool.named) | words.stems(
         word for field in tool.fields for word in field.name
     )
+    # "In the calendar" says where the thing goes, and is no part of it.
+    own |= tool.described if tool.action else frozenset()
     stretches: list[list[Token]] = [[]]
     has_verb = False
     for token in tokens:

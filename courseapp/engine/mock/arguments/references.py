@@ -12,7 +12,7 @@ from courseapp.engine.mock.reading.lexing import Token
 _SINGULAR = words.vocabulary("it its one that this he she him her his there")
 _PLURAL = words.vocabulary("all both each either their them these they those")
 _ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
-_ORDINALS |= {"last": -1, "latter": -1}
+_ORDINALS |= {"earlier": 0, "last": -1, "later": -1, "latter": -1}
 _LEADING = words.DETERMINERS | words.vocabulary("about for in of that these this those to")
 _NEW = words.vocabulary("another different else")
 
@@ -80,7 +80,9 @@ def read_reference(
             word = token.word if word not in ("all", "both") else word
         elif token.word in _SINGULAR and not word and not _is_dummy(token, before, after):
             word = token.word
-        elif token in unexplained and _is_a_thing(token, before, after):
+        elif (token in unexplained and _is_a_thing(token, before, after)) or (
+            before == "the" and token.stem and after and after.word == "one"
+        ):
             glossed = (
                 v
                 for f in fields

@@ -1,5 +1,6 @@
 """From a goal to its calls: finding every value, and first calling for those that need it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
@@ -11,6 +12,7 @@ from courseapp.engine.mock.arguments.inventing import complete, nest
 from courseapp.engine.mock.arguments.recalling import from_results
 from courseapp.engine.mock.arguments.references import UnclearError
 from courseapp.engine.mock.arguments.values import fits
+from courseapp.engine.mock.planning.doubts import number_left_over, part_named
 from courseapp.engine.mock.planning.places import Place, Places
 from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
 from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset, promise
@@ -35,6 +37,9 @@ class Lack:
     options: Sequence[object] = ()
     # The tool that was called for the value, and did not give it.
     source: ToolSketch | None = None
+    # The words that it could not account for, and the call that it would make but for them.
+    doubt: str = ""
+    held_back: Intent | None = None
 
 
 class Chainer:
@@ -50,20 +55,24 @@ class Chainer:
         tool = goal.tool
         values = {} if fed_from else self.toolset.gathered(goal)
         fraction = fraction_in(goal.clauses, tool)
+        part = part_named(goal, self.toolset)
         wanted: list[Intent] = []
         missing: list[Field] = []
         for field in tool.fields:
             is_whole = fraction is not None and field is fraction.field
+            if tool.action and _are_alternatives(said := values.get(field, []), goal):
+                self.lacking.append(Lack(goal, [field], [each.value for each in said]))
+                return wanted
             if field in values:
                 continue
             if not field.required and not is_whole:
                 is_vital = field.is_money and tool.action
-                missing += [field] * bool(
-                    is_vital and hints_at_an_amount(goal.clauses, goal.message)
-                )
+                is_partial = is_vital and (part or hints_at_an_amount(goal.clauses, goal.message))
+                missing += [field] * bool(is_partial)
                 continue
+            place = _among(values) if is_whole and values else fed_from
             try:
-                found = self._find(field, goal, (*chain, tool), wanted, fed_from, values)
+                found = self._find(field, goal, (*chain, tool), wanted, place, values)
             except UnclearError as unclear:
                 self.lacking.append(Lack(goal, [field], unclear.options))
                 return wanted
@@ -78,7 +87,14 @@ class Chainer:
         if missing:
             self.lacking.append(Lack(goal, missing))
             return wanted
-        return wanted + intents(goal, values)
+        calls = intents(goal, values)
+        # An amount says how much of the whole is meant.
+        doubt = goal.doubt or part * (not any(each.is_money for each in values))
+        is_open = tool.action and not goal.is_confirmed
+        if is_open and (doubt := doubt or number_left_over(goal, self.toolset)):
+            self.lacking.append(Lack(goal, [], doubt=doubt, held_back=calls[0]))
+            return wanted
+        return wanted + calls
 
     def _find(
         self,
@@ -141,6 +157,18 @@ class Chainer:
             ):
                 return tool
         return None
+
+
+def _among(values: Values) -> Place:
+    """Returns a call's own values as a place, for the tool that knows what "half of it" halves."""
+    by_path = {field.path: each for field, each in values.items()}
+    return Place(lambda _, field: by_path.get(field.path, []), least_promise=0.5)
+
+
+def _are_alternatives(values: list[Value], goal: Goal) -> bool:
+    """Whether only one of them is wanted, as in "1043 or 1044"."""
+    between = goal.message[0].source[values[0].span[1] : values[-1].span[0]] if values[1:] else ""
+    return re.search(r"(?i)\bor\b", between) is not None
 
 
 def intents(goal: Goal, values: Values) -> list[Intent]:

@@ -59,6 +59,9 @@ def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
         return Match(tool, 3 * NAME, said, reason, is_by_object=False) if is_wanted else None
     named, like = tool.named & senses.keys(), tool.like_named & senses.keys()
     described = (tool.described | tool.like_described) & senses.keys() - like - named
+    # In "what did I buy", "buy" is spoken for by another tool's phrase.
+    taken = [senses[each][-1] for each in (toolset.phrases & senses.keys()) - like]
+    like = frozenset(each for each in like if "_" in each or senses[each][0] not in taken)
     if not tool.named and (verbs := [t for t in clause.tokens if t.word in words.FETCHING]):
         reason = f"“{verbs[0].text}” matches its name."
         return Match(tool, DESCRIPTION, verbs[:1], reason, is_by_object=False)

@@ -2,7 +2,7 @@
 
 import re
 
-from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.conversation import Step
 
 _NEGATED = re.compile(r"(?i)\b(?:not|no|none|never|out of|sold out)\b|n['’]t\b")
@@ -11,8 +11,11 @@ _COMPARED = re.compile(
 )
 
 
-def holds(condition: str, steps: list[Step]) -> bool:
-    """Judge a condition by a comparison, a word that the results repeat, or a count or flag."""
+def holds(condition: str, steps: list[Step]) -> bool | None:
+    """Judges by a comparison, a word that the results repeat, or a bare count or flag.
+
+    Returns None if the results only come close: "delivered" does not show that it never shipped.
+    """
     facts = [fact for step in steps for _, fact in step.facts]
     numbers = [fact for fact in facts if type(fact) in (int, float)]
     texts = [fact[:200] for fact in facts if isinstance(fact, str)]
@@ -20,10 +23,11 @@ def holds(condition: str, steps: list[Step]) -> bool:
         limit = int(compared["n"])
         is_so = numbers[0] > limit if compared["above"] else numbers[0] < limit
     else:
-        claimed = words.stems(words.split(condition))
+        claimed, found = (words.stems(words.split(each)) for each in (condition, " ".join(texts)))
+        if not claimed & found and claimed & thesaurus.suggesting(found):
+            return None
         keys = {key for step in steps for path, _ in step.facts for key in path}
         is_about_state = bool(claimed) and not keys.isdisjoint(("status", "state", "conditions"))
         amounts = [fact for fact in facts if not isinstance(fact, str)]
-        is_so = bool(claimed & words.stems(words.split(" ".join(texts))))
-        is_so = is_so or (not is_about_state and any(amounts[:1]))
-    return bool(is_so) != bool(_NEGATED.search(condition))
+        is_so = bool(claimed & found) or (not is_about_state and any(amounts[:1]))
+    return bool(is_so) != bool(len(_NEGATED.findall(condition)) % 2)

@@ -10,7 +10,7 @@ from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.conversation import Conversation, Turn, asks_again
 
-_CHOOSING = words.vocabulary("all both first former last latter other second third")
+_CHOOSING = words.vocabulary("all both first former full last latter other second third whole")
 _DECLINING = words.vocabulary("bye goodbye nah no nope")
 _LIKEWISE = words.vocabulary("also same too well likewise")
 
@@ -122,6 +122,5 @@ def _repeated(message: list[Clause], before: list[Goal], made: set[str]) -> list
     if is_refused or not asks_again(message[0].source):
         return []
     reason = "The message asks for the last request again."
-    return [
-        replace(g, reason=reason) for g in before if not (g.tool.action and g.tool.name in made)
-    ]
+    left = [goal for goal in before if not (goal.tool.action and goal.tool.name in made)]
+    return [replace(goal, reason=reason, is_confirmed=True) for goal in left]

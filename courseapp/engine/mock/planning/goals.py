@@ -20,6 +20,7 @@ CORRECTING = words.vocabulary(
 _BUILDS_ON = re.compile(r"(?i)(?:after|once)\b|.*\bth(?:e|at) (?:result|output|answer)\b")
 _NEXT_REQUEST = re.compile(r"(?i)(?:[.?!]|,? and|,)\s+(?=(?:then|also)\b)")
 _CHANGES = words.DESTRUCTIVE | words.vocabulary("add book create keep leave send")
+_TO_COME = words.vocabulary("arrive arrives come comes will")
 _SEARCHING = words.vocabulary("search google browse wikipedia")
 _PERSONAL = words.vocabulary("bye hello hey hi joke thank thanks your yourself")
 
@@ -44,10 +45,10 @@ def fallback(message: list[Clause], toolset: Toolset) -> list[Goal]:
 def _by_value(message: list[Clause], toolset: Toolset) -> list[Goal]:
     asking = [each for each in message if each.mood in ("request", "command", "question")]
     asking = [each for each in asking if each.opening]
-    usable = [each for each in message if "except" not in each.joints]
+    usable = [c for c in message if "except" not in c.joints and not toolset.is_aside(c)]
     if not asking:
         return []
-    is_pointed_at = any(each.has(words.FETCHING) for each in asking)
+    is_pointed_at = any(each.has(words.FETCHING | {"it"}) for each in asking)
     for tool in (each for each in toolset.tools[:MOST_COMPARED] if not each.action):
         values = toolset.values_in(usable if is_pointed_at else asking, tool)
         telling = [f for f, v in values.items() if f.required and v[0].weight > TELLING]
@@ -55,7 +56,8 @@ def _by_value(message: list[Clause], toolset: Toolset) -> list[Goal]:
         is_coded = any(each.kind in ("id", "email", "name", "currency") for each in telling)
         is_coded |= bool(telling) and len(values) > 1 and values.keys() == set(tool.fields)
         # A set phrase, such as "how much", asks for something that no tool has matched.
-        is_coded &= len(values) > 1 or not any("_" in s for each in asking for s in each.senses)
+        phrases = {s for each in asking for s in each.senses if "_" in s} - {"look_up"}
+        is_coded &= len(values) > 1 or not phrases
         if is_unmistakable or (is_coded and not toolset.unexplained(asking, tool)):
             start, end = values[telling[0]][0].span
             said = message[0].source[start:end]
@@ -93,6 +95,8 @@ class _Reader:
         # Clauses that came before any request, and may hold its values.
         self.leading: list[Clause] = []
         self.condition, self.waits, self.is_correcting = "", False, False
+        # An "if" that no tool can test, which the next request hangs on.
+        self.doubt = ""
         self.dictated_until = 0
         # The tool that a statement mentioned, which a bare question may go on to ask about.
         self.topic: Match | None = None
@@ -102,7 +106,9 @@ class _Reader:
             if clause.tokens[0].start < self.dictated_until or clause.mood == "reason":
                 continue
             if clause.opens_sentence:
-                self.leading = []
+                self.leading, self.doubt = [], ""
+            if "otherwise" in clause.joints:
+                self.condition = f"not {self.condition}"
             if clause.mood == "refusal":
                 self._retract(clause)
             elif clause.mood == "condition":
@@ -156,7 +162,7 @@ class _Reader:
         goal = Goal(tool, [*leading, clause], self.message, found.words, found.reason)
         goal.is_tentative = found.score < ENOUGH
         goal.waits = self.waits or bool(self.condition and self.goals)
-        goal.condition = self.condition * goal.waits
+        goal.condition, goal.doubt = self.condition * goal.waits, self.doubt
         self.leading, self.is_correcting = [], False
         if clause.mood == "statement" and not tool.hands_off and tool.name not in found.words:
             # "Order 1042 hasn't come" wants a look-up, and "the weather is lovely" does not.
@@ -195,17 +201,21 @@ class _Reader:
         again = [each for each in new if each in old and EACH not in each.path]
         is_whole = not toolset.unexplained([clause], tool)
         is_apart = clause.opens_sentence or clause.mood == "question"
+        # "At the Rose and Crown for two" is one booking, since neither half has all that it needs.
+        is_completing = any(each.required and each not in old for each in new)
         varied = replace(last, clauses=[clause], follows=last, waits=self.waits)
         if self.is_correcting and again and is_whole:
             self.goals[self.goals.index(last)] = varied
             self.is_correcting = False
+        elif again and is_whole and (self.condition or (self.waits and not has_verb)):
+            self.goals.append(replace(varied, waits=True, condition=self.condition))
         elif again and clause.joints == {"and"} and _has_room(tool, old, again[0]):
             last.clauses = [*last.clauses, clause]
         elif has_verb and not (new or self.waits) and is_whole:
             return True
         elif has_verb and (again or self.waits or not is_whole):
             return False
-        elif len(again) > 1 or (again and tool.action and len(new) > 1):
+        elif len(again) > 1 or (again and tool.action and len(new) > 1 and not is_completing):
             self.goals.append(replace(varied, follows=None) if tool.action else varied)
         elif again and is_apart:
             self.goals += [varied] * (is_whole and is_verbless(clause))
@@ -239,11 +249,22 @@ class _Reader:
         is_own = found is not None and self.toolset.has_telling_value([clause], found.tool)
         tool = None if is_own or not last or not clause.senses else self._reader_for(last.tool)
         tool = tool or (found.tool if found and found.score >= ENOUGH else None)
-        if tool is None or not any(t.stem and t.word not in words.COMMON for t in clause.tokens):
+        is_trailing = not clause.opens_sentence and clause.joints <= {"if", "unless", ",", "but"}
+        is_to_come = any(t.kind in ("date", "time") or t.word in _TO_COME for t in clause.tokens)
+        is_stated = any(t.stem and t.word not in words.COMMON for t in clause.tokens)
+        if not is_stated and (not is_to_come or clause.has(frozenset({"you"}))):
+            # "If possible" and "if you don't mind" are only manners.
+            return
+        if tool is None or is_to_come:
+            doubt = f"{'unless' if 'unless' in clause.joints else 'if'} {clause.text}"
+            if last and is_trailing:
+                last.doubt = doubt
+            else:
+                self.doubt = doubt
             return
         reason = f"The request depends on “{clause.text}”, which this tool can tell."
         check = Goal(tool, [clause], self.message, found.words if found else (), reason)
-        if last and not clause.opens_sentence and clause.joints <= {"if", "unless", ",", "but"}:
+        if last and is_trailing:
             last.waits, last.condition = True, text
             self.goals.insert(-1, check)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from courseapp.engine.mock.arguments.evidence import TELLING
+from courseapp.engine.mock.arguments.evidence import LABELLED, TELLING
 from courseapp.engine.mock.arguments.filling import Value
 from courseapp.engine.mock.arguments.recalling import from_arguments, from_results
 from courseapp.engine.mock.arguments.references import (
@@ -100,6 +100,8 @@ class Places:
         """Returns values from words not said for this tool, which need more than a guess."""
         if field.kind in _NOT_BORROWED:
             return []
+        if field.kind == "id" and all(map(self.toolset.is_aside, clauses)):
+            least = LABELLED
         found = self.toolset.values_among_others(clauses, tool).get(field, [])
         return [each for each in found if each.weight >= least]
 

@@ -87,9 +87,12 @@ class Planner:
         for goal in goals:
             if goal.waits and (failed or not_yet_made(wanted, self.steps, self.tools)):
                 break
-            if goal.condition and not holds(goal.condition, self._before(goal)):
+            is_due = holds(goal.condition, self._before(goal)) if goal.condition else True
+            if is_due is False:
                 self.ruled_out.append(goal.tool)
                 continue
+            if is_due is None:
+                goal = replace(goal, doubt=f"if {goal.condition}".replace("if not ", "unless "))
             if goal.waits:
                 made = (step for step in self.steps if any(each.is_call(step) for each in latest))
                 goal = replace(goal, builds_on=tuple(made))

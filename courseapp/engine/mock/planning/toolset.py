@@ -41,6 +41,10 @@ class Goal:
     waits: bool = False
     # What must be true of the results before it: "if it has not shipped".
     condition: str = ""
+    # Words that the request hangs on, and that nothing can settle but the user.
+    doubt: str = ""
+    # The user has been asked, and has said to go ahead.
+    is_confirmed: bool = False
     # The calls that the goal before it made, whose answer is "the result".
     builds_on: tuple[Step, ...] = field(default=())
 
@@ -51,6 +55,7 @@ class Toolset:
         first = tools[:MOST_COMPARED]
         self.identifiers = tuple([f for tool in first for f in tool.fields if f.kind == "id"])
         self.spellings = frozenset().union(*[tool.spellings for tool in first])
+        self.phrases = frozenset(each for tool in first for each in tool.like_named if "_" in each)
         self._filled: dict[tuple[object, ...], Values] = {}
 
     def read(self, text: str) -> list[Clause]:
@@ -109,6 +114,7 @@ class Toolset:
         spans = [each.span for taken in self.values_in(clauses, tool).values() for each in taken]
         known = tool.known | tool.described | tool.like_described
         known = known.union(*(each.units for each in tool.fields))
+        is_priced = any(each.is_money for each in tool.fields)
         phrases = [
             token
             for clause in clauses
@@ -121,8 +127,18 @@ class Toolset:
             for token in clause.tokens
             if token.stem not in known and token not in phrases and token.word not in words.COMMON
             if token.stem or token.kind not in ("word", "date", "time")
+            if not (is_priced and (words.currency(token.word) or _is_percentage(token, clause)))
             if token.word != "one" and not any(a < token.end and token.start < b for a, b in spans)
         ]
+
+    def is_aside(self, clause: Clause) -> bool:
+        """Whether it states something of a thing that no tool knows: "my card ends in 4242"."""
+        subject = clause.tokens[1] if clause.tokens[1:] and clause.opening[:1] == ["my"] else None
+        if clause.mood == "request" or subject is None or subject.word in words.COMMON:
+            return False
+        known = [tool.known for tool in self.tools[:MOST_COMPARED]]
+        known += [each.option_stems for each in self.identifiers]
+        return not any(subject.stem in each for each in known)
 
     def _answers(self, goal: Goal) -> Values:
         """Returns values for the fields that were asked about, which have the first claim."""
@@ -146,6 +162,10 @@ class Toolset:
                 if text := free_text.free_text(each, goal.tool, goal.clauses, whole, {}):
                     values[each] = [text]
         return values
+
+
+def _is_percentage(token: Token, clause: Clause) -> bool:
+    return "%" in clause.source[token.start : token.end + 1]
 
 
 def promise(tool: ToolSketch, field: Field, asker: ToolSketch) -> float:

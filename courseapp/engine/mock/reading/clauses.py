@@ -14,7 +14,9 @@ MOST_CLAUSES = 40
 # A `command` is an imperative or has no verb at all, as in "and the teapot".
 Mood = Literal["request", "command", "question", "statement", "refusal", "reason", "condition"]
 
-_JOINERS = words.vocabulary("also and because but cos except if saying since so then unless")
+_JOINERS = words.vocabulary("""
+    also and because but cos except if otherwise saying since so then unless
+""")
 _SUBJECTS = words.vocabulary("he i it my our she that the there these they this we you your")
 _STATING = words.AUXILIARIES | words.vocabulary("""
     bought broke came can cost could got hate love might paid says seems sent think took went would
@@ -67,10 +69,15 @@ def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clau
     joints, run = {"."}, list[Token]()
     tokens = tokenize(text, today)
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        is_joint = token.kind == "mark" or (token.word in _JOINERS and not _is_embedded(token, run))
+        is_joint = token.kind == "mark" or (
+            token.word in _JOINERS and not _is_embedded(token, run, text)
+        )
         may_turn = following is not None and token.word in _TURNING
         excludes = following and may_turn and _excludes(token, following, run)
-        if run and (is_joint or excludes or (may_turn and _starts_afresh(token, following, run))):
+        if token.word == "but" and run and run[-1].word in ("all", "everything"):
+            token.word = "except"
+        turns = run and may_turn and _starts_afresh(token, following, run)
+        if run and (is_joint or excludes or turns or ("if" in joints and _concludes(token, run))):
             clauses.append(_clause(text, run, joints))
             joints, run = set(), []
         # "Instead of cancelling it" rules out the deed, and not the thing.
@@ -111,8 +118,10 @@ def _shares_mood(before: Clause, clause: Clause) -> bool:
     return before.mood in ("refusal", "reason") and clause.joints == {"and"} and is_item
 
 
-def _is_embedded(token: Token, run: list[Token]) -> bool:
+def _is_embedded(token: Token, run: list[Token], source: str) -> bool:
     """Whether the word joins nothing, as in "check if it has shipped" or "can you also"."""
+    if token.word == "so" and source[: token.start].lower().endswith("if "):
+        return True
     if token.word == "if":
         return any(each.word in words.FETCHING or each.word in _ASKING for each in run)
     return bool(run) and token.word == "also"
@@ -137,6 +146,11 @@ def _starts_afresh(token: Token, following: Token | None, run: list[Token]) -> b
         return any(each.is_negative for each in run)
     is_wish = token.word == "i" and following is not None and following.word in ("want", "meant")
     return is_wish and run[0].word in _SUBJECTS
+
+
+def _concludes(token: Token, run: list[Token]) -> bool:
+    """Whether a request follows its "if" with no comma: "if it hasn't shipped cancel it"."""
+    return token.word in words.DESTRUCTIVE and run[-1].word not in words.FUNCTION_WORDS
 
 
 def _respell(token: Token, spellings: frozenset[str]) -> None:

@@ -17,6 +17,7 @@ _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "su
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNTING = {word: str(number) for number, word in enumerate(_SMALL.split())}
 _COUNTING |= {"fifteen": "15", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50"}
+MONTHS = words.vocabulary(_MONTHS)
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS.split())
 _RELATIVE = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2}
 _DAY = r"\d\d?(?:st|nd|rd|th)?"

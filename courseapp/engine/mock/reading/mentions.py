@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
@@ -28,6 +29,8 @@ class Mention:
     preposition: str = ""
     # The stem of what the clause calls it: `order` in "order 1042" and "order number is 1042".
     label: str = ""
+    # The label says outright whose number it is: "my phone number is".
+    is_titled: bool = False
     # The word after it.
     after: str = ""
     is_before_name: bool = False
@@ -63,9 +66,15 @@ def mention_at(clause: Clause, kind: str, first: int, last: int) -> Mention:
         governor = lead[1] if len(lead) > 1 and lead[0].word in words.DETERMINERS else lead[0]
         mention.preposition = governor.word
         mention.label = next((each.stem for each in lead if each.word not in _SKIPPED), "")
+        nearest = takewhile(lambda each: each.word in _SKIPPED, lead)
+        mention.is_titled = bool(mention.label) and any(t.word in words.LABELS for t in nearest)
     if last + 1 < len(tokens):
-        mention.after = tokens[last + 1].word
+        # In "for 2 tomorrow", the number does not count tomorrows.
+        is_when = kind == "number" and tokens[last + 1].kind in ("date", "time")
+        mention.after = "" if is_when else tokens[last + 1].word
         mention.is_before_name = _is_capitalised(tokens, last + 1)
+    if [each.word for each in tokens[last + 1 : last + 3]] == ["of", "us"]:
+        mention.after = "people"
     if kind == "number":
         spelt = words.currency(mention.after) or words.currency(mention.before)
         mention.currency = mention.currency or spelt
@@ -85,7 +94,9 @@ def _kind(clause: Clause, index: int, known: frozenset[str], shouted: bool) -> s
         return ""
     if token.kind != "word":
         return "" if token.word == "one" and _is_pronoun(clause.tokens, index) else token.kind
-    is_plain = shouted or (index == 0 and clause.opens_sentence) or not token.text[0].isupper()
+    is_first = index == 0 and clause.opens_sentence and "and" not in clause.joints
+    is_first = is_first and not _leads_a_name(clause.tokens)
+    is_plain = shouted or is_first or not token.text[0].isupper()
     if not shouted and token.text.isupper() and len(token.text) > 1:
         return "" if token.stem in known or token.word in ("id", "ok", "asap", "not") else "name"
     if token.text == "The" and not is_plain and _is_capitalised(clause.tokens, index + 1):
@@ -105,6 +116,11 @@ def _kind(clause: Clause, index: int, known: frozenset[str], shouted: bool) -> s
     if token.text.istitle() and following in _LINKING:
         return "name"
     return "name" if _is_capitalised(clause.tokens, index + 1) and _is_subject(clause) else "phrase"
+
+
+def _leads_a_name(tokens: list[Token]) -> bool:
+    """Whether the first word is part of a name such as "Rio de Janeiro", and not "Price of Tea"."""
+    return _is_capitalised(tokens, 2) and tokens[1].text in _PARTICLES - {"of"}
 
 
 def _is_subject(clause: Clause) -> bool:

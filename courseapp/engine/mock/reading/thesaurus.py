@@ -41,7 +41,7 @@ _ENTRIES = """
     turn switch set toggle: dim change put make
     restart reboot: bounce
     complete finish: done mark tick
-    event meeting appointment calendar agenda diary schedule: call busy
+    event meeting appointment calendar agenda diary schedule: call busy i_free
     remind reminder:
     task todo:
     ticket issue bug:
@@ -63,7 +63,7 @@ _ENTRIES = """
     guests people party persons adults passengers seats:
     city location place town:
     population inhabitants residents: many_people populous
-    age born birthday: how_old
+    age born birthday: how_old years
     height elevation altitude: tall how_high
     author writer: wrote written
     movie film: directed director starring

@@ -41,7 +41,7 @@ EMPTY = FUNCTION_WORDS | FETCHING
 # Everyday words that are neither a name nor the subject of a request, unless a tool says so.
 COMMON = vocabulary("""
     able afternoon ago ahead already altogether always anymore apologies asap ask away awesome bad
-    best better bit bother brilliant bring bye call came chance change come coming completely
+    best better bit bother brilliant bring bye call came case chance change come coming completely
     correct curious dear definitely detail details different double earlier early entire entirely
     evening exact exactly expect far fast feel final first forget forgot former fourth full fully
     further guess guys hand handy happen happened happening help hope hoping idea immediately info
@@ -59,7 +59,8 @@ LABELS = vocabulary("code id identifier ids key name no num number ref reference
 DESTRUCTIVE = vocabulary("""
     approve archive ban block cancel change charge close complete delete deploy disable drop edit
     erase freeze kill lock mark merge modify move pause pay reboot refund reject remove rename
-    reschedule reset restart revoke stop terminate transfer unlock unsubscribe update withdraw
+    reschedule reset restart reverse revoke stop terminate transfer undo unlock unsubscribe update
+    withdraw
 """)
 CREATIVE = vocabulary("""
     add apply assign book buy create deposit email enable escalate invite issue log make notify open
