@@ -90,7 +90,7 @@ def read_text(file: Path) -> str:
         raw = file.read_bytes()
     except OSError as error:
         raise ContentError(Problem(file, 1, f"cannot be read: {error.strerror}")) from None
-    if not (decoded := decode(raw, ("utf_8", "utf_16"))):
+    if not (decoded := decode(raw)):
         problem = Problem(file, first_line_not_utf8(raw), "is not UTF-8; save it as UTF-8")
         raise ContentError(problem)
     return decoded.text.replace("\r\n", "\n").replace("\r", "\n")

@@ -314,3 +314,15 @@ def test_any_encoding_but_utf8_is_named(encoding, note):
     decoded, notes = as_text(text.encode(encoding))
     assert decoded == text
     assert [note in each for each in notes] == [True] * bool(note)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Error: £40 €5", '{"content": "£40 €5"}', "Error: │ ⎿ ✕ ╭──╮"])
+def test_unicode_full_of_symbols_is_read_exactly(text, encoding):
+    assert as_text(text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x81", b"\xe2\x82"])
+def test_a_stray_byte_never_changes_the_rest_of_a_file(stray):
+    with pytest.raises(Unreadable, match="Line 2 has a byte that is not UTF-8"):
+        as_text("café \ufffd\nx".encode() + stray + b" y")

@@ -2,7 +2,7 @@
 
 import re
 
-from courseapp.engine.content.encoding import UNICODE, decode, first_line_not_utf8
+from courseapp.engine.content.encoding import decode, first_line_not_utf8
 from courseapp.engine.inspection.reading.errors import Unreadable
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -10,23 +10,28 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 def as_text(source: str | bytes) -> tuple[str, list[str]]:
     """Return the text, and a note if it was not UTF-8."""
+    notes = []
     if isinstance(source, str):
-        text = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        return _TERMINAL_COLOUR.sub("", text), []
-    decoded = decode(source, (*UNICODE, "cp1252"))
-    if decoded is None:
+        text = source
+    elif decoded := decode(source):
+        text = decoded.text
+        notes += [f"The file was read as {decoded.encoding}."] * (decoded.encoding != "UTF-8")
+    else:
+        text = _windows_1252(source)
+        line = first_line_not_utf8(source)
+        notes.append(f"Line {line:,} is not UTF-8, so the file was read as Windows-1252.")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _TERMINAL_COLOUR.sub("", text), notes
+
+
+def _windows_1252(data: bytes) -> str:
+    """Return the text, unless reading it so could change a character that is UTF-8."""
+    text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise Unreadable("This is not a text file. If it is compressed, unpack it first.")
+    if "\ufffd" in text or not data.decode(errors="ignore").isascii():
         raise Unreadable(
-            f"This is not a text file: line {first_line_not_utf8(source):,} is not UTF-8, and the "
-            "whole is neither UTF-16 nor Windows-1252. Mend that line, or unpack the file if it is "
-            "compressed."
+            f"Line {first_line_not_utf8(data):,} has a byte that is not UTF-8, and reading the "
+            "file as Windows-1252 could damage its text. Mend that line, or save the file as UTF-8."
         )
-    text, notes = as_text(decoded.text)
-    if decoded.encoding == "Windows-1252":
-        notes.append(
-            f"Line {first_line_not_utf8(source):,} is not UTF-8, so the whole file was read as "
-            "Windows-1252. If it is UTF-8 with a stray byte, every character outside ASCII is now "
-            "wrong, in a repaired or converted request too: mend that line and try again."
-        )
-    elif decoded.encoding != "UTF-8":
-        notes.append(f"The file was read as {decoded.encoding}.")
-    return text, notes
+    return text
