@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import groupby
-from operator import itemgetter
+from itertools import groupby, takewhile
+from operator import eq, itemgetter
 from typing import Any
 
 from pydantic_core import to_json
@@ -92,11 +92,26 @@ def _compare(old: list[str], new: list[str]) -> Iterator[Marked]:
 
 
 def _compare_lines(old: list[str], new: list[str]) -> Iterator[Marked]:
-    refine = old and new and len(old) + len(new) <= _LONGEST_STRETCH
-    common = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks() if refine else []
     i = j = 0
-    for old_start, new_start, size in [*common, (len(old), len(new), 0)]:
+    for old_start, new_start, size in _common_runs(old, new):
         same = old[old_start : old_start + size]
         runs = ("-", old[i:old_start]), ("+", new[j:new_start]), (" ", same)
         yield from ((sign, "\n".join(lines)) for sign, lines in runs if lines)
         i, j = old_start + size, new_start + size
+
+
+def _common_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+    """Return where each run of shared lines starts on each side, and its length."""
+    # A mend is usually in one place, so difflib sees only what lies between the shared ends.
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    before, after = old[head : len(old) - tail], new[head : len(new) - tail]
+    runs = [(0, 0, head)]
+    if len(before) + len(after) <= _LONGEST_STRETCH and not set(before).isdisjoint(after):
+        blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+        runs += ((head + i, head + j, size) for i, j, size in blocks)
+    return [*runs, (len(old) - tail, len(new) - tail, tail)]
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))

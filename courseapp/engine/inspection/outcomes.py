@@ -75,7 +75,7 @@ class Judgement:
     def understood(self) -> str:
         where = f" in {self.source}" if self.source else ""
         said = f"{self._counts()}{where}, read as {self.dialect.label}."
-        passed = f" Not checked: {counted(self.provider_run, 'part')} of the provider's own tools."
+        passed = f" Not counted: {counted(self.provider_run, 'part')} of the provider's own tools."
         return said + passed * bool(self.provider_run)
 
     @property

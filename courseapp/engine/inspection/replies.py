@@ -8,7 +8,7 @@ from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import ReplyInspection
 from courseapp.engine.inspection.reading import Unreadable
 from courseapp.engine.inspection.reading.formats import reply as whole_reply
-from courseapp.engine.inspection.reading.formats import stream
+from courseapp.engine.inspection.reading.formats import stream, vercel_stream
 from courseapp.engine.inspection.reading.formats.history import child, objects, word
 from courseapp.engine.inspection.unread import count_provider_run, unread_parts
 from courseapp.engine.providers import DIALECTS
@@ -30,6 +30,8 @@ _CALL_AS_TEXT = re.compile(
     r"<tool_call>|<function[= _]|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|to=functions\."
     r'|<[|｜]tool.calls?.(?:section.)?begin|\A\s*+\{\s*+"name":\s*+"[^"]++",\s*+"(?:parameters|arguments)"'
 )
+# The loosest of the providers' patterns.
+_NAME = re.compile(r"[\w.:-]+")
 _REMARKS = {
     "length": "The reply stopped at its token limit.",
     "refusal": "The model or a filter refused the request.",
@@ -38,6 +40,8 @@ _REMARKS = {
 
 def judge_reply(items: list[JSONObject]) -> ReplyInspection:
     """Judge the last reply among the items. Raises `Unreadable`."""
+    if vercel_stream.claims(items[-1]):
+        return _judge_ui_stream(list(filter(vercel_stream.claims, items)))
     streamed = stream.claims(items[-1])
     is_stream = bool(streamed) and (len(items) > 1 or not whole_reply.claims(items[-1]))
     dialect = DIALECTS[streamed or whole_reply.claims(items[-1]) or ""]
@@ -55,12 +59,23 @@ def judge_reply(items: list[JSONObject]) -> ReplyInspection:
     return inspection
 
 
+def _judge_ui_stream(events: list[JSONObject]) -> ReplyInspection:
+    inspection = judge_reply(vercel_stream.as_chat(events))
+    inspection.source = "a Vercel AI SDK stream"
+    # It spans several replies, and some servers number their calls afresh in each.
+    inspection.findings = [f for f in inspection.findings if f.rule != "duplicate-call-id"]
+    inspection.notes.append("Only the text and calls of its steps are shown, as one Chat reply.")
+    return inspection
+
+
 def _judge_stream(events: list[StreamEvent], dialect: Dialect) -> ReplyInspection:
     items = [event.data for event in events]
     if (clash := _index_clash(items, dialect)) is not None:
         return clash
     reply = dialect.accumulate(events)
     if not all(call.name for call in reply.message.calls):
+        if (split := _split_call(reply, items, dialect)) is not None:
+            return split
         raise Unreadable("This stream is cut off at its start. Copy it from its first event.")
     ended = any(stream.ends(e.data) or e.name == "messageStop" for e in events)
     # Some Chat servers give no reason, and close with the usage alone.
@@ -80,9 +95,9 @@ def _judge(
     if reply.stop == "bad-call" or any(map(_says_malformed, items)):
         findings = [make_finding("failed-generation", dialect, dialect.stop_path)]
     elif cut_off:
-        findings = [_cut_off(calls, dialect)]
-    elif _CALL_AS_TEXT.search(reply.message.text):
-        findings.append(make_finding("failed-generation/as-text", dialect, reply.message.path))
+        findings = [_cut_off(calls, dialect, ended=ended)]
+    else:
+        findings += _parser_faults(reply, dialect, request)
     body = reply.native.get(dialect.id, {})
     errors = [each["error"] for each in (body, *objects(body.get("choices"))) if each.get("error")]
     message = reply.message.native.get(dialect.id) or {}
@@ -98,12 +113,30 @@ def _judge(
     )
 
 
-def _cut_off(calls: list[Call], dialect: Dialect) -> Finding:
-    key, path = "failed-generation/cut-off", dialect.stop_path
-    if calls:
-        return make_finding(key, dialect, path, calls[-1].id, name=calls[-1].name)
+def _parser_faults(reply: Reply, dialect: Dialect, request: Request) -> Iterator[Finding]:
+    """Yield the signs that the server did not take the model's call out of its text cleanly."""
+    message, raw = reply.message, reply.message.native.get(dialect.id) or {}
+    said = message.text
+    if not (said.strip() or message.calls):
+        said = word(raw, "reasoning_content") or word(raw, "reasoning")
+    if _CALL_AS_TEXT.search(said):
+        yield make_finding("failed-generation/as-text", dialect, message.path)
+    elif reply.stop == "calls" and not (message.calls or count_provider_run(request)):
+        yield make_finding("failed-generation/no-call", dialect, dialect.stop_path)
+    for call in message.calls:
+        if not _NAME.fullmatch(call.name):
+            key = "failed-generation/bad-name"
+            yield make_finding(key, dialect, call.path, call.id, name=call.name)
+
+
+def _cut_off(calls: list[Call], dialect: Dialect, *, ended: bool) -> Finding:
+    key, path, call_id = "failed-generation/cut-off", dialect.stop_path, None
+    for last in calls[-1:]:
+        call_id = last.id
+        if ended or not last.args:
+            return make_finding(key, dialect, path, call_id, name=last.name)
     said = "The stream ended before it said why the reply stopped, so a call may be missing."
-    return replace(make_finding(key, dialect, path), explanation=said, message=said)
+    return replace(make_finding(key, dialect, path, call_id), explanation=said, message=said)
 
 
 def _says_malformed(item: JSONObject) -> bool:
@@ -142,6 +175,27 @@ def _index_clash(items: list[JSONObject], dialect: Dialect) -> ReplyInspection |
         request=Request(messages=[Message(role="assistant", parts=[*opened.values()])]),
         findings=findings,
         notes=["Only the fragments that open a call are shown."],
+    )
+
+
+def _split_call(reply: Reply, items: list[JSONObject], dialect: Dialect) -> ReplyInspection | None:
+    """Report a call that opens at one index and gets its arguments at another."""
+    calls = [call for call in reply.message.calls if call.name]
+    empty = next((call for call in calls if not call.arguments), None)
+    fragments = [fragment for _, fragment in _fragments(items)]
+    opened = {str(each.get("index")) for each in fragments if child(each, "function").get("name")}
+    strays = [at for at, each in enumerate(fragments) if str(each.get("index")) not in opened]
+    # A stream that has lost its start begins with such a fragment.
+    if not (empty and strays and strays[0]):
+        return None
+    key, path = "stream-index-clash/split", ("tool_calls", strays[0])
+    details = {"name": empty.name, "index": fragments[strays[0]].get("index")}
+    return ReplyInspection(
+        dialect=dialect,
+        body={"tool_calls": fragments[: strays[0] + 1]},
+        request=Request(messages=[Message(role="assistant", parts=[*calls])]),
+        findings=[make_finding(key, dialect, path, empty.id, **details)],
+        notes=["The fragments are shown as far as the first that belongs to no call."],
     )
 
 

@@ -8,8 +8,10 @@ from urllib.parse import unquote
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import Found, Unreadable, google
+from courseapp.engine.inspection.reading import Found, Unreadable, google, ollama
+from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT
 from courseapp.engine.inspection.reading.formats import Reader, langchain, reader_of, strands
+from courseapp.engine.inspection.reading.formats.history import objects
 from courseapp.engine.inspection.unread import count_provider_run, unread_parts
 from courseapp.engine.providers import DIALECTS, recognise
 from courseapp.engine.providers.servers import SERVERS, guess_server
@@ -18,6 +20,7 @@ from courseapp.engine.wire.findings import DecodeError
 from courseapp.engine.wire.rules import examine
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.server import Server
+from courseapp.engine.wire.transcript import Call, Result
 
 _URL_PATH = re.compile(r"/[\w.%:/-]{4,400}")
 _MOST_PATHS = 50
@@ -70,7 +73,27 @@ def judge_request(found: Found, destination: Destination) -> Inspection:
         inspection = _judge_wire(Found("body", google.as_body(found.value)), destination)
         inspection.notes.append("These are an SDK's arguments, shown as the body that it sends.")
         return inspection
-    return _judge_wire(found, destination)
+    inspection = _judge_wire(found, destination)
+    if not (destination.dialect or destination.server or destination.routes):
+        _require_a_known_api(inspection)
+    return inspection
+
+
+def _require_a_known_api(inspection: Inspection) -> None:
+    """Raise `Unreadable` where the findings would only say that this is some other format."""
+    otherwise = f"If it is sent to {inspection.dialect.label} as it is, name that dialect."
+    parts = [part for part in inspection.request.parts() if isinstance(part, Call | Result)]
+    items = objects(inspection.body.get(inspection.dialect.history_key))
+    is_foreign = all(part.misshapen for part in parts) and not any("tool_calls" in m for m in items)
+    if inspection.bare and inspection.calls and is_foreign:
+        raise Unreadable(f"{UNKNOWN_FORMAT} {otherwise}")
+    server = inspection.dialect.server
+    may_be_local = server.id == "compatible" if server else inspection.request.model is None
+    if may_be_local and ollama.claims(inspection.body):
+        raise Unreadable(
+            "This is in the format of Ollama's own API, `/api/chat`, whose rules are not known "
+            f"here: it takes arguments as an object and needs no ids. {otherwise}"
+        )
 
 
 def _judge_wire(found: Found, destination: Destination) -> Inspection:

@@ -129,11 +129,12 @@ def test_what_was_only_partly_understood_is_neither_passed_nor_rewritten(run, op
 
 
 @pytest.mark.parametrize("words", ["Crème brûlée?", "库存 🍺"])
-def test_a_stray_byte_is_never_written_out_without_a_word(run, words):
+def test_a_stray_byte_is_never_written_out(run, words):
     saved = json.dumps(body_of(CHAT, user(words), user("#")), ensure_ascii=False, indent=1)
     line = saved[: saved.index("#")].count("\n") + 1
-    err = run(saved.encode().replace(b"#", b"\xa3"), "--fix")[2]
-    assert f"ine {line} is not UTF-8" in err
+    status, out, err = run(saved.encode().replace(b"#", b"\xa3"), "--fix")
+    assert (status, out) == (2, "")
+    assert f"Line {line} has a byte that is not UTF-8" in err
 
 
 @pytest.mark.parametrize(

@@ -115,3 +115,24 @@ def test_a_validators_words_mean_what_their_field_says(message, expected):
 )
 def test_errors_that_look_alike_are_told_apart(message, expected):
     assert cause(message) == expected
+
+
+@pytest.mark.parametrize(
+    ("inner", "expected"),
+    [
+        ("Jinja Exception: No user query found.", "template-refused"),
+        ("TemplateError: conversation roles must alternate", "roles-not-alternating"),
+        (
+            'BadRequestError {"loc":["messages",3,"ChatCompletionToolMessage","content"],'
+            '"msg":"Input should be a valid string"}',
+            "result-wrong-type",
+        ),
+        ("BadRequestError: words that nobody has seen", None),
+        (
+            "'messages.0' : for 'role:system' ('messages.0.content' : must be a string)",
+            "server-error",
+        ),
+    ],
+)
+def test_a_500_is_judged_by_the_refusal_inside_it(inner, expected):
+    assert cause(f"500 Internal Server Error: {enveloped(inner)}") == expected

@@ -211,7 +211,13 @@ def test_a_paste_cut_off_anywhere_says_so(written):
         ('{"temperature": 1}', "no request"),
         (indented(broken()).partition("[")[2], "cut off at its start"),
         ('{"role": "user", "content": "Hi"}\n{"type": "function_call", "na', "cut off at line 2"),
-        ("{ model: 'm', messages: [ { role: 'user', content: [Array] } ] }", "logger left part"),
+        ("{ model: 'm', messages: [ { role: 'user', content: [Array] } ] }", "was left out"),
+        ('{"messages": [{"role": "user", "content": "Hi"}, // ... 9 more\n]}', "was left out"),
+        ('9:{"toolCallId": "a", "toolName": "f", "args": {}}', "format that is not read"),
+        (
+            '[{"role": "assistant", "content": [{"type": "toolCall", "id": "a", "name": "f"}]}]',
+            "format that is not read",
+        ),
         ('{"model": "m",\n "messages": [{"role": "user" "content": ""}]}', "line 2, column 31"),
         ('{"model": "m", "messages": [{"role": "user", "content": "\\ud83c"}]}', "surrogate"),
         ('{"model": "m", "messages": [], "top_p": NaN}', "NaN"),
@@ -326,3 +332,40 @@ def test_unicode_full_of_symbols_is_read_exactly(text, encoding):
 def test_a_stray_byte_never_changes_the_rest_of_a_file(stray):
     with pytest.raises(Unreadable, match="Line 2 has a byte that is not UTF-8"):
         as_text("café \ufffd\nx".encode() + stray + b" y")
+
+
+def test_ollamas_own_format_is_faulted_only_where_it_goes_to_another_api():
+    made = {"function": {"name": "brew", "arguments": {"cups": 2}}}
+    messages = [
+        {"role": "assistant", "content": "", "tool_calls": [made]},
+        {"role": "tool", "tool_name": "brew", "content": "done"},
+    ]
+    local = json.dumps({"model": "qwen3:8b", "messages": messages})
+    with pytest.raises(Unreadable, match="Ollama's own API"):
+        inspect(local)
+    assert inspect(local, DIALECTS[CHAT]).verdict == "errors"
+    assert inspect(f"POST http://localhost:11434/v1/chat/completions {local}").verdict == "errors"
+    assert inspect(json.dumps({"model": "gpt-4o", "messages": messages})).verdict == "errors"
+
+
+def test_a_thinking_setting_does_not_make_a_chat_request_anthropics():
+    body = body_of(CHAT, user()) | {"model": "deepseek-v4-pro", "thinking": {"type": "disabled"}}
+    inspection = inspect(json.dumps(body | {"tool_choice": "auto", "max_tokens": 9}))
+    assert (inspection.dialect.id, inspection.findings) == (CHAT, [])
+
+
+@pytest.mark.parametrize(
+    ("said", "is_answered"),
+    [
+        ('{"refunded": 40}', False),
+        ("Tool refund returned 40.", False),
+        ("<tool_response>40</tool_response>", False),
+        ("Observation: refunded", False),
+        ("Here is the result of the refund: done", False),
+        ("Stop, I do not want to return it after all.", True),
+        ("[Request interrupted by user]", True),
+    ],
+)
+def test_a_result_sent_as_a_users_message_is_not_called_a_failure(said, is_answered):
+    body = body_of(CHAT, user(), model(call("a")), user(said))
+    assert bool(inspect(json.dumps(body)).repair().changes) == is_answered

@@ -100,3 +100,48 @@ def test_an_error_in_the_middle_of_a_stream_is_diagnosed():
     error = 'event: error\ndata: {"type": "error", "error": {"type": "overloaded_error"}}\n\n'
     inspection = inspect("".join(events("anthropic", reply())[:4]) + error)
     assert inspection.further_cause.failure.id == "overload"
+
+
+def opening(index, name, arguments="", call_id="a"):
+    return [{"index": index, "id": call_id, "function": {"name": name, "arguments": arguments}}]
+
+
+def test_arguments_at_another_index_than_their_call_are_found():
+    text = chunk(tool_calls=opening(0, "brew")) + chunk(tool_calls=opening(1, "", "{}", None))
+    assert named(inspect(text + chunk("tool_calls")).findings) == {("stream-index-clash", "a")}
+
+
+@pytest.mark.parametrize(
+    ("text", "explained"),
+    [
+        (chunk("tool_calls", content=""), "holds none"),
+        (chunk("tool_calls", tool_calls=opening(0, "brew<|channel|>x", "{}")), "call's name"),
+        (chunk("stop", reasoning_content="<tool_call>brew</tool_call>"), "did not parse"),
+    ],
+)
+def test_a_call_that_the_servers_parser_spoilt_is_found(text, explained):
+    (finding,) = inspect(text).findings
+    assert finding.rule == "failed-generation"
+    assert explained in finding.explanation
+
+
+BEGUN = {"type": "tool-input-start", "toolCallId": "a", "toolName": "brew"}
+MADE = BEGUN | {"type": "tool-input-available", "input": {"cups": 2}}
+FAILED = [("failed-generation", "a")]
+
+
+@pytest.mark.parametrize(
+    ("middle", "calls", "found"),
+    [
+        ([BEGUN, MADE], 1, []),
+        ([MADE | {"type": "tool-call"}], 1, []),
+        ([MADE, {"type": "finish-step"}, {"type": "start-step"}, MADE], 2, []),
+        ([BEGUN], 1, FAILED),
+        ([MADE, {"type": "error", "errorText": "An error occurred."}], 1, FAILED),
+        ([MADE | {"type": "tool-input-error"}], 1, [("failed-generation", None)]),
+    ],
+)
+def test_the_vercel_ai_sdks_stream_is_read(middle, calls, found):
+    sent = [{"type": "start"}, {"type": "start-step"}, *middle, {"type": "finish"}]
+    inspection = inspect("".join(f"data: {json.dumps(each)}\n\n" for each in sent) + "data: [DONE]")
+    assert (inspection.calls, named(inspection.findings)) == (calls, set(found))

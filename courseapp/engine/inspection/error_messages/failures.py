@@ -17,6 +17,8 @@ class Failure:
     phrases: tuple[str, ...]
     # Messages too short to look for inside a longer text.
     alone: tuple[str, ...] = ()
+    # Any one of these shows that it is only the wrapping of another error.
+    unless: tuple[str, ...] = ()
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -178,6 +180,7 @@ FAILURES = (
             "type: server_error",
             "Bad Gateway",
         ),
+        unless=("Bad Request", "invalid_request_error", "INVALID_ARGUMENT", "ValidationException"),
     ),
     Failure(
         id="connection",
@@ -198,4 +201,5 @@ FAILURES = (
 
 def match_failure(text: str) -> Failure | None:
     plain = letters(unescaped(text))
-    return next((failure for failure in FAILURES if failure.pattern.search(plain)), None)
+    fitting = (failure for failure in FAILURES if failure.pattern.search(plain))
+    return next((f for f in fitting if not any(letters(each) in plain for each in f.unless)), None)

@@ -38,6 +38,7 @@ _CALL_ID = r"(tool_calls\.id|call_id|tool_use\.id|tool_use_id|tooluseid)$"
 _SCHEMA = r"tools.*\.(input_schema|parameters)"
 # It may be any message's, though a result's is the usual one.
 _ANY_CONTENT = r"^(messages\.)?content$"
+_OTHER_ROLE = re.compile(r"for'role:(?!tool)")
 # The first row that fits gives the rule. A path is its names, in lower case, joined by dots.
 _RULES = (
     ("missing", _CALL_ID, "missing-call-id"),
@@ -49,6 +50,7 @@ _RULES = (
     ("unknown", r"^(tools|input|messages|contents)(\.|$)", "unknown-field"),
     ("type", r"(\.arguments|tool_use\.input|function_call(\.args)?)$", "arguments-wrong-type"),
     ("type", r"^input\.output|tool_result\.content|function_response", "result-wrong-type"),
+    ("type", r"toolmessage\.content$", "result-wrong-type"),
     ("type", _ANY_CONTENT, "result-wrong-type"),
     ("spelling", _CALL_ID, "invalid-call-id"),
     ("spelling", r"^tool(s|config)\..*name$", "invalid-tool-name"),
@@ -88,6 +90,8 @@ def find(text: str) -> FieldError | None:
     if not rules:
         return None
     certain = len(set(rules.values())) == 1 and not any(re.match(_ANY_CONTENT, p) for p in rules)
+    if _OTHER_ROLE.search(text) and all(re.match(_ANY_CONTENT, path) for path in rules):
+        return FieldError(None, certain=False)
     return FieldError(next(filter(None, rules.values()), None), certain)
 
 

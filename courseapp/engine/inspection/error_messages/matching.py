@@ -20,6 +20,8 @@ from courseapp.engine.wire.rules.rule import Rule
 
 # A link is as variable as a placeholder, and the same one ends many messages.
 _VARIABLE = re.compile(r"\{[a-z_]+\}|https?://\S+")
+# Each template has words of its own, so what gives its error away is the engine that raised it.
+_TEMPLATE = re.compile(r"jinja ?exception|jinja template|template ?error|raise_exception\(", re.I)
 _RUN = 12
 # In runs: enough of a message to be sure of it, and enough to be worth suggesting.
 _MOSTLY, _PLENTY, _FEWEST = 0.75, 60, 18
@@ -71,6 +73,8 @@ def match_error(text: str) -> list[ErrorMatch]:
 
 def _suspects(text: str) -> list[ErrorMatch]:
     """Return the usual cause of an error that gives no reason, or one in words not seen before."""
+    if _TEMPLATE.search(text):
+        return [ErrorMatch(RULES["template-refused"], (), certain=True)]
     is_vague = letters("Request contains an invalid argument") in letters(text)
     if is_vague or field_errors.names_a_schema(text):
         return [ErrorMatch(RULES["invalid-schema"], (), certain=False)]

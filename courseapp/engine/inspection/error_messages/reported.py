@@ -5,6 +5,7 @@ Each row is a rule, the dialect that the message is met in if there is just one,
 
 _CHAT = "openai-chat"
 _COUNT = "Not the same number of function calls and responses"
+_MISMATCH = "tool call and result not match"
 _CONCURRENCY = "due to tool use concurrency issues"
 
 REPORTED = (
@@ -32,6 +33,20 @@ REPORTED = (
     ("wrong-call-shape", _CHAT, "function/name/arguments cannot be empty"),
     ("malformed-arguments", _CHAT, "parameter of the code model must be in JSON format"),
     ("malformed-arguments", _CHAT, "invalid tool call arguments"),
+    ("malformed-arguments", "", "invalid function arguments json string"),
+    ("unanswered-call", "", _MISMATCH),
+    ("orphan-result", "", _MISMATCH),
+    ("invalid-call-id", "", "invalid params, tool call id is invalid"),
+    ("strict-schema", _CHAT, "Tools with mixed values for 'strict' are not allowed"),
+    ("empty-text-block", _CHAT, "Each message must have at least one content element"),
+    ("roles-not-alternating", "", "roles must alternate"),
+    ("roles-not-alternating", "bedrock", "A conversation must alternate between user and"),
+    ("template-refused", _CHAT, "Cannot pass both content and thinking in an assistant message"),
+    ("template-refused", _CHAT, "Can only get item pairs from a mapping"),
+    # Reasoning state from another account, model or provider.
+    ("altered-reasoning", "gemini", "Corrupted thought signature"),
+    ("altered-reasoning", "gemini", "Invalid thought signature"),
+    ("altered-reasoning", "openai-responses", "Encrypted content could not be decrypted"),
     # Chat's result, sent to another API.
     ("wrong-result-shape", "anthropic", 'Unexpected role "tool". Allowed roles are'),
     ("wrong-result-shape", "openai-responses", "Invalid value: 'tool'. Supported values are"),
@@ -45,6 +60,8 @@ REPORTED = (
     ("failed-generation", _CHAT, "Tool choice is required, but model did not call a tool"),
     ("failed-generation", _CHAT, "error parsing tool call"),
     ("failed-generation", _CHAT, "Failed to parse tool call arguments as JSON"),
+    ("failed-generation", _CHAT, "Model response did not respect the required format"),
+    ("stream-index-clash", _CHAT, "InvalidResponseDataError: Expected 'id' to be a string"),
     ("failed-generation", "gemini", "MALFORMED_FUNCTION_CALL"),
     ("failed-generation", "bedrock", "Model produced invalid sequence as part of ToolUse"),
     # The model or its server takes no tools.

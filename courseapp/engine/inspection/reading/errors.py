@@ -1,3 +1,9 @@
+UNKNOWN_FORMAT = (
+    "This holds calls or results in a format that is not read here, such as a framework's own. "
+    "Give it the request that was really sent."
+)
+
+
 class Unreadable(ValueError):
     """The input cannot be judged. The message names the cause, for the person who pasted it."""
 

@@ -15,7 +15,10 @@ CLASS_KEY = "__class__"
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 UNCLOSED = "it ends before its brackets close"
 
-_GAP = re.compile(r"(?:[\s\u200b\ufeff]++|(?://|#).*+|/\*(?s:.*?)(?:\*/|\Z))*+")
+# A comment that opens with an ellipsis stands for something that was left out.
+_GAP = re.compile(
+    r"(?:[\s\u200b\ufeff]++|(?!(?://|#|/\*) *+(?:\.\.\.|…))(?:(?://|#).*+|/\*(?s:.*?)(?:\*/|\Z)))*+"
+)
 _STRING = re.compile(
     r'''([bu]?)(?:"""((?:[^"\\]++|\\[\s\S]|"(?!""))*+)"""|"((?:[^"\\\n]++|\\[\s\S])*+)"'''
     r"""|'((?:[^'\\\n]++|\\[\s\S])*+)'|`((?:[^`\\]++|\\[\s\S])++)`|[“”]([^“”\n]*+)[“”])"""
@@ -25,7 +28,10 @@ _NAME = re.compile(r"[A-Za-z_$][\w$]*+(?:\.[A-Za-z_]\w*+)*+")
 _KEYWORD = re.compile(r"(\w++)\s*+=")
 _PLACEHOLDER = re.compile(r"<[A-Za-z_](?:[^<>\n]|<[^<>\n]{0,200}+>){0,400}+>")
 _ENUM = re.compile(r"<[\w.]+: '([^']*)'>")
-_ELISION = re.compile(r"\.\.\.|…|(?:Object|Array|Circular)\b|<[^>\n]{0,30}(?:truncat|more|omitted)")
+_ELISION = re.compile(
+    r"(?:(?://|#|/\*) *+)?(?:\.\.\.|…)|(?:Object|Array|Circular)\b"
+    r"|<[^>\n]{0,30}(?:truncat|more|omitted)"
+)
 
 # An object that printed only its address, where a message or a call belongs.
 _UNPRINTED = re.compile(r"<[\w.]*(?:Message|Tool(?:Call|Use|Result)|Block|Part)\w* object at ")
@@ -194,7 +200,7 @@ class _Parser:
         if not rest or rest.startswith(("```", "~~~")):
             return LiteralError(UNCLOSED, self.at, cut_off=True)
         if _ELISION.match(self.text, self.at):
-            return LiteralError("the logger left part of it out", self.at, cut_off=True)
+            return LiteralError("part of it was left out", self.at, cut_off=True)
         if rest.lstrip("b").startswith(('"', "'")) and not _STRING.match(self.text, self.at):
             return LiteralError("a string is never closed", self.at, cut_off=True)
         found = rest.partition("\n")[0]

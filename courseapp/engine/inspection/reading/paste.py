@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from courseapp.engine.inspection.reading import curl
-from courseapp.engine.inspection.reading.errors import NoRequest, Unreadable
+from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, NoRequest, Unreadable
 from courseapp.engine.inspection.reading.formats import reply
 from courseapp.engine.inspection.reading.scanning import Scan, scan
 from courseapp.engine.inspection.reading.shapes import Found
@@ -124,7 +124,8 @@ def _sort(scanned: Scan, paste: Paste) -> None:
         paste.requests = [Found("history", [found.value for found in messages])]
         paste.gathered, paste.strays = True, scanned.strays
     elif not replies:
-        raise NoRequest(scanned.breaks[0].message if scanned.breaks else _NOTHING_KNOWN)
+        unknown = UNKNOWN_FORMAT if scanned.strays else _NOTHING_KNOWN
+        raise NoRequest(scanned.breaks[0].message if scanned.breaks else unknown)
 
 
 def _require_whole(scanned: Scan, *, is_stream: bool, lone: bool, listed: bool) -> None:

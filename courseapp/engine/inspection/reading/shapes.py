@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from courseapp.engine.inspection.reading.formats import READERS, openai_agents, reply, stream
+from courseapp.engine.inspection.reading.formats import (
+    READERS,
+    openai_agents,
+    reply,
+    stream,
+    vercel_stream,
+)
 from courseapp.engine.inspection.reading.tool_use import holds_tool_use, looks_like_tool_use
 from courseapp.engine.providers import DIALECTS
 
@@ -57,7 +63,7 @@ def _kind_of(value: object) -> Kind | None:
         return "message"
     if any(_holds_history(value, key) for key in HISTORY_KEYS if key in value):
         return "body"
-    return "reply" if reply.claims(value) or stream.claims(value) else None
+    return "reply" if any(each.claims(value) for each in (reply, stream, vercel_stream)) else None
 
 
 def _holds_history(body: dict[str, Any], key: str) -> bool:

@@ -27,7 +27,7 @@ def looks_like_tool_use(value: JSONObject) -> bool:
     ):
         return True
     if "name" in value and not value.keys().isdisjoint(("arguments", "args", "input")):
-        return True
+        return any(value.values())
     return any(member and _ID_KEY.fullmatch(_plain(key)) for key, member in value.items())
 
 

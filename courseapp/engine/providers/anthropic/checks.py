@@ -10,7 +10,7 @@ from courseapp.engine.schemas import resolve, schema_problems, subschemas
 from courseapp.engine.schemas.memo import Remembered
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw, Spelling
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import JSONObject, Opaque, Request, Result
+from courseapp.engine.wire.transcript import JSONObject, Opaque, Request, Result, Text
 
 MOST_STRICT_TOOLS, MOST_OPTIONAL, MOST_UNIONS = 20, 24, 16
 _STATUSES = ("running", "completed", "failed")
@@ -43,6 +43,31 @@ def two_error_flags(request: Request) -> Iterator[Fault]:
             edit = Edit("Removed an `is_error` that repeated `status`.", ("is_error",))
             key, call_id = "result-wrong-type/two-flags", raw.get("tool_use_id")
             yield Fault(key, part, ("is_error",), call_id, edit=edit if agree else None)
+
+
+def unpaired_server_tools(request: Request) -> Iterator[Fault]:
+    """Yield a fault for each half of a pair that Anthropic wrote for a tool of its own.
+
+    Such a call may wait for its result only until the user says something other than results.
+    """
+    made: set[str] = set()
+    waiting: dict[str, Opaque] = {}
+    for message in request.messages:
+        for part in message.parts:
+            block = part.value if isinstance(part, Opaque) and isinstance(part.value, dict) else {}
+            if isinstance(part, Opaque) and block.get("type") == "server_tool_use":
+                made.add(call_id := str(block.get("id")))
+                waiting[call_id] = part
+            elif (kind := str(block.get("type"))).endswith("_tool_result"):
+                waiting.pop(call_id := str(block.get("tool_use_id")), None)
+                is_known = call_id in made or request.conversation
+                if call_id.startswith("srvtoolu_") and not is_known:
+                    yield Fault("orphan-result/server-tool", part, (), call_id, {"kind": kind})
+            elif message.role == "user" and isinstance(part, Text):
+                for call_id, call in waiting.items():
+                    details = {"name": call.value.get("name")}
+                    yield Fault("unanswered-call/server-tool", call, (), call_id, details)
+                waiting.clear()
 
 
 def all_deferred(request: Request) -> Iterator[Fault]:

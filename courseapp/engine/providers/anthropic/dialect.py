@@ -69,14 +69,19 @@ class Anthropic(SSEDialect):
 
     def evidence(self, body: JSONObject) -> dict[str, int]:
         blocks = clues.objects(clues.objects([body], "messages"), "content")
+        # Mistral's thinking holds a list, and DeepSeek and Kimi have a `thinking` setting too.
+        blocks = [block for block in blocks if not isinstance(block.get("thinking"), list)]
+        thinking = clues.objects([body], "thinking")
         kinds = ("tool_use", "thinking", "redacted_thinking", "server_tool_use")
-        own = ("thinking", "stop_sequences", "anthropic_version")
+        own = ("stop_sequences", "anthropic_version")
         return {
             **clues.with_value(blocks, clues.HISTORY, "type", *kinds),
             **clues.with_value(blocks, clues.RESULT, "type", "tool_result"),
             **clues.with_key(blocks, clues.FIELD, "a block", "cache_control", "source"),
             **clues.with_value(blocks, clues.HINT, "type", "text"),
             **clues.with_key([body], clues.FIELD, "the body", *own),
+            **clues.with_key(thinking, clues.FIELD, "`thinking`", "budget_tokens"),
+            **clues.with_value(thinking, clues.FIELD, "type", "adaptive"),
             **clues.with_key([body], clues.HINT, "the body", "system", "max_tokens"),
             **clues.with_value(
                 clues.objects([body], "tool_choice"), clues.TOOLS, "type", "auto", "any", "tool"

@@ -94,12 +94,15 @@ ANTHROPIC = Profile(
     checks=(
         blank_text_faults,
         checks.two_error_flags,
+        checks.unpaired_server_tools,
         checks.forced_choice,
         checks.all_deferred,
         checks.strict_totals,
     ),
     schema_limits=checks.schema_limits,
     verdicts={
+        "unanswered-call/server-tool": DOCUMENTED,
+        "orphan-result/server-tool": REPORTED,
         "result-not-adjacent": REPORTED,
         # It merges consecutive user messages before it judges them.
         "result-not-adjacent/split": DISPUTED,
@@ -146,7 +149,15 @@ ANTHROPIC = Profile(
         "result-not-first": _UNANSWERED,
         "result-not-adjacent/merged": _UNANSWERED,
         "result-not-first/other-block": _UNANSWERED,
+        "unanswered-call/server-tool": Wording(
+            "messages.{i}: `{name}` tool use with id `{id}` was found without a corresponding "
+            "`{name}_tool_result` block"
+        ),
         "orphan-result": _ORPHAN,
+        "orphan-result/server-tool": Wording(
+            "messages.{i}.content.{j}: unexpected `tool_use_id` found in `{kind}` blocks: {id}. "
+            "Each `{kind}` block must have a corresponding `server_tool_use` block before it."
+        ),
         "orphan-result/wrong-id": _ORPHAN,
         "orphan-result/extra": _ORPHAN,
         "result-not-adjacent/early": _ORPHAN,

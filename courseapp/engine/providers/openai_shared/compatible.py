@@ -66,12 +66,18 @@ ANY_CHAT = replace(
             "empty-tools": DISPUTED,
             "unknown-field": INFERRED,
             "tools-unsupported": REPORTED,
+            "template-refused": REPORTED,
+            "roles-not-alternating": REPORTED,
             "failed-generation": RECORDED,
         },
     ),
     wordings={
         "empty-tools": Wording("`tools` must not be an empty array"),
         "tools-unsupported": Wording("{model} does not support tools"),
+        "template-refused": Wording("This model only supports single tool-calls at once!"),
+        "roles-not-alternating": Wording(
+            "Conversation roles must alternate user/assistant/user/assistant/..."
+        ),
         "failed-generation": Wording(
             "Tool call validation failed: tool call validation failed: parameters for tool {name} "
             "did not match schema"

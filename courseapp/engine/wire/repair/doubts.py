@@ -15,6 +15,12 @@ from courseapp.engine.wire.transcript import Opaque
 _WORD = re.compile(r"[\w|-]+(?:[.:][\w|-]+)*")
 # A shorter id could be an ordinary word.
 _SHORTEST_QUOTED = 4
+# How a result begins when a loop sends it as an ordinary message.
+_REPORT = re.compile(
+    r"""\s*+(?:\[?\s*+\{\s*+["']|\W*+(?:tool|function)(?:\b|_|call)"""
+    r"|.{0,80}?(?:result|response|output|observation|return)(?:s|ed)?\W?\s*+(?::|\{|(?:of|from) ))",
+    re.IGNORECASE,
+)
 _USUAL_KEYS = frozenset({"role", "content", "parts", "tool_calls"})
 
 
@@ -27,6 +33,9 @@ class Doubts:
     def may_have_result(self, pair: Pair) -> bool:
         """Return whether an unanswered call's result may be in the request, under another guise."""
         if self._last_spare >= pair.turn or self._is_mentioned(pair.call.id):
+            return True
+        following = self.pairing.turns[pair.turn + 1 : pair.turn + 2]
+        if any(_REPORT.match(turn.messages[0].text) for turn in following):
             return True
         return not self._guessed.isdisjoint({(pair.turn, None), (pair.turn, pair.call.name)})
 

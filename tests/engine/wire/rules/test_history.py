@@ -251,9 +251,19 @@ def test_a_running_result_keeps_its_call_open():
     assert not findings_in(ANTHROPIC, body)
 
 
-def test_server_side_tools_need_no_result():
-    search = {"type": "server_tool_use", "id": "srv.1", "name": "web_search", "input": {}}
-    assert not findings(ANTHROPIC, user(), model(Opaque(dialect=ANTHROPIC, value=search)), user())
+def test_anthropics_own_call_and_result_stay_together():
+    search, found = (
+        Opaque(dialect=ANTHROPIC, value=block)
+        for block in (
+            {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}},
+            {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []},
+        )
+    )
+    paused = [user(), model(search, call("a")), user(result("a"))]
+    assert not findings(ANTHROPIC, *paused)
+    assert not findings(ANTHROPIC, *paused, model(found), user())
+    assert named(findings(ANTHROPIC, *paused, user())) == {("unanswered-call", "srvtoolu_1")}
+    assert named(findings(ANTHROPIC, user(), model(found))) == {("orphan-result", "srvtoolu_1")}
 
 
 def test_errors_come_before_warnings_and_fields_before_pairing():

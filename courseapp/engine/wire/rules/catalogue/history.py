@@ -23,6 +23,11 @@ RULES = (
                 "Send an `mcp_approval_response` for it, with `approve` true or false.",
                 special=True,
             ),
+            "server-tool": Variant(
+                "The provider's own call to {name} has no result before the user speaks again.",
+                "Send the turn back with nothing but results after it, or remove the call.",
+                special=True,
+            ),
             "wrong-id": Variant(
                 "No result quotes {id}, the id of this call to {name}. One that follows it quotes "
                 "{other} instead.",
@@ -46,6 +51,11 @@ RULES = (
                 "This result quotes {id}, which no call has. The call before it that is still "
                 "waiting has the id {other}.",
                 _COPY_THE_ID,
+            ),
+            "server-tool": Variant(
+                "This result of the provider's own tool answers {id}, but that call is gone.",
+                "Keep or drop the provider's call and its result together.",
+                special=True,
             ),
             "extra": Variant("This result quotes {id}, which is not among the calls before it."),
         },
@@ -125,6 +135,19 @@ RULES = (
                 special=True,
             ),
         },
+    ),
+    Rule(
+        id="roles-not-alternating",
+        title="This server wants the user and the model to take turns",
+        cause="Two messages in a row have one role, as after trimming or a reply that was never "
+        "stored. A chat template with no place for results says the same of a `tool` message.",
+        fix="Join neighbouring messages of one role. If only requests with results fail, use a "
+        "model or a template that takes tools.",
+        lesson="the-loop-in-production",
+        passage="trimming",
+        default=None,
+        checked=False,
+        variants={"": Variant("The server says that two neighbouring messages share a role.")},
     ),
     Rule(
         id="duplicate-call-id",

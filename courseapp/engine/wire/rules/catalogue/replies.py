@@ -22,6 +22,12 @@ RULES = (
                 "Do not run it. Check that the server's tool parser matches the model.",
                 always=INFERRED,
             ),
+            "no-call": Variant("The reply says that it stopped for a call, but holds none."),
+            "bad-name": Variant(
+                "The call's name, `{name}`, is not one that a tool can have.",
+                "Answer it with an error. Check that the server's tool parser matches the model.",
+                always=INFERRED,
+            ),
             "cut-off": Variant(
                 "The reply ended before the call to {name} was whole.",
                 "Run no call until a stop reason has arrived. Discard the turn and ask again.",
@@ -30,7 +36,7 @@ RULES = (
     ),
     Rule(
         id="stream-index-clash",
-        title="Two streamed calls share an index",
+        title="A stream numbers its calls wrongly",
         cause="A gateway numbered the calls wrongly. A client joins fragments by index, so it "
         "glues two calls together, or is left with one that has no id.",
         fix="Start a new call whenever a fragment brings a new id, or turn parallel calls off.",
@@ -39,7 +45,12 @@ RULES = (
         default=None,
         checked=False,
         variants={
-            "": Variant("The call to {name} opens at index {index}, which another call has.")
+            "": Variant("The call to {name} opens at index {index}, which another call has."),
+            "split": Variant(
+                "Arguments arrive at index {index}, where no call opened, and the call to {name} "
+                "gets none.",
+                "Give every fragment of a call one index, or turn streaming off.",
+            ),
         },
     ),
 )

@@ -126,4 +126,18 @@ RULES = (
         checked=False,
         variants={"": Variant("The server says that this model cannot be given tools.")},
     ),
+    Rule(
+        id="template-refused",
+        title="The model's chat template refused the conversation",
+        cause="An open model's server renders the messages through a template, which may have no "
+        "place for parallel calls, for text beside a call, or for arguments as a string. It often "
+        "answers 500, but sending the request again will not help.",
+        fix="Read the template's own words in the error. Reshape the messages to suit it, or give "
+        "the server a template that was written for tools.",
+        lesson="round-trip",
+        passage="contract",
+        default=None,
+        checked=False,
+        variants={"": Variant("The server could not render these messages for this model.")},
+    ),
 )
