@@ -117,7 +117,7 @@ def test_no_field_that_the_sdk_declares_is_called_unknown(dialect, missing, decl
     answer = model_answer(question)
     part = answer["content"][0] if declared is ToolResultBlockParam else answer
     for field in declared.__annotations__.keys() - {"is_error", "strict", "type", "defer_loading"}:
-        part.setdefault(field, "fc_something")
+        part.setdefault(field, "completed")
     assert grade(question, answer).correct
 
 
@@ -161,6 +161,8 @@ def test_another_dialects_message_is_wrong(dialect):
         ({"content": "Something else"}, "wrong-output"),
         ({"content": "14 units"}, "wrong-output"),
         ({"content": "not 4"}, "wrong-output"),
+        ({"content": "sku: 4"}, "wrong-output"),
+        ({"content": "units: A7, sku: 4"}, "wrong-output"),
         ({"content": "-4"}, "wrong-output"),
         ({"content": "4?"}, "wrong-output"),
         ({"content": "B2: 4 units"}, "wrong-output"),
@@ -197,7 +199,8 @@ def test_json_inside_a_result_is_compared_by_meaning_too():
 
 
 @pytest.mark.parametrize(
-    "content", ["4", "4 units", "A7: 4.", "{'units': 4}", '{"sku":"A7","units":4}']
+    "content",
+    ["4", "4 units", "A7: 4.", "sku=A7, units=4", "{'units': 4}", '{"sku":"A7","units":4}'],
 )
 def test_an_output_may_be_bare_or_labelled_with_the_calls_own_arguments(content):
     question = build(Write, "round-trip", missing="results")
@@ -227,7 +230,14 @@ def test_feedback_on_a_wrong_result_says_what_to_change(change, advice):
 
 @pytest.mark.parametrize(
     ("typed", "advice"),
-    [('{"a": "{"b": 1}"}', "Inside a string"), ("{'a': 1}", "double"), ("{“a”: 1}", "straight")],
+    [
+        ('{"a": "{"b": 1}"}', "Inside a string"),
+        ("{'a': 1}", "double"),
+        ("{“a”: 1}", "straight"),
+        ("```json\n{}\n```", "backticks"),
+        ("{}\n{}", "comma"),
+        ('{"is_error": True}', "lower case"),
+    ],
 )
 def test_a_common_slip_in_json_is_named(typed, advice):
     with pytest.raises(Unreadable, match=advice):

@@ -41,6 +41,8 @@ class Fault(Staged, Picked):
         found = {key: each.explanation for each in findings for key in self.places.blamed(each)}
         if not found and not self.rule:
             found = dict.fromkeys(self._misfiled(), "This output belongs to a different call.")
+        if not found and self.rule == "unanswered-call":
+            found = dict(self._uncounted())
         if not found:
             raise ValueError(f"request {self.scene.number} has no such fault to point at")
         return found
@@ -82,6 +84,15 @@ class Fault(Staged, Picked):
         halves = {self.places[key].path[0] == history for key in self.faults}
         shown = {key: item for key, item in self.scene.body.items() if (key == history) in halves}
         return self.places.blocks(shown)
+
+    def _uncounted(self) -> Iterator[tuple[str, str]]:
+        """The calls with no result, where the provider says only that the results are too few."""
+        answered = {result.call_id for result in self.scene.results}
+        for finding in self.scene.findings:
+            if finding.rule == "result-count-mismatch":
+                for call in self.scene.calls:
+                    if call.id not in answered and (key := self.places.around(call.path)):
+                        yield key, finding.explanation
 
     def _misfiled(self) -> Iterator[str]:
         for key, place in self.places.items():

@@ -66,6 +66,11 @@ def _is_bare_figure(value: Any, wanted: Any, echoes: dict[str, Any]) -> bool:
     if not isinstance(wanted, dict) or len(wanted) != 1 or isinstance(value, dict | list):
         return False
     [(name, figure)] = wanted.items()
-    labels = {str(each).casefold() for each in (name, *echoes, *echoes.values())}
-    words = _WORD.findall(str(value).casefold().strip().removesuffix("."))
-    return [word for word in words if word not in labels] == [str(figure).casefold()]
+    words = f" {' '.join(_WORD.findall(str(value).strip().removesuffix('.')))} ".casefold()
+    # A parameter's name goes only with its own value, or `sku: 4` would pass.
+    for key, echo in echoes.items():
+        words = words.replace(f" {key} {echo} ".casefold(), " ").replace(
+            f" {echo} ".casefold(), " "
+        )
+    forms = (f"{figure}", f"{figure} {name}", f"{name} {figure}")
+    return words.strip() in map(str.casefold, forms)

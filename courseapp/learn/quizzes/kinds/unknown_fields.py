@@ -10,6 +10,17 @@ from courseapp.engine.wire.transcript import JSONObject, Path
 from courseapp.learn.quizzes.kinds.meaning import Difference
 from courseapp.learn.quizzes.kinds.scene import value_at
 
+# The values that these fields of a result can have. The codecs read others too, so that the
+# inspector can follow a paste that mixes dialects.
+_RESULT_TAGS: dict[str, dict[str, tuple[str, ...]]] = {
+    "openai-chat": {"type": ("text",)},
+    "openai-responses": {
+        "type": ("function_call_output", "input_text"),
+        "status": ("in_progress", "completed", "incomplete"),
+    },
+    "bedrock": {"type": ()},
+}
+
 
 def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
     """A difference for each unknown field in the items at `written`. The body must decode."""
@@ -21,6 +32,20 @@ def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> I
             if name not in dialect.unread_fields and "response" not in place:
                 where = format_path(tuple(place))
                 yield "stray-field", f"{dialect.label} has no field `{name}` in `{where}`."
+
+
+def unknown_tags(results: Any, dialect: Dialect) -> Iterator[Difference]:
+    """A difference for each `type` or `status` in written results that the API would refuse."""
+    tags = _RESULT_TAGS.get(dialect.id, {})
+    if isinstance(results, list):
+        for item in results:
+            yield from unknown_tags(item, dialect)
+    elif isinstance(results, dict):
+        for key, item in results.items():
+            if key in tags and isinstance(item, str) and item not in tags[key]:
+                yield "stray-field", f'{dialect.label} has no `"{key}": "{item}"` in a result.'
+            elif key != "json":
+                yield from unknown_tags(item, dialect)
 
 
 def adds_fields(value: Any, model: Any) -> bool:

@@ -17,7 +17,7 @@ from courseapp.engine.wire.transcript import JSONObject, Node, Path, Request, Re
 from courseapp.learn.quizzes.kinds import meaning
 from courseapp.learn.quizzes.kinds.base import Answer, Note, Typed, Unreadable, Verdict
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
-from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields
+from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields, unknown_tags
 from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
@@ -25,10 +25,15 @@ from courseapp.web.ui.payload import render_payload
 _MOST_NOTES = 3
 # Their explanations say only that the form is wrong.
 _NEED_THEIR_FIX = ("result-wrong-type", "wrong-tool-shape")
+_MISSHAPEN = ("wrong-result-shape", "wrong-call-shape")
 _SLIPS = {
     **dict.fromkeys("“”", "Use straight quotation marks."),
     '"{"': 'Inside a string, write each quotation mark as \\".',
     "{'": "JSON takes double quotation marks.",
+    "```": "Leave out the backticks around it.",
+    "}\n{": "Put a comma between two objects.",
+    "\xa0": "It holds a no-break space, as text copied from a page can. Type that space again.",
+    **dict.fromkeys([": True", ": False"], "JSON writes true and false in lower case."),
 }
 _GAP = SafeString('<span class="l gap">Your answer goes here</span>')
 
@@ -146,9 +151,13 @@ class Write(Staged, Typed):
             yield found[0].rule, why
             return
         yield from ((each.rule, _explained(each)) for each in found)
+        # A part in the wrong shape is not read to its end, so its real fields would seem unknown.
+        is_read = not any(each.rule in _MISSHAPEN for each in found)
         # Looking for unknown fields decodes the request again, which most answers can be spared.
-        if adds_fields(items, self._taken_out):
+        if is_read and adds_fields(items, self._taken_out):
             yield from unknown_fields(body, scene.dialect, self.gap.places(len(items)))
+        if not found and self.missing == "results":
+            yield from unknown_tags(items, scene.dialect)
         if not found:
             yield from self._differences_in_meaning(request, len(items))
 
@@ -161,7 +170,7 @@ class Write(Staged, Typed):
         if self.missing == "calls":
             calls = [call for each in written if each.role == "assistant" for call in each.calls]
             return meaning.call_differences(calls, scene.calls)
-        if not all(each.results for each in written):
+        if not all(each.results and each.results == each.parts for each in written):
             why = "Write only the results. The next turn is the model’s."
             return iter([("extra-message", why)])
         arguments = {call.id: call.args for call in scene.calls}
