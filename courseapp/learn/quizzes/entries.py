@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from courseapp.learn.quizzes.kinds.base import Answer, Question
+from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER, Answer, Question
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
 
 # So many wrong tries, and a typed question offers its answer.
 _TRIES_UNTIL_STUCK = 3
+# Answers stored before there was a limit can be megabytes long. They stay whole in the database.
+_LONGEST_SHOWN = 10 * LONGEST_ANSWER
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Entry:
     graded: Attempt | None = None
     locked: bool = False
     right_in_import: bool = False
+    is_cut: bool = False
     # Why the answer in the fields was not graded.
     problem: str = ""
 
@@ -55,7 +58,8 @@ def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: s
     locked = sheet.closed or bool(graded and graded.correct)
     draft = None if locked else record.drafts.get((sheet.key, question.id))
     written = draft if draft and not draft.is_spent else graded
-    answer = written.given if written else ()
+    whole = written.given if written else ()
+    answer = tuple(each[:_LONGEST_SHOWN] for each in whole)
     shown = question.in_dialect(written.dialect if written and answer else reader_dialect)
     return Entry(
         shown,
@@ -64,6 +68,7 @@ def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: s
         len(tries),
         graded,
         locked,
+        is_cut=answer != whole,
         right_in_import=not locked
         and sheet.source == Attempt.Source.CHECKPOINT
         and any(each.correct for each in sheet.history(record, question)),

@@ -141,3 +141,13 @@ def test_an_answer_that_is_too_long_comes_back_whole_and_is_not_stored(learner, 
     assert "over 10,000 characters" in reply
     assert not Draft.objects.filter(question="bill").exists()
     assert [each.question for each in Attempt.objects.all()] == ["memory"]
+
+
+def test_a_huge_answer_from_before_the_limit_is_kept_whole_and_shown_in_part(learner):
+    save_draft(learner, PAIR, {"bill": "1"})
+    huge = f'["{"7" * 2_000_000}"]'
+    Draft.objects.update(answer=huge)
+    html = page(learner)
+    assert len(html) < 200_000
+    assert "only its start is here" in html
+    assert Draft.objects.get().answer == huge
