@@ -62,7 +62,7 @@ export async function save(id) {
     if (![...unsent.keys()].some((other) => formOf(other) === form)) report(form, "Draft saved");
     if (status === 410 || question.dataset.behind) htmx.trigger(question, "draft-behind");
   } else {
-    const plain = status === 413 && !text.includes("<");
+    const plain = [403, 413].includes(status) && !text.includes("<");
     report(form, plain ? text : "Not saved yet. Your answers are still here.", true);
     if (status === 409) htmx.trigger(question, "draft-conflict");
     else if (!status || status === 429 || status >= 500) saveAfter(id, 5000);
@@ -75,7 +75,7 @@ export const stamp = () => ({ page, revision: ++revision });
 export function noteEdit({ id }) {
   const form = formOf(id);
   const fields = [...new FormData(form)].filter(([name]) => name.startsWith(id));
-  unsent.set(id, new URLSearchParams([...fields, ...Object.entries({ question: id, ...stamp() })]));
+  unsent.set(id, new URLSearchParams([...fields, ...Object.entries({ question: id, owner: form.dataset.owner, ...stamp() })]));
   storage("setItem", id, unsent.get(id));
   if (!form.querySelector(".sheet-status.failed")) report(form, "");
   saveAfter(id, 500);

@@ -17,11 +17,13 @@ from courseapp.learn.quizzes.scores import best_sitting, lesson_score, pass_mark
 from courseapp.learn.quizzes.sheets import Sheet, find_sheet
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import ensure_learner
+from courseapp.web.learners.owners import owner_only
 
 _STATUS = {Outcome.SAVED: 200, Outcome.CONFLICT: 409, Outcome.CLOSED: 410}
 
 
 @require_POST
+@owner_only
 def answer(request: HtmxRequest, key: str) -> HttpResponse:
     record, sheet = _own_sheet(request, key)
     submission, later = Submission(sheet, record, request.POST), "later" in request.POST
@@ -47,6 +49,7 @@ def answer(request: HtmxRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@owner_only
 def draft(request: HttpRequest, key: str) -> HttpResponse:
     """Save one question's answer, and reply with its fingerprint."""
     record, sheet = _own_sheet(request, key)

@@ -22,6 +22,7 @@ from courseapp.school.accounts.pages import account_page, done, form_page
 from courseapp.school.accounts.signing_in import clear_failures
 from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.learners.owners import owner_only
 
 
 @require_safe
@@ -35,6 +36,7 @@ def export(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@owner_only
 def import_(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         # A refused file leaves this address in the browser.

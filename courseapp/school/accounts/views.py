@@ -59,7 +59,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     # An anonymous learner's cookie is their only key, so a stray POST must not replace it.
     if not sessions.signed_in_account(request):
         return response
-    messages.success(request, "You are signed out. Nothing of yours is left in this browser.")
+    messages.success(request, "You are signed out. On a shared computer, close any other tabs too.")
     return sessions.sign_out(request, response)
 
 

@@ -17,8 +17,9 @@ from courseapp.school.classes.forms import ClassForm, JoinForm, NewClassForm
 from courseapp.school.classes.models import Classroom, Membership, new_token
 from courseapp.school.classes.pages import class_page, page
 from courseapp.web.http import posted
-from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
 from courseapp.web.learners.models import Learner
+from courseapp.web.learners.owners import owner_only
 
 # It bounds the work of a report, even if a join link gets out.
 MOST_MEMBERS = 1000
@@ -43,6 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @page_or_form
+@owner_only
 def join(request: HttpRequest, join_token: str) -> HttpResponse:
     found = Classroom.objects.select_related("learner__account").filter(join_token=join_token)
     if not (classroom := found.first()):
@@ -56,8 +58,9 @@ def join(request: HttpRequest, join_token: str) -> HttpResponse:
             messages.success(request, f"You are in {classroom.name}.")
             return redirect("classes:home")
         form.add_error(None, f"This class is full: it has {MOST_MEMBERS:,} learners.")
-    context = {"classroom": classroom, "form": form, "membership": membership}
-    return page(request, "join", context | {"is_own": classroom.learner == learner})
+    context: dict[str, Any] = {"classroom": classroom, "form": form, "membership": membership}
+    context |= {"is_own": classroom.learner == learner, "owner": owner_mark(request)}
+    return page(request, "join", context)
 
 
 @require_POST

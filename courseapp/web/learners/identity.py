@@ -18,6 +18,8 @@ COOKIE = "learner"
 # Browsers cap a cookie at 400 days, so every anonymous visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_MARK_LENGTH = 16
+_MARK = re.compile(f"[0-9a-f]{{{_MARK_LENGTH}}}")
 _VISITOR = "courseapp.visitor"
 
 
@@ -73,7 +75,14 @@ def learner_seed(request: HttpRequest) -> str:
 
 def owner_mark(request: HttpRequest) -> str:
     """A name for whose page this is. It opens nothing, so a page may hold it."""
-    return hashlib.sha256(f"owner {learner_seed(request)}".encode()).hexdigest()[:12]
+    return learner_seed(request)[:_MARK_LENGTH]
+
+
+def is_anothers_mark(request: HttpRequest, mark: str) -> bool:
+    """Whether it names a learner other than this one. One merged into an account is no more."""
+    if not _MARK.fullmatch(mark) or mark == owner_mark(request):
+        return False
+    return Learner.objects.filter(key__range=(mark, mark.ljust(64, "f"))).exists()
 
 
 def has_session(request: HttpRequest) -> bool:

@@ -1,0 +1,63 @@
+"""A form that is still open when the browser changes hands."""
+
+import re
+
+import pytest
+from django.test import Client
+
+from courseapp.learn.quizzes.models import Draft
+from courseapp.school.classes.models import Membership
+from tests.learn.quizzes.course import PAIR, save_draft, submit
+from tests.school.accounts.people import (
+    give_one_of_everything,
+    sign_in,
+    sign_up,
+    start_anonymously,
+    who,
+)
+
+pytestmark = pytest.mark.usefixtures("sample_course")
+PAGE = {"Accept": "text/html"}
+
+
+def owner_on(browser, url="/lessons/basics/"):
+    return re.findall(r'name="owner" value="([^"]+)"', browser.get(url).text)[0]
+
+
+def test_an_answer_waits_for_its_owner_to_sign_in_again(learner):
+    sign_up(learner)
+    owner = owner_on(learner)
+    learner.post("/account/sign-out/")
+
+    assert save_draft(learner, PAIR, {"bill": "17"}, owner=owner).status_code == 403
+    refused = submit(learner, PAIR, {"bill": "17"}, owner=owner, headers=PAGE)
+    assert (refused.status_code, 'value="17"' in refused.text) == (403, True)
+    assert not Draft.objects.exists()
+
+    sign_in(learner)
+    submit(learner, PAIR, {"bill": "17"}, owner=owner)
+    assert who(learner).attempts.get().given == ("17",)
+
+
+@pytest.mark.parametrize(("work", "attempts"), [("mine", 1), ("other", 0)])
+def test_an_anonymous_tab_writes_to_an_account_only_if_the_work_was_claimed(
+    learner, work, attempts
+):
+    sign_up(Client(), "Bob")
+    save_draft(learner, PAIR, {"memory": "provider"})
+    owner = owner_on(learner)
+    sign_in(learner, "Bob", work=work)
+
+    submit(learner, PAIR, {"bill": "17"}, owner=owner)
+
+    assert who(learner).attempts.count() == attempts
+
+
+def test_a_join_form_left_open_makes_no_second_row(learner):
+    classroom = give_one_of_everything(start_anonymously(learner)).classrooms.get()
+    url = f"/classes/join/{classroom.join_token}/"
+    owner = owner_on(learner, url)
+    learner.post("/account/leave/")
+
+    assert learner.post(url, {"name": "Ada L", "owner": owner}).status_code == 403
+    assert [*Membership.objects.values_list("name", flat=True)] == ["Ada"]
