@@ -20,14 +20,14 @@ from courseapp.engine.wire.transcript import (
 Break = Callable[[Request, Random], None]
 
 
-def tampered(*actions: Tamper, last_turn: bool = False) -> Break:
+def tampered(*actions: Tamper) -> Break:
     """One of the playground's own breaks, aimed at any turn's calls."""
 
     def apply(request: Request, dice: Random) -> None:
         messages = request.messages
         ends = [at for at, each in enumerate(messages, 1) if each.results]
         ends = [at for at in ends if at == len(messages) or not messages[at].results]
-        end = ends[-1] if last_turn else dice.choice(ends)
+        end = dice.choice(ends)
         action = dice.choice(actions)
         if (event := tampering.plan(action, messages[:end])) is None:
             raise IndexError("too few results")
@@ -88,6 +88,12 @@ def empty_calls(request: Request, dice: Random) -> None:
 def lose_output(request: Request, dice: Random) -> None:
     lost = ["None", "undefined", "[object Promise]", "<coroutine object run_tool at 0x7f3a9c1e>"]
     dice.choice(_last_results(request)).content = [Text(text=dice.choice(lost))]
+
+
+def swap_outputs(request: Request, dice: Random) -> None:
+    """The ids stay in call order, so a model that pairs by position is misled as well."""
+    results = _last_results(request)
+    results[0].content, results[1].content = results[1].content, results[0].content
 
 
 def reuse_output(request: Request, dice: Random) -> None:

@@ -115,6 +115,7 @@ def make_conversation(dice: Random, dialect: Dialect, turns: int) -> Conversatio
         for call, value in zip(called.calls, values, strict=True):
             result = Result(call_id=call.id, content=[Text(text=lookup.outputs[value])])
             request.messages.append(Message(role="tool", parts=[result]))
-    if dice.random() < 0.4:
+    # Some reasoning models refuse a forced choice.
+    if dice.random() < 0.6 and request.model != MOCK_REASONING_MODEL:
         request.tool_choice = ToolChoice(mode="required", names=[dice.choice(subject.tools).name])
     return conversation

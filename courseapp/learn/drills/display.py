@@ -4,7 +4,6 @@ from typing import Any
 
 from courseapp.engine.inspection.diff import unified_diff
 from courseapp.engine.wire.findings import Finding, Refusal
-from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject
 from courseapp.learn.drills.generating import ERROR, SILENT_LEVEL, Drill
@@ -21,10 +20,7 @@ def question_context(drill: Drill) -> dict[str, Any]:
     if drill.level is SILENT_LEVEL:
         context["log"] = render_code("\n".join(drill.conversation.log()), title="The tools’ log")
         context["said"] = drill.conversation.next_answer(drill.request)
-    return context | {
-        "blocks": drill.places.blocks(_shown(drill)),
-        "reasons": drill.request.model == MOCK_REASONING_MODEL,
-    }
+    return context | {"blocks": drill.places.blocks(_shown(drill))}
 
 
 def solution_context(drill: Drill, attempt: DrillAttempt) -> dict[str, Any]:

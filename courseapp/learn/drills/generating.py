@@ -1,5 +1,6 @@
 """A drill from its level, dialect and seed. The rules have the last word on what is wrong."""
 
+import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from django.urls import reverse
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject, Request, Tool
@@ -23,6 +25,7 @@ MOST_OPTIONS = 6
 # A break may not fit a conversation, as when it needs two calls. The least likely fits one in ten.
 _TRIES = 300
 _TRIES_TO_RULE_OUT = 40
+_ID_OR_INDEX = re.compile(r"(, )?\b(call|toolu|tooluse)_\w+|\d+")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ SHORT = Level(
 LONG = Level(
     "long",
     "A long transcript",
-    "Four or five turns, with one fault anywhere in them.",
+    "Four or five turns, with one fault somewhere in them, or none.",
     (4, 5),
     (*_IN_CONVERSATION, SOUND),
 )
@@ -91,6 +94,10 @@ class Drill:
         model = self.conversation.request.model
         return replace(self.dialect.decode_request(self.body), model=model)
 
+    @property
+    def reasons(self) -> bool:
+        return self.request.model == MOCK_REASONING_MODEL
+
     @cached_property
     def findings(self) -> list[Finding]:
         return check(self.request, self.dialect)
@@ -133,6 +140,13 @@ class Drill:
         dice.shuffle(options)
         return options + last
 
+    @property
+    def other_causes(self) -> list[Kind]:
+        """The other kinds that bring the same error in this dialect."""
+        wording = _error_wording(self)
+        others = (kind for kind in kinds_for(ERROR, self.dialect) if kind is not self.kind)
+        return [kind for kind in others if wording in _sampled_wordings(kind, self.dialect)]
+
     def is_fair(self) -> bool:
         """Whether the request has the fault that its kind claims, in a form that can be seen."""
         if not self.kind.rules:
@@ -148,10 +162,12 @@ class Drill:
             return False
         if self.level is ERROR:
             return not _wordings(other, self.dialect) & _wordings(self.kind, self.dialect)
+        # Where there is no reasoning to be seen, who is to say that it was not dropped?
+        if other.id in self.kind.resembles or (
+            other.id == "missing-reasoning" and not self.reasons
+        ):
+            return False
         broken = {each.rule for each in self.findings}.union(self.kind.rules)
-        # A call whose result has no id, or a repeated id, is in effect unanswered as well.
-        if self.kind.id in ("missing-call-id", "duplicate-call-id"):
-            broken |= {"unanswered-call", "orphan-result", "duplicate-result"}
         return other.half == self.half and not broken.intersection(other.rules)
 
 
@@ -195,6 +211,17 @@ def _try_to_make(level: Level, dialect: Dialect, seed: int, kind: Kind, tries: i
 
 def _wordings(kind: Kind, dialect: Dialect) -> set[str]:
     return {template.text for rule in kind.rules for template in RULES[rule].templates(dialect)}
+
+
+def _error_wording(drill: Drill) -> str:
+    """The provider's error, without its indexes and ids."""
+    return _ID_OR_INDEX.sub("", drill.refusal.message if drill.refusal else "")
+
+
+@built_once
+def _sampled_wordings(kind: Kind, dialect: Dialect) -> set[str]:
+    samples = (_try_to_make(ERROR, dialect, seed, kind, _TRIES) for seed in range(4))
+    return {_error_wording(each) for each in samples if each}
 
 
 def _label(place: Place) -> str | None:

@@ -19,10 +19,14 @@ class Kind:
     half: Half = "conversation"
     # It lies between parts that share an id or a name, so any of those is the right place.
     shared: bool = False
+    # Other kinds whose title could fairly be said of it, so that they are never offered beside it.
+    resembles: tuple[str, ...] = ()
     # For a fault that no rule explains.
     explanation: str = ""
 
 
+# A call whose result has no id, or a repeated id, is in effect unanswered as well.
+_UNPAIRED = ("unanswered-call", "orphan-result", "wrong-id", "duplicate-result")
 SOUND = Kind(
     "sound",
     "Nothing is wrong",
@@ -57,6 +61,7 @@ LOUD = (
         breaks.repeat_result,
         ("duplicate-result",),
         shared=True,
+        resembles=("result-not-adjacent",),
     ),
     Kind(
         "duplicate-call-id",
@@ -64,8 +69,15 @@ LOUD = (
         breaks.share_id,
         ("duplicate-call-id",),
         shared=True,
+        resembles=_UNPAIRED,
     ),
-    Kind("missing-call-id", "A result quotes no id", breaks.drop_id, ("missing-call-id",)),
+    Kind(
+        "missing-call-id",
+        "A result quotes no id",
+        breaks.drop_id,
+        ("missing-call-id",),
+        resembles=_UNPAIRED,
+    ),
     Kind(
         "invalid-call-id",
         "An id is too long or has illegal characters",
@@ -78,12 +90,14 @@ LOUD = (
         "The arguments’ text is not one JSON object",
         breaks.garble_arguments,
         ("malformed-arguments",),
+        resembles=("arguments-wrong-type",),
     ),
     Kind(
         "arguments-wrong-type",
         "Arguments are a string for an object, or the reverse",
         breaks.mistype_arguments,
         ("arguments-wrong-type",),
+        resembles=("malformed-arguments",),
     ),
     Kind(
         "result-wrong-type",
@@ -119,6 +133,7 @@ LOUD = (
         breaks.spoil_schema,
         ("invalid-schema",),
         "declarations",
+        resembles=("strict-schema",),
     ),
     Kind(
         "strict-schema",
@@ -139,7 +154,7 @@ SILENT = (
     Kind(
         "swapped-ids",
         "Two outputs are under each other’s ids",
-        tampered("swap-ids", last_turn=True),
+        breaks.swap_outputs,
         explanation="Each id is answered once, so the provider is content, and the model believes "
         "what it reads. This comes of pairing ids with outputs in the order that the tools "
         "finished. Carry the id with the work.",

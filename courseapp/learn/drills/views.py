@@ -10,10 +10,10 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.learn.drills.display import question_context, solution_context
 from courseapp.learn.drills.forms import DiagnosisForm
 from courseapp.learn.drills.generating import LEVELS, SEEDS, SHORT, Drill, make_drill
-from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.http import posted
-from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
+from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
 
@@ -41,14 +41,17 @@ def next_drill(request: HttpRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@owner_only
 def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResponse:
     if level not in LEVELS or dialect not in DIALECTS or seed not in SEEDS:
         raise Http404
     found = make_drill(LEVELS[level], DIALECTS[dialect], seed)
     form = DiagnosisForm(found, posted(request))
     if form.is_valid():
-        DrillAttempt.objects.get_or_create(
-            learner=ensure_learner(request),
+        attempts = ensure_learner(request).drill_attempts
+        # In another release the seed may have made another drill.
+        attempts.filter(**_identity(found)).exclude(kind=found.kind.id).delete()
+        attempts.get_or_create(
             **_identity(found),
             defaults={"kind": found.kind.id, "correct": form.is_correct(), **form.cleaned_data},
         )
@@ -56,10 +59,12 @@ def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResp
     same = {"level": level} | ({} if "mixed" in request.GET else {"in": dialect})
     context = question_context(found) | {
         "form": form,
+        "owner": owner_mark(request),
         "next_url": reverse("drills:next", query=same),
     }
     learner = current_learner(request)
-    if learner and (attempt := learner.drill_attempts.filter(**_identity(found)).first()):
+    this_drill = _identity(found) | {"kind": found.kind.id}
+    if learner and (attempt := learner.drill_attempts.filter(**this_drill).first()):
         context |= solution_context(found, attempt)
     return render(request, "drills/drill.html", context, status=400 if form.errors else 200)
 

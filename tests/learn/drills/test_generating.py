@@ -56,8 +56,12 @@ def test_a_drill_has_the_fault_that_it_claims_and_no_other(drill):
         assert misfiled(drill) == drill.faulty_places
     assert drill.options.count(drill.kind) == 1
     assert len(drill.options) >= 3
+    offered = {kind.id for kind in drill.options}
     if drill.level is not ERROR:
         assert [k for k in drill.options if k != drill.kind and broken & set(k.rules)] == []
+        if "arguments" in drill.kind.id:
+            assert len(offered & {"malformed-arguments", "arguments-wrong-type"}) == 1
+        assert drill.reasons or "missing-reasoning" not in offered
         in_history = {
             drill.places[key].path[0] == drill.dialect.history_key for key in drill.faulty_places
         }
@@ -82,6 +86,10 @@ def test_a_silent_fault_changes_the_answer(dialect, seed):
     drill = make_drill(SILENT_LEVEL, dialect, seed)
     answers = map(drill.conversation.next_answer, [drill.request, drill.conversation.request])
     assert len(set(answers)) == (1 if drill.kind is SOUND else 2)
+    # So it is the same answer for a model that pairs by position.
+    parts = list(drill.request.parts())
+    in_call_order = [part.id for part in parts if isinstance(part, Call)]
+    assert [part.call_id for part in parts if isinstance(part, Result)] == in_call_order
 
 
 @settings(max_examples=20)

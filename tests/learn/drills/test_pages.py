@@ -99,3 +99,17 @@ def test_drills_travel_in_a_progress_file_once(learner, stranger):
     upload(stranger, file)
     upload(stranger, file)
     assert '<span class="badge good">1/1</span>' in stranger.get("/drills/").text
+
+
+def test_an_error_with_several_causes_names_the_others(learner):
+    page = answer(learner, next(drills_of("result-not-adjacent", ERROR))).text
+    assert "<dd>A call has no result. Only the request" in page
+
+
+def test_a_verdict_on_another_releases_drill_is_not_shown_for_this_one(learner):
+    drill = next(drills_of("orphan-result"))
+    answer(learner, drill, named="sound")
+    DrillAttempt.objects.update(kind="sound", correct=True)
+    assert "Next drill" not in learner.get(drill.url).text
+    answer(learner, drill)
+    assert [*DrillAttempt.objects.values_list("kind", "correct")] == [("orphan-result", True)]
