@@ -117,7 +117,7 @@ def test_no_field_that_the_sdk_declares_is_called_unknown(dialect, missing, decl
     answer = model_answer(question)
     part = answer["content"][0] if declared is ToolResultBlockParam else answer
     for field in declared.__annotations__.keys() - {"is_error", "strict", "type", "defer_loading"}:
-        part.setdefault(field, "completed")
+        part.setdefault(field, "completed" if field == "status" else "fc_something")
     assert grade(question, answer).correct
 
 
