@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from courseapp.engine.mock.model import respond
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.transcript import OutputFormat, Tool, ToolChoice
+from courseapp.engine.wire.transcript import Message, OutputFormat, Text, Tool, ToolChoice
 from tests.engine.mock.test_properties import JSON, PROMPTS, SCHEMAS
 from tests.engine.mock.toolbox import (
     CHAT,
@@ -77,6 +77,73 @@ def test_each_shape_of_answer_is_filled_from_the_result(schema, value, answer):
     assert typed(schema, value) == answer
 
 
+def maybe(schema):
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+LINES = {"lines": [{"name": "mug", "price": 4}, {"name": "pot", "price": 30}]}
+PERSON, PLACE = obj(id=INT, name=S), obj(city=S)
+ANA = {"id": 9, "name": "Ana"}
+PAYMENT = {"anyOf": [obj(kind={"const": "cash"}), obj(kind={"const": "card"}, last4=S)]}
+
+
+@pytest.mark.parametrize(
+    ("schema", "value"),
+    [
+        (obj(buyer=maybe(PERSON), seller=PERSON), {"buyer": None, "seller": ANA}),
+        (obj(name=S, seller=PERSON), {"seller": ANA, "name": "Kettle"}),
+        (obj(sold=many(PERSON), held=many(PERSON)), {"sold": [ANA], "held": []}),
+        (obj(bins={"additionalProperties": INT, "type": "object"}), {"bins": {"a": 2, "b": 1}}),
+        (obj(grid=many(many(INT))), {"grid": [[1, 2], [3, 4]]}),
+        (obj(payment=PAYMENT), {"payment": {"kind": "card", "last4": "4242"}}),
+        (obj(ref={"anyOf": [S, INT]}), {"ref": 12}),
+    ],
+)
+def test_a_result_in_the_answers_shape_comes_back_unchanged(schema, value):
+    assert typed(schema, value) == value
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "answer"),
+    [
+        (obj(count=INT, line_count=INT), LINES, {"count": 2, "line_count": 2}),
+        (obj(lines=many(S)), LINES, {"lines": ["mug", "pot"]}),
+        (obj(names=many(S)), LINES, {"names": ["mug", "pot"]}),
+        (
+            obj(lines=many(obj(name=S))),
+            {"a": {"b": LINES}},
+            {"lines": [{"name": "mug"}, {"name": "pot"}]},
+        ),
+        (obj(items=many(STOCK)), [], {"items": []}),
+        (obj(to=PLACE), {"from_city": "Ely", "to_city": "Rye"}, {"to": {"city": "Rye"}}),
+    ],
+)
+def test_a_result_in_another_shape_is_rearranged(schema, value, answer):
+    assert typed(schema, value) == answer
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "value"),
+    [
+        ("total", N, LINES),
+        ("max_price", N, LINES),
+        ("cheapest", obj(name=S, price=N), LINES),
+        ("quantity", INT, {"year": 2020}),
+        ("shipping_city", S, {"billing": {"city": "Hull"}}),
+    ],
+)
+def test_a_value_is_not_borrowed_from_something_else(name, schema, value):
+    assert typed(obj(**{f"{name}_": maybe(schema)}), value) == {name: None}
+
+
+def test_json_mode_follows_a_schema_in_the_system_prompt():
+    request = ask(QUESTION, SHOP[:1], output_format=OutputFormat())
+    told = f'Reply in JSON, not like {{"a": 1}}, but to this schema: {json.dumps(STOCK)} No fences.'
+    request.messages.insert(0, Message(role="system", parts=[Text(text=told)]))
+    _, text = converse(request, {"get_stock": lambda **_: {"units": 17}})
+    assert json.loads(text) == {"sku": "B2", "units": 17}
+
+
 def test_a_list_has_an_item_for_each_call():
     answer = typed(obj(items=many(STOCK)), {"units": 3}, "Are A7 and B2 in stock?")
     assert answer == {"items": [{"sku": "A7", "units": 3}, {"sku": "B2", "units": 3}]}
@@ -102,6 +169,7 @@ def test_json_mode_holds_the_results():
         ("Stock", "Should only be invoked as the last and final tool.", None),
         ("submit_answer", "", None),
         ("stock_summary", "", REQUIRED),
+        ("json_tool_call", "", REQUIRED),
     ],
 )
 def test_an_output_tool_is_called_last_with_the_answer(name, description, choice):

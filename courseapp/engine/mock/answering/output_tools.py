@@ -22,6 +22,9 @@ def _is_used_as_one(tool: ToolSketch, tools: list[ToolSketch], turn: Turn) -> bo
     name = words.split(tool.name[:100])
     if not name or name[0] in _VERBS or tool.hands_off or not tool.fields:
         return False
+    if name[0] == "json":
+        # What an adapter, such as LiteLLM's, makes of a request for JSON.
+        return name[1:2] in (["tool"], ["output"], ["schema"])
     if name[0] == "extract" or name == ["submit"]:
         return len(tools) == 1
     if tool.name[0].isupper() and "_" not in tool.name:

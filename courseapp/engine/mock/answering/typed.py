@@ -1,15 +1,19 @@
 """An answer in the shape of a schema, filled from the tools' results.
 
-A field that nothing gives is left out or null if the schema allows. Otherwise it gets a blank, such
+A field that nothing gives is null or left out if the schema allows. Otherwise it gets a blank, such
 as "unknown" or 0, and never a plausible value.
 """
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from courseapp.engine.mock.answering import scopes
 from courseapp.engine.mock.answering.facts import Fact, Record, closeness, converted, facts_in
+from courseapp.engine.mock.answering.scopes import MOST_ITEMS, NEAR
 from courseapp.engine.mock.arguments.inventing import complete
 from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.planning.planner import Planner
@@ -19,13 +23,13 @@ from courseapp.engine.mock.reading.conversation import Step
 from courseapp.engine.mock.reading.declarations import MOST_FIELDS, ToolSketch, sketch
 from courseapp.engine.mock.reading.fields import EACH, Field, read_field
 from courseapp.engine.mock.reading.schema_folding import fold
-from courseapp.engine.schemas import argument_problems
+from courseapp.engine.schemas import argument_problems, schema_problems
 from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import JSONObject
 
-MOST_ITEMS = 50
 DEEPEST = 6
+MOST_VARIANTS = 6
 
 _PROSE = words.vocabulary("""
     answer comment content description details explanation message note notes output reason
@@ -51,19 +55,36 @@ def call_with_answer(outputs: list[ToolSketch], planner: Planner, prose: str) ->
 
 def json_answer(schema: Any, planner: Planner, prose: str) -> tuple[str, str]:
     """Returns JSON text that the schema allows, and a note on any blanks."""
+    schema = schema or _schema_in(planner.conversation.system) or _schema_in(planner.prompt)
     if not isinstance(schema, dict) or not schema:
         results = [{"arguments": each.args, "result": each.data} for each in _records(planner)]
         return jsontext.dump({"answer": prose} | ({"results": results} if results else {})), ""
     is_object = fold(schema, schema)["type"] == "object"
     if not is_object:
-        shared = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
-        schema = {
-            "type": "object",
-            "properties": {"result": schema},
-            "required": ["result"],
-        } | shared
+        schema = _wrapped(schema, schema)
     draft = _Draft(sketch("", "", schema), planner, prose)
     return jsontext.dump(draft.value if is_object else draft.value.get("result")), draft.note
+
+
+def _schema_in(prompt: str) -> JSONObject | None:
+    """Returns the last schema in a prompt, which is where JSON mode leaves frameworks to put it."""
+    schema, end = None, 0
+    for opening in islice(re.finditer(r'\{\s*"', prompt), 100):
+        if opening.start() >= end:
+            with suppress(ValueError, RecursionError):
+                end = json.JSONDecoder().raw_decode(prompt, opening.start())[1]
+                value = jsontext.load(prompt[opening.start() : end])
+                schema = value if "properties" in value and not schema_problems(value) else schema
+                continue
+            # What follows a broken or cut-off object is only a part of it.
+            break
+    return schema
+
+
+def _wrapped(schema: Any, root: JSONObject) -> JSONObject:
+    """Returns the schema of an object whose one key, `result`, has a part of the root's."""
+    shared = {key: root[key] for key in ("$defs", "definitions") if key in root}
+    return {"type": "object", "properties": {"result": schema}, "required": ["result"]} | shared
 
 
 def _records(planner: Planner) -> list[Record]:
@@ -114,7 +135,7 @@ class _Draft:
         if not declared and node.get("additionalProperties") is not False:
             return next((each.data for each in records if isinstance(each.data, dict)), {})
         nodes = {
-            key: fold(child, self.tool.schema)
+            key: self._variant(child, scopes.under(records, key) or records)
             for key, child in declared.items()
             if child is not False
         }
@@ -123,33 +144,63 @@ class _Draft:
             for key, child in nodes.items()
             if child["type"] not in ("object", "array", "null")
         }
+        parts = {key: scopes.parts_for(records, key) for key in nodes if key not in fields}
+        rest = scopes.without(records, [each for part in parts.values() for each in part])
         facts = facts_in(records)
-        matched = _match(list(fields.values()), facts)
+        matched = _match(list(fields.values()), facts, records)
         value = {}
         for key, child in nodes.items():
             at, is_needed = (*path, key), key in node.get("required", ())
             blanks, found = len(self.blanks), self.found
-            if key in fields:
-                item = self._plain(fields[key], matched.get(fields[key]), facts, records)
-            elif len(at) > DEEPEST or child["type"] == "null":
+            named = scopes.under(records, key)
+            if named and all(each.data is None for each in named):
                 item = _UNKNOWN
-            elif child["type"] == "array":
-                item = self._array(child, at, records)
+            elif key in fields:
+                item = self._plain(fields[key], matched.get(fields[key]), facts, records)
+            elif len(named) == 1 and self._is_taken_whole(child, named[0].data):
+                item = self._use(at, named[0].data, f"{named[0].tool[:100]} returned it.")
+            elif records or is_needed or self.said:
+                item = self._nested(child, at, parts[key] or rest, is_its_own=bool(parts[key]))
             else:
-                item = (
-                    self._object(child, at, records)
-                    if records or is_needed or self.said
-                    else _UNKNOWN
-                )
+                item = _UNKNOWN
             if item is not _UNKNOWN and (
                 self.found > found or (is_needed and not child.get("nullable"))
             ):
                 value[key] = item
                 continue
             del self.blanks[blanks:]
-            if is_needed:
-                value[key] = None if child.get("nullable") else self._blank(child, at)
+            # Null even if it is optional: Strands declares so a field that it then insists on.
+            if child.get("nullable") and (is_needed or child.get("default") is None):
+                value[key] = None
+            elif is_needed:
+                value[key] = self._blank(child, at)
         return value
+
+    def _variant(self, schema: Any, records: list[Record]) -> JSONObject:
+        """Returns, of a union's alternatives, the one that the results look most like."""
+        first = fold(schema, self.tool.schema)
+        if first == fold(schema, self.tool.schema, 1):
+            return first
+        facts = [fact for fact in facts_in(records) if not fact.is_argument]
+        held = {fact.keys[-1]: fact.value for fact in facts if fact.keys}
+
+        def likeness(node: JSONObject) -> float:
+            if node["type"] != "object":
+                return any(fits(node, fact.value) for fact in facts[:1] if not fact.keys)
+            declared = node.get("properties", {})
+            return sum(
+                1 if fits(fold(declared[key], self.tool.schema), held[key]) else -1
+                for key in held.keys() & declared.keys()
+            )
+
+        return max((fold(schema, self.tool.schema, n) for n in range(MOST_VARIANTS)), key=likeness)
+
+    def _is_taken_whole(self, node: JSONObject, data: Any) -> bool:
+        """Whether it fits a map or a list that has no named fields to fill one by one."""
+        inner = fold(node.get("items", {}), self.tool.schema) if node["type"] == "array" else node
+        if inner.get("properties") and data != []:
+            return False
+        return not argument_problems(_wrapped(node, self.tool.schema), {"result": data})
 
     def _plain(
         self, each: Field, fact: Fact | None, facts: list[Fact], records: list[Record]
@@ -184,23 +235,37 @@ class _Draft:
                 return self._use(each.path, texts[0].value, texts[0].source)
         return _UNKNOWN
 
-    def _array(self, node: JSONObject, path: Path, records: list[Record]) -> Any:
+    def _nested(
+        self, node: JSONObject, path: Path, records: list[Record], *, is_its_own: bool
+    ) -> Any:
+        """Returns an object or a list. The records are its own if the results name them so."""
+        if len(path) > DEEPEST or node["type"] == "null":
+            return _UNKNOWN
+        if node["type"] == "object":
+            return self._object(node, path, records)
         item = fold(node.get("items", {}), self.tool.schema)
         most = int(min(node.get("maxItems", MOST_ITEMS), MOST_ITEMS))
         if item["type"] == "object":
-            rows, kept = _rows(records, path[-1])[:most], []
-            for row in [[each] for each in rows] or [[]] * any(
-                p[: len(path)] == path for p in self.said
-            ):
+            rows, kept = scopes.rows(records, item.get("properties", ()))[:most], []
+            is_said = not records and any(each[: len(path)] == path for each in self.said)
+            for row in [[each] for each in rows] or [[]] * is_said:
                 blanks, found = len(self.blanks), self.found
-                value = self._object(item, path, row)
+                value = self._object(self._variant(node["items"], row), path, row)
                 kept += [value] * (self.found > found)
                 self.blanks[blanks:] = self.blanks[blanks:] * (self.found > found)
             return kept or _UNKNOWN
-        each = read_field(item, path, required=True)
-        scored = [(closeness(each, fact), fact) for fact in facts_in(records)]
-        best = max((score for score, _ in scored), default=0)
-        facts = [fact for score, fact in scored if score == best > 0][:most]
+        # A list of things, wanted as plain values, is wanted by name.
+        keys = [path[-1], path[-1].removesuffix("s"), *["name", "title", "id"] * is_its_own]
+        known, facts = facts_in(records), []
+        for key in keys:
+            each = read_field(item, (*path[:-1], key), required=True)
+            scored = [(closeness(each, fact), fact) for fact in known]
+            best = max((score for score, _ in scored), default=0)
+            if facts := [fact for score, fact in scored if score == best > 0][:most]:
+                break
+        else:
+            bare = [fact for fact in known if is_its_own and not fact.keys]
+            facts = [fact for fact in bare if converted(each, fact.value) is not None][:most]
         if facts:
             return self._use(path, [converted(each, fact.value) for fact in facts], facts[0].source)
         if said := self.said.get(path):
@@ -227,19 +292,27 @@ class _Draft:
         return _BLANKS.get(node.get("format", ""), _BLANKS.get(node["type"]))
 
 
-def _match(fields: list[Field], facts: list[Fact]) -> dict[Field, Fact]:
+def _match(fields: list[Field], facts: list[Fact], records: list[Record]) -> dict[Field, Fact]:
     """Pairs the closest first. A fact fills a second field only if that is plainly its name too."""
+    values: dict[tuple[str, Path], set[Any]] = {}
+    for fact in facts:
+        values.setdefault((fact.tool, fact.keys), set()).add(fact.value)
     pairs = []
     for each in fields:
         time_left()
-        pairs += [(score, each, fact) for fact in facts if (score := closeness(each, fact))]
+        for fact in facts:
+            has_rivals = len(values[fact.tool, fact.keys]) > 1 and not fact.is_argument
+            if score := scopes.fitness(each, fact, has_rivals=has_rivals):
+                pairs.append((score, each, fact))
+        if (length := scopes.length_for(each, records)) and fits(each.schema, length.value):
+            pairs.append((NEAR, each, length))
     if sum(each.kind in ("integer", "number") for each in fields) > 1:
         # A bare number fills a field of an unrelated name only if there is no other for it.
         pairs = [(score, each, fact) for score, each, fact in pairs if fact.keys or score > 1]
     matched: dict[Field, Fact] = {}
-    for score, each, fact in sorted(pairs, key=lambda pair: -pair[0]):
+    for score, each, fact in sorted(pairs, key=lambda pair: (-pair[0], len(pair[2].keys))):
         is_spent = any((o.tool, o.value) == (fact.tool, fact.value) for o in matched.values())
-        if each not in matched and (score >= 3.5 or not is_spent):
+        if each not in matched and (score >= NEAR or not is_spent):
             matched[each] = fact
     return matched
 
@@ -256,17 +329,3 @@ def _count_behind(flag: Field, facts: list[Fact]) -> Fact | None:
         if is_count and len(flag.about) == 1 and related & topic:
             return fact
     return None
-
-
-def _rows(records: list[Record], name: str) -> list[Record]:
-    """Returns the items of a list in the results, or else the results themselves."""
-    lists = [
-        (key, [replace(record, data=item) for item in items[:MOST_ITEMS]])
-        for record in records
-        for key, items in (
-            record.data.items() if isinstance(record.data, dict) else [(name, record.data)]
-        )
-        if isinstance(items, list) and items and isinstance(items[0], dict)
-    ]
-    named = [rows for key, rows in lists if key == name] or [rows for _, rows in lists]
-    return [row for rows in named for row in rows] or records
