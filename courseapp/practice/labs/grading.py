@@ -28,10 +28,12 @@ _STACK_TRACE = re.compile(
     r'Traceback \(most recent|File \\?"[^"]{1,300}", line \d|\.rb:\d+:in '
     r"|(?:\n|\\n)\s{0,9}(?:\\t)?at [^\n]{1,300}:\d+|@\S{1,300}:\d+:\d+"
 )
+_WORD = re.compile(r"[^\W\d]\w*")
+_FINDS_FAULT = re.compile(r"(?i)\b(?:invalid|bad|wrong|unexpected)\b|[<>]")
 _EMPTY_WORDS = re.compile(
     r"(?i)\w*(?:error|exception)|an?|the|is|has|there|was|fail(?:ed|ure)|occurred|something|went"
     r"|wrong|sorry|true|false|none|null|undefined|object|internal|unexpected|status|ok|success"
-    r"|message|result|output|content|tool|call"
+    r"|message|result|output|content|tool|call|invalid|bad|input|request|please|try|again"
 )
 
 
@@ -155,7 +157,10 @@ class Attempt:
             "shows the model your code, and does not tell it what to do."
         )
         self.require(check, not _STACK_TRACE.search(text), reason)
-        says_why = not all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d]\w*", text)))
+        # The model knows what it sent, so an echo of its call tells it nothing.
+        sent = _WORD.findall(f"{step.call.name} {step.call.arguments}")
+        said = [word for word in _WORD.findall(text) if not _EMPTY_WORDS.fullmatch(word)]
+        says_why = set(said) - set(sent) or (said and _FINDS_FAULT.search(text))
         reason = (
             f"The result for {shown(step)} is {quoted(step)}, which does not say what is wrong."
         )

@@ -12,7 +12,7 @@ task: |
 
   Run the sound calls. Answer each of the others with an error that the model could act on, and keep
   going until it answers in prose. An error is a result with the dialect's error flag, or one whose
-  text starts with `Error`. It has to say what is wrong, and a stack trace does not count.
+  text starts with `Error`. It has to say what is wrong: a stack trace does not count, nor does “Invalid input”.
 checks:
   - id: parse
     label: Arguments that do not parse get an error result

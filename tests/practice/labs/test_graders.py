@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.transcript import Text
+from courseapp.engine.wire.transcript import Text, ToolChoice
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.labs.scripts import production
 from tests.engine.mock.toolbox import CHAT, S, tool, user
@@ -76,6 +76,26 @@ def test_an_error_result_says_what_is_wrong_without_a_stack_trace(attempt, text,
     assert attempt("your-runtime", edit=reword) == outcome
 
 
+@pytest.mark.parametrize(
+    ("said", "instead", "outcome"),
+    [
+        ("not JSON", "Invalid input. Please try again.", "parse"),
+        ("bad amount", "KeyError('amount')", "validate"),
+        ("bad amount", "invalid amount", "passed"),
+        ("bad amount", "amount > 0", "passed"),
+        ("no such tool", "unknown tool", "passed"),
+        ("not allowed", "refund_order failed", "authorize"),
+    ],
+)
+def test_an_error_that_only_echoes_the_call_says_nothing(attempt, said, instead, outcome):
+    def reword(body):
+        for message in body["messages"]:
+            if message["role"] == "tool":
+                message["content"] = message["content"].replace(said, instead)
+
+    assert attempt("your-runtime", edit=reword) == outcome
+
+
 @pytest.mark.parametrize("flaw", ["no minimum", "allows zero"])
 def test_a_runtime_that_lets_a_small_amount_through_always_fails(attempt, flaw):
     assert {attempt("your-runtime", flaw=flaw) for _ in range(3)} == {"validate"}
@@ -129,6 +149,15 @@ def have_the_model_summarise(program):
         program.request.tools = tools
 
 
+def summarise_with_tools_off(program):
+    drop_old_groups(program)
+    if len(list(filter(None, read_orders(program.messages)))) > 2:
+        program.request.tool_choice = ToolChoice(mode="none")
+        program.messages.append(user("Sum up the work so far."))
+        program.messages[:] = [user(program.send().message.text)]
+        program.request.tool_choice = None
+
+
 @every_dialect
 @pytest.mark.parametrize("trim", [summary_beside_the_question, keep_the_last_turn])
 def test_the_usual_trims_pass_in_every_dialect(attempt, monkeypatch, trim, dialect):
@@ -143,6 +172,7 @@ def test_the_usual_trims_pass_in_every_dialect(attempt, monkeypatch, trim, diale
         replace_old_results,
         start_afresh_from_a_summary,
         have_the_model_summarise,
+        summarise_with_tools_off,
     ],
 )
 def test_every_other_trim_that_lesson_5_teaches_passes(attempt, monkeypatch, trim):

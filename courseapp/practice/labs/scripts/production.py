@@ -67,8 +67,7 @@ def _audit(attempt: Attempt, question: str) -> Phase:
         read += [next(orders) for _ in range(size)]
         yield attempt.say([call("get_history", order_id=order) for order in read[-size:]])
         calls = attempt.issued
-        if not attempt.request.functions:
-            # With no tools, the model is being asked for a summary.
+        if _asks_for_a_summary(attempt.request):
             _check_size(attempt)
             yield attempt.say(f"You asked: {question}\nI have read orders {', '.join(read)}.")
         _check_audit(attempt, calls, question, "pairs")
@@ -80,6 +79,11 @@ def _audit(attempt: Attempt, question: str) -> Phase:
             attempt.require("retry", waited >= RETRY_AFTER_SECONDS - LEEWAY_SECONDS, reason)
             _check_audit(attempt, calls, question, "retry")
             attempt.tick("retry")
+
+
+def _asks_for_a_summary(request: Request) -> bool:
+    """Return whether it has no tools, or keeps them for the cache's sake and asks in words."""
+    return not request.functions or (_has_tools_off(request) and bool(_last_words(request)))
 
 
 def _check_audit(attempt: Attempt, calls: list[Call], question: str, pairing_check: str) -> None:
