@@ -115,6 +115,9 @@ def test_a_result_in_the_answers_shape_comes_back_unchanged(schema, value):
             {"lines": [{"name": "mug"}, {"name": "pot"}]},
         ),
         (obj(items=many(STOCK)), [], {"items": []}),
+        (obj(items=many(STOCK)), "Nothing matches.", {"items": []}),
+        (obj(depots=many(obj(name=S))), ["Ely"], {"depots": [{"name": "Ely"}]}),
+        (obj(seller=S), {"seller": ANA}, {"seller": "Ana"}),
         (obj(to=PLACE), {"from_city": "Ely", "to_city": "Rye"}, {"to": {"city": "Rye"}}),
     ],
 )
@@ -128,6 +131,7 @@ def test_a_result_in_another_shape_is_rearranged(schema, value, answer):
         ("total", N, LINES),
         ("max_price", N, LINES),
         ("cheapest", obj(name=S, price=N), LINES),
+        ("buyer", PERSON, {"seller": ANA}),
         ("quantity", INT, {"year": 2020}),
         ("shipping_city", S, {"billing": {"city": "Hull"}}),
     ],

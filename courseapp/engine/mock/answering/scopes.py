@@ -25,6 +25,7 @@ _WORKED_OUT = words.vocabulary("""
     longest lowest max maximum mean min minimum most newest oldest shortest smallest sum total
     warmest worst
 """)
+_NAMING = ("name", "title", "text", "label", "login")
 _NO_QUANTITY = words.vocabulary("code date id month port status timestamp version year zip")
 
 
@@ -75,20 +76,38 @@ def without(records: list[Record], taken: list[Record]) -> list[Record]:
     return [replace(each, data=pruned(each.data)) for each in records] if gone else records
 
 
+def top_level(records: list[Record]) -> list[Record]:
+    """Returns the results less the objects inside them, each of which is some other thing."""
+    inner = [replace(r, data=v) for r in records for _, v in _members(r.data) if type(v) is dict]
+    return without(records, inner)
+
+
+def label_of(records: list[Record]) -> Fact | None:
+    """Returns the name of an object that is wanted as one plain value."""
+    for record in records[:1]:
+        for key in _NAMING if isinstance(record.data, dict) else ():
+            if isinstance(record.data.get(key), str):
+                return Fact((key,), record.data[key], record.tool)
+    return None
+
+
 def rows(records: list[Record], keys: Collection[str]) -> list[Record]:
     """Returns the items of the results' list that best suits these keys, or else the results."""
     wanted = {stem for key in keys for stem in _stems(key)}
     lists: dict[str, list[Record]] = {}
     for record in records:
         for name, items in _lists(record):
-            objects = [item for item in items[:MOST_ITEMS] if isinstance(item, dict)]
-            lists.setdefault(name, []).extend(replace(record, data=item) for item in objects)
-    whole = [each for each in records if any(not isinstance(v, list) for v in _values(each.data))]
+            is_of_names = not name and all(isinstance(item, str) for item in items[:MOST_ITEMS])
+            objects = [{"name": item} if is_of_names else item for item in items[:MOST_ITEMS]]
+            found = [replace(record, data=item) for item in objects if isinstance(item, dict)]
+            lists.setdefault(name, []).extend(found)
+    whole = [each for each in records if not isinstance(each.data, list)]
 
-    def suitability(candidates: list[Record]) -> int:
+    def suitability(candidates: list[Record]) -> tuple[int, int]:
         objects = [each.data for each in candidates[:5] if isinstance(each.data, dict)]
-        names = [key for each in objects for key in islice(each, MOST_FACTS)]
-        return len(wanted & {stem for key in names for stem in _stems(key)})
+        names = {key for each in objects for key in islice(each, MOST_FACTS)}
+        stems = {stem for key in names for stem in _stems(key)}
+        return len(wanted & stems), len(names.intersection(keys))
 
     return max([*filter(None, lists.values()), whole], key=suitability)
 
@@ -118,6 +137,9 @@ def fitness(field: Field, fact: Fact, *, has_rivals: bool) -> float:
     name, key = _words(field.path[-1]), _words(fact.keys[-1]) if fact.keys else []
     if has_rivals and (set(field.name) & _WORKED_OUT - set(key) or (key and score < SAME)):
         return 0
+    if name == key and len(fact.keys) == 1:
+        # The result's own `name` comes before that of anything inside it.
+        return score + (not fact.is_argument) / 2
     is_no_quantity = key and key[-1] in _NO_QUANTITY - set(name) and not fact.is_argument
     # `billing.city` is not `shipping_city`.
     outer = {word for each in fact.keys[:-1] for word in _words(each)}
@@ -139,10 +161,6 @@ def _is_akin(one: frozenset[str], other: frozenset[str]) -> bool:
 
 def _is_plain(value: Any) -> bool:
     return isinstance(value, str | int | float)
-
-
-def _values(data: Any) -> list[Any]:
-    return list(data.values()) if isinstance(data, dict) else [data]
 
 
 def _members(data: Any) -> Iterator[tuple[str, Any]]:

@@ -105,6 +105,8 @@ class _Draft:
     sources: dict[str, str] = field(default_factory=dict)
     blanks: list[str] = field(default_factory=list)
     found: int = 0
+    # How many of those found were only a call's arguments.
+    echoed: int = 0
 
     def __post_init__(self) -> None:
         records = _records(self.planner)
@@ -156,7 +158,11 @@ class _Draft:
             if named and all(each.data is None for each in named):
                 item = _UNKNOWN
             elif key in fields:
-                item = self._plain(fields[key], matched.get(fields[key]), facts, records)
+                label = scopes.label_of(named)
+                is_labelled = label and fits(child, label.value)
+                item = self._plain(
+                    fields[key], label if is_labelled else matched.get(fields[key]), facts
+                )
             elif len(named) == 1 and self._is_taken_whole(child, named[0].data):
                 item = self._use(at, named[0].data, f"{named[0].tool[:100]} returned it.")
             elif records or is_needed or self.said:
@@ -202,12 +208,11 @@ class _Draft:
             return False
         return not argument_problems(_wrapped(node, self.tool.schema), {"result": data})
 
-    def _plain(
-        self, each: Field, fact: Fact | None, facts: list[Fact], records: list[Record]
-    ) -> Any:
+    def _plain(self, each: Field, fact: Fact | None, facts: list[Fact]) -> Any:
         if "const" in each.schema:
             return each.schema["const"]
         if fact:
+            self.echoed += fact.is_argument
             return self._use(each.path, converted(each, fact.value), fact.source)
         if each.kind == "boolean" and (count := _count_behind(each, facts)):
             is_reversed = not {"out", "empty", "no"}.isdisjoint(each.name)
@@ -242,17 +247,22 @@ class _Draft:
         if len(path) > DEEPEST or node["type"] == "null":
             return _UNKNOWN
         if node["type"] == "object":
-            return self._object(node, path, records)
+            is_doubtful = node.get("nullable") and not is_its_own
+            return self._object(node, path, scopes.top_level(records) if is_doubtful else records)
         item = fold(node.get("items", {}), self.tool.schema)
         most = int(min(node.get("maxItems", MOST_ITEMS), MOST_ITEMS))
         if item["type"] == "object":
             rows, kept = scopes.rows(records, item.get("properties", ()))[:most], []
             is_said = not records and any(each[: len(path)] == path for each in self.said)
             for row in [[each] for each in rows] or [[]] * is_said:
-                blanks, found = len(self.blanks), self.found
+                blanks, before = len(self.blanks), (self.found, self.echoed)
                 value = self._object(self._variant(node["items"], row), path, row)
-                kept += [value] * (self.found > found)
-                self.blanks[blanks:] = self.blanks[blanks:] * (self.found > found)
+                if self.found - self.echoed > before[0] - before[1]:
+                    kept.append(value)
+                else:
+                    # A search that found nothing has no row, although it had arguments.
+                    del self.blanks[blanks:]
+                    self.found, self.echoed = before
             return kept or _UNKNOWN
         # A list of things, wanted as plain values, is wanted by name.
         keys = [path[-1], path[-1].removesuffix("s"), *["name", "title", "id"] * is_its_own]
