@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 import urllib.request
+import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -37,16 +38,18 @@ def fetch(source: str = "") -> None:
         wanted = missing()
         wheels = [name for name in wanted if name.endswith(".whl")]
         core = [name for name in wanted if name not in wheels]
-        is_folder = source and "://" not in source
-        if is_folder:
-            _keep(wanted, Path(source).expanduser())
+        folder = Path(source).expanduser() if source and "://" not in source else scratch
+        if not folder.is_dir():
+            raise FetchError(f"{folder} is not a folder")
         # Pyodide is kept first, since the labs and most of a lesson need nothing more.
-        if core and not is_folder:
-            _download_pyodide(source, scratch)
-            _keep(core, scratch)
-        if wheels and not is_folder:
-            _download_wheels(wheels, scratch)
-            _keep(wheels, scratch)
+        if core:
+            if folder == scratch:
+                _download_pyodide(source, scratch)
+            _keep(core, folder)
+        if wheels:
+            if folder == scratch:
+                _download_wheels(wheels, scratch)
+            _keep(wheels, folder)
         for old in home().iterdir():
             if old.is_dir() and old.name not in (pins().version, scratch.name):
                 shutil.rmtree(old)
@@ -60,7 +63,7 @@ def _only_fetcher() -> Iterator[Path]:
             locks.lock(lock, locks.LOCK_EX)
             with TemporaryDirectory(dir=home()) as scratch:
                 yield Path(scratch)
-    except (OSError, EOFError, HTTPException, ValueError, tarfile.TarError) as error:
+    except OSError as error:
         raise FetchError(str(error)) from None
 
 
@@ -78,8 +81,12 @@ def _download_pyodide(mirror: str, folder: Path) -> None:
         return
     name = f"pyodide-core-{version}.tar.bz2"
     url = f"{mirror.rstrip('/') or RELEASES}/{version}/{name}"
-    with urllib.request.urlopen(url, timeout=_SILENT_SECONDS) as response:
-        (folder / name).write_bytes(response.read())
+    try:
+        with urllib.request.urlopen(url, timeout=_SILENT_SECONDS) as response:
+            content = response.read()
+    except (OSError, HTTPException, ValueError) as error:
+        raise FetchError(f"{name} did not download ({error})") from None
+    (folder / name).write_bytes(content)
 
 
 def _download_wheels(names: Collection[str], folder: Path) -> None:
@@ -128,11 +135,18 @@ def _read(names: Collection[str], folder: Path) -> Iterator[tuple[str, bytes]]:
         if file.name in names:
             yield file.name, file.read_bytes()
         elif file.name.endswith((f"{pins().pyodide}.tgz", f"{pins().pyodide}.tar.bz2")):
-            with tarfile.open(file) as archive:
-                for member in archive:
-                    name = PurePosixPath(member.name).name
-                    if name in names and (content := archive.extractfile(member)):
-                        yield name, content.read()
+            yield from _unpack(names, file)
+
+
+def _unpack(names: Collection[str], file: Path) -> Iterator[tuple[str, bytes]]:
+    try:
+        with tarfile.open(file) as archive:
+            for member in archive:
+                name = PurePosixPath(member.name).name
+                if name in names and (content := archive.extractfile(member)):
+                    yield name, content.read()
+    except (OSError, EOFError, zlib.error, tarfile.TarError):
+        raise FetchError(f"{file} is not a readable archive") from None
 
 
 def _write_whole(file: Path, content: bytes) -> None:

@@ -86,9 +86,33 @@ def test_a_file_that_is_not_the_pinned_one_is_refused(folder, settings):
     assert not runtime.stored(WASM).exists()
 
 
-@pytest.mark.parametrize("source", ["", "{mirror}/nowhere", "/no/such/folder", "what://ever"])
-def test_a_source_that_fails_is_reported_with_what_to_do(mirror, settings, source):
+def test_a_cut_off_archive_is_named(folder, settings):
+    pack(archive := folder / "packed" / "pyodide-1.2.3.tgz", folder, "w:gz")
+    archive.write_bytes(archive.read_bytes()[:60])
+    settings.PYTHON_SOURCE = str(archive.parent)
+    with pytest.raises(CommandError, match=r"pyodide-1\.2\.3\.tgz is not a readable archive"):
+        fetch_python()
+
+
+def test_a_folder_with_no_wheels_still_gives_pyodide(folder, settings):
+    settings.PYTHON_SOURCE = str(folder)
+    (folder / WHEEL).unlink()
+    with pytest.raises(CommandError, match=f"{WHEEL} is not in"):
+        fetch_python()
+    assert fetching.missing() == [WHEEL]
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("", "did not download"),
+        ("{mirror}/nowhere", "bz2 did not download .HTTP Error 404"),
+        ("what://ever", "did not download"),
+        ("/no/such/folder", "folder is not a folder"),
+    ],
+)
+def test_a_source_that_fails_is_reported_with_what_to_do(mirror, settings, source, said):
     settings.PYTHON_SOURCE = source.format(mirror=mirror)
-    with pytest.raises(CommandError, match=r"(?s)could not be fetched: .*COURSEAPP_PYTHON_SOURCE"):
+    with pytest.raises(CommandError, match=f"(?s){said}.*COURSEAPP_PYTHON_SOURCE"):
         fetch_python()
     assert not runtime.is_being_fetched()

@@ -68,7 +68,8 @@ def test_the_worker_is_told_to_wait_while_a_fetch_is_under_way(client, folder, m
     during = []
     monkeypatch.setattr(fetching, "_keep", lambda *_: during.append(setup_of(client)))
     fetching.fetch(str(folder))
-    assert [each["isBeingFetched"] for each in (*during, setup_of(client))] == [True, False]
+    assert {each["isBeingFetched"] for each in during} == {True}
+    assert setup_of(client)["isBeingFetched"] is False
 
 
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
