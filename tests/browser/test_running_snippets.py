@@ -41,10 +41,11 @@ def versions_of(text):
 
 def test_every_snippet_with_a_run_button_prints_what_its_page_says(page, server):
     give_python_to(server)
-    page.goto("/lessons/round-trip/")
+    page.goto("/notes/structured-output/")
     ran = set()
     for url in [*(url for text in load_texts() for url in versions_of(text)), "/reference/"]:
         page.evaluate(SHOW_TEXT_OF, url)
+        assert snippets(page).count(), f"{url} has nothing to run"
         # From the last, to show that none needs an earlier one to have been pressed.
         for cell in reversed(snippets(page).all()):
             if (key := cell.get_attribute("data-snippet")) not in ran:
