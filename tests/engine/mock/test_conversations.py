@@ -369,9 +369,11 @@ def test_an_unrelated_tool_is_not_called_in_the_hope_of_an_identifier():
 )
 def test_the_answer_follows_what_ran_after_a_reviewers_edit(dialect, note):
     request, (call,) = after_calls("Refund order 1042", dialect)
-    request.messages.append(result(call, note % '{"order_id": "1043"}' + '{"status": "refunded"}'))
+    edited = '{"order_id": "1043", "amount": 7.0}'
+    request.messages.append(result(call, note % edited + '{"status": "refunded"}'))
     assert send(request, dialect).message.text == (
-        "A reviewer edited the call to use order id 1043. Order 1043 has been refunded."
+        "A reviewer edited the call to use order id 1043 and amount 7. "
+        "Order 1043 has been refunded."
     )
 
 

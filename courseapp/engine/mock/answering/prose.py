@@ -27,7 +27,9 @@ _COURTESIES = {
     r"^(?:\W*\b(?:ok|okay|great|good|cool|nice|fine)\b){1,3}\W*$": _NOTED,
 }
 # An error's advice is meant for the model, not for the user.
-_ADVICE = re.compile(r"(?i)(?<=[.!]) (?:do not|don't|ask|tell|try|call|retry|fix|send|you may)\b.*")
+_ADVICE = re.compile(
+    r"(?i)(?<=[.!]) (?:do not|don't|ask|correct|tell|try|call|retry|fix|send|you may)\b.*"
+)
 _PREFIX = re.compile(r"(?i)^\W*(?:tool )?error\W+")
 
 
@@ -162,6 +164,10 @@ def _report(step: Step, prompt: str, tools: list[ToolSketch]) -> str:
 
 def _changes(step: Step) -> str:
     before = step.call.args or {}
-    changed = [f"{key} {value}" for key, value in step.args.items() if before.get(key) != value]
+    changed = [
+        f"{key} {value:.12g}" if isinstance(value, float) else f"{key} {value}"
+        for key, value in step.args.items()
+        if before.get(key) != value
+    ]
     changed += [f"no {key}" for key in before if key not in step.args]
     return f"use {clipped(words.join(changed)).replace('_', ' ') or 'the same values'}"

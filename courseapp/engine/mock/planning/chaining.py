@@ -12,7 +12,7 @@ from courseapp.engine.mock.arguments.inventing import complete, nest
 from courseapp.engine.mock.arguments.recalling import from_results
 from courseapp.engine.mock.arguments.references import UnclearError
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.planning.doubts import number_left_over, part_named
+from courseapp.engine.mock.planning.doubts import doubt_about, part_named
 from courseapp.engine.mock.planning.places import Place, Places
 from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
 from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset, promise
@@ -55,7 +55,6 @@ class Chainer:
         tool = goal.tool
         values = {} if fed_from else self.toolset.gathered(goal)
         fraction = fraction_in(goal.clauses, tool)
-        part = part_named(goal, self.toolset)
         wanted: list[Intent] = []
         missing: list[Field] = []
         for field in tool.fields:
@@ -66,9 +65,7 @@ class Chainer:
             if field in values:
                 continue
             if not field.required and not is_whole:
-                is_vital = field.is_money and tool.action
-                is_partial = is_vital and (part or hints_at_an_amount(goal.clauses, goal.message))
-                missing += [field] * bool(is_partial)
+                missing += [field] * (field.is_money and self._is_for_a_part(goal))
                 continue
             place = _among(values) if is_whole and values else fed_from
             try:
@@ -88,13 +85,16 @@ class Chainer:
             self.lacking.append(Lack(goal, missing))
             return wanted
         calls = intents(goal, values)
-        # An amount says how much of the whole is meant.
-        doubt = goal.doubt or part * (not any(each.is_money for each in values))
-        is_open = tool.action and not goal.is_confirmed
-        if is_open and (doubt := doubt or number_left_over(goal, self.toolset)):
+        if calls and (doubt := doubt_about(goal, values, self.toolset)):
             self.lacking.append(Lack(goal, [], doubt=doubt, held_back=calls[0]))
             return wanted
         return wanted + calls
+
+    def _is_for_a_part(self, goal: Goal) -> bool:
+        """Whether a change with no amount, and so for the whole, would be more than was asked."""
+        return bool(goal.tool.action) and (
+            bool(part_named(goal, self.toolset)) or hints_at_an_amount(goal.clauses, goal.message)
+        )
 
     def _find(
         self,

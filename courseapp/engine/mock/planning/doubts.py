@@ -2,6 +2,7 @@
 
 from itertools import dropwhile, takewhile
 
+from courseapp.engine.mock.arguments.filling import Values
 from courseapp.engine.mock.planning.toolset import Goal, Toolset
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
@@ -9,6 +10,15 @@ from courseapp.engine.mock.reading.lexing import Token
 
 _LIMITING = words.vocabulary("just only")
 _WHOLE = words.MONEY | words.vocabulary("cash money payment")
+
+
+def doubt_about(goal: Goal, values: Values, toolset: Toolset) -> str:
+    """Returns the words to ask about before making a change with these values, if there are any."""
+    if not goal.tool.action or goal.is_confirmed:
+        return ""
+    # An amount says how much of the whole is meant.
+    part = "" if any(field.is_money for field in values) else part_named(goal, toolset)
+    return goal.doubt or part or _postponement(goal) or _number_left_over(goal, toolset)
 
 
 def part_named(goal: Goal, toolset: Toolset) -> str:
@@ -32,7 +42,16 @@ def part_named(goal: Goal, toolset: Toolset) -> str:
     return ""
 
 
-def number_left_over(goal: Goal, toolset: Toolset) -> str:
+def _postponement(goal: Goal) -> str:
+    """Returns "once I've sent it back", but nothing for "when you get a chance"."""
+    for clause in goal.clauses if goal.tool.action in words.DESTRUCTIVE else ():
+        rest = list(dropwhile(lambda token: token.word not in ("once", "when"), clause.tokens))
+        if any(token.stem and token.word not in words.COMMON for token in rest):
+            return clause.source[rest[0].start : rest[-1].end]
+    return ""
+
+
+def _number_left_over(goal: Goal, toolset: Toolset) -> str:
     """Returns "and 3 children" for a table "for 2 adults and 3 children", which is not for 2."""
     has_count = any(each.kind == "integer" for each in goal.tool.fields)
     for token in toolset.unexplained(goal.clauses, goal.tool) if has_count else ():
