@@ -110,18 +110,20 @@ class Inspection(Judgement):
     examined: Examination = field(repr=False)
     # Which server's rules were applied and why, in a dialect that several speak.
     server_note: str = ""
+    # The rules that its source cannot be held to.
+    unjudged: tuple[str, ...] = ()
 
     def as_given(self, body: JSONObject) -> Any:
         return body[self.dialect.history_key] if self.bare else body
 
     def judgeable(self, findings: list[Finding]) -> list[Finding]:
-        """Drop what a history cannot show: reasoning state, and the prompt before a run's items."""
+        """Drop what a history cannot show, such as the prompt before a run's items."""
         if not self.source:
             return findings
         return [
             finding
             for finding in findings
-            if finding.rule != "missing-reasoning"
+            if finding.rule not in self.unjudged
             and (finding.rule, finding.severity) != ("call-out-of-turn", "warning")
         ]
 

@@ -148,7 +148,7 @@ def _judge_history(
         inspection = _read_as(sent, dialect, destination)
     except DecodeError as error:
         raise Unreadable(f"This looks like {history.source}, but is damaged. {error}.") from None
-    inspection.source = history.source
+    inspection.source, inspection.unjudged = history.source, history.unjudged
     inspection.findings = inspection.judgeable(inspection.findings)
     inspection.unread += history.unread
     if (diagnosis := diagnose(history.error)) and diagnosis.certain:

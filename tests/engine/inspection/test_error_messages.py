@@ -136,3 +136,12 @@ def test_errors_that_look_alike_are_told_apart(message, expected):
 )
 def test_a_500_is_judged_by_the_refusal_inside_it(inner, expected):
     assert cause(f"500 Internal Server Error: {enveloped(inner)}") == expected
+
+
+def test_the_messages_that_a_validator_quotes_are_no_conversation():
+    quoted = {"role": "tool", "tool_call_id": "a", "content": {"units": 4}}
+    complaints = [
+        {"loc": ("body", "messages", 3, arm, "content"), "msg": said, "input": quoted}
+        for arm, said in (("ToolMessage", "Input should be a valid string"), ("Other", "No"))
+    ]
+    assert inspect(f"400 {complaints}").matches[0].rule.id == "result-wrong-type"

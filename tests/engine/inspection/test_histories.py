@@ -302,3 +302,12 @@ def test_the_providers_own_tools_are_counted_apart():
 
 def test_a_conversation_without_tools_is_not_called_sound():
     assert inspect(json.dumps([HI])).verdict == "no-tool-use"
+
+
+def test_a_field_that_codex_keeps_for_itself_is_no_fault():
+    items = [
+        {"type": "function_call", "name": "shell", "call_id": "a", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "a", "output": "done"},
+    ]
+    lines = ({"type": "response_item", "payload": item | {"turn": {"id": 1}}} for item in items)
+    assert inspect("\n".join(map(json.dumps, lines))).verdict == "sound"

@@ -41,6 +41,7 @@ REPORTED = (
     ("empty-text-block", _CHAT, "Each message must have at least one content element"),
     ("roles-not-alternating", "", "roles must alternate"),
     ("roles-not-alternating", "bedrock", "A conversation must alternate between user and"),
+    ("roles-not-alternating", _CHAT, "Expected last role User or Tool"),
     ("template-refused", _CHAT, "Cannot pass both content and thinking in an assistant message"),
     ("template-refused", _CHAT, "Can only get item pairs from a mapping"),
     # Reasoning state from another account, model or provider.

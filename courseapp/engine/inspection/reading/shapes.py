@@ -36,7 +36,12 @@ def find_within(
     value: object, in_text: Callable[[str], list[Found]], *, remarks: bool = False
 ) -> Iterator[Found]:
     """Yield what the value holds. `in_text` looks in a string, which a logger may have made."""
-    if kind := _kind_of(value):
+    if isinstance(value, dict) and value.keys() >= {"loc", "msg"}:
+        # A validator quotes the message at fault, which alone is no conversation.
+        quoted = find_within(value.get("input"), in_text)
+        yield from (each for each in quoted if each.kind in ("body", "history"))
+        yield Found("remark", repr({key: value[key] for key in ("loc", "msg")}))
+    elif kind := _kind_of(value):
         yield Found(kind, value)
     elif isinstance(value, str):
         is_data = value.lstrip().startswith(("{", "[", '"', "data:", "event:"))

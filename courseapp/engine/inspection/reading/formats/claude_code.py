@@ -3,7 +3,14 @@
 from itertools import dropwhile
 from typing import Any
 
-from courseapp.engine.inspection.reading.formats.history import History, child, objects, texts, word
+from courseapp.engine.inspection.reading.formats.history import (
+    UNJUDGED_IN_SESSIONS,
+    History,
+    child,
+    objects,
+    texts,
+    word,
+)
 from courseapp.engine.wire.transcript import JSONObject
 
 _SPEAKERS = ("user", "assistant")
@@ -27,7 +34,7 @@ def claims(item: JSONObject) -> bool:
 
 
 def read(items: list[Any]) -> History:
-    history = History("a Claude Code session", "anthropic")
+    history = History("a Claude Code session", "anthropic", unjudged=UNJUDGED_IN_SESSIONS)
     for index, item in enumerate(items):
         if not (isinstance(item, dict) and claims(item)):
             history.pass_over(item, (index,))

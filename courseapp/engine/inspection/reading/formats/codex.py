@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from courseapp.engine.inspection.reading.formats.history import History, child, objects, texts, word
+from courseapp.engine.inspection.reading.formats.history import (
+    UNJUDGED_IN_SESSIONS,
+    History,
+    child,
+    objects,
+    texts,
+    word,
+)
 from courseapp.engine.wire.transcript import JSONObject
 
 _LINES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
@@ -16,7 +23,9 @@ def claims(item: JSONObject) -> bool:
 
 def read(items: list[Any]) -> History:
     wire: list[JSONObject] = []
-    history = History("a Codex session", "openai-responses", wire=wire)
+    history = History(
+        "a Codex session", "openai-responses", wire=wire, unjudged=UNJUDGED_IN_SESSIONS
+    )
     cut = False
     for index, line in enumerate(items):
         if not (isinstance(line, dict) and claims(line)):

@@ -33,6 +33,8 @@ class History:
     # Where something like a call or a result was not understood.
     unread: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Rules that it cannot be held to. No reader keeps reasoning state.
+    unjudged: tuple[str, ...] = ("missing-reasoning",)
     # The error that the conversation ended on.
     error: str = ""
 
@@ -52,6 +54,10 @@ class History:
         own = DIALECTS[self.dialect]
         body = {own.history_key: self.wire}
         return body if dialect.id == own.id else convert(body, own, dialect).body
+
+
+# A coding agent stores fields of its own, which it strips or which only its own server takes.
+UNJUDGED_IN_SESSIONS = ("missing-reasoning", "unknown-field")
 
 
 def objects(value: object) -> list[JSONObject]:

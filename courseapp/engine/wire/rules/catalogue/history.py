@@ -139,10 +139,10 @@ RULES = (
     Rule(
         id="roles-not-alternating",
         title="This server wants the user and the model to take turns",
-        cause="Two messages in a row have one role, as after trimming or a reply that was never "
-        "stored. A chat template with no place for results says the same of a `tool` message.",
-        fix="Join neighbouring messages of one role. If only requests with results fail, use a "
-        "model or a template that takes tools.",
+        cause="Two messages in a row have one role, or the history ends on the model's turn. A "
+        "chat template with no place for results says the same of a `tool` message.",
+        fix="Join neighbouring messages of one role, and end on the user or a result. If only "
+        "requests with results fail, use a model or a template that takes tools.",
         lesson="the-loop-in-production",
         passage="trimming",
         default=None,
