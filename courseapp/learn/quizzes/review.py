@@ -61,7 +61,8 @@ def review_queue(record: Record) -> list[Review]:
         histories[blank.question] = sorted(tries, key=lambda each: each.created_at)
     questions = catalogue().questions
     reviews = (_schedule(questions[id], histories[id]) for id in histories if id in questions)
-    return sorted(filter(None, reviews), key=lambda review: review.due)
+    # An exam's blanks all fall due at once, and every page must put them in the same order.
+    return sorted(filter(None, reviews), key=lambda review: (review.due, review.question.id))
 
 
 def due_after(queue: list[Review], question: Question) -> list[Review]:

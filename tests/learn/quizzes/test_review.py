@@ -116,3 +116,12 @@ def test_skipping_goes_through_every_due_question_before_any_comes_round_again(l
         visited.append(learner.get(visited[-1]).context["due"][0].url)
     assert len(set(visited)) == 4
     assert visited[-1] == visited[0]
+
+
+def test_skipping_goes_through_an_exams_blanks_though_they_fall_due_together(learner):
+    submit(learner, f"exam.{start_exam(learner).token}", {}, **{"with-gaps": "1"})
+    wait(days=1)
+    visited = [learner.get("/review/").context["due"][0].url]
+    for _ in range(11):
+        visited.append(learner.get(visited[-1]).context["due"][0].url)
+    assert len(set(visited)) == 12
