@@ -15,7 +15,9 @@ function onKey(event) {
   const step = { j: 1, k: -1 }[event.key.toLowerCase()];
   if (step) {
     const places = radios("place");
-    choose(places[Math.max(places.findIndex((each) => each.checked) + step, 0)]);
+    const at = places.findIndex((each) => each.checked);
+    // The first K starts from the end.
+    choose(at < 0 && step < 0 ? places.at(-1) : places[at + step]);
   } else if (/^[1-9]$/.test(event.key)) {
     choose(radios("named")[event.key - 1]);
   }

@@ -36,6 +36,15 @@ def tampered(*actions: Tamper) -> Break:
     return apply
 
 
+def lose_call(request: Request, dice: Random) -> None:
+    """Leave out one turn's calls, or trim the history to just after the first turn's."""
+    turns = [at for at, each in enumerate(request.messages) if each.calls]
+    if dice.random() < 0.3:
+        del request.messages[: turns[0] + 1]
+    else:
+        del request.messages[dice.choice(turns)]
+
+
 def repeat_result(request: Request, dice: Random) -> None:
     at = dice.choice([at for at, each in enumerate(request.messages) if each.results])
     request.messages.insert(at, deepcopy(request.messages[at]))

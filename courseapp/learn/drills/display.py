@@ -25,13 +25,16 @@ def question_context(drill: Drill) -> dict[str, Any]:
 
 def solution_context(drill: Drill, attempt: DrillAttempt) -> dict[str, Any]:
     finding, refusal = drill.finding, drill.refusal
-    diff = unified_diff(drill.body, drill.sound_body)
+    # Without the two lines that would name files.
+    diff = unified_diff(drill.body, drill.sound_body)[2:]
     return {
         "attempt": attempt,
         "named": KINDS.get(attempt.named),
         "misplaced": attempt.place and attempt.place not in drill.faulty_places,
         "explanation": finding.explanation if finding else drill.kind.explanation,
         "rule": finding and RULES[finding.rule],
+        "fix": finding and finding.fix,
+        "first_fault": next((key for key in drill.places if key in drill.faulty_places), ""),
         "refusal": refusal,
         "diff": diff and render_code("\n".join(diff), "diff", title="The mend"),
     }

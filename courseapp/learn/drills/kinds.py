@@ -23,6 +23,8 @@ class Kind:
     resembles: tuple[str, ...] = ()
     # For a fault that no rule explains.
     explanation: str = ""
+    # Where the rule's own does not fit this way of breaking it.
+    cause: str = ""
 
 
 # A call whose result has no id, or a repeated id, is in effect unanswered as well.
@@ -41,7 +43,7 @@ LOUD = (
         tampered("drop-result", "interrupt"),
         ("unanswered-call", "result-count-mismatch"),
     ),
-    Kind("orphan-result", "A result has lost its call", tampered("trim"), ("orphan-result",)),
+    Kind("orphan-result", "A result has lost its call", breaks.lose_call, ("orphan-result",)),
     Kind(
         "wrong-id",
         "A result quotes the wrong id",
@@ -134,6 +136,8 @@ LOUD = (
         ("invalid-schema",),
         "declarations",
         resembles=("strict-schema",),
+        cause="The schema was typed by hand or built from a language's own type names, and nothing "
+        "validated it.",
     ),
     Kind(
         "strict-schema",

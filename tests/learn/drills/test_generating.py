@@ -13,6 +13,7 @@ from courseapp.engine.wire.transcript import Call, Result
 from courseapp.learn.drills.generating import (
     ERROR,
     LEVELS,
+    LONG,
     SEEDS,
     SILENT_LEVEL,
     kind_at,
@@ -57,6 +58,8 @@ def test_a_drill_has_the_fault_that_it_claims_and_no_other(drill):
     assert drill.options.count(drill.kind) == 1
     assert len(drill.options) >= 3
     offered = {kind.id for kind in drill.options}
+    if drill.level is LONG:
+        assert sum(isinstance(part, Call) for part in drill.request.parts()) >= 3
     if drill.level is not ERROR:
         assert [k for k in drill.options if k != drill.kind and broken & set(k.rules)] == []
         if "arguments" in drill.kind.id:

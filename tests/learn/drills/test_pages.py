@@ -41,6 +41,12 @@ def test_the_solution_gives_the_providers_words_and_the_mend(learner):
     assert '<span class="gi">+' in page
 
 
+def test_the_cause_and_the_fix_are_those_of_the_fault_shown(learner):
+    page = answer(learner, next(drills_of("invalid-schema"))).text
+    assert "nothing validated it" in page
+    assert "Correct the schema" in page
+
+
 def test_the_right_name_at_the_wrong_place_is_wrong(learner):
     page = answer(learner, next(drills_of("result-wrong-type")), place="messages[1]").text
     assert "You named the fault, but it is not at <code>messages[1]</code>" in page
