@@ -15,6 +15,8 @@ from courseapp.web.waiting import taking_turns
 LARGE_BODY = 256 * 1024
 # Requests that one heavy pool holds, running or queued. Any more are told that it is busy.
 LONGEST_QUEUE = 200
+# Pages are short and bound by the processor. The spare threads wait on the database.
+PAGE_THREADS = 8
 
 logger = logging.getLogger(__name__)
 
@@ -82,8 +84,7 @@ class ProcessPool(Pool):
 
 class Pools:
     def __init__(self, application: WSGIApplication) -> None:
-        # Pages are short and bound by the processor. The spare threads wait on the database.
-        self.pages = Pool(application, threads=8)
+        self.pages = Pool(application, PAGE_THREADS)
         self.large = ProcessPool(application)
         self.posts_below = {
             "/playground/": HeavyPool(application, waiting=47),  # For a real model.

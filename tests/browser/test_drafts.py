@@ -92,8 +92,11 @@ def test_a_question_follows_the_switch_until_it_is_begun(page):
 
 
 def test_a_tab_opened_before_signing_in_can_still_save_and_submit(page):
-    page.goto(CHECKPOINT.url)
+    # The page saves the reading place, and sign-up then asks whose that is.
+    with page.expect_response("**/reading/"):
+        page.goto(CHECKPOINT.url)
     tab = second_tab(page, "/account/sign-up/")
+    tab.get_by_label("Yes, add it to my account").check()
     tab.get_by_label("Name").fill("Two Tabs")
     tab.get_by_label("Password").fill(PASSWORD)
     tab.get_by_role("button", name="Make my account").click()

@@ -1,16 +1,17 @@
 from playwright.sync_api import expect
 
+from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
 from tests.browser.accessibility import assert_accessible
 from tests.browser.answering import enter, enter_solution, solve, wrong_answer
 
 
 def take_lessons(page):
-    for checkpoints in catalogue().checkpoints.values():
+    for lesson in load_lessons():
         page.goto("/")
         page.locator(".next-step").click()
         page.wait_for_url("**/lessons/**")
-        for checkpoint in checkpoints.values():
+        for checkpoint in catalogue().checkpoints[lesson.slug].values():
             solve(page, checkpoint)
         expect(page.locator(".lesson-score")).to_contain_text("Lesson passed")
     assert_accessible(page)

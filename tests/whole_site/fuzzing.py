@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.reading import as_text
 from courseapp.engine.mock.serving.behaviours import MODELS
+from courseapp.engine.mock.serving.failures import BROKEN_STREAMS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.history import exchanges
 from courseapp.engine.runtime.scenarios import play
@@ -45,6 +46,12 @@ QUERY = {
     "seen": "1",
     "q": "tool",
 }
+# The others answer with a provider's 5xx on purpose, which could hide one of ours.
+MODELS_WITHOUT_5XX = [
+    name
+    for name in MODELS
+    if name.removeprefix("mock-") not in ("overloaded", "server-error", *BROKEN_STREAMS)
+]
 HTMX = {"HX-Request": "true", "HX-Target": "bench"}
 
 
@@ -201,7 +208,7 @@ class Targets:
         dialect = dice.choice(list(DIALECTS.values()))
         events = play(dice.choice(SCENARIOS), dialect)
         request = dice.choice(exchanges(events, dialect)).request
-        model = dice.choice(["mock"] * len(MODELS) + list(MODELS))
+        model = dice.choice(["mock"] * len(MODELS_WITHOUT_5XX) + MODELS_WITHOUT_5XX)
         return dialect, replace(request, model=model, stream=dice.random() < 0.3)
 
     def _call(self, browser, url, text):

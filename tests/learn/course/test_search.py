@@ -46,6 +46,17 @@ def test_an_error_that_is_not_about_the_transcript_says_so(learner):
     assert "Nothing matches" not in page
 
 
+@pytest.mark.parametrize("first_line", [0, 1])
+@pytest.mark.parametrize(
+    "message", ["tools: Tool names must be unique.", "Tool names must be unique"]
+)
+def test_a_traceback_is_read_after_the_search_box_has_joined_its_lines(first_line, message):
+    pasted = " ".join((TRACEBACK % message).splitlines()[first_line:]).strip()
+    assert [each.match.rule.id for each in search(pasted, limit=5).causes] == [
+        "duplicate-tool-name"
+    ]
+
+
 def test_a_tracebacks_source_lines_are_not_taken_for_its_error():
     source = '  File "a.py", line 3, in ask\n    retry_on("rate_limit_exceeded")\nKeyError: 0'
     assert search(source, limit=5).failure is None

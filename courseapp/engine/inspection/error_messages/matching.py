@@ -22,6 +22,8 @@ from courseapp.engine.wire.rules.rule import Rule
 _VARIABLE = re.compile(r"\{[a-z_]+\}|https?://\S+")
 # Each template has words of its own, so what gives its error away is the engine that raised it.
 _TEMPLATE = re.compile(r"jinja ?exception|jinja template|template ?error|raise_exception\(", re.I)
+# People quote a message without the path that opens it, such as "tools: ".
+_OPENING_PATH = re.compile(r"[a-z][\w.{}]*: (?=[^{]{24})")
 _RUN = 12
 # In runs: enough of a message to be sure of it, and enough to be worth suggesting.
 _MOSTLY, _PLENTY, _FEWEST = 0.75, 60, 18
@@ -133,7 +135,8 @@ def _known_messages() -> list[_Known]:
     known = []
     # A rule's ordinary form is likelier than a variant of another that has the same message.
     for key, whose, template in sorted(dict.fromkeys(messages), key=lambda each: "/" in each[0]):
-        pieces = list(map(letters, _VARIABLE.split(template)))
+        path = None if field_errors.is_one(template) else _OPENING_PATH.match(template)
+        pieces = list(map(letters, _VARIABLE.split(template[path.end() if path else 0 :])))
         if sum(map(len, pieces)) >= _RUN:
             runs = frozenset(run for piece in pieces for run in _runs(piece))
             known.append(_Known(key.partition("/")[0], whose, template, pieces, runs))

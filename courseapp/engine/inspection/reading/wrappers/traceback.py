@@ -4,7 +4,10 @@ import re
 
 from courseapp.engine.inspection.reading.wrappers.excerpt import Excerpt
 
-_FRAME = re.compile(r'^([ |]*+)File "[^\n]{1,500}", line \d+.*+(?:\n\1 .*+)*+', re.M)
+# A search box joins a traceback's lines, so a line that goes on past its frame is left alone.
+_FRAME = re.compile(
+    r'^([ |]*+)File "[^"\n]{1,500}+", line \d++(?:,? in \S++)?[ \r]*+$(?:\n\1 .*+)*+', re.M
+)
 # IPython and Rich number their lines of source.
 _NUMBERED = re.compile(r"^(?:-++>)?[ │❱]++\[?\d++[ \]].*+", re.M)
 _HEADING = re.compile(r"(?:  |─ )Traceback \(most recent call last\)(?: ─|$)", re.M)
