@@ -36,6 +36,8 @@ tables:
       - {id: strict-optional, label: Optional properties}
       - {id: strict-bounds, label: Bounds on numbers}
       - {id: strict-recursion, label: Recursive schemas}
+      - {id: strict-one-of, label: oneOf}
+      - {id: strict-size, label: Size}
 
   - id: calls
     title: The call

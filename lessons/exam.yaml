@@ -297,7 +297,7 @@ questions:
     request: 2
     ids: hidden
     prompt: These outputs were appended as the tools finished. Which call's id must each one carry?
-    explanation: Finishing order says nothing about which call an output belongs to.
+    explanation: Finishing order says nothing about which call an output belongs to. Label each, and send them in call order.
 
   - id: exam-write-chat-parallel
     lesson: reading-the-reply

@@ -199,7 +199,7 @@ terms:
     see: the-loop-in-production#trimming
   - id: structured-output
     term: structured output
-    also: [typed answer, JSON mode]
+    also: [typed answer]
     definition: >
       A final answer that is JSON of a shape that you chose, asked for natively on the request or through an output tool.
     see: structured-output

@@ -80,7 +80,7 @@ checkpoints:
         hint: These are not in call order, so read what each result says.
         explanation: >-
           You could work it out because these tools return different things. Three results from one tool would look
-          alike, which is why the id is attached when the tool runs.
+          alike, which is why the id is attached when the tool runs. Put them back in call order before you send them.
 
       - id: write-parallel-results
         kind: write
@@ -93,7 +93,7 @@ checkpoints:
         hint: In this dialect three results are {{parallel-results}}. Each quotes its call's id in {{result-id}}.
         explanation: >-
           Every call is answered in the same request, here as {{parallel-results}}. Each result carries its call's
-          id.
+          id, and they go in call order.
 
   - id: streams
     title: Streams and cut-off calls

@@ -127,8 +127,8 @@ checkpoints:
         dialect: openai-chat
         rule: orphan-result
         prompt: >-
-          This history was shortened to fit a budget, and the request is refused. Point at the part that should have
-          gone too.
+          This history was shortened to fit a budget, and the request is refused. Point at the part that the
+          provider objects to.
         hint: Which message makes no sense without one that came before it?
         explanation: The cut took a call and left its result. They have to be kept or dropped together.
 
@@ -164,7 +164,7 @@ checkpoints:
         request: 2
         rule: unanswered-call
         prompt: A worker was killed while it was saving results. Point at the call that makes this request fail.
-        hint: Pair them by {{result-id}}. The results are in the order that they finished.
+        hint: Pair them by {{result-id}}. Counting from the top will mislead you.
         explanation: >-
           Two results out of three is not enough. Give this call an error result that says it was interrupted.
 

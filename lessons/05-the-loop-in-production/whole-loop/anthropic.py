@@ -34,7 +34,8 @@ def run(history, user, model="mock", max_steps=8, token_budget=20_000):
         if body["stop_reason"] not in ("end_turn", "tool_use"):
             return f"Stopped: unfinished reply ({body['stop_reason']})."
 
-        blocks = body["content"]
+        if not (blocks := body["content"]):  # an empty turn cannot be sent back
+            return "Stopped: empty reply."
         history.append({"role": "assistant", "content": blocks})
         if not calls_in(blocks):
             return "".join(block.get("text", "") for block in blocks)

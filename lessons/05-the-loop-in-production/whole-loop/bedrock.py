@@ -28,6 +28,8 @@ def run(history, user, model="mock", max_steps=8, token_budget=20_000):
             return f"Stopped: unfinished reply ({body['stopReason']})."
 
         reply = body["output"]["message"]
+        if not reply["content"]:  # an empty turn cannot be sent back
+            return "Stopped: empty reply."
         history.append(reply)
         if not calls_in(reply):
             return "".join(block.get("text", "") for block in reply["content"])

@@ -16,7 +16,7 @@ def result(call, text):
 
 
 def calls_in(turn):
-    parts = turn.get("parts", [])
+    parts = turn["parts"]
     return [part["functionCall"] for part in parts if "functionCall" in part]
 
 
@@ -30,10 +30,12 @@ def run(history, user, model="mock", max_steps=8, token_budget=20_000):
         if (finish := candidate.get("finishReason")) != "STOP":
             return f"Stopped: unfinished reply ({finish})."
 
-        reply = candidate["content"]
+        reply = candidate.get("content", {})
+        if not reply.get("parts"):  # an empty turn cannot be sent back
+            return "Stopped: empty reply."
         history.append(reply)  # whole, with any thought signatures
         if not calls_in(reply):  # STOP is also what a call ends with
-            return "".join(p.get("text", "") for p in reply.get("parts", []))
+            return "".join(p.get("text", "") for p in reply["parts"])
         history.append({"role": "user", "parts": [  # together, in call order
             result(c, execute(c["name"], json.dumps(c.get("args", {})), user))
             for c in calls_in(reply)

@@ -28,7 +28,7 @@ def run(history, user, model="mock", max_steps=8, token_budget=20_000):
         reply = choice["message"]
         history.append(reply)
         if not reply.get("tool_calls"):
-            return reply["content"]
+            return reply["content"] or reply.get("refusal")
         for call in reply["tool_calls"]:  # results go back in call order
             function = call["function"]
             text = execute(function["name"], function["arguments"], user)

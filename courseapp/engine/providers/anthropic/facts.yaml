@@ -7,6 +7,8 @@ strict-objects: required
 strict-optional: allowed
 strict-bounds: refused
 strict-recursion: refused
+strict-one-of: refused; use `anyOf`
+strict-size: 20 tools, 24 optional and 16 union parameters in a request
 call: '`tool_use`'
 result: '`tool_result`'
 result-type: a string, or blocks

@@ -8,6 +8,8 @@ strict-objects: unverified
 strict-optional: unverified
 strict-bounds: refused on Claude
 strict-recursion: unverified
+strict-one-of: unverified
+strict-size: as Anthropic, on Claude
 call: '`toolUse`'
 result: '`toolResult`'
 result-type: a list of blocks

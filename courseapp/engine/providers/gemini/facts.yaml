@@ -8,6 +8,8 @@ strict-objects: does not apply
 strict-optional: does not apply
 strict-bounds: does not apply
 strict-recursion: does not apply
+strict-one-of: does not apply
+strict-size: does not apply
 call: '`functionCall`'
 result: '`functionResponse`'
 result-type: an object

@@ -7,6 +7,8 @@ strict-objects: required
 strict-optional: none; allow `null` instead
 strict-bounds: allowed
 strict-recursion: allowed
+strict-one-of: refused; use `anyOf`
+strict-size: 5,000 properties, 10 levels
 call: '`tool_calls`'
 result: '`"role": "tool"`'
 result-type: a string, or text parts
