@@ -39,6 +39,8 @@ class Code:
     by_dialect: Mapping[str, str] = field(default_factory=dict, hash=False)
     # The author's reason why it cannot run in the page.
     terminal: str = ""
+    # In place of the language's name, on a block that is only shown.
+    title: str = ""
 
     def title_in(self, dialect_id: str) -> str:
         if not self.by_dialect or dialect_id in self.by_dialect:
@@ -125,14 +127,13 @@ class _Parser:
         raise self.error(number, f"this code block is never closed; end it with {fence['ticks']}")
 
     def snippet(self, number: int, language: str, text: str, options: dict[str, str]) -> Code:
-        if options and language != "python":
-            raise ValueError("only a python block takes options")
-        check_options(options, ("from", "terminal"))
+        check_options(options, ("from", "terminal") if language == "python" else ("title",))
         if "from" in options and text.strip():
             raise ValueError("a block that comes from files is left empty")
         by_dialect = self.parts(options["from"]) if "from" in options else {}
         source = next(iter(by_dialect.values()), dedent(text))
-        return Code(number, language, source, by_dialect, options.get("terminal", ""))
+        terminal, title = options.get("terminal", ""), options.get("title", "")
+        return Code(number, language, source, by_dialect, terminal, title)
 
     def parts(self, reference: str) -> dict[str, str]:
         """Read `folder#part` from the folder's file for each dialect."""

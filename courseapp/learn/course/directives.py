@@ -34,7 +34,7 @@ def payload(page: Renderer, directive: Directive) -> str:
         id=page.claim(directive.options.get("id", f"payload-{directive.line}")),
         content=excerpt.render(),
         caption=page.markdown(_caption(directive)),
-        findings=[(RULES[finding.rule], finding) for finding in excerpt.findings],
+        rules=[RULES[id] for id in dict.fromkeys(each.rule for each in excerpt.findings)],
     )
 
 
@@ -58,6 +58,23 @@ def figure(page: Renderer, directive: Directive) -> str:
         content=FIGURES[directive.name](spec, dialect),
         caption=page.markdown(caption),
     )
+
+
+def tabs(page: Renderer, directive: Directive) -> str:
+    legend = _options(directive, "title").get("title")
+    payloads = [
+        each
+        for each in directive.body
+        if isinstance(each, Directive) and each.name == "payload" and "title" in each.options
+    ]
+    if not (legend and 2 <= len(payloads) == len(directive.body) <= 6):
+        raise ValueError("tabs need a title, and hold two to six payloads, each with a title")
+    panels = [
+        {"label": each.options["title"], "open": each is payloads[0], "html": page.render([each])}
+        for each in payloads
+    ]
+    context = {"id": f"tabs-{directive.line}", "legend": legend, "tabs": panels}
+    return render_to_string("figures/tabs.html", context)
 
 
 def note(page: Renderer, directive: Directive) -> str:
@@ -130,7 +147,17 @@ def checkpoint(page: Renderer, directive: Directive) -> str:
 
 DIRECTIVES: dict[str, Draw] = dict.fromkeys(FIGURES, figure) | {
     draw.__name__.replace("_", "-"): draw
-    for draw in (payload, note, experiment, only, dialects, field_guide, signature, checkpoint)
+    for draw in (
+        payload,
+        tabs,
+        note,
+        experiment,
+        only,
+        dialects,
+        field_guide,
+        signature,
+        checkpoint,
+    )
 }
 
 

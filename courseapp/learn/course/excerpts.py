@@ -15,14 +15,16 @@ from courseapp.engine.runtime.history import Exchange, exchanges
 from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.engine.wire import rules
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.findings import Finding, format_path
 from courseapp.engine.wire.transcript import Message, Reply, Request
+from courseapp.engine.wire.transcript import Path as WirePath
 from courseapp.learn.course.codec_facts import usage_key
 from courseapp.learn.course.written_requests import send_written
 from courseapp.web.figures.locate import pruned_to
+from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
 
-_SHARED_OPTIONS = ("show", "n", "tool", "dialect", "title")
+_SHARED_OPTIONS = ("show", "n", "tool", "dialect", "title", "focus")
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,13 @@ class Excerpt:
     value: Any
     previous: Any = None
     findings: tuple[Finding, ...] = ()
+    focus: tuple[WirePath, ...] = ()
 
     def render(self) -> SafeString:
         marks = {finding.path: finding.explanation for finding in self.findings}
-        return render_payload(self.value, title=self.title, previous=self.previous, marks=marks)
+        return render_payload(
+            self.value, title=self.title, previous=self.previous, marks=marks, focus=self.focus
+        )
 
 
 def pick(options: Mapping[str, str], dialect: Dialect, folder: Path | None = None) -> Excerpt:
@@ -61,7 +66,15 @@ def pick(options: Mapping[str, str], dialect: Dialect, folder: Path | None = Non
     excerpt = show(_Place(run, _index(run, options), options))
     # A written request is no step of a run, so it has no number.
     title = excerpt.title if "scenario" in options else re.sub(r"( in \w+)? 1\b", "", excerpt.title)
-    return replace(excerpt, title=f"{options.get('title', title)} · {(server or dialect).label}")
+    title = f"{options.get('title', title)} · {(server or dialect).label}"
+    return replace(excerpt, title=title, focus=_focus(excerpt.value, options.get("focus")))
+
+
+def _focus(value: Any, written: str | None) -> tuple[WirePath, ...]:
+    if not written:
+        return ()
+    shown = {format_path(line.path): line.path for line in lines(value) if line.path}
+    return tuple(look_up(path, shown, "line of the payload") for path in written.split(","))
 
 
 @dataclass(frozen=True)

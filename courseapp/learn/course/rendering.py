@@ -81,11 +81,11 @@ class Renderer:
             case Prose():
                 kind, html = "prose", str(self.markdown(block))
             case Code(language="output"):
-                kind, html = "output", render_code(block.source, title="Output")
+                kind, html = "output", render_code(block.source, title=block.title or "Output")
             case Code(language="python"):
                 kind, html = "snippet", self.script.render_next(block, self.dialect.id)
             case Code():
-                kind, html = "snippet", render_code(block.source, block.language)
+                kind, html = "snippet", render_code(block.source, block.language, title=block.title)
             case Directive():
                 draw = look_up(block.name, self.directives, "directive")
                 kind, html = f"has-{block.name}", draw(self, block)

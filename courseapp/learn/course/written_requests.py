@@ -29,7 +29,8 @@ def send_written(folder: Path, name: str, dialect: Dialect, model: str | None) -
     sent.model = request.model
     outcome = provider.answer(sent, dialect)
     if isinstance(outcome, Reply):
-        exchange.reply = outcome
+        # Read back from the wire, where a compatible server adds fields of its own to the turn.
+        exchange.reply = dialect.decode_reply(dialect.encode_reply(outcome, sent))
     elif isinstance(outcome, provider.Refused):
         exchange.refusal = outcome.refusal
     return exchange

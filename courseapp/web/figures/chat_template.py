@@ -38,7 +38,8 @@ def template(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
     def as_json(title: str, messages: list[Message]) -> partial[SafeString]:
         body = dialect.encode_request(Request(messages=messages))
-        return partial(render_payload, body[dialect.history_key], title=title)
+        history = body[dialect.history_key]
+        return partial(render_payload, history if history[1:] else history[0], title=title)
 
     sent = {key: first.request_json[key] for key in (dialect.history_key, "tools")}
     steps = {
@@ -59,7 +60,7 @@ def template(spec: FigureSpec, dialect: Dialect) -> SafeString:
     frames = [Frame(role, *step) for role, step in zip(roles, steps.items(), strict=True)]
     stage = spec.render("template", stages=_STAGES)
     label = "A request becoming text, and text becoming calls"
-    return render_player(stage, frames, id=f"{spec.id}-player", label=label, variant="short")
+    return render_player(stage, frames, id=f"{spec.id}-player", label=label, variant="stacked")
 
 
 def prompt(request: Request) -> str:

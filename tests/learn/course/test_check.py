@@ -43,6 +43,7 @@ def test_a_sound_course_has_no_problems(course):
         ("::: only\n:::", 8, "either dialects or except"),
         ("::: payload show=call\n:::", 8, "needs scenario"),
         ("::: payload scenario=none show=call\n:::", 8, "there is no scenario 'none'"),
+        ("::: tabs title=Which\nText.\n:::", 8, "two to six payloads"),
         ("::: sequence\n:::", 8, "needs a scenario"),
         ("::: sequence scenario=none\n:::", 8, "there is no scenario 'none'"),
         ("::: cost scenario=none tool=x\n:::", 8, "there is no option 'tool'"),

@@ -63,6 +63,17 @@ def test_a_refusal_and_its_findings_are_found_without_a_number():
     assert "marked" in findings.render()
 
 
+def test_focus_lights_up_a_line_and_must_name_one_that_is_there():
+    lit = [
+        line
+        for line in shown("result", focus="content").render().split('<span class="l ')
+        if "focus" in line
+    ]
+    assert ["units" in line for line in lit] == [True]
+    with pytest.raises(ValueError, match="did you mean 'content'"):
+        shown("result", focus="contents")
+
+
 def test_a_fixed_dialect_wins_over_the_readers():
     options = {"scenario": "round-trip", "show": "stop", "dialect": "anthropic"}
     assert pick(options, DIALECTS["gemini"]).value == {"stop_reason": "tool_use"}

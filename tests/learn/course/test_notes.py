@@ -3,6 +3,7 @@
 import doctest
 import json
 import os
+import re
 import subprocess
 import sys
 from itertools import chain
@@ -18,13 +19,15 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.history import exchanges
 from courseapp.engine.runtime.scenarios import play
 from courseapp.learn.course.blocks import Code, walk
-from courseapp.learn.course.lessons import find_text, load_notes, note_folders
+from courseapp.learn.course.excerpts import pick
+from courseapp.learn.course.lessons import find_text, load_lessons, load_notes, note_folders
 from courseapp.learn.course.search import search
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.practice.traffic.snippets import FRAMEWORKS
 from courseapp.web.figures import chat_template
 from tests.learn.course.snippets import run_snippets
 from tests.learn.quizzes.course import submit
+from tests.practice.traffic.test_snippets import ENVIRONMENT, install_vercel
 
 every_note = pytest.mark.parametrize("slug", [folder.name[3:] for folder in note_folders()])
 # Hugging Face's TRL ships open models' own templates. Its dependencies are gigabytes, and unneeded.
@@ -50,6 +53,33 @@ def test_a_note_is_short_and_has_a_snippet_and_questions(slug, learner):
 def test_a_notes_snippets_run_and_print_what_it_says(slug, server):
     note = find_text(slug)
     run_snippets(note.blocks, note.file, server.url)
+
+
+@every_note
+def test_a_lesson_leads_to_the_note(slug):
+    link = f"]({find_text(slug).url}"
+    assert any(link in lesson.file.read_text("utf-8") for lesson in load_lessons())
+
+
+@pytest.mark.parametrize(
+    ("server", "field"), [("deepseek", "reasoning_content"), ("gemini", "thought_signature")]
+)
+def test_a_compatible_servers_turn_is_shown_with_its_reasoning_state(server, field):
+    options = {"request": "first", "show": "call", "server": server}
+    turn = pick(options, DIALECTS["openai-chat"], find_text("compatible-servers").folder).value
+    assert f'"{field}"' in json.dumps(turn)
+
+
+def test_each_frameworks_traffic_has_a_tab_and_the_first_is_open(learner):
+    page = learner.get("/notes/under-your-framework/").text
+    assert re.findall(r'-tab" autocomplete="off"( checked)?>([\w ]+)<', page) == [
+        (" checked", "LangChain"),
+        ("", "Pydantic AI"),
+        ("", "OpenAI Agents"),
+        ("", "Strands"),
+        ("", "LiteLLM"),
+        ("", "Vercel AI SDK"),
+    ]
 
 
 def test_a_note_is_no_lesson_and_a_lesson_is_no_note(learner):
@@ -117,17 +147,29 @@ def test_provider_run_tools_are_written_as_the_sdks_type_them(file, history, ite
         assert whole(adapter.validate_python(values)) == values
 
 
-@pytest.mark.parametrize("name", ["pydantic-ai", "openai-agents", "langchain", "strands"])
-def test_the_traffic_shown_is_what_the_framework_sends(name, mock_llm):
+@pytest.mark.parametrize("name", FRAMEWORKS)
+def test_the_traffic_shown_is_what_the_framework_sends(name, mock_llm, tmp_path):
     """After an upgrade of a framework, run this with CAPTURE=1, and reread the note."""
     [file] = find_text("under-your-framework").folder.glob(f"{name}.*.json")
-    program = [sys.executable, "-c", FRAMEWORKS[name].source(mock_llm.url)]
-    subprocess.run(program, check=True, capture_output=True, timeout=120)
+    framework = FRAMEWORKS[name]
+    if framework.language == "javascript":
+        install_vercel(tmp_path)
+    (tmp_path / framework.file).write_text(framework.source(mock_llm.url), "utf-8")
+    program = [sys.executable if framework.language == "python" else "node", framework.file]
+    subprocess.run(
+        program,
+        cwd=tmp_path,
+        env=ENVIRONMENT | {"HOME": str(tmp_path)},
+        check=True,
+        capture_output=True,
+        timeout=120,
+    )
 
     sent = mock_llm.requests[-1].body
     if os.environ.get("CAPTURE"):
         file.write_text(json.dumps(sent, indent=2) + "\n", "utf-8")
-    assert json.loads(file.read_text("utf-8")) == sent
+    dialect = DIALECTS[file.suffixes[0][1:]]
+    assert pick({"request": name, "show": "request"}, dialect, file.parent).value == sent
 
 
 @pytest.fixture(scope="module")

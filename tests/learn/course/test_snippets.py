@@ -44,7 +44,7 @@ def test_a_snippet_from_files_follows_the_dialect_and_keeps_its_edits_apart(cour
         (fenced("", options="from=boil#pour"), "# %% pour\n(", "is not Python"),
         (fenced("1", options="from=boil#pour"), "# %% pour\n1", "is left empty"),
         (fenced("1", options="form=boil"), "", "'from'"),
-        ("```json terminal=no\n1\n```", "", "only a python block"),
+        ("```json terminal=no\n1\n```", "", "there is no option 'terminal'"),
         ("::: experiment\n:::", "", "says what to change"),
     ],
 )
