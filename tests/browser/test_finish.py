@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.school.accounts.people import PASSWORD
 
 LESSON = "/lessons/round-trip/"
-TRACEBACK = "Traceback (most recent call last):  File x.py " * 30 + "Tool names must be unique"
+TRACEBACK = "Traceback (most recent call last): x.py " * 30 + "tools: Tool names must be unique."
 FITS_ITS_PLACEHOLDER = """box => {
     box.value = box.placeholder;
     return box.scrollWidth <= box.clientWidth;
