@@ -32,7 +32,8 @@ def progress_of(lab: Lab, endpoint: LabEndpoint | None, chosen: Dialect) -> dict
     """The context for the parts of the page that change."""
     exchanges = list(endpoint.exchanges.all()) if endpoint else []
     rows = list(_rows(lab, endpoint, exchanges[0].dialect if exchanges else chosen.id))
-    shown = read_exchanges([each.capture for each in exchanges])
+    # A lab's model breaks calls on purpose, and echoing one would be warned of as the learner's.
+    shown = read_exchanges([each.capture for each in exchanges], with_warnings=False)
     return {
         "rows": rows,
         "passed": sum(row.state == "passed" for row in rows),

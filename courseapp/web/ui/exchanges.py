@@ -40,6 +40,7 @@ class ShownExchange:
 
     number: int
     capture: Capture
+    with_warnings: bool = True
 
     @cached_property
     def request(self) -> Request | None:
@@ -59,7 +60,8 @@ class ShownExchange:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return findings_in(self.request, self.capture.api) if self.request else []
+        found = findings_in(self.request, self.capture.api) if self.request else []
+        return [each for each in found if self.with_warnings or each.severity == "error"]
 
     @property
     def is_broken(self) -> bool:
@@ -99,8 +101,12 @@ class Notice:
     numbers: list[int] = field(default_factory=list)
 
 
-def read_exchanges(captures: Sequence[Capture], first: int = 1) -> list[ShownExchange]:
-    return [ShownExchange(number, each) for number, each in enumerate(captures, first)]
+def read_exchanges(
+    captures: Sequence[Capture], first: int = 1, *, with_warnings: bool = True
+) -> list[ShownExchange]:
+    return [
+        ShownExchange(number, each, with_warnings) for number, each in enumerate(captures, first)
+    ]
 
 
 def render_exchanges(

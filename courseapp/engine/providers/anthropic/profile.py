@@ -206,6 +206,10 @@ ANTHROPIC = Profile(
         "invalid-schema/root-boolean": Wording(
             "tools.{i}.custom.input_schema: Input does not match the expected shape."
         ),
+        "invalid-schema/root-union": Wording(
+            "tools.{i}.custom.input_schema: input_schema does not support oneOf, allOf, or anyOf "
+            "at the top level"
+        ),
         "invalid-schema/property-name": Wording(
             "tools.{i}.custom.input_schema.properties: Property keys should match pattern "
             "'^[a-zA-Z0-9_.-]{{1,64}}$'"
@@ -239,11 +243,6 @@ ANTHROPIC = Profile(
         ),
     },
     also_seen=(
-        (
-            "invalid-schema",
-            "tools.{i}.custom.input_schema: input_schema does not support oneOf, allOf, or anyOf "
-            "at the top level",
-        ),
         ("altered-reasoning", "The block is bound to a different conversation."),
         (
             "altered-reasoning",

@@ -62,6 +62,14 @@ CHAT = Profile(
         "orphan-result": _CHAT_ORPHAN,
         "orphan-result/wrong-id": _NOT_IN_PREVIOUS,
         "orphan-result/extra": _NOT_IN_PREVIOUS,
+        "missing-call-id": Wording(
+            "Missing parameter 'tool_call_id': messages with role 'tool' must have a "
+            "'tool_call_id'."
+        ),
+        "empty-tool-calls": Wording(
+            "Invalid 'messages[{i}].tool_calls': empty array. Expected an array with minimum "
+            "length 1, but got an empty array instead."
+        ),
         "invalid-call-id/length": Wording(
             "Invalid '{path}': string too long. Expected a string with maximum length 40, but got "
             "a string with length {length} instead."
@@ -85,16 +93,6 @@ CHAT = Profile(
         ("duplicate-call-id", "Duplicate value for 'tool_call_id'"),
         ("result-not-adjacent", "insufficient tool messages following tool_calls message"),
         ("unanswered-call", "insufficient tool messages following tool_calls message"),
-        (
-            "missing-call-id",
-            "Missing parameter 'tool_call_id': messages with role 'tool' must have a "
-            "'tool_call_id'.",
-        ),
-        (
-            "empty-tool-calls",
-            "Invalid 'messages[{i}].tool_calls': empty array. Expected an array with minimum "
-            "length 1, but got an empty array instead.",
-        ),
         ("malformed-arguments", "`arguments` must be valid JSON"),
         ("missing-tools", "'tool_choice' is only allowed when 'tools' are specified"),
         ("malformed-arguments", "Unterminated string starting at"),
