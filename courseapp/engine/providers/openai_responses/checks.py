@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from courseapp.engine.providers import models
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import JSONObject, Message, Node, Opaque, Reasoning, Request
+from courseapp.engine.wire.transcript import (
+    JSONObject,
+    Message,
+    Node,
+    Opaque,
+    Reasoning,
+    Request,
+    Result,
+)
 
 DIALECT = "openai-responses"
 _PREFIXES = {
@@ -15,6 +23,7 @@ _PREFIXES = {
     "function_call_output": "fc",
     "custom_tool_call": "ctc",
 }
+_STATUSES = (None, "in_progress", "completed", "incomplete")
 
 
 def reasons(request: Request) -> bool:
@@ -24,13 +33,15 @@ def reasons(request: Request) -> bool:
 
 
 def item_faults(request: Request) -> Iterator[Fault]:
-    """Yield the faults in each item's id, and in a reasoning item's fields and neighbour."""
+    """Yield the faults in each item's id, a result's fields, and a reasoning item's."""
     items = [_item(message) for message in request.messages]
     for (node, raw), (_, following) in zip(items, [*items[1:], (None, None)], strict=False):
         if "id" in raw:
             yield from _id_faults(node, raw, request)
         if isinstance(node, Reasoning) and raw:
             yield from _reasoning_faults(node, raw, following, request)
+        elif isinstance(node, Result) and raw.get("type") == "function_call_output":
+            yield from _result_faults(node, raw)
 
 
 def _item(message: Message) -> tuple[Node, JSONObject]:
@@ -51,6 +62,19 @@ def _id_faults(node: Node, raw: JSONObject, request: Request) -> Iterator[Fault]
     is_bare = kind == "reasoning" and not raw.get("encrypted_content")
     if request.store is False and (is_bare or kind == "item_reference"):
         yield Fault("unstored-item", node, details={"item": item_id})
+
+
+def _result_faults(result: Result, raw: JSONObject) -> Iterator[Fault]:
+    call_id, output = result.call_id or None, raw.get("output")
+    if (status := raw.get("status")) not in _STATUSES:
+        details = {"value": f"{status!s:.60}"}
+        yield Fault("unknown-field/status", result, ("status",), call_id, details)
+    for index, part in enumerate(output if isinstance(output, list) else ()):
+        if isinstance(part, dict) and part.get("type") in ("text", "output_text"):
+            below = ("output", index, "type")
+            edit = Edit("Gave a result's text the type `input_text`.", below, "input_text")
+            details = {"value": part["type"]}
+            yield Fault("result-wrong-type/text-part", result, below, call_id, details, edit)
 
 
 def _reasoning_faults(

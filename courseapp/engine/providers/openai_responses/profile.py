@@ -74,7 +74,9 @@ RESPONSES = Profile(
         "missing-reasoning/alone": DISPUTED,
         "missing-reasoning/summary": DOCUMENTED,
         "unknown-field": REPORTED,
+        "unknown-field/status": REPORTED,
         "unknown-field/tool": INFERRED,
+        "result-wrong-type/text-part": DOCUMENTED,
         "invalid-item-id": REPORTED,
         "unstored-item": REPORTED,
         "tool-choice-undeclared": REPORTED,
@@ -88,6 +90,10 @@ RESPONSES = Profile(
         "orphan-result/wrong-id": _NO_CALL,
         "orphan-result/extra": _NO_CALL,
         "result-not-adjacent/early": _NO_CALL,
+        "unknown-field/status": Wording(
+            "Invalid value: '{value}'. Supported values are: 'in_progress', 'completed', and "
+            "'incomplete'."
+        ),
         "duplicate-call-id/item": Wording(
             "Duplicate item found with id {item}. Remove duplicate items from your input and try "
             "again."

@@ -14,10 +14,7 @@ from courseapp.learn.quizzes.kinds.scene import value_at
 # inspector can follow a paste that mixes dialects.
 _RESULT_TAGS: dict[str, dict[str, tuple[str, ...]]] = {
     "openai-chat": {"type": ("text",)},
-    "openai-responses": {
-        "type": ("function_call_output", "input_text"),
-        "status": ("in_progress", "completed", "incomplete"),
-    },
+    "openai-responses": {"status": ("in_progress", "completed", "incomplete")},
     "bedrock": {"type": ()},
 }
 

@@ -160,6 +160,22 @@ def test_responses_checks_each_item(items, store, rule, mended):
     assert (repair(body, DIALECTS[RESPONSES]).left == []) == mended
 
 
+@pytest.mark.parametrize(
+    ("fields", "rule", "mended"),
+    [
+        ({"status": "completed", "output": [{"type": "input_text", "text": "4"}]}, None, True),
+        ({"status": "failed"}, "unknown-field", False),
+        ({"output": [{"type": "output_text", "text": "4"}]}, "result-wrong-type", True),
+        ({"output": [{"type": "text", "text": "4"}]}, "result-wrong-type", True),
+    ],
+)
+def test_responses_takes_no_error_flag_and_only_input_in_a_result(fields, rule, mended):
+    body = body_of(RESPONSES, user(), model(call("a")), user(result("a")))
+    body["input"][-1] |= fields
+    assert graded(findings_in(RESPONSES, body)) == ({(rule, "error")} if rule else set())
+    assert (repair(body, DIALECTS[RESPONSES]).left == []) == mended
+
+
 def test_words_are_written_with_the_id_that_their_reasoning_needs():
     assert not findings(RESPONSES, user(), model(Reasoning(signature="c2ln"), "Warm."), user())
 

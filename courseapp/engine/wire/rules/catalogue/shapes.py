@@ -56,6 +56,11 @@ RULES = (
         variants={
             "": Variant("This API has no field `{field}` in this place."),
             "null": Variant("This API has no field `{field}` in this place, even as null."),
+            "status": Variant(
+                "This API has no flag for a failed result, so its `status` cannot be `{value}`.",
+                "Leave `status` out, and say in the output that the tool failed.",
+                special=True,
+            ),
             "message": Variant("This API's messages have no field `{field}`."),
             "tool": Variant(
                 "This API's declarations have no field `{field}`.",

@@ -83,6 +83,11 @@ RULES = (
                 'Send one of them: `is_error: true` and `status: "failed"` mean the same.',
                 special=True,
             ),
+            "text-part": Variant(
+                "A result's text is input to the model, so its type cannot be `{value}`.",
+                "Give the part the type `input_text`, or send the output as a string.",
+                special=True,
+            ),
             "empty-error": Variant(
                 "This result is marked as an error but has no content.",
                 "Say what went wrong, in words that the model can act on.",
