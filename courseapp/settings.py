@@ -52,7 +52,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "django.contrib.staticfiles",
+    "courseapp.hosting.static.StaticFiles",
     "django_htmx",
     "template_partials",
 ]

@@ -2,18 +2,23 @@
 
 import hashlib
 import re
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.contrib.staticfiles.apps import StaticFilesConfig
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# Builds of htmx that django-htmx ships and no page loads.
-_UNUSED = ["htmax*", "htmx-4*", "htmx-2.js", "ext", ".*", "*~"]
 # Only from the same folder, where a relative URL keeps its meaning.
 _IMPORT = re.compile(r'^@import url\("([\w.-]+)"\);$', re.MULTILINE)
+
+
+class StaticFiles(StaticFilesConfig):
+    # With the builds of htmx that django-htmx ships and no page loads.
+    ignore_patterns = [".*", "*~", "htmax*", "htmx-4*", "htmx-2.js", "ext"]
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
@@ -42,19 +47,14 @@ def collect_if_changed() -> None:
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
     # Cleared first, because collectstatic trusts modification times and a downgrade defeats them.
-    call_command(
-        "collectstatic",
-        verbosity=0,
-        interactive=False,
-        clear=root.exists(),
-        ignore_patterns=_UNUSED,
-    )
+    call_command("collectstatic", verbosity=0, interactive=False, clear=root.exists())
     stamp.write_text(fingerprint)
 
 
 def _fingerprint() -> str:
     digest = hashlib.sha256()
-    sources = {name: storage for finder in get_finders() for name, storage in finder.list(_UNUSED)}
+    found = (finder.list(StaticFiles.ignore_patterns) for finder in get_finders())
+    sources = dict(chain.from_iterable(found))
     for name in sorted(sources):
         digest.update(name.encode() + b"\0" + Path(sources[name].path(name)).read_bytes())
     return digest.hexdigest()
