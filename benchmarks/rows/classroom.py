@@ -124,7 +124,8 @@ def _transcript() -> str:
 
 
 def _sign_up(port: int, learner: Visitor) -> bool:
-    fields = {"username": f"Learner{learner.number}", "password": secrets.token_hex()}
+    name, password = f"Learner{learner.number}", secrets.token_hex()
+    fields = {"username": name, "password": password, "work": "mine"}
     return exchange(port, learner.post(reverse("accounts:sign_up"), fields)).status == 302
 
 

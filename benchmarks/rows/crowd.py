@@ -15,6 +15,7 @@ from benchmarks.trial import Trial, at_most, show
 _LEARNERS = 500
 _PAUSE = 5
 _ROUNDS = 6
+_WARMING = 300
 
 
 def run(trial: Trial) -> None:
@@ -26,6 +27,9 @@ def run(trial: Trial) -> None:
             plan.append((offset + _PAUSE * turn, next_action(learner, dice)))
     with course(populated(trial, 10_000)) as server, ThreadPoolExecutor(_LEARNERS) as pool:
         warm_up(server)
+        # A worker's first run, grading and mock call each load something, once.
+        for learner in anonymous(1_000)[-_WARMING:]:
+            send(server.port, next_action(learner, dice))
         start, sent = time.perf_counter(), []
         for due, request in sorted(plan, key=lambda entry: entry[0]):
             time.sleep(max(0, start + due - time.perf_counter()))

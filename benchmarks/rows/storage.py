@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from benchmarks.client import Request, exchange
+from benchmarks.client import FailedError, Request, exchange
 from benchmarks.population import database, finished_lessons, populated
 from benchmarks.servers import public_course
 from benchmarks.trial import Trial, show
@@ -48,6 +48,8 @@ def _measure(
     before = _megabytes(folder)
     with ThreadPoolExecutor(2) as pool:
         statuses = list(pool.map(status, requests))
+    if unexpected := {each for each in statuses if each >= 300} - {413, 429}:
+        raise FailedError(f"{name}: some were answered {unexpected}")
     refused = sum(each in (413, 429) for each in statuses)
     print(f"  {name}: {len(statuses):,} requests")
     show("  accepted", sum(each < 300 for each in statuses))
@@ -58,7 +60,7 @@ def _measure(
 def _write(as_draft: bool, number: int, learner: Visitor | None = None) -> Request:
     sheet, question = open_question(Write)
     text = json.dumps({"role": "user", "content": f"{number}{_PADDING}"}, ensure_ascii=False)
-    fields = {question.field: text, "turn": 0}
+    fields = {question.field: text, "question": question.field, "overwrite": "on"}
     learner = learner or Visitor(2 + number % _CLASS)
     return learner.post(sheet.draft_action if as_draft else sheet.action, fields)
 

@@ -15,8 +15,9 @@ from courseapp.web.waiting import taking_turns
 LARGE_BODY = 256 * 1024
 # Requests that one heavy pool holds, running or queued. Any more are told that it is busy.
 LONGEST_QUEUE = 200
-# Pages are short and bound by the processor. The spare threads wait on the database.
-PAGE_THREADS = 8
+# Pages are bound by the processor: one thread runs while the other waits on the database. With
+# more, a write waits behind each of them for the interpreter, and holds the database meanwhile.
+PAGE_THREADS = 2
 
 logger = logging.getLogger(__name__)
 
@@ -90,6 +91,7 @@ class Pools:
             "/playground/": HeavyPool(application, waiting=47),  # For a real model.
             "/account/": HeavyPool(application, waiting=3),  # For the mail server.
             "/inspector/": HeavyPool(application),
+            "/mock/": Pool(application, threads=1),
         }
 
     def choose(self, method: str, path: str, body_size: int) -> Pool | None:

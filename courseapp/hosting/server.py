@@ -71,11 +71,16 @@ def seconds_to_finish() -> int:
     return _SECONDS_TO_FINISH
 
 
-def _start_worker(module: str) -> Gateway:
+def follow_parent() -> None:
+    """Leave it to the parent to stop this process, and exit if the parent dies."""
     if hasattr(signal, "pthread_sigmask"):
         # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     exit_with_parent()
+
+
+def _start_worker(module: str) -> Gateway:
+    follow_parent()
     return Gateway(import_module(module).application)
 
 

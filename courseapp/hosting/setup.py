@@ -21,9 +21,9 @@ def prepare() -> None:
             if collecting:
                 collecting.result()
     except data_dir.UnwritableError as error:
-        raise CommandError(error) from None
+        raise CommandError(str(error)) from None
     except OSError as error:
-        raise CommandError(data_dir.UnwritableError(settings.DATA_DIR, error)) from None
+        raise CommandError(str(data_dir.UnwritableError(settings.DATA_DIR, error))) from None
     except DatabaseError as error:
         reason = str(error).partition("\n")[0]
         raise CommandError(f"Cannot use the database: {reason}") from None

@@ -2,6 +2,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.management import call_command
 
 from courseapp.hosting import static
 from courseapp.hosting.data_dir import secret_key
@@ -40,6 +41,15 @@ def test_an_edited_static_file_is_collected_again_whatever_its_date(settings, tm
     static.collect_if_changed()
 
     assert (settings.STATIC_ROOT / "site.css").read_text() == "old"
+
+
+def test_djangos_own_collectstatic_works_for_those_who_bring_a_server(settings, tmp_path):
+    settings.STORAGES = {"staticfiles": {"BACKEND": "courseapp.hosting.static.Storage"}}
+    settings.STATICFILES_DIRS, settings.STATIC_ROOT = [], tmp_path
+
+    call_command("collectstatic", interactive=False, verbosity=0)
+
+    assert list(tmp_path.glob("django_htmx/htmx-2.min.*.js"))
 
 
 def test_imported_stylesheets_are_served_inside_their_importer(settings, tmp_path):

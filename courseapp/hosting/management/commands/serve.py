@@ -1,5 +1,7 @@
 import os
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from typing import Any
 
 from django.conf import settings
@@ -31,8 +33,7 @@ class Command(BaseCommand):
         _allow_visitors_to(address)
         self.check(tags=["hosting"])
         try:
-            prepare()
-            _import_before_forking()
+            _prepare_and_import()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
         # Asked again, because the port may have been taken during the set-up.
@@ -54,13 +55,17 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _import_before_forking() -> None:
-    """Import the site once, so that the workers share the time and the memory that it takes."""
+def _prepare_and_import() -> None:
+    """Prepare the data folder on another core, while importing what the workers will share."""
     if not server.FORKS:
+        prepare()
         return
-    # The loop brings LangGraph, which other commands put off and the home page needs.
-    for module in (settings.ROOT_URLCONF, "courseapp.engine.runtime.loop"):
-        import_module(module)
+    with ProcessPoolExecutor(1, get_context("fork"), server.follow_parent) as pool:
+        preparing = pool.submit(prepare)
+        # The loop brings LangGraph, which other commands put off and the home page needs.
+        for module in (settings.ROOT_URLCONF, "courseapp.engine.runtime.loop"):
+            import_module(module)
+        preparing.result()
 
 
 def _allow_visitors_to(address: Address) -> None:
