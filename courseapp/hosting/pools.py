@@ -8,7 +8,7 @@ from threading import Lock
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from courseapp.hosting import errors
-from courseapp.hosting.wsgi_calls import Response, call, call_this_site, exit_with_parent
+from courseapp.hosting.wsgi_calls import Response, call, call_this_site, follow_parent
 from courseapp.web.waiting import taking_turns
 
 # A body over this many bytes is heavy work wherever it is sent.
@@ -74,7 +74,7 @@ class ProcessPool(Pool):
 
     def _call(self, environ: WSGIEnvironment) -> Response:
         if self._process is None:
-            self._process = ProcessPoolExecutor(1, get_context("spawn"), exit_with_parent)
+            self._process = ProcessPoolExecutor(1, get_context("spawn"), follow_parent)
         try:
             return self._process.submit(call_this_site, environ).result()
         except BrokenExecutor:

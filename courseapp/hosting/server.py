@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -19,7 +18,7 @@ from granian.log import LogLevels
 
 from courseapp.hosting.address import Address
 from courseapp.hosting.gateway import Gateway
-from courseapp.hosting.wsgi_calls import exit_with_parent
+from courseapp.hosting.wsgi_calls import follow_parent
 from courseapp.practice.playground.limits import SECONDS as RUN_SECONDS
 
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
@@ -69,14 +68,6 @@ def seconds_to_finish() -> int:
     if settings.MODEL_URL and settings.MODEL_TIMEOUT.isdecimal():
         return _SECONDS_TO_FINISH + RUN_SECONDS + int(settings.MODEL_TIMEOUT)
     return _SECONDS_TO_FINISH
-
-
-def follow_parent() -> None:
-    """Leave it to the parent to stop this process, and exit if the parent dies."""
-    if hasattr(signal, "pthread_sigmask"):
-        # Ctrl-C reaches the parent too, which stops its workers. Told twice, a worker can hang.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    exit_with_parent()
 
 
 def _start_worker(module: str) -> Gateway:

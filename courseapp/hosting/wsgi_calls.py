@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -42,8 +43,11 @@ def call_this_site(environ: WSGIEnvironment) -> Response:
     return call(import_module("courseapp.wsgi").application, environ)
 
 
-def exit_with_parent() -> None:
-    """Make this process exit when its parent does, or it would go on serving old code."""
+def follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and exit when it does, so as not to go on serving old code."""
+    if hasattr(signal, "pthread_sigmask"):
+        # Ctrl-C reaches the parent too, which stops its children. Told twice, a worker can hang.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
