@@ -42,6 +42,7 @@ def lesson_score(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
+@owner_only
 def reading(request: HttpRequest, slug: str) -> HttpResponse:
     lesson, place = _lesson(slug), request.POST.get("place", "")
     if not section_number(lesson, place):

@@ -13,7 +13,6 @@ from courseapp.engine.wire.transcript import Call
 from courseapp.practice.playground.forms import indented
 from courseapp.practice.playground.verdict import Verdict, verdict_on
 from courseapp.practice.playground.viewed_run import ViewedRun
-from courseapp.practice.playground.why import why
 from courseapp.web.ui.messages import appended
 
 _NEXT_STEP = {
@@ -74,10 +73,8 @@ class Controls:
     def is_stuck(self) -> bool:
         """Return whether the mock has just asked for a value, or said that it has no such tool."""
         last = self.viewed.exchanges[-1] if self.phase == "idle" and self.viewed.exchanges else None
-        event = last and self.viewed.events[last.position + 1]
-        return bool(
-            last and isinstance(event, ev.Replied) and why(last, event).explanation.is_stuck
-        )
+        reasons = self.viewed.reasons_for(last) if last else None
+        return bool(reasons and reasons.explanation.is_stuck)
 
     @property
     def has_unused_settings(self) -> bool:

@@ -1,6 +1,6 @@
 """What is on the workbench: a learner's own run, a shared one, or a scenario as scripted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from typing import Literal
@@ -21,6 +21,7 @@ from courseapp.engine.runtime.translation import in_dialect
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.practice.playground import limits
 from courseapp.practice.playground.models import Run
+from courseapp.practice.playground.why import Why, why
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -40,6 +41,7 @@ class ViewedRun:
     run: Run | None = None
     # Of `stored` in the database, when it was read from there.
     size: int = 0
+    _reasons: dict[int, Why] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def events(self) -> list[ev.Event]:
@@ -52,6 +54,13 @@ class ViewedRun:
     @cached_property
     def exchanges(self) -> list[history.Exchange]:
         return history.exchanges(self.events, self.dialect)
+
+    def reasons_for(self, exchange: history.Exchange) -> Why | None:
+        """Return why the model gave its reply, if it did. Each costs two runs of the mock."""
+        event = self.events[exchange.position + 1]
+        if isinstance(event, ev.Replied) and exchange.position not in self._reasons:
+            self._reasons[exchange.position] = why(exchange, event)
+        return self._reasons.get(exchange.position)
 
     @property
     def config(self) -> Config:

@@ -21,7 +21,8 @@ from courseapp.practice.playground.setting_notes import missing_from
 from courseapp.practice.playground.submission import Submission
 from courseapp.practice.playground.viewed_run import ViewedRun, find_run, load_run, own_runs
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import current_learner
+from courseapp.web.learners.identity import current_learner, owner_mark
+from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
 EXAMPLES = ("Is A7 in stock?", "Track the shipment for order 1042.", "Refund 18 on order 1043.")
@@ -30,6 +31,7 @@ _reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @_reads_and_posts
+@owner_only
 def home(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         return _home_page(request)
@@ -50,6 +52,7 @@ def home(request: HtmxRequest) -> HttpResponse:
 
 
 @_reads_and_posts
+@owner_only
 def workbench(request: HtmxRequest, **where: Any) -> HttpResponse:
     viewed = find_run(request, **where)
     if request.method != "POST":
@@ -112,6 +115,7 @@ def _home_page(
         "examples": EXAMPLES,
         "missing": missing_from(current_dialect(request)),
         "nonce": secrets.token_urlsafe(8),
+        "owner": owner_mark(request),
         "starters": catalogue.starters(),
         "lessons": catalogue.by_lesson(),
         "runs": learner.runs.order_by("-updated_at") if learner else [],

@@ -11,7 +11,7 @@ from courseapp.engine.runtime import history
 from courseapp.engine.runtime.state import cut_at
 from courseapp.practice.playground.stream_fragments import Fragment, fragments_of
 from courseapp.practice.playground.viewed_run import ViewedRun
-from courseapp.practice.playground.why import Why, why
+from courseapp.practice.playground.why import Why
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.payload import render_payload
 
@@ -52,10 +52,10 @@ class WirePane:
     def is_request(self) -> bool:
         return isinstance(self.event, ev.RequestSent)
 
-    @cached_property
+    @property
     def why(self) -> Why | None:
         if self.exchange and isinstance(self.event, ev.Replied):
-            return why(self.exchange, self.event)
+            return self.viewed.reasons_for(self.exchange)
         return None
 
     @property

@@ -14,7 +14,8 @@ from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
 from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import current_learner, ensure_learner
+from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
+from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
 _LIMITS = {
@@ -59,6 +60,7 @@ def replace_token(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@owner_only
 def add_step(request: HtmxRequest) -> HttpResponse:
     form = StepForm(request.POST)
     if (endpoint := _own_endpoint(request)) is None:
@@ -87,6 +89,7 @@ def remove_steps(request: HtmxRequest) -> HttpResponse:
 
 
 @require_POST
+@owner_only
 def clear(request: HttpRequest) -> HttpResponse:
     if endpoint := _own_endpoint(request):
         Exchange.objects.filter(endpoint__learner=endpoint.learner_id).delete()
@@ -144,7 +147,8 @@ def _script(
     request: HtmxRequest, endpoint: TrafficEndpoint, form: StepForm, status: int = 200
 ) -> HttpResponse:
     if request.htmx:
-        context = {"form": form, "steps": script.steps(endpoint.learner_id)}
+        steps = script.steps(endpoint.learner_id)
+        context = {"form": form, "steps": steps, "owner": owner_mark(request)}
         return render(request, "traffic/script.html", context, status=status)
     if form.errors:
         return _page(request, endpoint, form, status)
@@ -157,6 +161,7 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
     page = request.GET.get("page") if chosen else None
     return {
         "endpoint": endpoint,
+        "owner": owner_mark(request),
         "conversations": listed,
         "requests": sum(len(each.entries) for each in listed),
         # What keeps the poll on this conversation. Without it the page follows the newest.

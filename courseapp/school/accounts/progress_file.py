@@ -158,7 +158,7 @@ def read(raw: bytes) -> ProgressFile:
 
 def _load(raw: bytes) -> Any:
     if len(raw) > MAX_BYTES:
-        raise UnreadableError(f"That file is over {MAX_BYTES >> 20} MB, so it is not an export.")
+        raise UnreadableError(f"That file is over the limit of {MAX_BYTES >> 20} MB.")
     if not (decoded := decode(raw)):
         raise UnreadableError("That file is not UTF-8 text. Use it as it was exported.")
     if not decoded.text.strip():

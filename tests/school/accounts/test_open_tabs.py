@@ -9,6 +9,7 @@ from courseapp.learn.quizzes.models import Draft
 from courseapp.school.classes.models import Membership
 from tests.learn.quizzes.course import PAIR, save_draft, submit
 from tests.school.accounts.people import (
+    counts,
     give_one_of_everything,
     sign_in,
     sign_up,
@@ -61,3 +62,29 @@ def test_a_join_form_left_open_makes_no_second_row(learner):
 
     assert learner.post(url, {"name": "Ada L", "owner": owner}).status_code == 403
     assert [*Membership.objects.values_list("name", flat=True)] == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    ("page", "action", "fields"),
+    [
+        ("/lessons/basics/", "/progress/lessons/basics/reading/", {"finished": "1"}),
+        ("/playground/", "/playground/", {"prompt": "Is A7 in stock?"}),
+        ("/traffic/", "/traffic/clear/", {}),
+        ("/traffic/", "/traffic/script/", {"kind": "say", "text": "Hello."}),
+    ],
+)
+def test_no_form_left_open_changes_the_next_persons_record(learner, page, action, fields):
+    bobs_browser = Client()
+    sign_up(bobs_browser, "Bob")
+    bobs_browser.post("/traffic/start/")
+    give_one_of_everything(start_anonymously(learner))
+    forms = learner.get(page).text.split("<form")
+    form = next(each for each in forms if re.search(f'action="{action}["#]', each))
+    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
+    sign_in(learner, "Bob", work="other")
+    before = counts(who(learner))
+
+    refused = learner.post(action, hidden | fields)
+
+    assert (refused.status_code, "Nothing was saved" in refused.text) == (403, True)
+    assert counts(who(learner)) == before
