@@ -57,8 +57,11 @@ def test_tabbing_through_the_dialect_switch_leaves_the_page_where_it_is(new_page
 @pytest.mark.parametrize("width", [320, 360])
 def test_every_dialect_and_the_placeholder_fit_a_narrow_phone(new_page, width):
     page = new_page(viewport={"width": width, "height": 640})
-    page.goto(f"{LESSON}?dialect=openai-responses")
-    assert page.locator("#switch nav").evaluate("each => each.scrollWidth <= each.clientWidth")
+    for path in (LESSON, "/", "/playground/scenarios/round-trip/"):
+        page.goto(f"{path}?dialect=openai-responses")
+        switch = page.locator(".dialect-switch")
+        assert switch.evaluate("each => each.scrollWidth <= each.clientWidth"), path
+        assert switch.bounding_box()["height"] < 50, path
     page.goto("/search/")
     assert page.locator("#query").evaluate(FITS_ITS_PLACEHOLDER)
 
