@@ -239,6 +239,25 @@ def test_the_hand_off_that_fits_is_chosen(prompt, agents):
     assert called(send(ask(prompt, HAND_OFFS))) == [(f"transfer_to_{a}_agent", {}) for a in agents]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "agents"),
+    [
+        ("What is 12 times 7?", ["math"]),
+        ("what's 15% of 80", ["math"]),
+        ("I have a question about algebra", ["math"]),
+        ("Tell me about Roman times", ["history"]),
+        ("I have a question", []),
+        ("Can you help me?", []),
+    ],
+)
+def test_a_hand_off_is_chosen_by_its_subject_and_not_by_a_stray_word(prompt, agents):
+    tools = [
+        tool("transfer_to_history_agent", "Helps with questions about past times."),
+        tool("transfer_to_math_agent", "Specialist agent for math questions."),
+    ]
+    assert called(send(ask(prompt, tools))) == [(f"transfer_to_{a}_agent", {}) for a in agents]
+
+
 def test_after_a_hand_off_the_new_agent_does_the_work():
     request = ask("Is A7 in stock?", HAND_OFFS)
     message = send(request).message

@@ -1,13 +1,13 @@
 """Which tool a clause asks for, judged by its words against the names and descriptions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from courseapp.engine.mock.planning.toolset import MOST_COMPARED, Toolset
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.declarations import ToolSketch
-from courseapp.engine.mock.reading.lexing import Token
+from courseapp.engine.mock.reading.lexing import Token, find_sums
 from courseapp.engine.schemas.budget import time_left
 
 # What a word is worth. One of a tool's name, or a synonym of one, is enough to choose it.
@@ -24,6 +24,7 @@ _REPORTING |= words.vocabulary("""
 """)
 _NOT_ASKED_FOR = words.vocabulary("fee fees history options policy process rules status terms")
 _HAVING_DONE = words.DESIRES | words.vocabulary("be get have mark")
+_MATHS = words.stems(words.split("arithmetic calculate calculator math mathematical mathematics"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,10 @@ def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
         is_wanted = not tool.action or (clause.mood != "question" and _is_asked_for(clause, said))
         reason = "You named the tool."
         return Match(tool, 3 * NAME, said, reason, is_by_object=False) if is_wanted else None
+    if tool.hands_off and (sums := _sums_for(clause, tool)):
+        # A sum says more than a stray word of it, such as "times" in another agent's description.
+        reason = f"“{sums[0].text}” is arithmetic, which this agent is for."
+        return Match(tool, 2 * NAME + 1, sums[:1], reason, is_by_object=False)
     named, like = tool.named & senses.keys(), tool.like_named & senses.keys()
     described = (tool.described | tool.like_described) & senses.keys() - like - named
     # In "what did I buy", "buy" is spoken for by another tool's phrase.
@@ -88,6 +93,13 @@ def match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
     )
     tokens = [token for each in named | like | described for token in senses[each]]
     return Match(tool, score, tokens, f"{reason}.", named == objects and not like and not described)
+
+
+def _sums_for(clause: Clause, tool: ToolSketch) -> list[Token]:
+    if _MATHS.isdisjoint(tool.named | tool.described):
+        return []
+    sums = find_sums(clause.source, clause.tokens[0].start, clause.tokens[-1].end)
+    return [replace(each, text=clause.source[each.start : each.end]) for each in sums]
 
 
 def _quoted(tokens: list[Token]) -> str:
@@ -139,6 +151,10 @@ def _willingness(clause: Clause, tool: ToolSketch, toolset: Toolset) -> float:
     if not nouns and len(said) == 1 and tool.named != {action}:
         if said[0][-1].word in words.VAGUE_VERBS:
             return 1.1 * toolset.has_telling_value([clause], tool)
+        # On its own, a mere synonym such as "Stop!" is an exclamation.
+        is_bare = all(t.word in words.OPENERS or t is said[0][0] for t in clause.tokens)
+        if is_bare and action not in verbs:
+            return 0
         if _has_other_object(clause, said[0][-1], tool, toolset):
             return 0
     return 1.5 if action in verbs else 1.3
@@ -172,6 +188,9 @@ def _asks_by_noun(clause: Clause, noun: Token) -> float:
         return 0
     if "list" in before or ("get" in before and "a" not in before):
         return 0
+    if clause.opening[:2] == [noun.word, "me"]:
+        # It is the verb, and outweighs what follows: "remind me to call Sam tomorrow".
+        return 2
     return 0.8 if before[-1:] == ["the"] else 1.2
 
 

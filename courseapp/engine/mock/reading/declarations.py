@@ -33,7 +33,10 @@ _ANSWER_WORDS = words.vocabulary("answer final json output respond response resu
 _GIVING = words.vocabulary("emit format give provide return submit tool")
 _HAND_OFF = re.compile(r"(?i)(?:transfer|hand_?off|hand_?over|delegate|route)_?to_?(?=[a-z])")
 _ABOUT_HANDING_OFF = words.stems(
-    words.split("transfer handoff hand handover delegate route agent handle request assistant")
+    words.vocabulary("""
+        agent answer ask assistant delegate expert hand handle handoff handover help question
+        request route specialist transfer
+    """)
 )
 
 
@@ -81,6 +84,9 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     hands_off = is_hand_off(name) and not any(field.is_money for field in fields)
     boilerplate = _ABOUT_HANDING_OFF if hands_off else frozenset()
     named = words.stems(name_words) - boilerplate
+    if hands_off and not named:
+        # In `transfer_to_expert`, such a word is all that names the agent.
+        named = words.stems(name_words[-1:]) - {"agent"}
     about = frozenset().union(*(field.about for field in fields))
     prose = words.split(without_examples(description))
     described = words.stems(prose) - named - boilerplate - (about - words.stems(prose[:3]))

@@ -21,7 +21,7 @@ _ENTRIES = """
     price cost fare quote total: how_much worth trading paid pay spend spent charged expensive
     price quote: how_doing
     status state: on_time delayed progress late
-    calculate calculator compute evaluate math maths arithmetic: work_out
+    calculate calculator compute evaluate math maths arithmetic: work_out equation algebra
     add plus sum:
     subtract minus: difference
     multiply times:
