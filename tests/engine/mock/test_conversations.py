@@ -391,3 +391,20 @@ def test_anthropics_failed_status_is_an_error():
 def test_a_terse_result_is_told_with_its_subject(value):
     answer = converse(ask("Is A7 in stock?"), {"get_stock": always(value)})[1]
     assert re.fullmatch(r"[^.]*A7[^.]*12[^.]*\.", answer)
+
+
+def test_a_correction_to_a_change_says_that_the_first_would_stand():
+    request = ask("Refund order 1043")
+    converse(request)
+    request.messages.append(user("No, I meant 1042"))
+    assert converse(request) == (
+        [],
+        "The first one is already done, and would still stand. Shall I refund order 1042 as well?",
+    )
+
+
+def test_a_request_to_repeat_a_change_is_quoted_back():
+    assert converse(ask("Refund order 1043 twice")) == (
+        [],
+        "I can't be sure about “twice”. Shall I refund order 1043 anyway?",
+    )

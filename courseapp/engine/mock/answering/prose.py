@@ -72,6 +72,8 @@ def _question(lack: Lack, tools: list[ToolSketch]) -> str:
     doing = _doing(lack.goal.tool)
     if lack.held_back:
         doing = _doing(lack.goal.tool, subject_of(Step(lack.held_back.as_call())))
+        if lack.goal.amends:
+            return f"The first one is already done, and would still stand. Shall I {doing} as well?"
         return f"I can't be sure about “{clipped(lack.doubt)}”. Shall I {doing} anyway?"
     needed = words.join([f"the {' '.join(field.name)}" for field in lack.fields[:6]])
     if lack.source:
@@ -99,6 +101,8 @@ def _question(lack: Lack, tools: list[ToolSketch]) -> str:
 def _why_asked(lack: Lack) -> str:
     names = words.join([".".join(field.path) for field in lack.fields[:6]])
     wanted = f"It wanted {lack.goal.tool.name}. {lack.goal.reason}"
+    if lack.held_back and lack.goal.amends:
+        return f"{wanted} But a second call would not undo the first, so it asked."
     if lack.doubt:
         return f"{wanted} But no argument or result accounts for “{lack.doubt}”, so it asked."
     if lack.source:

@@ -79,7 +79,10 @@ def weigh(field: Field, mention: Mention, context: Context) -> Evidence | None:
     elif field.kind == "id":
         found = _identifier(field, mention, context)
     elif field.kind in ("integer", "number"):
-        found = _quantity(field, mention, context) if mention.kind == "number" else None
+        # A tool that sets a value needs the value itself, which a step from it does not give.
+        is_step = mention.is_step and context.tool.action == "set"
+        is_number = mention.kind == "number" and not is_step
+        found = _quantity(field, mention, context) if is_number else None
     elif field.kind == "currency":
         found = _currency(mention)
     else:

@@ -84,11 +84,16 @@ class Chainer:
         if missing:
             self.lacking.append(Lack(goal, missing))
             return wanted
+        return wanted + self._unless_in_doubt(goal, values)
+
+    def _unless_in_doubt(self, goal: Goal, values: Values) -> list[Intent]:
         calls = intents(goal, values)
-        if calls and (doubt := doubt_about(goal, values, self.toolset)):
-            self.lacking.append(Lack(goal, [], doubt=doubt, held_back=calls[0]))
-            return wanted
-        return wanted + calls
+        if calls and goal.tool.action and not goal.is_confirmed:
+            doubt = doubt_about(goal, values, self.toolset)
+            if doubt or goal.amends:
+                self.lacking.append(Lack(goal, [], doubt=doubt, held_back=calls[0]))
+                return []
+        return calls
 
     def _is_for_a_part(self, goal: Goal) -> bool:
         """Whether a change with no amount, and so for the whole, would be more than was asked."""

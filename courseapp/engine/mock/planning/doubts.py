@@ -1,5 +1,6 @@
 """Words that narrow a request for a change, and that the tool's arguments cannot carry."""
 
+import re
 from itertools import dropwhile, takewhile
 
 from courseapp.engine.mock.arguments.filling import Values
@@ -10,15 +11,30 @@ from courseapp.engine.mock.reading.lexing import Token
 
 _LIMITING = words.vocabulary("just only")
 _WHOLE = words.MONEY | words.vocabulary("cash money payment")
+_AWAITING = words.vocabulary("after once when")
+_INTENDING = words.DESIRES | words.vocabulary("decided love trying")
+_PERIOD = "(?:minute|hour|day|night|week|weekend|month|year)"
+_SCHEDULE = re.compile(
+    rf"(?i)\b(?:twice|thrice|(?:\d+|two|three|four|five|ten|several) times|daily|weekly|monthly"
+    rf"|(?:every|each) (?:{_PERIOD}|\w+day)"
+    rf"|(?P<delay>(?<!the )later|next {_PERIOD}|in \w+ {_PERIOD}s?))\b"
+)
 
 
 def doubt_about(goal: Goal, values: Values, toolset: Toolset) -> str:
     """Returns the words to ask about before making a change with these values, if there are any."""
-    if not goal.tool.action or goal.is_confirmed:
-        return ""
     # An amount says how much of the whole is meant.
     part = "" if any(field.is_money for field in values) else part_named(goal, toolset)
-    return goal.doubt or part or _postponement(goal) or _number_left_over(goal, toolset)
+    return (
+        goal.doubt
+        or part
+        or _postponement(goal)
+        or _schedule(goal, toolset)
+        or _other_deed(goal, toolset)
+        or _number_left_over(goal, toolset)
+        # Giving a value that was missing settles nothing else about the request.
+        or (doubt_about(goal.follows, values, toolset) if goal.follows and goal.was_asked else "")
+    )
 
 
 def part_named(goal: Goal, toolset: Toolset) -> str:
@@ -26,15 +42,15 @@ def part_named(goal: Goal, toolset: Toolset) -> str:
     tool = goal.tool
     if tool.action not in words.DESTRUCTIVE or not any(f.kind == "id" for f in tool.fields):
         return ""
-    unexplained = toolset.unexplained(goal.clauses, tool)
-    # The declarations name these, so "the kettle" may be all that an order holds.
-    listed = frozenset().union(*(each.option_stems for each in toolset.identifiers))
     for clause in goal.clauses:
         phrase = _object(clause, words.stem(tool.action))
         things = [t for t in phrase if t.kind != "word" or (t.stem and t.word not in words.COMMON)]
         things = [each for each in things if each.word not in _WHOLE]
-        if not things or things[-1] not in unexplained:
+        is_plain = not things or (phrase[0].stem in tool.named and "of" not in clause.opening)
+        if is_plain or things[-1] not in toolset.unexplained(goal.clauses, tool):
             continue
+        # The declarations name these, so "the kettle" may be all that an order holds.
+        listed = frozenset().union(*(each.option_stems for each in toolset.identifiers))
         is_limited = phrase[0].word in _LIMITING or [t.word for t in phrase[1:2]] == ["of"]
         is_other = phrase[0].word in words.DETERMINERS and things[-1].stem not in listed
         if is_limited or is_other:
@@ -45,9 +61,68 @@ def part_named(goal: Goal, toolset: Toolset) -> str:
 def _postponement(goal: Goal) -> str:
     """Returns "once I've sent it back", but nothing for "when you get a chance"."""
     for clause in goal.clauses if goal.tool.action in words.DESTRUCTIVE else ():
-        rest = list(dropwhile(lambda token: token.word not in ("once", "when"), clause.tokens))
-        if any(token.stem and token.word not in words.COMMON for token in rest):
+        rest = list(dropwhile(lambda token: token.word not in _AWAITING, clause.tokens))
+        # An opening "after" puts the request behind another, which the plan waits for.
+        is_sequel = len(rest) == len(clause.opening) and rest[:1] and rest[0].word == "after"
+        if not is_sequel and any(token.stem and token.word not in words.COMMON for token in rest):
             return clause.source[rest[0].start : rest[-1].end]
+    return ""
+
+
+def _schedule(goal: Goal, toolset: Toolset) -> str:
+    """Returns "twice" or "on Friday", where the call would happen once and at once."""
+    is_timed = any(each.kind in ("date", "datetime", "time") for each in goal.tool.fields)
+    for clause in goal.clauses:
+        if not is_timed and (day := _later_moment(clause, toolset)):
+            span: tuple[int, int] | None = (day.start, day.end)
+        else:
+            found = _SCHEDULE.search(clause.source, clause.tokens[0].start, clause.tokens[-1].end)
+            span = found.span() if found and not (is_timed and found["delay"]) else None
+        if span and not _is_past(clause, span[0]) and not _is_carried(goal, span, toolset):
+            return clause.source[span[0] : span[1]]
+    return ""
+
+
+def _later_moment(clause: Clause, toolset: Toolset) -> Token | None:
+    for index, token in enumerate(clause.tokens):
+        if token.kind == "time" or (token.kind == "date" and token.text > str(toolset.today)):
+            # "From Friday" and "for Friday" say which thing is meant, and not when to act.
+            before = clause.tokens[index - 1].word if index else ""
+            if before not in ("by", "for", "from", "my", "of", "the"):
+                return token
+    return None
+
+
+def _is_carried(goal: Goal, span: tuple[int, int], toolset: Toolset) -> bool:
+    """Whether an argument holds the words, or a value taken from them."""
+    start, end = span
+    source = goal.message[0].source
+    return any(
+        (each.span[0] < end and start < each.span[1]) or source[start:end] in str(each.value)
+        for taken in toolset.said(goal).values()
+        for each in taken
+    )
+
+
+def _is_past(clause: Clause, position: int) -> bool:
+    """Whether the words there tell what happened, as in "refund the order you charged twice"."""
+    return any(
+        token.word.endswith("ed") and token.word != "need"
+        for token in clause.tokens
+        if token.start < position
+    )
+
+
+def _other_deed(goal: Goal, toolset: Toolset) -> str:
+    """Returns "remind me to" for "remind me to cancel it", which asks for no cancelling."""
+    verb = words.stem(goal.tool.action or "")
+    for clause in goal.clauses:
+        lead = list(takewhile(lambda token: token.stem != verb, clause.tokens))
+        is_governed = 1 < len(lead) < len(clause.tokens) and lead[-1].word == "to"
+        if not is_governed or lead[-2].word in _INTENDING:
+            continue
+        if any(token in lead for token in toolset.unexplained([clause], goal.tool)):
+            return clause.source[lead[0].start : lead[-1].end]
     return ""
 
 

@@ -13,6 +13,9 @@ from courseapp.engine.mock.reading.conversation import Conversation, Turn, asks_
 _CHOOSING = words.vocabulary("all both first former full last latter other second third whole")
 _DECLINING = words.vocabulary("bye goodbye nah no nope")
 _LIKEWISE = words.vocabulary("also same too well likewise")
+_ADDING = _LIKEWISE | words.vocabulary("again another more")
+# A second call with one of these verbs replaces what the first did.
+_OVERWRITING = words.vocabulary("assign change edit mark modify reschedule set turn update")
 
 
 def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
@@ -29,6 +32,8 @@ def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
         if before and message:
             goals = _following(message, goals, before, asked_in, toolset, is_adjacent) or goals
         goals = goals or fallback(message, toolset)
+        for goal in goals if before else ():
+            goal.amends = _amends(goal, asked_in, toolset)
         # A question stays open through an aside such as "hang on".
         is_adjacent = bool(goals) or (is_adjacent and not asked_in.steps)
         if goals:
@@ -36,6 +41,26 @@ def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
         elif turn.steps or any(c.mood == "refusal" or c.has(_DECLINING) for c in message):
             before = []
     return goals
+
+
+def _amends(goal: Goal, turn: Turn, toolset: Toolset) -> bool:
+    """Whether it is "make it 6" after a booking that went through, and not "another for 6"."""
+    tool, message = goal.tool, goal.message
+    if not tool.action or tool.action in _OVERWRITING:
+        return False
+    if any(each.has(_ADDING) or "also" in each.joints for each in message):
+        return False
+    if not any(s.call.name == tool.name and s.result and not s.error for s in turn.steps):
+        return goal.follows is not None and goal.follows.amends
+    is_partial = goal.follows is not None and not _is_whole(goal, toolset)
+    # "Make" corrects only in "make it 6": "make a ticket for the printer" is a new request.
+    cues = CORRECTING if goal.follows else CORRECTING - {"make"}
+    return is_partial or any(each.has(cues) or "except" in each.joints for each in message)
+
+
+def _is_whole(goal: Goal, toolset: Toolset) -> bool:
+    said = toolset.said(goal)
+    return all(each in said for each in goal.tool.fields if each.required)
 
 
 def _following(
@@ -59,11 +84,15 @@ def _following(
         return _repeated(message, before, made) if is_adjacent and not own else []
     is_correction = any(each.has(CORRECTING) or "except" in each.joints for each in message)
     is_likewise = any(each.has(_LIKEWISE) or "also" in each.joints for each in message)
+    # A change that is asked for in full takes no amount from the one before.
+    is_whole = any(each.tool is tool and _is_whole(each, toolset) for each in own)
+    is_fresh = is_whole and tool.name in made and not is_likewise
     verbs = thesaurus.suggesting([words.stem(tool.action or "")])
     is_likewise |= any(c.mood == "command" and words.stem(c.opening[0]) in verbs for c in clauses)
     is_open = is_adjacent and tool.name not in made
     # "And 1043?" is too slight a reason to repeat something with effects.
-    if tool.action and not (is_open or is_likewise or (is_correction and is_adjacent)):
+    is_slight = not (is_open or is_likewise or (is_correction and is_adjacent))
+    if tool.action and (is_fresh or is_slight):
         return []
     how = "answers the model's question about" if was_asked else "carries on from"
     reason = f"The message {how} “{last.clauses[-1].text}”."
@@ -98,7 +127,8 @@ def _is_new_request(clauses: list[Clause], last: Goal, toolset: Toolset, was_ask
         is_aside = clause.mood == "question" and not (
             was_asked or toolset.unexplained([clause], last.tool)
         )
-        is_asking = clause.mood == "question" or clause.has(words.FETCHING)
+        is_fetching = clause.has(words.FETCHING) or "tell" in clause.opening[:3]
+        is_asking = clause.mood == "question" or is_fetching
         if is_strong or (found and found.tool is not last.tool and is_asking):
             return True
         if is_asking and (last.tool.action or not (is_aside or clause.has(words.FETCHING))):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from courseapp.engine.mock.arguments.evidence import TELLING
 from courseapp.engine.mock.arguments.filling import Values
@@ -155,10 +156,12 @@ class _Reader:
     def _add(self, clause: Clause, found: Match) -> None:
         tool, toolset = found.tool, self.toolset
         leading = [c for c in self.leading if c.opening and not toolset.unexplained([c], tool)]
-        for other in (c for c in self.leading if c not in leading and c.has(words.FETCHING)):
-            self.goals += [
-                replace(each, message=self.message) for each in _by_value([other], toolset)
-            ]
+        others = [each for each in self.leading if each not in leading]
+        for index, other in enumerate(others):
+            if other.has(words.FETCHING):
+                items = [other, *takewhile(is_verbless, others[index + 1 :])]
+                found_by_value = _by_value(items, toolset) or _by_value([other], toolset)
+                self.goals += [replace(each, message=self.message) for each in found_by_value]
         goal = Goal(tool, [*leading, clause], self.message, found.words, found.reason)
         goal.is_tentative = found.score < ENOUGH
         goal.waits = self.waits or bool(self.condition and self.goals)

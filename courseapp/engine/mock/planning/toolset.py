@@ -43,6 +43,8 @@ class Goal:
     condition: str = ""
     # Words that the request hangs on, and that nothing can settle but the user.
     doubt: str = ""
+    # It corrects a change that has been made, which a second call would add to and not undo.
+    amends: bool = False
     # The user has been asked, and has said to go ahead.
     is_confirmed: bool = False
     # The calls that the goal before it made, whose answer is "the result".

@@ -27,6 +27,7 @@ _REFUSAL = re.compile(
     r"(?:(?:do|would|am|are|will|did) )?(?:rather |prefer |decided )?(?:not|never) "
     r"(?!(?:you|forget|know|sure|remember|see|get|understand|receive\w*|happy|suppose)\b)"
     r"|(?:there (?:is )?)?no (?:need|longer)|(?:i|we) no longer (?:want|need)"
+    r"|(?:i (?:want to |will |like to )?)?keep (?:it|them|that|(?:[a-z]+ )?\w*\d\S*) "
     r"|(?:instead of|rather than|forget|ignore|skip|nevermind|nvm|leave it|scratch that|hold off"
     r"|stop \w+ing) "
 )

@@ -14,6 +14,7 @@ _PARTICLES = words.vocabulary("da de del la le of upon van von")
 _SKIPPED = words.LABELS | words.vocabulary("is was")
 _POINTING = words.vocabulary("first last no other second that the third this which")
 _LINKING = words.vocabulary("has is lives was works")
+_STEPS = words.vocabulary("colder cooler down higher hotter less louder lower quieter up warmer")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -35,6 +36,8 @@ class Mention:
     after: str = ""
     is_before_name: bool = False
     currency: str | None = None
+    # The number is a step from the present value: "up by 2", "2 degrees warmer".
+    is_step: bool = False
 
 
 def find_mentions(clause: Clause, known: frozenset[str]) -> list[Mention]:
@@ -78,7 +81,16 @@ def mention_at(clause: Clause, kind: str, first: int, last: int) -> Mention:
     if kind == "number":
         spelt = words.currency(mention.after) or words.currency(mention.before)
         mention.currency = mention.currency or spelt
+        mention.is_step = _is_step(lead, tokens[last + 1 : last + 3])
     return mention
+
+
+def _is_step(lead: list[Token], following: list[Token]) -> bool:
+    """`lead` holds the words before the number, the nearest first."""
+    before = [each.word for each in lead[:2]]
+    if before[:1] in (["by"], ["down"], ["up"]):
+        return before != ["up", "set"]
+    return before[:1] != ["to"] and any(each.word in _STEPS for each in following)
 
 
 def without_possessive(mention: Mention) -> str:
