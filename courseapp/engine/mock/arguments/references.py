@@ -42,6 +42,10 @@ class Reference:
         is_set = self.word in ("all", "both", "other")
         return is_set or self.position is not None or bool(self.descriptions)
 
+    @property
+    def is_one(self) -> bool:
+        return self.position is not None or self.word in ("it", "one")
+
     def pick(
         self, candidates: list[Candidate], latest: list[Candidate], *, is_careful: bool
     ) -> list[Value]:

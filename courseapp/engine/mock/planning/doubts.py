@@ -12,6 +12,7 @@ from courseapp.engine.mock.reading.lexing import Token
 _LIMITING = words.vocabulary("just only")
 _WHOLE = words.MONEY | words.vocabulary("cash money payment")
 _AWAITING = words.vocabulary("after once when")
+_DESCRIBING = words.vocabulary("by for from my of the")
 _INTENDING = words.DESIRES | words.vocabulary("decided love trying")
 _PERIOD = "(?:minute|hour|day|night|week|weekend|month|year)"
 _SCHEDULE = re.compile(
@@ -87,8 +88,8 @@ def _later_moment(clause: Clause, toolset: Toolset) -> Token | None:
     for index, token in enumerate(clause.tokens):
         if token.kind == "time" or (token.kind == "date" and token.text > str(toolset.today)):
             # "From Friday" and "for Friday" say which thing is meant, and not when to act.
-            before = clause.tokens[index - 1].word if index else ""
-            if before not in ("by", "for", "from", "my", "of", "the"):
+            before = [each.word for each in clause.tokens[max(index - 2, 0) : index]]
+            if before == ["on", "the"] or _DESCRIBING.isdisjoint(before[-1:]):
                 return token
     return None
 

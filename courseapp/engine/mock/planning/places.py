@@ -51,7 +51,7 @@ class Places:
         yield Place(self._in_own_words, least_promise=0.5)
         reference = self._reference
         if reference.word != "other" and not (reference.is_new and self.goal.tool.action):
-            yield from (Place(partial(self._in_words, each)) for each in self._other_clauses())
+            yield from (Place(partial(self._in_others, each)) for each in self._other_clauses())
         yield Place(self._in_this_turns_results, _DIRECT)
         for index, turn in enumerate(() if reference.is_new else self.conversation.earlier):
             for look in (self._used_in, self._returned_in):
@@ -104,6 +104,14 @@ class Places:
             least = LABELLED
         found = self.toolset.values_among_others(clauses, tool).get(field, [])
         return [each for each in found if each.weight >= least]
+
+    def _in_others(self, clauses: list[Clause], tool: ToolSketch, field: Field) -> list[Value]:
+        """Returns what the rest of the message holds, or the one of them that "the second" is."""
+        found, reference = self._in_words(clauses, tool, field), self._reference
+        if len(found) < 2 or not reference.is_one:
+            return found
+        candidates: list[Candidate] = [(each, None) for each in found]
+        return replace(reference, descriptions=frozenset()).pick(candidates, [], is_careful=True)
 
     def _in_this_turns_results(self, tool: ToolSketch, field: Field) -> list[Value]:
         steps = [step for step in self.conversation.turn.steps if step.call.name != tool.name]
