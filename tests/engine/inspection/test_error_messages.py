@@ -145,3 +145,24 @@ def test_the_messages_that_a_validator_quotes_are_no_conversation():
         for arm, said in (("ToolMessage", "Input should be a valid string"), ("Other", "No"))
     ]
     assert inspect(f"400 {complaints}").matches[0].rule.id == "result-wrong-type"
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("messages.1.content.0.toolUse.input", "arguments-wrong-type"),
+        ("messages.2.content.0.toolResult.content.0.json", "result-wrong-type"),
+        ("toolConfig.tools.4.toolSpec.inputSchema.json", "invalid-schema"),
+    ],
+)
+def test_bedrock_wants_an_object_in_three_places(path, expected):
+    said = f"The format of the value at {path} is invalid. Provide a json object for the field"
+    assert [match.rule.id for match in diagnose(f"{said} and try again.").matches] == [expected]
+
+
+def test_an_error_whose_type_names_a_call_is_no_call():
+    said = "Tool call id was call_1 but must be a-z, A-Z, 0-9, with a length of 9."
+    error = json.dumps({"object": "error", "message": said, "type": "invalid_function_call"})
+    assert inspect(f"400 {error}").matches[0].rule.id == "invalid-call-id"
+    lines = [json.dumps({"role": role, "content": "Hello"}) for role in ("user", "assistant")]
+    assert inspect("\n".join([*lines, error])).verdict == "error-reported"

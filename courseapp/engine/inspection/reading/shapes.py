@@ -12,7 +12,11 @@ from courseapp.engine.inspection.reading.formats import (
     stream,
     vercel_stream,
 )
-from courseapp.engine.inspection.reading.tool_use import holds_tool_use, looks_like_tool_use
+from courseapp.engine.inspection.reading.tool_use import (
+    holds_tool_use,
+    is_refusal,
+    looks_like_tool_use,
+)
 from courseapp.engine.providers import DIALECTS
 
 # A `stray` looks like a call or a result and is in no message. A `remark` may be an error or a URL.
@@ -51,7 +55,7 @@ def find_within(
         for member in value:
             yield from find_within(member, in_text, remarks=remarks)
     elif isinstance(value, dict):
-        if looks_like_tool_use(value) or holds_tool_use(value):
+        if (looks_like_tool_use(value) or holds_tool_use(value)) and not is_refusal(value):
             yield Found("stray", value)
         for key, member in value.items():
             if isinstance(member, str | list | dict):
@@ -87,7 +91,7 @@ def _is_wrapper(value: dict[str, Any]) -> bool:
 
 
 def _is_message(value: object) -> bool:
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or is_refusal(value):
         return False
     if any(isinstance(value.get(key), list) for key in HISTORY_KEYS):
         # Only a whole run of the Agents SDK has such a list and is no request.

@@ -17,7 +17,13 @@ _KIND = re.compile(
 _KIND_KEYS = ("type", "role", "kind", "part_kind", "$type", "block_type", "content_type")
 _ID_KEY = re.compile(r"(tool|function)?(call|use)id")
 _HOLDER_KEY = re.compile(r"(tool|function)(call|use|result|response|invocation|request|output)s?")
+_REFUSAL_KEYS = frozenset({"object", "message", "type", "param", "code", "raw_status_code"})
 _RUN_BY_PROVIDER = re.compile(r"server_tool_\w+|mcp_\w+|\w+_tool_result|tool_search_\w+")
+
+
+def is_refusal(value: JSONObject) -> bool:
+    """Whether it is a server's error, whose type may name a call: `invalid_function_call`."""
+    return isinstance(value.get("message"), str) and value.keys() <= _REFUSAL_KEYS
 
 
 def looks_like_tool_use(value: JSONObject) -> bool:

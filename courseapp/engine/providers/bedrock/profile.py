@@ -24,6 +24,9 @@ _ORPHAN = Wording(
     "The number of toolResult blocks at messages.{i}.content exceeds the number of toolUse blocks "
     "of previous turn"
 )
+_NOT_AN_OBJECT = (
+    "The format of the value at %s is invalid. Provide a json object for the field and try again."
+)
 
 BEDROCK = Profile(
     slot="next",
@@ -125,8 +128,7 @@ BEDROCK = Profile(
             "The toolResult blocks at messages.{i}.content contain duplicate Ids: {id}"
         ),
         "arguments-wrong-type/object": Wording(
-            "The format of the value at messages.{i}.content.{j}.toolUse.input is invalid. "
-            "Provide a json object for the field and try again."
+            _NOT_AN_OBJECT % "messages.{i}.content.{j}.toolUse.input"
         ),
         "result-wrong-type/empty-error": Wording(
             "The content field at messages.{i}.content.{j}.toolResult cannot be empty when status "
@@ -145,4 +147,12 @@ BEDROCK = Profile(
             "The toolConfig field must be defined when using toolUse and toolResult content blocks."
         ),
     },
+    # The words are those for a call's arguments, and only the path tells them apart.
+    also_seen=(
+        (
+            "result-wrong-type",
+            _NOT_AN_OBJECT % "messages.{i}.content.{j}.toolResult.content.{n}.json",
+        ),
+        ("invalid-schema", _NOT_AN_OBJECT % "toolConfig.tools.{i}.toolSpec.inputSchema.json"),
+    ),
 )
