@@ -68,6 +68,8 @@ class FieldError:
     rule: str | None
     # False when the text names other fields too, as a validator does for each arm of a union.
     certain: bool
+    # Less likely rules that give the same words.
+    others: tuple[str, ...] = ()
 
 
 def names_a_schema(text: str) -> bool:
@@ -92,7 +94,9 @@ def find(text: str) -> FieldError | None:
     certain = len(set(rules.values())) == 1 and not any(re.match(_ANY_CONTENT, p) for p in rules)
     if _OTHER_ROLE.search(text) and all(re.match(_ANY_CONTENT, path) for path in rules):
         return FieldError(None, certain=False)
-    return FieldError(next(filter(None, rules.values()), None), certain)
+    is_null = "gotnull" in text and any(re.match(_ANY_CONTENT, path) for path in rules)
+    rule = next(filter(None, rules.values()), None)
+    return FieldError(rule, certain, ("empty-message",) * is_null)
 
 
 def _gap(a: re.Match[str], b: re.Match[str]) -> int:

@@ -69,7 +69,8 @@ def match_error(text: str) -> list[ErrorMatch]:
     )
     if field.rule and not (matches and matches[0].certain):
         whose = next((match.dialects for match in matches if match.rule.id == field.rule), ())
-        return [ErrorMatch(RULES[field.rule], whose, field.certain)]
+        others = (ErrorMatch(RULES[rule], (), certain=False) for rule in field.others)
+        return [ErrorMatch(RULES[field.rule], whose, field.certain), *others]
     return [match for match in matches if match.certain]
 
 

@@ -7,6 +7,7 @@ _CHAT = "openai-chat"
 _COUNT = "Not the same number of function calls and responses"
 _MISMATCH = "tool call and result not match"
 _CONCURRENCY = "due to tool use concurrency issues"
+_NOT_BOTH = "Assistant message must have either content or tool_calls, but not both."
 
 REPORTED = (
     # LangGraph, the Vercel AI SDK, Pydantic AI and Claude Code.
@@ -39,6 +40,10 @@ REPORTED = (
     ("invalid-call-id", "", "invalid params, tool call id is invalid"),
     ("strict-schema", _CHAT, "Tools with mixed values for 'strict' are not allowed"),
     ("empty-text-block", _CHAT, "Each message must have at least one content element"),
+    ("empty-message", _CHAT, "the message at position {n} with role 'user' must not be empty"),
+    # Mistral's older models take no text beside a call, and say the same of a turn with neither.
+    ("template-refused", _CHAT, _NOT_BOTH),
+    ("empty-message", _CHAT, _NOT_BOTH),
     ("roles-not-alternating", "", "roles must alternate"),
     ("roles-not-alternating", "bedrock", "A conversation must alternate between user and"),
     ("roles-not-alternating", _CHAT, "Expected last role User or Tool"),

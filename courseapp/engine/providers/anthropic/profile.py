@@ -13,7 +13,7 @@ from courseapp.engine.wire.profile import (
     Wording,
     field_names,
 )
-from courseapp.engine.wire.rules.fields import blank_text_faults
+from courseapp.engine.wire.rules.fields import blank_text_faults, empty_message_faults
 
 CANNOT_FORCE = Wording('tool_choice: type "tool" and "any" are not supported for this model.')
 
@@ -93,6 +93,7 @@ ANTHROPIC = Profile(
     },
     checks=(
         blank_text_faults,
+        empty_message_faults,
         checks.two_error_flags,
         checks.unpaired_server_tools,
         checks.forced_choice,
@@ -123,6 +124,7 @@ ANTHROPIC = Profile(
         "wrong-result-shape": DOCUMENTED,
         "unknown-field": REPORTED,
         "empty-text-block": REPORTED,
+        "empty-message": REPORTED,
         "wrong-tool-shape": DOCUMENTED,
         "invalid-tool-name": REPORTED,
         "duplicate-tool-name": REPORTED,
@@ -195,6 +197,11 @@ ANTHROPIC = Profile(
         "empty-text-block/spaces": Wording(
             "messages: text content blocks must contain non-whitespace text"
         ),
+        "empty-message": Wording(
+            "messages.{i}: all messages must have non-empty content except for the optional final "
+            "assistant message"
+        ),
+        "empty-message/user": Wording("messages.{i}: user messages must have non-empty content"),
         "invalid-schema": _NOT_2020,
         "invalid-schema/old-draft": _NOT_2020,
         "invalid-schema/root": Wording(

@@ -15,7 +15,7 @@ from courseapp.engine.wire.profile import (
     Wording,
     field_names,
 )
-from courseapp.engine.wire.rules.fields import blank_text_faults
+from courseapp.engine.wire.rules.fields import blank_text_faults, empty_message_faults
 
 _UNANSWERED = Wording(
     "Expected toolResult blocks at messages.{next}.content for the following Ids: {ids}"
@@ -23,6 +23,10 @@ _UNANSWERED = Wording(
 _ORPHAN = Wording(
     "The number of toolResult blocks at messages.{i}.content exceeds the number of toolUse blocks "
     "of previous turn"
+)
+_EMPTY = Wording(
+    "The content field in the Message object at messages.{i} is empty. Add a ContentBlock object "
+    "to the content field and try again."
 )
 _NOT_AN_OBJECT = (
     "The format of the value at %s is invalid. Provide a json object for the field and try again."
@@ -49,6 +53,7 @@ BEDROCK = Profile(
     },
     checks=(
         blank_text_faults,
+        empty_message_faults,
         checks.empty_fields,
         checks.family_faults,
         claude.forced_choice,
@@ -78,6 +83,7 @@ BEDROCK = Profile(
         "unknown-field": INFERRED,
         "empty-text-block": REPORTED,
         "empty-text-block/spaces": SEEN_ACCEPTED,
+        "empty-message": REPORTED,
         "wrong-tool-shape": DOCUMENTED,
         "wrong-tool-shape/empty-description": DOCUMENTED,
         "invalid-tool-name": REPORTED,
@@ -121,6 +127,8 @@ BEDROCK = Profile(
             "The text field in the ContentBlock object at messages.{i}.content.{j} is blank. Add "
             "text to the text field, and try again."
         ),
+        "empty-message": _EMPTY,
+        "empty-message/user": _EMPTY,
         "duplicate-call-id": Wording(
             "The toolUse blocks at messages.{i}.content contain duplicate Ids: {id}"
         ),

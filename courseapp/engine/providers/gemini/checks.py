@@ -6,12 +6,18 @@ from courseapp.engine.providers import models
 from courseapp.engine.wire.codec.fields import spelling_in
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import Call, Request, Result
+from courseapp.engine.wire.transcript import Call, Opaque, Request, Result
 
 
 def signs_calls(request: Request) -> bool:
     model = request.model or ""
     return model.endswith(MOCK_REASONING_MODEL) or model in models.NEED_SIGNATURES
+
+
+def empty_parts(request: Request) -> Iterator[Fault]:
+    for part in request.parts():
+        if isinstance(part, Opaque) and part.value == {}:
+            yield Fault("empty-text-block/no-data", part)
 
 
 def unnamed_responses(request: Request) -> Iterator[Fault]:

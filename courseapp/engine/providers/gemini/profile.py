@@ -12,6 +12,7 @@ from courseapp.engine.wire.profile import (
     Spelling,
     Wording,
 )
+from courseapp.engine.wire.rules.fields import empty_message_faults
 
 _ORPHAN = Wording(
     "Please ensure that function response turn comes immediately after a function call turn."
@@ -22,6 +23,9 @@ _MISCOUNT = Wording(
 )
 _UNKNOWN = Wording(
     "Invalid JSON payload received. Unknown name \"{field}\" at '{holder}': Cannot find field."
+)
+_NO_PARTS = Wording(
+    "* GenerateContentRequest.contents[{i}].parts: contents.parts must not be empty."
 )
 
 GEMINI = Profile(
@@ -50,7 +54,12 @@ GEMINI = Profile(
             )
         },
     },
-    checks=(checks.unnamed_responses, checks.setting_faults),
+    checks=(
+        empty_message_faults,
+        checks.empty_parts,
+        checks.unnamed_responses,
+        checks.setting_faults,
+    ),
     openapi_key="parameters",
     verdicts={
         # Ids are optional here, so it counts each turn's responses instead.
@@ -75,6 +84,9 @@ GEMINI = Profile(
         "wrong-result-shape/no-name": DOCUMENTED,
         "invalid-call-name/empty": DOCUMENTED,
         "unknown-field": REPORTED,
+        "empty-text-block/no-data": REPORTED,
+        # Vertex refuses it. Reports from the Developer API end in 2025, and clients still send it.
+        "empty-message": DISPUTED,
         "wrong-tool-shape": DOCUMENTED,
         "invalid-tool-name": REPORTED,
         "duplicate-tool-name": REPORTED,
@@ -102,6 +114,12 @@ GEMINI = Profile(
         "unknown-field": _UNKNOWN,
         "unknown-field/null": _UNKNOWN,
         "unknown-field/tool": _UNKNOWN,
+        "empty-message": _NO_PARTS,
+        "empty-message/user": _NO_PARTS,
+        "empty-text-block/no-data": Wording(
+            "* GenerateContentRequest.contents[{i}].parts[{j}].data: required oneof field 'data' "
+            "must have one initialized field"
+        ),
         "missing-tools/config": Wording(
             "Function calling config is set without function_declarations."
         ),
@@ -136,6 +154,7 @@ GEMINI = Profile(
         ),
     },
     also_seen=(
+        ("empty-message", "it must include at least one parts field"),
         (
             "invalid-schema",
             "function_declarations[{j}].parameters.properties[{key}].items: missing field.",

@@ -8,9 +8,11 @@ from courseapp.engine.providers import models
 from courseapp.engine.schemas import subschemas
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw
 from courseapp.engine.wire.rules.faults import Edit, Fault
-from courseapp.engine.wire.transcript import Call, Request, Tool
+from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Text, Tool
 
 DIALECT = "openai-chat"
+# With any of these a message needs no content. The last two ask the model to go on from it.
+_STAND_INS = ("tool_calls", "function_call", "refusal", "audio", "prefix", "partial")
 
 
 def missing_types(request: Request) -> Iterator[Fault]:
@@ -28,6 +30,31 @@ def missing_types(request: Request) -> Iterator[Fault]:
 def _is_untyped(node: Call | Tool) -> bool:
     raw = node.native.get(DIALECT)
     return raw is not None and raw.get("type") is None
+
+
+def null_content(request: Request) -> Iterator[Fault]:
+    """Yield a fault for each message with neither content nor calls. An empty string will do."""
+    for message in request.messages:
+        raw = message.native.get(DIALECT)
+        if raw is None or raw.get("content") is not None or _has_stand_in(message):
+            continue
+        if message.role == "assistant":
+            edit = Edit("Gave an empty reply an empty string for its content.", ("content",), "")
+            yield Fault("empty-message", message, edit=edit)
+        elif raw.get("role") == "user":
+            yield Fault("empty-message/user", message)
+
+
+def silent_replies(request: Request) -> Iterator[Fault]:
+    """Yield a fault for each reply that says nothing, where an empty string will not do."""
+    for message in request.messages:
+        said = (not isinstance(part, Text | Reasoning) or part.text for part in message.parts)
+        if message.role == "assistant" and not any(said) and not _has_stand_in(message):
+            yield Fault("empty-message", message)
+
+
+def _has_stand_in(message: Message) -> bool:
+    return any(map(message.native.get(DIALECT, {}).get, _STAND_INS))
 
 
 def empty_tools(request: Request) -> Iterator[Fault]:

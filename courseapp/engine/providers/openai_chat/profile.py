@@ -20,6 +20,9 @@ _NOT_IN_PREVIOUS = Wording(
     "messages.[{i}].tool_call_id",
 )
 _NO_TYPE = Wording("Missing required parameter: '{path}.type'.", "{path}.type")
+_NULL = Wording(
+    "Invalid value for 'content': expected a string, got null.", "messages.[{i}].content"
+)
 _NEEDS_RESPONSES = Wording(
     "Function tools with reasoning_effort are not supported for {model} in /v1/chat/completions. "
     "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
@@ -38,7 +41,12 @@ CHAT = Profile(
         call_name=("function", "name"),
         tool_name=("function", "name"),
     ),
-    checks=(checks.missing_types, borrowed_choice, checks.tools_while_reasoning),
+    checks=(
+        checks.missing_types,
+        checks.null_content,
+        borrowed_choice,
+        checks.tools_while_reasoning,
+    ),
     verdicts=VERDICTS
     | {
         "result-not-adjacent": REPORTED,
@@ -47,6 +55,7 @@ CHAT = Profile(
         "duplicate-result/elsewhere": REPORTED,
         "altered-reasoning": None,
         "empty-tool-calls": REPORTED,
+        "empty-message": REPORTED,
         "missing-tools/choice": REPORTED,
         "tools-need-responses": REPORTED,
         "too-many-tools": REPORTED,
@@ -70,6 +79,8 @@ CHAT = Profile(
             "Invalid 'messages[{i}].tool_calls': empty array. Expected an array with minimum "
             "length 1, but got an empty array instead."
         ),
+        "empty-message": _NULL,
+        "empty-message/user": _NULL,
         "invalid-call-id/length": Wording(
             "Invalid '{path}': string too long. Expected a string with maximum length 40, but got "
             "a string with length {length} instead."

@@ -46,7 +46,7 @@ def _with(base: Profile, verdicts: dict[str, Verdict | None]) -> dict[str, Verdi
 
 _BASE = replace(
     _lenient(CHAT),
-    checks=(checks.missing_types, borrowed_choice, checks.empty_tools),
+    checks=(checks.missing_types, checks.null_content, borrowed_choice, checks.empty_tools),
     verdicts=_with(_lenient(CHAT), {"tools-need-responses": None, "stream-index-clash": REPORTED}),
 )
 ANY_CHAT = replace(
@@ -110,7 +110,7 @@ MISTRAL = replace(
         "message": {(): field_names(f"{_MESSAGE} prefix")},
         "result": {(): field_names(_RESULT)},
     },
-    checks=(checks.user_after_result,),
+    checks=(checks.user_after_result, checks.silent_replies),
     verdicts=_with(
         _BASE,
         {
@@ -119,6 +119,7 @@ MISTRAL = replace(
             "user-after-result": SEEN_ACCEPTED,
             "unknown-field": DISPUTED,
             "empty-tool-calls": None,
+            "empty-message": REPORTED,
             "arguments-wrong-type": None,
             "strict-schema": None,
             "wrong-call-shape/no-type": None,
@@ -133,6 +134,9 @@ MISTRAL = replace(
         "orphan-result/extra": _MISCOUNT,
         "orphan-result": Wording("Unexpected role 'tool' after role 'user'"),
         "user-after-result": Wording("Unexpected role 'user' after role 'tool'"),
+        "empty-message": Wording(
+            "Assistant message must have either content or tool_calls, but not none."
+        ),
     },
 )
 
@@ -152,6 +156,8 @@ DEEPSEEK = replace(
             "incompatible-with-tools/forced-thinking": RECORDED,
             "wrong-call-shape": REPORTED,
             "duplicate-result": REPORTED,
+            "empty-message": REPORTED,
+            "empty-message/user": INFERRED,
             "tool-choice-undeclared": REPORTED,
         },
     ),
@@ -162,6 +168,7 @@ DEEPSEEK = replace(
         "incompatible-with-tools/forced-thinking": Wording(
             "Thinking mode does not support this tool_choice", code="invalid_request_error"
         ),
+        "empty-message": Wording("Invalid assistant message: content or tool_calls must be set"),
     },
 )
 DEEPSEEK_RESPONSES = replace(
@@ -172,11 +179,19 @@ DEEPSEEK_RESPONSES = replace(
 _MOONSHOT = "tools.function.parameters is not a valid moonshot flavored json schema, details: "
 KIMI = replace(
     _THINKING,
+    checks=(
+        checks.missing_types,
+        checks.silent_replies,
+        borrowed_choice,
+        checks.empty_tools,
+        checks.forced_while_thinking,
+    ),
     schema_limits=checks.moonshot_limits,
     verdicts=_with(
         _THINKING,
         {
             "incompatible-with-tools/forced-thinking": DISPUTED,
+            "empty-message": REPORTED,
             "invalid-schema/root-untyped": REPORTED,
             "invalid-schema/ref-outside-defs": REPORTED,
             "invalid-schema/typed-union": DISPUTED,
@@ -189,6 +204,9 @@ KIMI = replace(
         ),
         "incompatible-with-tools/forced-thinking": Wording(
             "tool_choice 'specified' is incompatible with thinking enabled"
+        ),
+        "empty-message": Wording(
+            "Invalid request: the message at position {i} with role 'assistant' must not be empty"
         ),
         "invalid-schema/root-untyped": Wording(
             'tools.function.parameters.type is required and must be "object"'

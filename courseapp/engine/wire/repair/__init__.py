@@ -30,6 +30,7 @@ _MENDERS: tuple[Mender, ...] = (
     values.retype_values,
     values.rename_calls,
     values.drop_blank_text,
+    values.drop_empty_replies,
     ids.move_ids,
     ids.supply_ids,
     duplicates.separate_calls,

@@ -34,6 +34,8 @@ _REASONS = {
     "invalid-item-id": "Only the provider can give a reasoning item its id.",
     "unstored-item": "What the item held is not in the request.",
     "empty-text-block": "It is all that its message holds.",
+    "empty-message": "What it should say is not in the request, and without it the turns around "
+    "it may be refused.",
     "user-after-result": "What the model would have said is not in the request.",
     "too-many-tools": "Only you know which tools can go.",
     "tools-need-responses": "Changing the API or the model is your decision.",

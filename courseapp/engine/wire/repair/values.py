@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.rules.values import encoded_twice
-from courseapp.engine.wire.transcript import Call, Message, Result, Text
+from courseapp.engine.wire.transcript import Call, Message, Node, Result
 
 
 def retype_values(draft: Draft) -> Iterator[Change]:
@@ -42,12 +42,20 @@ def rename_calls(draft: Draft) -> Iterator[Change]:
 
 def drop_blank_text(draft: Draft) -> Iterator[Change]:
     """Remove blank blocks, unless they are all that their message holds."""
-    blank = draft.faulty(Text, "empty-text-block")
+    blank = draft.faulty(Node, "empty-text-block")
     for message in draft.request.messages if blank else ():
         kept = [part for part in message.parts if id(part) not in blank]
         if kept and len(kept) < len(message.parts):
             message.parts = kept
             yield Change("empty-text-block", None, "Removed a blank text block.")
+
+
+def drop_empty_replies(draft: Draft) -> Iterator[Change]:
+    """Remove the model's empty turns, where the turns on either side are then read as one."""
+    faulty = draft.faulty(Message, "empty-message") if draft.dialect.profile.merges_turns else {}
+    if gone := {key for key, message in faulty.items() if message.role == "assistant"}:
+        draft.request.messages = [m for m in draft.request.messages if id(m) not in gone]
+        yield from [Change("empty-message", None, "Removed an empty reply.")] * len(gone)
 
 
 def _intended(call: Call) -> str | None:

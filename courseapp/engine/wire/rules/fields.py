@@ -1,4 +1,4 @@
-"""Checks for fields that the provider does not have, and for blank text."""
+"""Checks for fields that the provider does not have, and for blank text and messages."""
 
 from collections.abc import Iterator, Mapping
 
@@ -40,9 +40,24 @@ def blank_text_faults(request: Request) -> Iterator[Fault]:
             continue
         blanks = [p for p in message.parts if isinstance(p, Text) and not p.text.strip()]
         # Beside a misshapen call it is Chat's empty `content`, and goes when that is mended.
-        if blanks and not any(call.misshapen for call in message.calls):
+        if blanks and not (_is_empty(message) or any(call.misshapen for call in message.calls)):
             for part in blanks:
                 yield Fault("empty-text-block/spaces" if part.text else "empty-text-block", part)
+
+
+def empty_message_faults(request: Request) -> Iterator[Fault]:
+    """Yield a fault for each message without blocks, bar the last if it only opens the reply."""
+    for message in request.messages:
+        if _is_empty(message) and message.role != "system" and not _opens_reply(message, request):
+            yield Fault("empty-message" + "/user" * (message.role != "assistant"), message)
+
+
+def _is_empty(message: Message) -> bool:
+    """Return whether it has no blocks. An empty string in place of the list is none either."""
+    if len(message.parts) != 1:
+        return not message.parts
+    part = message.parts[0]
+    return isinstance(part, Text) and not part.text and part.path[-1:] == ("content",)
 
 
 def _opens_reply(message: Message, request: Request) -> bool:

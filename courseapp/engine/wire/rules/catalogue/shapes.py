@@ -117,6 +117,27 @@ RULES = (
         variants={
             "": Variant("This text block has nothing in it."),
             "spaces": Variant("This text block holds only white space."),
+            "no-data": Variant(
+                "This part has no fields, as when a serialiser leaves out an empty `text`.",
+                special=True,
+            ),
+        },
+    ),
+    Rule(
+        id="empty-message",
+        title="A message has nothing in it",
+        cause="The model ended its turn without a word, as it may after a result, and that reply "
+        "was stored. Or a filter took out a message's calls or results and left the message.",
+        fix="Leave a reply with no text and no calls out of the history.",
+        lesson="reading-the-reply",
+        passage="find-calls",
+        default=None,
+        variants={
+            "": Variant("This turn of the model's has neither content nor calls."),
+            "user": Variant(
+                "This message of the user's has no content.",
+                "Put back the words or the results that it was meant to carry, or leave it out.",
+            ),
         },
     ),
     Rule(
