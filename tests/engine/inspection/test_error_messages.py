@@ -86,6 +86,12 @@ TOO_LONG = "string too long. Expected a string with maximum length 64, but got a
         (f"Invalid 'tools[2].function.name': {TOO_LONG} 70 instead.", "invalid-tool-name"),
         (f"Invalid 'input[2].name': {TOO_LONG} 70 instead.", "invalid-call-name"),
         (f"Invalid 'messages[2].content': {TOO_LONG} 70 instead.", None),
+        (f"Invalid 'input[2].arguments': {TOO_LONG} 70 instead.", "over-size-limit"),
+        (f"Invalid 'tools[2].function.description': {TOO_LONG} 70 instead.", "over-size-limit"),
+        ("Invalid 'messages[2].tool_calls': array too long.", "over-size-limit"),
+        ("Invalid 'tools': array too long.", "too-many-tools"),
+        ("tools.0: Input tag 'function' found using 'type' does not match", "wrong-tool-shape"),
+        ("tool_choice: Input tag 'function' found using 'type' does not match", None),
         ("Missing required parameter: 'model'.", None),
         ("Missing required parameter: 'messages[1].role'.", None),
         ("Unknown parameter: 'temperatur'.", None),
@@ -111,6 +117,12 @@ def test_a_validators_words_mean_what_their_field_says(message, expected):
         ("Request too large for gpt-4o. 'code': 'rate_limit_exceeded'", "request-too-large"),
         ("No overloaded function takes 2 arguments", None),
         ("This model does not support tool_choice", None),
+        (
+            "This model doesn't support the toolConfig.toolChoice.any field.",
+            "forced-choice-unsupported",
+        ),
+        ("This model doesn't support the s3Uri field.", "attachment"),
+        ("Tool use with function calling is unsupported", "incompatible-with-tools"),
     ],
 )
 def test_errors_that_look_alike_are_told_apart(message, expected):

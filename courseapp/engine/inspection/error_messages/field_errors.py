@@ -13,8 +13,10 @@ _COMPLAINTS = {
     "|cannot find field",
     "type": "invalid type|invalid value at|input should be (?:an? |')|must be a string"
     "|field is not repeating|got null",
-    "spelling": "string too long|string does not match pattern|string should (?:match|have)"
+    "oversize": "string too long",
+    "spelling": "string does not match pattern|string should (?:match|have)"
     "|failed to satisfy constraint",
+    "chat": "input tag 'function' found",
     "prefix": "expected an id that begins",
     "empty": "empty array",
     "long": "array too long",
@@ -52,9 +54,12 @@ _RULES = (
     ("type", r"^input\.output|tool_result\.content|function_response", "result-wrong-type"),
     ("type", r"toolmessage\.content$", "result-wrong-type"),
     ("type", _ANY_CONTENT, "result-wrong-type"),
-    ("spelling", _CALL_ID, "invalid-call-id"),
-    ("spelling", r"^tool(s|config)\..*name$", "invalid-tool-name"),
-    ("spelling", r"(function|tool_?use|^input)\.name$", "invalid-call-name"),
+    ("spelling|oversize", _CALL_ID, "invalid-call-id"),
+    ("spelling|oversize", r"^tool(s|config)\..*name$", "invalid-tool-name"),
+    ("spelling|oversize", r"(function|tool_?use|^input)\.name$", "invalid-call-name"),
+    ("oversize", r"\.arguments$|^input\.output|^tools\..*description$", "over-size-limit"),
+    ("long", r"tool_calls$", "over-size-limit"),
+    ("chat", r"^tools$", "wrong-tool-shape"),
     ("prefix", r"^input\.id$", "invalid-item-id"),
     ("empty", r"tool_calls$", "empty-tool-calls"),
     ("empty", r"^tools$", "empty-tools"),

@@ -8,6 +8,7 @@ _COUNT = "Not the same number of function calls and responses"
 _MISMATCH = "tool call and result not match"
 _CONCURRENCY = "due to tool use concurrency issues"
 _NOT_BOTH = "Assistant message must have either content or tool_calls, but not both."
+_THINKING_FIRST = "If an assistant message contains any thinking blocks, the first block must be"
 
 REPORTED = (
     # LangGraph, the Vercel AI SDK, Pydantic AI and Claude Code.
@@ -29,6 +30,9 @@ REPORTED = (
     ("orphan-result", _CHAT, "Unexpected tool call id {id} in tool results"),
     ("orphan-result", _CHAT, "Message has tool role, but there was no previous assistant message"),
     ("orphan-result", "", "tool result's tool id({id}) not found"),
+    ("orphan-result", _CHAT, "tool_call_id is not found"),
+    ("missing-call-id", _CHAT, "tool_call_id is not found"),
+    ("missing-reasoning", _CHAT, "Missing `reasoning_content` field in the assistant message"),
     ("result-not-adjacent", "", "tool call result does not follow tool call"),
     ("unanswered-call", "openai-responses", "No tool output found for tool call {id}"),
     ("wrong-call-shape", _CHAT, "function/name/arguments cannot be empty"),
@@ -53,6 +57,9 @@ REPORTED = (
     ("altered-reasoning", "gemini", "Corrupted thought signature"),
     ("altered-reasoning", "gemini", "Invalid thought signature"),
     ("altered-reasoning", "openai-responses", "Encrypted content could not be decrypted"),
+    # A thinking block that is out of its place.
+    ("altered-reasoning", "anthropic", _THINKING_FIRST),
+    ("missing-reasoning", "anthropic", _THINKING_FIRST),
     # Chat's result, sent to another API.
     ("wrong-result-shape", "anthropic", 'Unexpected role "tool". Allowed roles are'),
     ("wrong-result-shape", "openai-responses", "Invalid value: 'tool'. Supported values are"),
@@ -70,6 +77,11 @@ REPORTED = (
     ("stream-index-clash", _CHAT, "InvalidResponseDataError: Expected 'id' to be a string"),
     ("failed-generation", "gemini", "MALFORMED_FUNCTION_CALL"),
     ("failed-generation", "bedrock", "Model produced invalid sequence as part of ToolUse"),
+    # Built-in tools beside functions.
+    ("incompatible-with-tools", "gemini", "Tool use with function calling is unsupported"),
+    ("incompatible-with-tools", "gemini", "Calling) cannot be combined in the same request"),
+    # The model takes tools, but cannot be made to call one.
+    ("forced-choice-unsupported", "bedrock", "doesn't support the toolConfig.toolChoice"),
     # The model or its server takes no tools.
     ("tools-unsupported", _CHAT, "does not support tools"),
     ("tools-unsupported", _CHAT, "No endpoints found that support tool use"),

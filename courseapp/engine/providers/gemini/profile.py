@@ -7,6 +7,7 @@ from courseapp.engine.wire.profile import (
     DOCUMENTED,
     INFERRED,
     REPORTED,
+    SEEN_ACCEPTED,
     FieldPaths,
     Profile,
     Spelling,
@@ -58,6 +59,7 @@ GEMINI = Profile(
         empty_message_faults,
         checks.empty_parts,
         checks.unnamed_responses,
+        checks.stray_references,
         checks.setting_faults,
     ),
     openapi_key="parameters",
@@ -79,6 +81,7 @@ GEMINI = Profile(
         "malformed-arguments": None,
         "arguments-wrong-type": DOCUMENTED,
         "result-wrong-type": REPORTED,
+        "result-wrong-type/reference": REPORTED,
         "wrong-call-shape": DOCUMENTED,
         "wrong-result-shape": DOCUMENTED,
         "wrong-result-shape/no-name": DOCUMENTED,
@@ -100,6 +103,8 @@ GEMINI = Profile(
         "tool-choice-undeclared": REPORTED,
         "missing-tools/config": REPORTED,
         "incompatible-with-tools/json-output": REPORTED,
+        # Widely reported as refused, and recorded as accepted by Gemini 3 on Vertex.
+        "incompatible-with-tools/search": SEEN_ACCEPTED,
     },
     wordings={
         "result-count-mismatch": _MISCOUNT,
@@ -136,6 +141,14 @@ GEMINI = Profile(
         "result-wrong-type": Wording(
             "Invalid value at 'contents[{i}].parts[{j}].function_response.response' "
             "(type.googleapis.com/google.protobuf.Struct)…"
+        ),
+        "result-wrong-type/reference": Wording(
+            "The referenced name `{ref}` in function_response.response does not match to a "
+            "display_name in the function_response.parts."
+        ),
+        "incompatible-with-tools/search": Wording(
+            "Please enable tool_config.include_server_side_tool_invocations to use Built-in tools "
+            "with Function calling."
         ),
         "invalid-tool-name": Wording(
             "* GenerateContentRequest.tools[{i}].function_declarations[{j}].name: Invalid "

@@ -11,6 +11,7 @@ from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Text, Tool
 
 DIALECT = "openai-chat"
+MOST_CALLS = 128
 # With any of these a message needs no content. The last two ask the model to go on from it.
 _STAND_INS = ("tool_calls", "function_call", "refusal", "audio", "prefix", "partial")
 
@@ -55,6 +56,13 @@ def silent_replies(request: Request) -> Iterator[Fault]:
 
 def _has_stand_in(message: Message) -> bool:
     return any(map(message.native.get(DIALECT, {}).get, _STAND_INS))
+
+
+def too_many_calls(request: Request) -> Iterator[Fault]:
+    for message in request.messages:
+        if len(message.parts) > MOST_CALLS and (count := len(message.calls)) > MOST_CALLS:
+            details = {"count": count, "most": MOST_CALLS}
+            yield Fault("over-size-limit/calls", message, ("tool_calls",), details=details)
 
 
 def empty_tools(request: Request) -> Iterator[Fault]:

@@ -44,6 +44,7 @@ CHAT = Profile(
     checks=(
         checks.missing_types,
         checks.null_content,
+        checks.too_many_calls,
         borrowed_choice,
         checks.tools_while_reasoning,
     ),
@@ -59,6 +60,7 @@ CHAT = Profile(
         "missing-tools/choice": REPORTED,
         "tools-need-responses": REPORTED,
         "too-many-tools": REPORTED,
+        "over-size-limit/calls": REPORTED,
         "stream-index-clash": REPORTED,
     },
     wordings=WORDINGS
@@ -92,6 +94,12 @@ CHAT = Profile(
         "tools-need-responses/always": _NEEDS_RESPONSES,
         "wrong-call-shape/no-type": _NO_TYPE,
         "wrong-tool-shape/no-type": _NO_TYPE,
+        "over-size-limit/calls": Wording(
+            "Invalid '{path}': array too long. Expected an array with maximum length {most}, but "
+            "got an array with length {count} instead.",
+            "{path}",
+            "array_above_max_length",
+        ),
         "too-many-tools": Wording(
             "Invalid 'tools': array too long. Expected an array with maximum length 128, but got "
             "an array with length {count} instead.",

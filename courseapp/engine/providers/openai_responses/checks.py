@@ -6,6 +6,7 @@ from courseapp.engine.providers import models
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
 from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import (
+    Call,
     JSONObject,
     Message,
     Node,
@@ -23,6 +24,8 @@ _PREFIXES = {
     "function_call_output": "fc",
     "custom_tool_call": "ctc",
 }
+# By type of item: the field that has a limit, and the limit in characters.
+_LONGEST = {"function_call": ("arguments", 2**20), "function_call_output": ("output", 10 * 2**20)}
 _STATUSES = (None, "in_progress", "completed", "incomplete")
 
 
@@ -33,11 +36,16 @@ def reasons(request: Request) -> bool:
 
 
 def item_faults(request: Request) -> Iterator[Fault]:
-    """Yield the faults in each item's id, a result's fields, and a reasoning item's."""
+    """Yield the faults in each item's id and size, a result's fields, and a reasoning item's."""
     items = [_item(message) for message in request.messages]
     for (node, raw), (_, following) in zip(items, [*items[1:], (None, None)], strict=False):
         if "id" in raw:
             yield from _id_faults(node, raw, request)
+        if isinstance(node, Call | Result) and (limit := _LONGEST.get(str(raw.get("type")))):
+            key, most = limit
+            if isinstance(value := raw.get(key), str) and len(value) > most:
+                details = {"length": len(value), "most": most}
+                yield Fault("over-size-limit", node, (key,), raw.get("call_id"), details)
         if isinstance(node, Reasoning) and raw:
             yield from _reasoning_faults(node, raw, following, request)
         elif isinstance(node, Result) and raw.get("type") == "function_call_output":

@@ -79,6 +79,8 @@ RESPONSES = Profile(
         "result-wrong-type/text-part": DOCUMENTED,
         "invalid-item-id": REPORTED,
         "unstored-item": REPORTED,
+        "over-size-limit": REPORTED,
+        "over-size-limit/calls": None,
         "tool-choice-undeclared": REPORTED,
         "incompatible-with-tools/deferred": REPORTED,
     },
@@ -117,6 +119,12 @@ RESPONSES = Profile(
         "invalid-item-id": Wording(
             "Invalid '{path}': '{item}'. Expected an ID that begins with '{prefix}'.", "{path}"
         ),
+        "over-size-limit": Wording(
+            "Invalid '{path}': string too long. Expected a string with maximum length {most}, but "
+            "got a string with length {length} instead.",
+            "{path}",
+            "string_above_max_length",
+        ),
         "unstored-item": Wording(
             "Item with id '{item}' not found. Items are not persisted when `store` is set to "
             "false. Try again with `store` set to true, or remove this item from your input."
@@ -129,6 +137,7 @@ RESPONSES = Profile(
         ),
     },
     also_seen=(
+        ("missing-reasoning", "provided without its required preceding item of type 'reasoning'"),
         (
             "invalid-item-id",
             "Expected an ID that contains letters, numbers, underscores, or dashes, but this "

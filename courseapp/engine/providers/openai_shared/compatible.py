@@ -186,12 +186,15 @@ KIMI = replace(
         checks.empty_tools,
         checks.forced_while_thinking,
     ),
+    tool_names=Spelling("A-Za-z0-9_-", 64, first="A-Za-z_"),
     schema_limits=checks.moonshot_limits,
     verdicts=_with(
         _THINKING,
         {
             "incompatible-with-tools/forced-thinking": DISPUTED,
             "empty-message": REPORTED,
+            "invalid-tool-name": REPORTED,
+            "invalid-tool-name/length": INFERRED,
             "invalid-schema/root-untyped": REPORTED,
             "invalid-schema/ref-outside-defs": REPORTED,
             "invalid-schema/typed-union": DISPUTED,
@@ -207,6 +210,10 @@ KIMI = replace(
         ),
         "empty-message": Wording(
             "Invalid request: the message at position {i} with role 'assistant' must not be empty"
+        ),
+        "invalid-tool-name": Wording(
+            "Invalid request: function name is invalid, must start with a letter and can contain "
+            "letters, numbers, underscores, and dashes"
         ),
         "invalid-schema/root-untyped": Wording(
             'tools.function.parameters.type is required and must be "object"'

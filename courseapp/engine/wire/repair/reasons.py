@@ -4,7 +4,7 @@
 NEVER_MENDED = frozenset(
     {"call-out-of-turn", "altered-reasoning", "unstored-item", "user-after-result"}
     | {"tool-choice-undeclared", "forced-choice-unsupported", "tools-need-responses"}
-    | {"incompatible-with-tools", "too-many-tools"}
+    | {"incompatible-with-tools", "too-many-tools", "over-size-limit"}
 )
 _REASONS = {
     "unanswered-call": "A result with another id or shape may be its own; only you can tell.",
@@ -38,6 +38,7 @@ _REASONS = {
     "it may be refused.",
     "user-after-result": "What the model would have said is not in the request.",
     "too-many-tools": "Only you know which tools can go.",
+    "over-size-limit": "Only you know what can be cut or split.",
     "tools-need-responses": "Changing the API or the model is your decision.",
     "incompatible-with-tools": "Only you know which of the two can go.",
 }

@@ -275,7 +275,7 @@ def test_errors_come_before_warnings_and_fields_before_pairing():
 
 def test_a_message_stays_short_however_many_ids_it_quotes():
     found = findings(CHAT, user(), model(*(call(f"call_{n}") for n in range(2000))))
-    assert len(found) == 2000
+    assert sum(finding.rule == "unanswered-call" for finding in found) == 2000
     assert max(len(finding.message) for finding in found) < 1000
 
 

@@ -3,7 +3,9 @@
 import pytest
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import SERVERS
 from courseapp.engine.wire.repair import repair
+from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import OutputFormat, Reasoning, ToolChoice
 from tests.engine.wire.stories import (
     ANTHROPIC,
@@ -187,3 +189,57 @@ def test_anthropics_failed_status_is_an_error_and_may_not_be_said_twice():
     assert DIALECTS[ANTHROPIC].decode_request(body).messages[2].results[0].is_error
     block["is_error"] = True
     assert graded(findings_in(ANTHROPIC, body)) == {("result-wrong-type", "error")}
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_openai_limits_the_size_of_what_is_replayed(over):
+    expected = {("over-size-limit", "error")} if over else set()
+    ids = [f"c{n}" for n in range(128 + over)]
+    many = model("Reading.", *map(call, ids)), user(*map(result, ids))
+    assert graded(findings(CHAT, user(), *many)) == expected
+    arguments = '{"vat":1}'.ljust(2**20 + over)
+    long_call = model(call("a", arguments=arguments)), user(result("a"))
+    assert graded(findings(RESPONSES, user(), *long_call)) == expected
+    long_result = model(call("a")), user(result("a", "x" * (10 * 2**20 + over)))
+    assert graded(findings(RESPONSES, user(), *long_result)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "severity"),
+    [("1st_gauge", "error"), ("vat.gauge", "error"), ("g" * 65, "warning"), ("_gauge", None)],
+)
+def test_kimi_has_its_own_rule_for_names(name, severity):
+    kimi = DIALECTS[CHAT].on(SERVERS["kimi"])
+    found = check(kimi.decode_request(body_of(CHAT, user(), tools=[tool(name)])), kimi)
+    assert graded(found) == ({("invalid-tool-name", severity)} if severity else set())
+
+
+def responding(**fields):
+    body = body_of(GEMINI, user(), model(call("a")), user(result("a")))
+    body["contents"][2]["parts"][0]["functionResponse"] |= fields
+    return body
+
+
+def test_a_schema_in_a_gemini_response_is_sent_as_text():
+    body = responding(response={"vats": [{"$ref": "#/$defs/Vat"}]})
+    assert graded(findings_in(GEMINI, body)) == {("result-wrong-type", "error")}
+    done = repair(body, DIALECTS[GEMINI])
+    assert done.body == responding(response={"output": '{"vats":[{"$ref":"#/$defs/Vat"}]}'})
+    assert not done.left
+
+
+def test_a_reference_to_a_file_needs_its_part():
+    response = {"photo": {"$ref": "vat.png"}}
+    photo = {"inlineData": {"displayName": "vat.png", "mimeType": "image/png", "data": "AA=="}}
+    assert not findings_in(GEMINI, responding(response=response, parts=[photo]))
+    done = repair(responding(response=response), DIALECTS[GEMINI])
+    assert (done.changes, graded(done.left)) == ([], {("result-wrong-type", "error")})
+
+
+@pytest.mark.parametrize(("built_in", "doubted"), [("google_search", 1), ("codeExecution", 0)])
+def test_geminis_search_beside_functions_is_a_warning_without_its_flag(built_in, doubted):
+    body = body_of(GEMINI, user())
+    body["tools"].append({built_in: {}})
+    assert [f.severity for f in findings_in(GEMINI, body)] == ["warning"] * doubted
+    body["toolConfig"] = {"includeServerSideToolInvocations": True}
+    assert not findings_in(GEMINI, body)

@@ -16,7 +16,7 @@ RULES = (
         id="forced-choice-unsupported",
         title="This model cannot be forced to call a tool",
         cause="Several recent Claude models refuse a forced call, and so does any Claude model "
-        "with manual thinking enabled.",
+        "with manual thinking enabled. On Bedrock, some other families do too.",
         fix="Let the model choose, ask for the tool in the prompt, and check that it was called.",
         lesson="declaring-tools",
         passage="tool-choice",
@@ -83,6 +83,12 @@ RULES = (
             "forced-thinking": Variant(
                 "The tool choice forces a call while the model is thinking.",
                 'Let the model choose, or send `"thinking": {"type": "disabled"}`.',
+                special=True,
+            ),
+            "search": Variant(
+                "The request offers the built-in search beside its own functions.",
+                "From Gemini 3, set `toolConfig.includeServerSideToolInvocations`, which Vertex "
+                "does not need. On an older model, search in a request of its own.",
                 special=True,
             ),
             "deferred": Variant(

@@ -88,10 +88,34 @@ RULES = (
                 "Give the part the type `input_text`, or send the output as a string.",
                 special=True,
             ),
+            "reference": Variant(
+                "This response holds the `$ref` {ref}, which the API takes for the name of an "
+                "attached part. No part has that name.",
+                "Send a schema or an OpenAPI document as text. For a file, attach a part with "
+                "that `displayName`.",
+                special=True,
+            ),
             "empty-error": Variant(
                 "This result is marked as an error but has no content.",
                 "Say what went wrong, in words that the model can act on.",
                 special=True,
+            ),
+        },
+    ),
+    Rule(
+        id="over-size-limit",
+        title="A value is larger than the API takes",
+        cause="A tool returned too much, a description grew too long, or the model repeated "
+        "itself. The API lets out a reply that it then refuses in every later request.",
+        fix="Shorten the value that is named, in the stored history too.",
+        lesson="the-loop-in-production",
+        passage="big-results",
+        default=None,
+        variants={
+            "": Variant("This value is {length} characters long, and this API takes {most}."),
+            "calls": Variant(
+                "This message makes {count} calls, and this API takes {most}.",
+                "Split the calls over several messages, each followed by its own results.",
             ),
         },
     ),
