@@ -311,3 +311,8 @@ def test_a_field_that_codex_keeps_for_itself_is_no_fault():
     ]
     lines = ({"type": "response_item", "payload": item | {"turn": {"id": 1}}} for item in items)
     assert inspect("\n".join(map(json.dumps, lines))).verdict == "sound"
+
+
+def test_an_empty_reply_is_no_fault_where_strands_fills_it_in():
+    after = [{"role": "assistant", "content": []}, {"role": "user", "content": [{"text": "Well?"}]}]
+    assert inspect(repr(strands("ab") + after)).verdict == "sound"

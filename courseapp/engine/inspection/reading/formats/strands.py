@@ -31,6 +31,9 @@ def _as_sent(message: JSONObject) -> JSONObject:
         # Strands drops blank text from beside a call.
         kept = [block for block in blocks if str(block.get("text", "-")).strip()] or blocks
         sent["content"] = list(map(_block_as_sent, kept))
+    elif message.get("role") == "assistant" and message.get("content") == []:
+        # It gives an empty reply these words as it sends.
+        sent["content"] = [{"text": "[blank text]"}]
     return sent
 
 
