@@ -178,3 +178,9 @@ def test_an_error_whose_type_names_a_call_is_no_call():
     assert inspect(f"400 {error}").matches[0].rule.id == "invalid-call-id"
     lines = [json.dumps({"role": role, "content": "Hello"}) for role in ("user", "assistant")]
     assert inspect("\n".join([*lines, error])).verdict == "error-reported"
+
+
+def test_a_result_with_only_a_type_and_a_message_is_not_passed_over_as_an_error():
+    lines = [{"role": "user", "content": "Hi"}, {"type": "tool_result", "message": "Refunded"}]
+    lines.append({"role": "assistant", "content": "Done"})
+    assert inspect("\n".join(map(json.dumps, lines))).verdict == "partly-read"

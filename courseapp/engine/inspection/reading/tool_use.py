@@ -23,7 +23,9 @@ _RUN_BY_PROVIDER = re.compile(r"server_tool_\w+|mcp_\w+|\w+_tool_result|tool_sea
 
 def is_refusal(value: JSONObject) -> bool:
     """Whether it is a server's error, whose type may name a call: `invalid_function_call`."""
-    return isinstance(value.get("message"), str) and value.keys() <= _REFUSAL_KEYS
+    has_only_its_keys = value.keys() <= _REFUSAL_KEYS
+    # With a type and a message alone, it could as well be some framework's result.
+    return has_only_its_keys and len(value) > 2 and isinstance(value.get("message"), str)
 
 
 def looks_like_tool_use(value: JSONObject) -> bool:
