@@ -157,10 +157,10 @@ def test_the_report_says_which_server_it_assumed(run, source, options, server, s
 
 
 def test_repeated_findings_are_counted_and_json_has_them_all(run):
-    body = body_of(CHAT, user(), model(*(call(f"c{n}") for n in range(100))))
+    body = body_of(ANTHROPIC, user(), model(*(call(f"c{n}") for n in range(500))))
     out = run(body)[1]
-    assert (out.count("messages[1]"), "And 90 more" in out) == (10, True)
-    assert len(json.loads(run(body, "--json")[1])["findings"]) == 100
+    assert (out.count("messages[1]"), "And 490 more" in out) == (10, True)
+    assert len(json.loads(run(body, "--json")[1])["findings"]) == 500
 
 
 def test_input_over_the_limit_is_refused(run, monkeypatch):

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from courseapp.engine.wire.findings import format_path
@@ -275,7 +277,8 @@ def test_errors_come_before_warnings_and_fields_before_pairing():
 
 def test_a_message_stays_short_however_many_ids_it_quotes():
     found = findings(CHAT, user(), model(*(call(f"call_{n}") for n in range(2000))))
-    assert sum(finding.rule == "unanswered-call" for finding in found) == 2000
+    rules = Counter(finding.rule for finding in found)
+    assert rules == {"unanswered-call": 2000, "over-size-limit": 1}
     assert max(len(finding.message) for finding in found) < 1000
 
 
