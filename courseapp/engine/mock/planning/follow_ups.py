@@ -48,14 +48,22 @@ def _amends(goal: Goal, turn: Turn, toolset: Toolset) -> bool:
     tool, message = goal.tool, goal.message
     if not tool.action or tool.action in _OVERWRITING:
         return False
-    if any(each.has(_ADDING) or "also" in each.joints for each in message):
+    if _adds(message, _ADDING):
         return False
     if not any(s.call.name == tool.name and s.result and not s.error for s in turn.steps):
         return goal.follows is not None and goal.follows.amends
     is_partial = goal.follows is not None and not _is_whole(goal, toolset)
     # "Make" corrects only in "make it 6": "make a ticket for the printer" is a new request.
     cues = CORRECTING if goal.follows else CORRECTING - {"make"}
-    return is_partial or any(each.has(cues) or "except" in each.joints for each in message)
+    return is_partial or _corrects(message, cues)
+
+
+def _adds(message: list[Clause], cues: frozenset[str]) -> bool:
+    return any(each.has(cues) or "also" in each.joints for each in message)
+
+
+def _corrects(message: list[Clause], cues: frozenset[str]) -> bool:
+    return any(each.has(cues) or "except" in each.joints for each in message)
 
 
 def _is_whole(goal: Goal, toolset: Toolset) -> bool:
@@ -82,8 +90,8 @@ def _following(
         return own
     if not clauses or _is_new_request(clauses, last, toolset, was_asked):
         return _repeated(message, before, made) if is_adjacent and not own else []
-    is_correction = any(each.has(CORRECTING) or "except" in each.joints for each in message)
-    is_likewise = any(each.has(_LIKEWISE) or "also" in each.joints for each in message)
+    is_correction = _corrects(message, CORRECTING)
+    is_likewise = _adds(message, _LIKEWISE)
     # A change that is asked for in full takes no amount from the one before.
     is_whole = any(each.tool is tool and _is_whole(each, toolset) for each in own)
     is_fresh = is_whole and tool.name in made and not is_likewise
