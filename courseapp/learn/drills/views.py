@@ -12,7 +12,7 @@ from courseapp.learn.drills.forms import DiagnosisForm
 from courseapp.learn.drills.generating import LEVELS, SEEDS, SHORT, Drill, make_drill
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.http import posted
-from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
+from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -59,7 +59,6 @@ def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResp
     same = {"level": level} | ({} if "mixed" in request.GET else {"in": dialect})
     context = question_context(found) | {
         "form": form,
-        "owner": owner_mark(request),
         "next_url": reverse("drills:next", query=same),
     }
     learner = current_learner(request)

@@ -13,7 +13,7 @@ from courseapp.learn.progress.standing import LessonStanding, Standing
 from courseapp.learn.quizzes.exam import exam_length
 from courseapp.learn.quizzes.record import record_of
 from courseapp.web.http import posted
-from courseapp.web.learners.identity import ensure_learner, owner_mark
+from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -73,7 +73,7 @@ def certificate(request: HttpRequest) -> HttpResponse:
         elif exam:
             issue(learner, form.cleaned_data["name"], exam)
         return redirect("progress:certificate")
-    context = {"standing": standing, "form": form, "owner": owner_mark(request)}
+    context = {"standing": standing, "form": form}
     context |= _certificate_context(request, own)
     return render(request, "progress/certificate.html", context, status=status)
 

@@ -20,7 +20,6 @@ from courseapp.practice.playground.setting_notes import badges, missing_from
 from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.practice.playground.wire_pane import next_request
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import owner_mark
 
 TABS = {"run": "Run", "settings": "Settings", "share": "Share and export"}
 
@@ -58,7 +57,6 @@ def render_workbench(
         "tab": tab if tab in tabs else "run",
         "error": error,
         "nonce": secrets.token_urlsafe(8),
-        "owner": owner_mark(request),
         "lesson": scenario and lesson_for(scenario.lesson),
         "goals": goals,
         "is_solved": bool(goals) and all(is_met for _, is_met in goals),

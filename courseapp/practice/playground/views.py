@@ -21,7 +21,7 @@ from courseapp.practice.playground.setting_notes import missing_from
 from courseapp.practice.playground.submission import Submission
 from courseapp.practice.playground.viewed_run import ViewedRun, find_run, load_run, own_runs
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import current_learner, owner_mark
+from courseapp.web.learners.identity import current_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -115,7 +115,6 @@ def _home_page(
         "examples": EXAMPLES,
         "missing": missing_from(current_dialect(request)),
         "nonce": secrets.token_urlsafe(8),
-        "owner": owner_mark(request),
         "starters": catalogue.starters(),
         "lessons": catalogue.by_lesson(),
         "runs": learner.runs.order_by("-updated_at") if learner else [],

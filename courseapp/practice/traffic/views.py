@@ -14,7 +14,7 @@ from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
 from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
+from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -147,8 +147,7 @@ def _script(
     request: HtmxRequest, endpoint: TrafficEndpoint, form: StepForm, status: int = 200
 ) -> HttpResponse:
     if request.htmx:
-        steps = script.steps(endpoint.learner_id)
-        context = {"form": form, "steps": steps, "owner": owner_mark(request)}
+        context = {"form": form, "steps": script.steps(endpoint.learner_id)}
         return render(request, "traffic/script.html", context, status=status)
     if form.errors:
         return _page(request, endpoint, form, status)
@@ -161,7 +160,6 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
     page = request.GET.get("page") if chosen else None
     return {
         "endpoint": endpoint,
-        "owner": owner_mark(request),
         "conversations": listed,
         "requests": sum(len(each.entries) for each in listed),
         # What keeps the poll on this conversation. Without it the page follows the newest.

@@ -9,14 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from courseapp.school.accounts import sessions
-from courseapp.web.learners.identity import current_learner, owner_mark
+from courseapp.web.learners.identity import current_learner
 
 
 def account_page(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
     context |= {
         "account": sessions.signed_in_account(request),
         "learner": current_learner(request),
-        "owner": owner_mark(request),
         "sends_email": bool(settings.SMTP_URL),
         "notices": messages.get_messages(request),
     }

@@ -7,7 +7,6 @@ from courseapp.learn.course.lessons import Lesson
 from courseapp.learn.progress.standing import LessonStanding
 from courseapp.learn.quizzes.kinds.base import phrase
 from courseapp.learn.quizzes.record import record_of
-from courseapp.web.learners.identity import owner_mark
 
 register = template.Library()
 register.filter("inline_markdown", phrase)
@@ -20,5 +19,4 @@ def lesson_progress(context: Context, lesson: Lesson) -> dict[str, Any]:
         "lesson": lesson,
         "standing": LessonStanding(lesson, record_of(context["request"])),
         "anchors": [section.anchor for section in lesson.sections],
-        "owner": owner_mark(context["request"]),
     }
