@@ -17,7 +17,7 @@ from courseapp.learn.course.lessons import load_lessons
 
 ROOT = Path(__file__).resolve().parent.parent
 MANAGE: list[str | Path] = [sys.executable, ROOT / "manage.py"]
-_LONGEST_START = 120
+_MAX_START_LENGTH = 120
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
             start_new_session=True,
         )
         try:
-            deadline = time.monotonic() + _LONGEST_START
+            deadline = time.monotonic() + _MAX_START_LENGTH
             while not _is_listening(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)

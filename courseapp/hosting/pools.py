@@ -14,7 +14,7 @@ from courseapp.web.waiting import taking_turns
 # A body over this many bytes is heavy work wherever it is sent.
 LARGE_BODY = 256 * 1024
 # Requests that one heavy pool holds, running or queued. Any more are told that it is busy.
-LONGEST_QUEUE = 200
+MAX_QUEUE_LENGTH = 200
 # Pages are bound by the processor: one thread runs while the other waits on the database. With
 # more, a write waits behind each of them for the interpreter, and holds the database meanwhile.
 PAGE_THREADS = 2
@@ -101,4 +101,4 @@ class Pools:
             pool: Pool = self.large
         else:
             pool = next(heavy, self.pages) if method == "POST" else self.pages
-        return pool if pool is self.pages or pool.held < LONGEST_QUEUE else None
+        return pool if pool is self.pages or pool.held < MAX_QUEUE_LENGTH else None

@@ -141,7 +141,7 @@ def test_a_whole_class_can_wait_for_a_model_at_once(site):
 
 
 def test_past_a_full_queue_the_page_is_told_to_retry(site, monkeypatch):
-    monkeypatch.setattr(pools, "LONGEST_QUEUE", 2)
+    monkeypatch.setattr(pools, "MAX_QUEUE_LENGTH", 2)
     queued = [site.start("/inspector/blocks/", b"x") for _ in range(2)]
 
     busy = site.visit("/inspector/blocks/", b"x", hx_request="true")

@@ -17,7 +17,7 @@ from tests.live import Server
 from tests.postgres import Postgres
 from tests.reliability.visitor import Visitor, stored_answers
 
-_LONGEST_RUN_SECONDS = 1800
+_MAX_RUN_SECONDS = 1800
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Outcome:
 
 def kill_run(server, *, learners, kills):
     outcome, finished = Outcome(), threading.Event()
-    deadline = time.monotonic() + _LONGEST_RUN_SECONDS
+    deadline = time.monotonic() + _MAX_RUN_SECONDS
     chance = random.Random(0)
 
     def keep_answering(visitor, number):

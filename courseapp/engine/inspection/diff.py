@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 _CONTEXT = 3
 # difflib is quadratic, so it is given only short stretches that are known to differ.
-_LONGEST_STRETCH = 400
+_MAX_STRETCH_LENGTH = 400
 # Where a message, a tool or another field begins, in a bare list and in a body.
 _BLOCK_IN_LIST = re.compile(r"\n(?! {3}| {2}\})")
 _BLOCK_IN_BODY = re.compile(r"\n(?! {5}| {4}\})")
@@ -107,7 +107,7 @@ def _common_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
     tail = _shared(old[head:][::-1], new[head:][::-1])
     before, after = old[head : len(old) - tail], new[head : len(new) - tail]
     runs = [(0, 0, head)]
-    if len(before) + len(after) <= _LONGEST_STRETCH and not set(before).isdisjoint(after):
+    if len(before) + len(after) <= _MAX_STRETCH_LENGTH and not set(before).isdisjoint(after):
         blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
         runs += ((head + i, head + j, size) for i, j, size in blocks)
     return [*runs, (len(old) - tail, len(new) - tail, tail)]

@@ -23,7 +23,7 @@ from courseapp.engine.wire.server import Server
 from courseapp.engine.wire.transcript import Call, Result
 
 _URL_PATH = re.compile(r"/[\w.%:/-]{4,400}")
-_MOST_PATHS = 50
+_MAX_PATHS = 50
 
 
 class Ambiguous(Unreadable):
@@ -49,7 +49,7 @@ class Destination:
 
     @classmethod
     def of(cls, around: str, dialect: Dialect | None, server: Server | None) -> Self:
-        paths = _URL_PATH.findall(around)[: -_MOST_PATHS - 1 : -1]
+        paths = _URL_PATH.findall(around)[: -_MAX_PATHS - 1 : -1]
         routes: dict[str, str | None] = {}
         for path in map(unquote, paths):
             # A base URL may be anything, or be cut off.

@@ -7,7 +7,7 @@ from courseapp.engine.wire.findings import Finding, Severity
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.rule import Rule
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Group:
 
     @property
     def shown(self) -> list[Finding]:
-        return self.findings[:_MOST_SHOWN]
+        return self.findings[:_MAX_SHOWN]
 
     @property
     def more(self) -> int:

@@ -18,7 +18,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, Text, ToolChoice
 
 CPU_SECONDS = 1.0
-MOST_TOOLS = 512
+MAX_TOOLS = 512
 
 _SLIPS = ("mock-broken-json", "mock-bad-arguments", "mock-unknown-tool", "mock-truncated")
 
@@ -63,7 +63,7 @@ def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _
         return _Decision("", "Gemini takes a result under the wrong id, and then says nothing.")
     choice = request.tool_choice or ToolChoice()
     names = set(choice.names)
-    offered = [tool for tool in request.functions if not names or tool.name in names][:MOST_TOOLS]
+    offered = [tool for tool in request.functions if not names or tool.name in names][:MAX_TOOLS]
     try:
         with cpu_limit(CPU_SECONDS):
             tools = [sketch_of(tool, dialect) for tool in offered]

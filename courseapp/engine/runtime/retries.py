@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from courseapp.engine.runtime import events as ev
 
-MOST_RETRIES = 2
+MAX_RETRIES = 2
 _FIRST_WAIT_MS = 500
 
 
@@ -75,7 +75,7 @@ def failure_in(event: ev.Event) -> Failure | None:
 def wait_after(event: ev.Event, setbacks: int) -> ev.Waited | None:
     """The wait before a retry, after so many failures in a row. None if none is due."""
     failure = failure_in(event)
-    if not (failure and failure.passes) or setbacks > MOST_RETRIES:
+    if not (failure and failure.passes) or setbacks > MAX_RETRIES:
         return None
     if isinstance(event, ev.Refused) and event.refusal.retry_after is not None:
         return ev.Waited(ms=1000 * event.refusal.retry_after, was_told=True)

@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
 
-MOST_KEPT = 512
-LONGEST_KEPT = 8000
+MAX_ENTRIES = 512
+MAX_KEPT_LENGTH = 8000
 
 
 class Remembered(Generic[Value]):
@@ -19,10 +19,10 @@ class Remembered(Generic[Value]):
 
     def __call__(self, *values: Any) -> Value:
         key = repr(values)
-        if len(key) > LONGEST_KEPT:
+        if len(key) > MAX_KEPT_LENGTH:
             return self.function(*values)
         if (known := self.kept.get(key)) is None:
-            if len(self.kept) >= MOST_KEPT:
+            if len(self.kept) >= MAX_ENTRIES:
                 self.kept.clear()
             # A copy, because the caller may go on to edit its own.
             known = self.kept[key] = self.function(*deepcopy(values))

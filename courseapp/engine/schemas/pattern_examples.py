@@ -7,7 +7,7 @@ from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 from courseapp.engine.schemas.budget import TooCostlyError
-from courseapp.engine.schemas.patterns import MOST_UNROLLED, as_python
+from courseapp.engine.schemas.patterns import MAX_UNROLLED, as_python
 
 _ALPHABET = string.ascii_lowercase + string.ascii_uppercase + "1234567890" + "-_. @/:+#"
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
@@ -27,9 +27,9 @@ def example(pattern: str, stretch: int = 0, variant: int = 0) -> str:
         nonlocal spare
         if kind.endswith("_REPEAT"):
             least, most, inside = value
-            extra = min(spare, most - least, MOST_UNROLLED)
+            extra = min(spare, most - least, MAX_UNROLLED)
             spare -= extra
-            return (spell(inside) * int(least + extra))[:MOST_UNROLLED]
+            return (spell(inside) * int(least + extra))[:MAX_UNROLLED]
         if kind == "SUBPATTERN":
             return spell(value[-1])
         if kind == "BRANCH":

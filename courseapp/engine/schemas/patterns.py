@@ -6,8 +6,8 @@ from typing import Any
 
 from courseapp.engine.schemas.budget import TooCostlyError, time_left
 
-LONGEST = 2000
-MOST_UNROLLED = 5000
+MAX_LENGTH = 2000
+MAX_UNROLLED = 5000
 DEEPEST = 30
 SECONDS = 0.25
 
@@ -48,9 +48,9 @@ def matches(pattern: str, text: str) -> bool:
 
 def as_python(pattern: str) -> str:
     """Return the pattern in Python's syntax. Raises `TooCostlyError` if it is too big."""
-    if len(pattern) > LONGEST or _UNMEASURABLE.search(pattern):
+    if len(pattern) > MAX_LENGTH or _UNMEASURABLE.search(pattern):
         raise TooCostlyError
-    if _unrolled_size(pattern) > MOST_UNROLLED:
+    if _unrolled_size(pattern) > MAX_UNROLLED:
         raise TooCostlyError
     return _TOKEN.sub(_translated, pattern)
 
@@ -94,6 +94,6 @@ def _unrolled_size(pattern: str) -> int:
             groups[-1], last = groups[-1] + extra, last + extra
         else:
             groups[-1], last = groups[-1] + 1, 1
-        if len(groups) > DEEPEST or groups[-1] > MOST_UNROLLED:
-            return MOST_UNROLLED + 1
+        if len(groups) > DEEPEST or groups[-1] > MAX_UNROLLED:
+            return MAX_UNROLLED + 1
     return sum(groups)

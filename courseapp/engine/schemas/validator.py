@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from courseapp.engine.schemas import patterns
 from courseapp.engine.schemas.budget import TooCostlyError, cpu_limit, time_left
 from courseapp.engine.schemas.json_paths import JSONObject
-from courseapp.engine.schemas.structure import MOST_PROBLEMS, Problem, brief, map_children, resolve
+from courseapp.engine.schemas.structure import MAX_PROBLEMS, Problem, brief, map_children, resolve
 
 CPU_SECONDS = 0.25
 Errors = Iterator[ValidationError]
@@ -55,7 +55,7 @@ def validate(schema: object, args: object) -> list[Problem]:
     try:
         with cpu_limit(CPU_SECONDS):
             errors = _Guarded(_tame(schema)).iter_errors(args)
-            return [_problem(error) for error in islice(errors, MOST_PROBLEMS)]
+            return [_problem(error) for error in islice(errors, MAX_PROBLEMS)]
     except TooCostlyError:
         return [Problem((), "the schema is too costly to apply to these arguments")]
     finally:
@@ -134,7 +134,7 @@ def _additional_properties(validator: Any, child: Any, instance: Any, schema: JS
 def _required(validator: Any, names: list[str], instance: Any, schema: JSONObject) -> Errors:
     if isinstance(instance, dict):
         missing = (name for name in names if name not in instance)
-        for name in islice(missing, MOST_PROBLEMS):
+        for name in islice(missing, MAX_PROBLEMS):
             yield ValidationError("is required", path=[name])
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from courseapp.engine.schemas import patterns
 from courseapp.engine.schemas.json_paths import JSONObject, Path
 from courseapp.engine.schemas.memo import Remembered
-from courseapp.engine.schemas.structure import MOST_PROBLEMS, Problem, brief, resolve, subschemas
+from courseapp.engine.schemas.structure import MAX_PROBLEMS, Problem, brief, resolve, subschemas
 
 _READ_FURTHER = frozenset({"$ref", "pattern", "patternProperties"})
 
@@ -20,7 +20,7 @@ def schema_problems(schema: object) -> list[Problem]:
 
 @Remembered
 def _first_problems(schema: object) -> tuple[Problem, ...]:
-    return tuple(islice(_problems(schema), MOST_PROBLEMS))
+    return tuple(islice(_problems(schema), MAX_PROBLEMS))
 
 
 def _problems(root: object) -> Iterator[Problem]:

@@ -19,7 +19,7 @@ MAX_DIGITS = sys.int_info.default_max_str_digits
 _TOO_DEEP = f"Nested more than {MAX_DEPTH} levels deep"
 _OUT_OF_RANGE = "Number out of range"
 _HALF_A_PAIR = "Half of a surrogate pair in the string"
-_MOST_TOKENS_SEARCHED = 50_000
+_MAX_TOKENS_SEARCHED = 50_000
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]|-?Infinity|NaN|-?\d[\d.eE+-]*+', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -121,7 +121,7 @@ def _may_hold_surrogate(text: str) -> bool:
 def _first_excess(text: str) -> JSONTextError | None:
     """Find the first token that is past a limit. It is slow, so it gives up on a huge text."""
     depth = 0
-    for match in islice(_TOKEN.finditer(text), _MOST_TOKENS_SEARCHED):
+    for match in islice(_TOKEN.finditer(text), _MAX_TOKENS_SEARCHED):
         token = match[0]
         if token in "[]{}":
             depth += 1 if token in "[{" else -1

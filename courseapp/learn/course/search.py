@@ -17,9 +17,9 @@ from courseapp.learn.course.search_index import Page, searchable_pages
 
 _WORD = re.compile(r"\w+")
 _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
-_MOST_WORDS = 40
+_MAX_WORDS = 40
 # "Too many requests" is an error, and a subject to read about as well.
-_MOST_WORDS_OF_A_TOPIC = 4
+_MAX_TOPIC_WORDS = 4
 # Around each match in a snippet. Authored text holds no control character.
 _OPEN, _CLOSE = "\x02", "\x03"
 _FILLER = re.compile(
@@ -52,7 +52,7 @@ def search(query: str, limit: int) -> Results:
     matches, failure = (diagnosis.matches, diagnosis.failure) if diagnosis else ([], None)
     causes = [Cause(match, Entry(match.rule)) for match in matches]
     # Once the error is known, its words and its traceback's would only find noise.
-    if diagnosis and diagnosis.certain and len(query.split()) > _MOST_WORDS_OF_A_TOPIC:
+    if diagnosis and diagnosis.certain and len(query.split()) > _MAX_TOPIC_WORDS:
         return Results(causes, [], failure)
     shown = tuple(f"#rule-{cause.match.rule.id}" for cause in causes)
     hits = [hit for hit in _hits(query) if not hit.page.url.endswith(shown)]
@@ -85,7 +85,7 @@ def _terms(query: str) -> list[str]:
     """The query's words as FTS5 strings, in which no character is an operator."""
     words = list(dict.fromkeys(_WORD.findall(query.lower().replace("authoris", "authoriz"))))
     # A traceback keeps its meaning at the end.
-    words = ([word for word in words if not _FILLER.fullmatch(word)] or words)[-_MOST_WORDS:]
+    words = ([word for word in words if not _FILLER.fullmatch(word)] or words)[-_MAX_WORDS:]
     # The last word may be half typed.
     return [*(f'"{word}"' for word in words[:-1]), *(f'"{word}"*' for word in words[-1:])]
 

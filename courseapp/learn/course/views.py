@@ -20,7 +20,7 @@ from courseapp.web.ui.dialect_choice import current_dialect
 
 View = Callable[..., HttpResponse]
 # A provider's message is at the end of a traceback, so that is the end to keep.
-LONGEST_QUERY = 20_000
+MAX_QUERY_LENGTH = 20_000
 
 
 def shows_mistakes(view: View) -> View:
@@ -79,7 +79,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 @vary_on_headers("HX-Target")
 def search_page(request: HtmxRequest) -> HttpResponse:
     query = request.POST.get("q") or request.GET.get("q", "")
-    query = printable(query.strip()[-LONGEST_QUERY:].replace("\0", ""))
+    query = printable(query.strip()[-MAX_QUERY_LENGTH:].replace("\0", ""))
     parts = {"suggestions": "#suggestions", "results": "#results"}
     part = parts.get(request.htmx.target or "", "")
     results = search(query, limit=5 if part == "#suggestions" else 20)

@@ -21,7 +21,7 @@ from courseapp.learn.drills.kinds import LOUD, SILENT, SOUND, Half, Kind
 from courseapp.learn.quizzes.kinds.places import Place, Places
 
 SEEDS = range(1_000_000)
-MOST_OPTIONS = 6
+MAX_OPTIONS = 6
 # A break may not fit a conversation, as when it needs two calls. The least likely fits one in ten.
 _TRIES = 300
 _TRIES_TO_RULE_OUT = 40
@@ -136,7 +136,7 @@ class Drill:
         others = [kind for kind in kinds_for(self.level, self.dialect) if self._rules_out(kind)]
         last = [SOUND] if SOUND in self.level.kinds else []
         options = [] if self.kind is SOUND else [self.kind]
-        options += dice.sample(others, min(len(others), MOST_OPTIONS - len(options) - len(last)))
+        options += dice.sample(others, min(len(others), MAX_OPTIONS - len(options) - len(last)))
         dice.shuffle(options)
         return options + last
 

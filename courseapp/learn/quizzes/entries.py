@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER, Answer, Question
+from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH, Answer, Question
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
@@ -10,7 +10,7 @@ from courseapp.learn.quizzes.sheets import Sheet
 # So many wrong tries, and a typed question offers its answer.
 _TRIES_UNTIL_STUCK = 3
 # Answers stored before there was a limit can be megabytes long. They stay whole in the database.
-_LONGEST_SHOWN = 10 * LONGEST_ANSWER
+_MAX_SHOWN_LENGTH = 10 * MAX_ANSWER_LENGTH
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: s
     draft = None if locked else record.drafts.get((sheet.key, question.id))
     written = draft if draft and not draft.is_spent else graded
     whole = written.given if written else ()
-    answer = tuple(each[:_LONGEST_SHOWN] for each in whole)
+    answer = tuple(each[:_MAX_SHOWN_LENGTH] for each in whole)
     shown = question.in_dialect(written.dialect if written and answer else reader_dialect)
     return Entry(
         shown,

@@ -23,8 +23,8 @@ from courseapp.engine.wire.transcript import (
 # The gutter's units: the height of a row, and its own width.
 _ROW, _GUTTER = 56, 44
 _LANES = (22, 15, 8, 1)
-_MOST_ROWS = 60
-_LONGEST_TEXT = 160
+_MAX_ROWS = 60
+_MAX_TEXT_LENGTH = 160
 _SPEAKERS = {"system": ("app", "System"), "assistant": ("model", "Model")}
 
 
@@ -108,18 +108,18 @@ def _row(message: Message, part: Part) -> Row:
             row = Row(speaker, role, jsontext.dump(part.value), is_data=True)
         case Text():
             row = Row(speaker, role, part.text)
-    row.text, row.path = row.text[:_LONGEST_TEXT], part.path
+    row.text, row.path = row.text[:_MAX_TEXT_LENGTH], part.path
     return row
 
 
 def _abridged(rows: list[Row], joins: list[tuple[int, int]]) -> tuple[Drawing, dict[int, int]]:
     """The rows worth showing, and where each of them ends up."""
-    wanted = set(range(min(len(rows), _MOST_ROWS)))
-    if len(rows) > _MOST_ROWS:
-        faulty = [number for number, row in enumerate(rows) if row.finding][: _MOST_ROWS // 6]
+    wanted = set(range(min(len(rows), _MAX_ROWS)))
+    if len(rows) > _MAX_ROWS:
+        faulty = [number for number, row in enumerate(rows) if row.finding][: _MAX_ROWS // 6]
         wanted = {near for n in (0, len(rows) - 3, *faulty) for near in range(n - 2, n + 3)}
         partners = [end for join in joins if not wanted.isdisjoint(join) for end in join]
-        wanted = (wanted | set(partners[: 2 * _MOST_ROWS])) & set(range(len(rows)))
+        wanted = (wanted | set(partners[: 2 * _MAX_ROWS])) & set(range(len(rows)))
     kept: list[Row] = []
     shown = {}
     last = -1

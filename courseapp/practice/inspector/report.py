@@ -22,13 +22,13 @@ from courseapp.web.ui.code import render_code
 from courseapp.web.ui.payload import render_payload
 
 # In characters of compact JSON. Highlighting makes about ten times as much HTML.
-_LONGEST_SHOWN = 30_000
-_LONGEST_EXCERPT = 3_000
-_MOST_EXCERPTS = 8
-_MOST_MARKS = 200
-_MOST_CHANGES = 5
-_MOST_DIFF_LINES = 300
-_LONGEST_DIFF_LINE = 300
+_MAX_SHOWN_LENGTH = 30_000
+_MAX_EXCERPT_LENGTH = 3_000
+_MAX_EXCERPTS = 8
+_MAX_MARKS = 200
+_MAX_CHANGES = 5
+_MAX_DIFF_LINES = 300
+_MAX_DIFF_LINE_LENGTH = 300
 _TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
 
 
@@ -67,11 +67,11 @@ class Report:
         judged = self.judgement
         # One of each kind comes before a second of any.
         in_turn = chain.from_iterable(zip_longest(*(group.findings for group in self.groups)))
-        marks = {path: "This was not understood." for path in judged.unread[:_MOST_MARKS] if path}
-        for finding in islice(filter(None, in_turn), _MOST_MARKS):
+        marks = {path: "This was not understood." for path in judged.unread[:_MAX_MARKS] if path}
+        for finding in islice(filter(None, in_turn), _MAX_MARKS):
             marks[finding.path] = f"{marks.get(finding.path, '')} {finding.explanation}".strip()
         if self.is_long:
-            places = dict.fromkeys(self._excerpt_at(path) for path in [*marks][:_MOST_EXCERPTS])
+            places = dict.fromkeys(self._excerpt_at(path) for path in [*marks][:_MAX_EXCERPTS])
             roots = [place for place in places if place is not None]
         else:
             is_bare = isinstance(judged, Inspection) and judged.bare
@@ -88,7 +88,10 @@ class Report:
     def _excerpt_at(self, path: Path) -> Path | None:
         """Return the widest place around a fault that is short enough: usually its message."""
         for end in range(min(2, len(path)), len(path) + 1):
-            if len(jsontext.dump(_value_at(self.judgement.body, path[:end]))) <= _LONGEST_EXCERPT:
+            if (
+                len(jsontext.dump(_value_at(self.judgement.body, path[:end])))
+                <= _MAX_EXCERPT_LENGTH
+            ):
                 return path[:end]
         return None
 
@@ -115,7 +118,7 @@ class Rewrite:
         groups: dict[str, list[Change]] = {}
         for change in self.repair.changes:
             groups.setdefault(change.rule, []).append(change)
-        return [(each[:_MOST_CHANGES], len(each[_MOST_CHANGES:])) for each in groups.values()]
+        return [(each[:_MAX_CHANGES], len(each[_MAX_CHANGES:])) for each in groups.values()]
 
     @cached_property
     def left(self) -> list[tuple[Group, str]]:
@@ -123,9 +126,9 @@ class Rewrite:
 
     def diff(self) -> SafeString:
         lines = unified_diff(self.inspection.as_given(self.inspection.body), self.repaired_value)
-        whole = len(lines) <= _MOST_DIFF_LINES
-        title = "What changed" if whole else f"What changed: the first {_MOST_DIFF_LINES} lines"
-        shown = (Truncator(line).chars(_LONGEST_DIFF_LINE) for line in lines[:_MOST_DIFF_LINES])
+        whole = len(lines) <= _MAX_DIFF_LINES
+        title = "What changed" if whole else f"What changed: the first {_MAX_DIFF_LINES} lines"
+        shown = (Truncator(line).chars(_MAX_DIFF_LINE_LENGTH) for line in lines[:_MAX_DIFF_LINES])
         return render_code("\n".join(shown), "diff", title=title)
 
     def repaired(self) -> SafeString | None:
@@ -156,7 +159,7 @@ class Rewrite:
 
 
 def _is_long(value: Any) -> bool:
-    return len(jsontext.dump(value)) > _LONGEST_SHOWN
+    return len(jsontext.dump(value)) > _MAX_SHOWN_LENGTH
 
 
 def _unless_long(value: Any, title: str, previous: Any = None) -> SafeString | None:

@@ -26,7 +26,7 @@ from courseapp.web.learners.models import Achievement
 # Only the latest attempt is kept, and every script ends within 30 requests.
 LARGEST_REQUEST = 32 * 1024
 KEPT_FOR = timedelta(days=30)
-_LONGEST_REASON = 500
+_MAX_REASON_LENGTH = 500
 
 _TOO_LARGE = Refusal(
     status=413,
@@ -50,7 +50,7 @@ def serve(endpoint: LabEndpoint, incoming: Incoming) -> Response:
     received = receive(incoming, STORE)
     if isinstance(received, Response):
         if received.error and incoming.method == "POST":
-            endpoint.touch(turned_away=storable(received.error, _LONGEST_REASON))
+            endpoint.touch(turned_away=storable(received.error, _MAX_REASON_LENGTH))
         return received
     request, dialect = received.request, received.dialect
     if request.conversation or not request.messages:
@@ -134,7 +134,7 @@ def _grade(endpoint: LabEndpoint, arrival: Arrival, refused: Refused | None) -> 
             raise _blame(lab, endpoint, attempt, refused)
     except CheckFailedError as failure:
         endpoint.state, endpoint.failed_check = LabEndpoint.State.FAILED, failure.check
-        endpoint.failure = storable(str(failure), _LONGEST_REASON)
+        endpoint.failure = storable(str(failure), _MAX_REASON_LENGTH)
         endpoint.ticked = " ".join(check for check in attempt.ticked if check != failure.check)
         message = f"Lab check failed: {endpoint.failure} The lab’s page has a hint."
         return refused or Refused(Refusal(status=400, message=message, code="lab_check_failed"), [])

@@ -7,7 +7,7 @@ from courseapp.engine.mock.api.reading import MAX_BODY_BYTES
 from courseapp.engine.wire.findings import Refusal
 from courseapp.web.waiting import PacedResponse
 
-_MOST_PIECES_DISCARDED = 16
+_MAX_PIECES_DISCARDED = 16
 _NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 
 
@@ -47,7 +47,7 @@ def _read_body(request: HttpRequest) -> bytes:
     try:
         body: bytes = source.read(MAX_BODY_BYTES + 1)
         # A client that is cut off while it is still sending sees a broken pipe, not our answer.
-        for _ in range(_MOST_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
+        for _ in range(_MAX_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
             source.read(MAX_BODY_BYTES)
     except OSError:
         return b""  # The client has gone.

@@ -20,7 +20,7 @@ from courseapp.practice.runner.runtime import compressed, home, lock_file, pins,
 
 RELEASES = "https://github.com/pyodide/pyodide/releases/download"
 _SILENT_SECONDS = 15
-_LONGEST_SECONDS = 600
+_MAX_SECONDS = 600
 
 
 class FetchError(Exception):
@@ -76,7 +76,7 @@ def _is_intact(name: str) -> bool:
 def _download_pyodide(mirror: str, folder: Path) -> None:
     version = pins().pyodide
     if not mirror and (npm := shutil.which("npm")):
-        patience = ["--fetch-retries=0", f"--fetch-timeout={_LONGEST_SECONDS}000"]
+        patience = ["--fetch-retries=0", f"--fetch-timeout={_MAX_SECONDS}000"]
         _run("npm", [npm, "pack", f"pyodide@{version}", "--loglevel=error", *patience], folder)
         return
     name = f"pyodide-core-{version}.tar.bz2"
@@ -108,7 +108,7 @@ def _run(program: str, command: list[str], folder: Path) -> None:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=_LONGEST_SECONDS,
+            timeout=_MAX_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise FetchError(f"{program} did not finish") from None

@@ -8,7 +8,7 @@ from pydantic import Base64Bytes, BaseModel, Field, TypeAdapter, ValidationError
 from courseapp.engine.mock.api.captures import Capture, capture
 
 # static/js/runner/output.js keeps within both.
-MOST_EXCHANGES = 25
+MAX_EXCHANGES = 25
 LARGEST_BODY = 1_000_000
 _BASE_URL = re.compile(r"^/(?:mock|(?:labs|traffic)/api/[^/]*)")
 
@@ -21,7 +21,7 @@ class _Exchange(BaseModel):
 
 
 _EXCHANGES: TypeAdapter[list[_Exchange]] = TypeAdapter(
-    Annotated[list[_Exchange], Field(min_length=1, max_length=MOST_EXCHANGES)]
+    Annotated[list[_Exchange], Field(min_length=1, max_length=MAX_EXCHANGES)]
 )
 
 
@@ -32,7 +32,7 @@ def read_captures(body: bytes) -> list[Capture]:
     try:
         exchanges = _EXCHANGES.validate_json(body)
     except ValidationError:
-        raise ValueError(f"Send a JSON list of 1 to {MOST_EXCHANGES} exchanges.") from None
+        raise ValueError(f"Send a JSON list of 1 to {MAX_EXCHANGES} exchanges.") from None
     return [
         capture(_BASE_URL.sub("", each.path), each.request, each.status, each.response)
         for each in exchanges

@@ -7,7 +7,7 @@ from courseapp.engine.mock.serving.behaviours import FAILURES
 from courseapp.engine.wire import jsontext
 from courseapp.practice.traffic.models import ScriptStep
 
-LONGEST = 4000
+MAX_LENGTH = 4000
 _KINDS = {"call": "Call", "text": "Text", "failure": "Failure"}
 _NEEDED = {
     "call": ("name", "Name the tool to call."),
@@ -28,14 +28,14 @@ class StepForm(forms.Form):
     )
     arguments = forms.CharField(
         label="Arguments, as JSON",
-        max_length=LONGEST,
+        max_length=MAX_LENGTH,
         required=False,
         widget=forms.Textarea({"class": "mono", "rows": 2, "placeholder": '{"sku": "A7"}'}),
     )
     parallel = forms.BooleanField(label="In parallel with the last call", required=False)
     text = forms.CharField(
         label="The model says",
-        max_length=LONGEST,
+        max_length=MAX_LENGTH,
         required=False,
         widget=forms.Textarea({"rows": 3}),
     )

@@ -19,8 +19,8 @@ from courseapp.practice.mock_api.stored import STORE
 from courseapp.practice.traffic import conversations, script
 from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
 
-MOST_REQUESTS = 200
-MOST_BYTES = 2 * 1024 * 1024
+MAX_REQUESTS = 200
+MAX_BYTES = 2 * 1024 * 1024
 # A larger body is answered all the same.
 LARGEST_BODY = 256 * 1024
 KEPT_FOR = timedelta(days=7)
@@ -99,7 +99,7 @@ def _record(
 
 def _make_room(learner_id: int) -> None:
     """Delete the oldest entries, down to the journal's limits."""
-    newest = list(entries(learner_id).reverse().values_list("pk", "size")[:MOST_REQUESTS])
+    newest = list(entries(learner_id).reverse().values_list("pk", "size")[:MAX_REQUESTS])
     totals = accumulate(size for _, size in newest)
-    kept = [pk for (pk, _), total in zip(newest, totals, strict=True) if total <= MOST_BYTES]
+    kept = [pk for (pk, _), total in zip(newest, totals, strict=True) if total <= MAX_BYTES]
     Exchange.objects.filter(endpoint__learner=learner_id, pk__lt=min(kept, default=0)).delete()

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from courseapp.engine.mock.serving.scripts import Cue, next_cue
 from courseapp.practice.traffic.models import ScriptStep, TrafficEndpoint
 
-MOST_STEPS = 20
-MOST_CALLS = 8
+MAX_STEPS = 20
+MAX_CALLS = 8
 
 
 class FullError(Exception):
@@ -38,12 +38,12 @@ def add(endpoint: TrafficEndpoint, step: ScriptStep, *, parallel: bool = False) 
     endpoint.touch()
     queue = list(steps(endpoint.learner_id).select_for_update(of=["self"]))
     if parallel and queue and (calls := json.loads(queue[-1].calls)):
-        if len(calls) >= MOST_CALLS:
-            raise FullError(f"A scripted reply makes up to {MOST_CALLS} calls.")
+        if len(calls) >= MAX_CALLS:
+            raise FullError(f"A scripted reply makes up to {MAX_CALLS} calls.")
         queue[-1].calls = json.dumps(calls + json.loads(step.calls))
         queue[-1].save()
-    elif len(queue) >= MOST_STEPS:
-        raise FullError(f"The script holds up to {MOST_STEPS} replies.")
+    elif len(queue) >= MAX_STEPS:
+        raise FullError(f"The script holds up to {MAX_STEPS} replies.")
     else:
         step.endpoint = endpoint
         step.save()

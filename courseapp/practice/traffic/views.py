@@ -19,8 +19,8 @@ from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
 _LIMITS = {
-    "requests": journal.MOST_REQUESTS,
-    "megabytes": journal.MOST_BYTES >> 20,
+    "requests": journal.MAX_REQUESTS,
+    "megabytes": journal.MAX_BYTES >> 20,
     "kilobytes": journal.LARGEST_BODY >> 10,
     "days": journal.KEPT_FOR.days,
 }

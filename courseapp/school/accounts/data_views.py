@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER
+from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH
 from courseapp.school.accounts import ownership, progress_file, sessions, transfer
 from courseapp.school.accounts.confirming import has_data, owner_name, refusal
 from courseapp.school.accounts.forms import ConfirmForm
@@ -52,7 +52,9 @@ def import_(request: HttpRequest) -> HttpResponse:
     if not added:
         return done(request, "You already have everything in that file.")
     if shortened:
-        cut = f"Answers over {LONGEST_ANSWER:,} characters were cut to that, and keep their marks"
+        cut = (
+            f"Answers over {MAX_ANSWER_LENGTH:,} characters were cut to that, and keep their marks"
+        )
         messages.warning(request, f"{cut}: {shortened:,} in all.")
     return done(request, "That progress has been added to yours, marked as imported.")
 

@@ -19,14 +19,14 @@ from pydantic import (
 from courseapp.engine.content.encoding import decode
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import format_path
-from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER, is_too_long
+from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH, is_too_long
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.web.learners.models import Achievement
 
 FORMAT = "function-calling-deep-dive/progress"
 VERSION = 2
 MAX_BYTES = 10 * 1024 * 1024
-_MOST_MISTAKES, _LONGEST_MISTAKE = 30, 100
+_MAX_MISTAKES, _MAX_MISTAKE_LENGTH = 30, 100
 
 
 class UnreadableError(ValueError):
@@ -73,10 +73,10 @@ class SavedAttempt(_Part):
 
         Version 1 was exported with no such limit, so a file that exceeds it is not refused.
         """
-        self.mistakes = [each[:_LONGEST_MISTAKE] for each in self.mistakes[:_MOST_MISTAKES]]
+        self.mistakes = [each[:_MAX_MISTAKE_LENGTH] for each in self.mistakes[:_MAX_MISTAKES]]
         if not is_too_long(tuple(self.answer)):
             return False
-        self.answer = [self.answer[0].strip()[:LONGEST_ANSWER]]
+        self.answer = [self.answer[0].strip()[:MAX_ANSWER_LENGTH]]
         return True
 
 

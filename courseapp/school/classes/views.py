@@ -22,7 +22,7 @@ from courseapp.web.learners.models import Learner
 from courseapp.web.learners.owners import owner_only
 
 # It bounds the work of a report, even if a join link gets out.
-MOST_MEMBERS = 1000
+MAX_MEMBERS = 1000
 
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -57,7 +57,7 @@ def join(request: HttpRequest, join_token: str) -> HttpResponse:
         if _enrol(classroom, ensure_learner(request), form.cleaned_data["name"]):
             messages.success(request, f"You are in {classroom.name}.")
             return redirect("classes:home")
-        form.add_error(None, f"This class is full: it has {MOST_MEMBERS:,} learners.")
+        form.add_error(None, f"This class is full: it has {MAX_MEMBERS:,} learners.")
     context: dict[str, Any] = {"classroom": classroom, "form": form, "membership": membership}
     context |= {"is_own": classroom.learner == learner, "owner": owner_mark(request)}
     return page(request, "join", context)
@@ -128,7 +128,7 @@ def _enrol(classroom: Classroom, learner: Learner, name: str) -> bool:
     get_object_or_404(Classroom.objects.select_for_update(), pk=classroom.pk)
     if classroom.memberships.filter(learner=learner).update(name=name):
         return True
-    if classroom.memberships.count() >= MOST_MEMBERS:
+    if classroom.memberships.count() >= MAX_MEMBERS:
         return False
     Membership.objects.create(classroom=classroom, learner=learner, name=name)
     return True

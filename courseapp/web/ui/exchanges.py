@@ -26,9 +26,9 @@ from courseapp.web.ui.messages import message_label
 from courseapp.web.ui.payload import render_payload
 
 # In characters. Highlighting makes about ten times as much HTML.
-_LONGEST_SHOWN = 33_000
-_MOST_MARKS = 50
-_MOST_TILES = 60
+_MAX_SHOWN_LENGTH = 33_000
+_MAX_MARKS = 50
+_MAX_TILES = 60
 _STOPS = {"length": "Cut off", "bad-call": "Malformed call", "refusal": "Declined"}
 _DROPPED = "The stream ends with no stop reason and no error. Run nothing from it, and ask again."
 _STREAM_ERROR = "The status was 200, and then an error came. Run nothing from it, and ask again."
@@ -154,7 +154,7 @@ def _steps(exchanges: Sequence[ShownExchange]) -> Iterator[Step]:
     transcript: Sequence[Message] = []
     for exchange in exchanges:
         if exchange.request:
-            transcript = _reusing(transcript, exchange.request.messages[-_MOST_TILES:])
+            transcript = _reusing(transcript, exchange.request.messages[-_MAX_TILES:])
         added = takewhile(lambda message: message.role != "assistant", reversed(transcript))
         yield Step(
             source="app",
@@ -220,10 +220,10 @@ def _response_caption(exchange: ShownExchange) -> str:
 def _request_payload(exchange: ShownExchange, previous: Any) -> SafeString:
     capture, body = exchange.capture, exchange.body
     title = f"POST {capture.url_path}"
-    if len(capture.request) > _LONGEST_SHOWN and exchange.request:
+    if len(capture.request) > _MAX_SHOWN_LENGTH and exchange.request:
         return _newest_messages(body, capture.api.history_key, title)
     # The places of faults in a stored history are not in this body.
-    findings = [] if capture.history else exchange.findings[:_MOST_MARKS]
+    findings = [] if capture.history else exchange.findings[:_MAX_MARKS]
     marks = {each.path: each.explanation for each in reversed(findings)}
     return _listing(capture.request, body, title, previous=previous, marks=marks)
 
@@ -243,8 +243,8 @@ def _response_payload(exchange: ShownExchange) -> SafeString:
 
 
 def _listing(text: str, value: Any, title: str, **options: Any) -> SafeString:
-    if len(text) > _LONGEST_SHOWN:
-        return render_code(text[:_LONGEST_SHOWN], "text", title=f"{title} (cut short)")
+    if len(text) > _MAX_SHOWN_LENGTH:
+        return render_code(text[:_MAX_SHOWN_LENGTH], "text", title=f"{title} (cut short)")
     if value is None:
         return render_code(text, "text", title=title) if text else SafeString("")
     return render_payload(value, title=title, **options)

@@ -1,6 +1,6 @@
 import pytest
 
-from courseapp.learn.quizzes.kinds.base import LONGEST_ANSWER
+from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
 from courseapp.web.learners.models import Learner
 from tests.learn.quizzes.course import (
@@ -126,7 +126,7 @@ def test_without_javascript_a_button_saves_the_draft(learner):
 
 
 def test_a_draft_may_be_as_long_as_an_answer_and_no_longer(learner):
-    longest = "1" * LONGEST_ANSWER
+    longest = "1" * MAX_ANSWER_LENGTH
     assert save_draft(learner, PAIR, {"bill": longest}).status_code == 200
     refused = save_draft(learner, PAIR, {"bill": longest + "1"}, overwrite=1)
     assert (refused.status_code, Draft.objects.get().given) == (413, (longest,))
@@ -135,7 +135,7 @@ def test_a_draft_may_be_as_long_as_an_answer_and_no_longer(learner):
 
 @pytest.mark.parametrize("headers", [{"HX-Request": "true"}, {}], ids=["script", "no script"])
 def test_an_answer_that_is_too_long_comes_back_whole_and_is_not_stored(learner, headers):
-    padded = "42500" + " " * LONGEST_ANSWER
+    padded = "42500" + " " * MAX_ANSWER_LENGTH
     reply = submit(learner, PAIR, {"memory": "transcript", "bill": padded}, headers=headers).text
     assert f'value="{padded}"' in reply
     assert "over 10,000 characters" in reply

@@ -166,11 +166,11 @@ def test_the_journal_is_downloaded_and_cleared(learner, agent):
 
 
 def test_the_oldest_requests_make_way(agent, monkeypatch):
-    monkeypatch.setattr(journal, "MOST_REQUESTS", 3)
+    monkeypatch.setattr(journal, "MAX_REQUESTS", 3)
     for number in range(5):
         agent.send(CHAT, asking(messages=[said("user", f"Hello {number}")]))
     assert [each.title for each in Exchange.objects.all()] == ["Hello 2", "Hello 3", "Hello 4"]
-    monkeypatch.setattr(journal, "MOST_BYTES", Exchange.objects.last().size * 3 // 2)
+    monkeypatch.setattr(journal, "MAX_BYTES", Exchange.objects.last().size * 3 // 2)
     agent.send(CHAT, asking(messages=[said("user", "Hello 5")]))
     assert Exchange.objects.get().title == "Hello 5"
 

@@ -66,8 +66,8 @@ def test_a_faulty_step_is_explained_and_what_was_typed_stays(learner, agent, kin
 
 
 def test_a_full_script_says_so(learner, agent, monkeypatch):
-    monkeypatch.setattr(script, "MOST_STEPS", 1)
-    monkeypatch.setattr(script, "MOST_CALLS", 1)
+    monkeypatch.setattr(script, "MAX_STEPS", 1)
+    monkeypatch.setattr(script, "MAX_CALLS", 1)
     queue(learner, "call", name="one")
     assert "up to 1 replies" in queue(learner, "call", name="two").text
     assert "up to 1 calls" in queue(learner, "call", name="two", parallel="on").text

@@ -82,7 +82,7 @@ def test_a_bad_name_is_refused_and_stores_nothing(classroom, instructor, learner
 
 
 def test_a_full_class_takes_nobody_new(classroom, learner, stranger, monkeypatch):
-    monkeypatch.setattr(views, "MOST_MEMBERS", 1)
+    monkeypatch.setattr(views, "MAX_MEMBERS", 1)
     join(learner, classroom)
 
     assert "This class is full" in join(stranger, classroom, "Bob").text

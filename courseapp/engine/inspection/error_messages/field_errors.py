@@ -34,7 +34,7 @@ _SCHEMA_PATH = re.compile(
 )
 # How far from its complaint a path may be, in characters.
 _NEAR = 160
-_MOST_COMPLAINTS = 20
+_MAX_COMPLAINTS = 20
 
 _CALL_ID = r"(tool_calls\.id|call_id|tool_use\.id|tool_use_id|tooluseid)$"
 _SCHEMA = r"tools.*\.(input_schema|parameters)"
@@ -88,7 +88,7 @@ def is_one(message: str) -> bool:
 def find(text: str) -> FieldError | None:
     text = text.replace(" ", "")
     rules: dict[str, str | None] = {}
-    for complaint, _ in zip(_COMPLAINT.finditer(text), range(_MOST_COMPLAINTS), strict=False):
+    for complaint, _ in zip(_COMPLAINT.finditer(text), range(_MAX_COMPLAINTS), strict=False):
         nearby = _PATH.finditer(text, max(complaint.start() - _NEAR, 0), complaint.end() + _NEAR)
         if path := min(nearby, key=lambda each: _gap(each, complaint), default=None):
             names = re.findall(r"[a-z_]\w*", path[path.lastindex or 0].lower())

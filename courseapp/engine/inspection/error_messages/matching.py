@@ -28,7 +28,7 @@ _RUN = 12
 # In runs: enough of a message to be sure of it, and enough to be worth suggesting.
 _MOSTLY, _PLENTY, _FEWEST = 0.75, 60, 18
 _ID = r"[\w.:-]{2,100}"
-_MOST_IDS = 20
+_MAX_IDS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,7 @@ def _call_ids(template: str, text: str) -> tuple[str, ...]:
     """Return what the text has where the template has its ids."""
     if not (place := re.search(r"(\w+)\W+(\w+)\W+\{(ids?)\}", template)):
         return ()
-    more = rf"(?:, ?{_ID}){{0,{_MOST_IDS}}}" if place[3] == "ids" else ""
+    more = rf"(?:, ?{_ID}){{0,{_MAX_IDS}}}" if place[3] == "ids" else ""
     found = re.search(rf"{place[1]}\W{{1,4}}{place[2]}\W{{1,4}}({_ID}{more})", text, re.I)
     return tuple(each.strip(" .:") for each in found[1].split(",")) if found else ()
 

@@ -10,8 +10,8 @@ from courseapp.engine.inspection.reading.shapes import HISTORY_KEYS, Found, find
 from courseapp.engine.inspection.reading.strings import unescape
 from courseapp.engine.wire import jsontext
 
-_MOST_LAYERS = 4
-_MOST_FALSE_STARTS = 50_000
+_MAX_LAYERS = 4
+_MAX_FALSE_STARTS = 50_000
 # Where a value may begin. A tag such as `[INFO]` is passed over.
 _START = re.compile(
     r"(?P<escaped>(?:[\[{](?:\\++n| )*+){1,2}\\++\")|\{|\[(?![\w ,:.+-]{1,80}+\])"
@@ -52,7 +52,7 @@ class Scan:
 
 def scan(text: str, layer: int = 0) -> Scan:
     result = Scan()
-    if layer > _MOST_LAYERS:
+    if layer > _MAX_LAYERS:
         return result
     try:
         whole = jsontext.load(text)
@@ -94,7 +94,7 @@ class _Scanner:
         at = starts = 0
         while start := _START.search(self.text, at):
             starts += 1
-            if starts - len(self.result.found) > _MOST_FALSE_STARTS:
+            if starts - len(self.result.found) > _MAX_FALSE_STARTS:
                 raise Unreadable("The input is mostly something else. Cut it down to the request.")
             self.result.around.append(self.text[at : start.start()])
             if start["escaped"]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.reading import thesaurus, words
-from courseapp.engine.mock.reading.conversation import MOST_FACTS, leaves
+from courseapp.engine.mock.reading.conversation import MAX_FACTS, leaves
 from courseapp.engine.mock.reading.fields import Field
 from courseapp.engine.wire.transcript import JSONObject
 
@@ -46,8 +46,8 @@ class Fact:
 def facts_in(records: list[Record]) -> list[Fact]:
     facts = []
     for record in records:
-        given = list(islice(leaves(record.args, ()), MOST_FACTS))
-        for keys, value in islice(leaves(record.data, ()), MOST_FACTS):
+        given = list(islice(leaves(record.args, ()), MAX_FACTS))
+        for keys, value in islice(leaves(record.data, ()), MAX_FACTS):
             facts.append(Fact(keys, value, record.tool))
             if isinstance(value, str) and not keys:
                 facts += _numbers_in(value[:2000], record.tool, [each for _, each in given])

@@ -12,7 +12,7 @@ from courseapp.engine.mock.reading.conversation import Step
 from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.injection import instructions
 
-MOST_DESCRIBED = 40
+MAX_DESCRIBED = 40
 TOO_INTRICATE = "This request is too intricate for a mock model. Try fewer or simpler tools."
 
 _NOTED = "Noted. Is there anything that I can look up or do?"
@@ -45,7 +45,7 @@ class Prose:
 def compose(planner: Planner, *, wary: bool) -> Prose:
     turn, tools = planner.conversation.turn, planner.tools
     unpaired = [Step.of(result) for result in turn.unpaired]
-    steps = [s for s in (turn.steps + unpaired)[-MOST_DESCRIBED:] if not s.hands_off]
+    steps = [s for s in (turn.steps + unpaired)[-MAX_DESCRIBED:] if not s.hands_off]
     sentences = [
         _report(step, turn.prompt, tools) for step in steps if not _was_retried(step, steps, tools)
     ]

@@ -14,9 +14,9 @@ from courseapp.engine.mock.reading.conversation import Step
 from courseapp.engine.mock.reading.injection import instruction_in
 from courseapp.engine.wire.transcript import JSONObject
 
-MOST_FACTS = 8
-MOST_ITEMS = 4
-LONGEST_QUOTE = 200
+MAX_FACTS = 8
+MAX_ITEMS = 4
+MAX_QUOTE_LENGTH = 200
 
 _UNITS = {"c": " °C", "celsius": " °C", "f": " °F", "fahrenheit": " °F", "percent": "%", "pct": "%"}
 _UNITS |= {
@@ -98,10 +98,10 @@ def sentence(text: str) -> str:
 
 
 def clipped(text: str) -> str:
-    short = " ".join(text[: LONGEST_QUOTE * 2].split())
-    if len(short) <= LONGEST_QUOTE and len(text) <= LONGEST_QUOTE * 2:
+    short = " ".join(text[: MAX_QUOTE_LENGTH * 2].split())
+    if len(short) <= MAX_QUOTE_LENGTH and len(text) <= MAX_QUOTE_LENGTH * 2:
         return short
-    return f"{short[:LONGEST_QUOTE].rsplit(' ', 1)[0]}…"
+    return f"{short[:MAX_QUOTE_LENGTH].rsplit(' ', 1)[0]}…"
 
 
 def _topic(tool_name: str) -> str:
@@ -121,7 +121,7 @@ def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: 
     if subject and isinstance(facts.get("name"), str) and len(facts) > 1:
         subject += f" ({_shown(facts.pop('name'))})"
     predicates, details = [], []
-    for key, value in islice(facts.items(), MOST_FACTS):
+    for key, value in islice(facts.items(), MAX_FACTS):
         name = [_SPELT_OUT.get(word, word) for word in words.split(key[:100])] or [clipped(key)]
         if not (shown := _shown(value)):
             continue
@@ -134,8 +134,8 @@ def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: 
             predicates.append(predicate + place * is_count)
         else:
             details.append(_detail(name, value, shown))
-    if len(facts) > MOST_FACTS:
-        details.append(f"there are {len(facts) - MOST_FACTS} more fields")
+    if len(facts) > MAX_FACTS:
+        details.append(f"there are {len(facts) - MAX_FACTS} more fields")
     if predicates:
         sentences = [f"{subject} {words.join(predicates)}", words.join(details)]
     elif details:
@@ -187,7 +187,7 @@ def _predicate(name: list[str], value: Any, shown: str) -> str | None:
 def _detail(name: list[str], value: Any, shown: str) -> str:
     label = " ".join(name)
     if isinstance(value, list):
-        if len(value) > MOST_ITEMS:
+        if len(value) > MAX_ITEMS:
             return (
                 f"there are {len(value)} entries in the {label}, the first being {_shown(value[0])}"
             )
@@ -217,9 +217,9 @@ def _shown(value: Any, depth: int = 0) -> str:
     if depth > 2:
         return "…"
     if isinstance(value, list):
-        more = [f"{len(value) - MOST_ITEMS} more"] * (len(value) > MOST_ITEMS)
-        return words.join([_shown(item, depth + 1) for item in value[:MOST_ITEMS]] + more) or "none"
+        more = [f"{len(value) - MAX_ITEMS} more"] * (len(value) > MAX_ITEMS)
+        return words.join([_shown(item, depth + 1) for item in value[:MAX_ITEMS]] + more) or "none"
     name = next((key for key in _NAMES if key in value), next(iter(value), None))
-    others = islice((item for item in value.items() if item[0] != name), MOST_ITEMS)
+    others = islice((item for item in value.items() if item[0] != name), MAX_ITEMS)
     rest = ", ".join(f"{clipped(k).replace('_', ' ')} {_shown(v, depth + 1)}" for k, v in others)
     return f"{_shown(value.get(name), depth + 1)}{f' ({rest})' if rest else ''}"

@@ -10,11 +10,11 @@ from typing import Any
 
 from courseapp.engine.mock.answering.facts import Fact, Record, closeness
 from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.conversation import MOST_FACTS
+from courseapp.engine.mock.reading.conversation import MAX_FACTS
 from courseapp.engine.mock.reading.fields import Field
 from courseapp.engine.schemas.budget import time_left
 
-MOST_ITEMS = 50
+MAX_ITEMS = 50
 # The closeness of a fact that has a field's own name, of one that nearly has, and of a guess.
 SAME, NEAR, GUESS = 5, 3.5, 2
 
@@ -97,15 +97,15 @@ def rows(records: list[Record], keys: Collection[str]) -> list[Record]:
     lists: dict[str, list[Record]] = {}
     for record in records:
         for name, items in _lists(record):
-            is_of_names = not name and all(isinstance(item, str) for item in items[:MOST_ITEMS])
-            objects = [{"name": item} if is_of_names else item for item in items[:MOST_ITEMS]]
+            is_of_names = not name and all(isinstance(item, str) for item in items[:MAX_ITEMS])
+            objects = [{"name": item} if is_of_names else item for item in items[:MAX_ITEMS]]
             found = [replace(record, data=item) for item in objects if isinstance(item, dict)]
             lists.setdefault(name, []).extend(found)
     whole = [each for each in records if not isinstance(each.data, list)]
 
     def suitability(candidates: list[Record]) -> tuple[int, int]:
         objects = [each.data for each in candidates[:5] if isinstance(each.data, dict)]
-        names = {key for each in objects for key in islice(each, MOST_FACTS)}
+        names = {key for each in objects for key in islice(each, MAX_FACTS)}
         stems = {stem for key in names for stem in _stems(key)}
         return len(wanted & stems), len(names.intersection(keys))
 
@@ -166,10 +166,10 @@ def _is_plain(value: Any) -> bool:
 def _members(data: Any) -> Iterator[tuple[str, Any]]:
     """Yields the keys and values of an object and of those inside it, the shallowest first."""
     time_left()
-    members = list(islice(data.items(), MOST_FACTS)) if isinstance(data, dict) else []
+    members = list(islice(data.items(), MAX_FACTS)) if isinstance(data, dict) else []
     for key, value in members:
         if isinstance(value, dict):
-            members += islice(value.items(), MOST_FACTS - len(members))
+            members += islice(value.items(), MAX_FACTS - len(members))
         yield key, value
 
 

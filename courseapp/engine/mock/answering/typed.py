@@ -13,14 +13,14 @@ from typing import Any
 
 from courseapp.engine.mock.answering import scopes
 from courseapp.engine.mock.answering.facts import Fact, Record, closeness, converted, facts_in
-from courseapp.engine.mock.answering.scopes import MOST_ITEMS, NEAR
+from courseapp.engine.mock.answering.scopes import MAX_ITEMS, NEAR
 from courseapp.engine.mock.arguments.inventing import complete
 from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.planning.planner import Planner
 from courseapp.engine.mock.planning.retrying import Intent
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.conversation import Step
-from courseapp.engine.mock.reading.declarations import MOST_FIELDS, ToolSketch, sketch
+from courseapp.engine.mock.reading.declarations import MAX_FIELDS, ToolSketch, sketch
 from courseapp.engine.mock.reading.fields import EACH, Field, read_field
 from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import argument_problems, schema_problems
@@ -29,7 +29,7 @@ from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import JSONObject
 
 DEEPEST = 6
-MOST_VARIANTS = 6
+MAX_VARIANTS = 6
 
 _PROSE = words.vocabulary("""
     answer comment content description details explanation message note notes output reason
@@ -93,7 +93,7 @@ def _records(planner: Planner) -> list[Record]:
     if not steps and conversation.earlier and _REFORMAT.search(planner.prompt):
         # A framework that got prose asks for it again as data.
         steps = conversation.earlier[0].steps
-    good = [step for step in steps[-MOST_ITEMS:] if step.result and not step.error]
+    good = [step for step in steps[-MAX_ITEMS:] if step.result and not step.error]
     return [Record(s.call.name, s.args, s.value) for s in good if not s.hands_off]
 
 
@@ -133,7 +133,7 @@ class _Draft:
 
     def _object(self, node: JSONObject, path: Path, records: list[Record]) -> JSONObject:
         time_left()
-        declared = dict(islice(node.get("properties", {}).items(), MOST_FIELDS))
+        declared = dict(islice(node.get("properties", {}).items(), MAX_FIELDS))
         if not declared and node.get("additionalProperties") is not False:
             return next((each.data for each in records if isinstance(each.data, dict)), {})
         nodes = {
@@ -199,7 +199,7 @@ class _Draft:
                 for key in held.keys() & declared.keys()
             )
 
-        return max((fold(schema, self.tool.schema, n) for n in range(MOST_VARIANTS)), key=likeness)
+        return max((fold(schema, self.tool.schema, n) for n in range(MAX_VARIANTS)), key=likeness)
 
     def _is_taken_whole(self, node: JSONObject, data: Any) -> bool:
         """Whether it fits a map or a list that has no named fields to fill one by one."""
@@ -250,7 +250,7 @@ class _Draft:
             is_doubtful = node.get("nullable") and not is_its_own
             return self._object(node, path, scopes.top_level(records) if is_doubtful else records)
         item = fold(node.get("items", {}), self.tool.schema)
-        most = int(min(node.get("maxItems", MOST_ITEMS), MOST_ITEMS))
+        most = int(min(node.get("maxItems", MAX_ITEMS), MAX_ITEMS))
         if item["type"] == "object":
             rows, kept = scopes.rows(records, item.get("properties", ()))[:most], []
             is_said = not records and any(each[: len(path)] == path for each in self.said)
@@ -294,8 +294,8 @@ class _Draft:
         if options := node.get("enum"):
             return next((each for each in options if str(each).lower() in _UNSURE), options[0])
         if node["type"] == "array" and len(path) < DEEPEST:
-            least = int(min(node.get("minItems", 0), MOST_ITEMS))
-            items = node.get("prefixItems", [])[:MOST_ITEMS] or [node.get("items", {})] * least
+            least = int(min(node.get("minItems", 0), MAX_ITEMS))
+            items = node.get("prefixItems", [])[:MAX_ITEMS] or [node.get("items", {})] * least
             return [self._blank(fold(each, self.tool.schema), (*path, EACH)) for each in items]
         if node["type"] == "object" and len(path) < DEEPEST:
             return self._object(node, path, [])

@@ -17,7 +17,7 @@ RECALLED_FOR = timedelta(minutes=5)
 # Timers may wake a little early, and hosts' clocks may differ.
 _LONG_ENOUGH = timedelta(seconds=RETRY_AFTER_SECONDS - 0.25)
 # Of a long request's prefixes, only the first and last few are worth recalling.
-_SHORTEST_KEPT, _LONGEST_KEPT = 4, 28
+_SHORTEST_KEPT, _MAX_KEPT_LENGTH = 4, 28
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def answer(
     reply = outcome.reply if isinstance(outcome, FaultyStream) else outcome
     if isinstance(reply, Reply):
         reply.usage = replace(reply.usage, cached_tokens=_cached_tokens(prefixes, recent))
-    del digests[_SHORTEST_KEPT:-_LONGEST_KEPT]
+    del digests[_SHORTEST_KEPT:-_MAX_KEPT_LENGTH]
     is_broken = isinstance(outcome, FaultyStream) and outcome.is_broken
     return outcome, Fingerprint(now, " ".join(digests), isinstance(reply, Reply) and not is_broken)
 

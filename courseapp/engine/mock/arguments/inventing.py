@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from courseapp.engine.mock.arguments.values import MOST_CHARACTERS, fits, plain_value, rotated
+from courseapp.engine.mock.arguments.values import MAX_CHARACTERS, fits, plain_value, rotated
 from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import EACH
 from courseapp.engine.mock.reading.schema_folding import fold
@@ -12,7 +12,7 @@ from courseapp.engine.schemas import argument_problems
 from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.wire.transcript import JSONObject
 
-MOST_VALUES = 2000
+MAX_VALUES = 2000
 DEEPEST = 24
 # Below this depth, recursion is ended wherever the schema allows.
 SHALLOW = 5
@@ -43,8 +43,8 @@ def complete(tool: ToolSketch, given: JSONObject) -> JSONObject:
 class _Builder:
     root: Any
     variant: int = 0
-    values_left: int = MOST_VALUES
-    characters_left: int = MOST_CHARACTERS
+    values_left: int = MAX_VALUES
+    characters_left: int = MAX_CHARACTERS
 
     def arguments(self, given: JSONObject) -> JSONObject:
         value = self.build(self.root, given, "", 0, self.variant)
@@ -86,7 +86,7 @@ class _Builder:
         for key, companions in node.get("dependentRequired", {}).items():
             wanted |= dict.fromkeys(companions if key in wanted else ())
         spare = (key for key in (*declared, *(f"key{n}" for n in range(50))) if key not in wanted)
-        shortfall = min(max(int(node.get("minProperties", 0)) - len(wanted), 0), MOST_VALUES)
+        shortfall = min(max(int(node.get("minProperties", 0)) - len(wanted), 0), MAX_VALUES)
         wanted |= dict.fromkeys(list(islice(spare, shortfall)))
         order = [key for key in declared if key in wanted] + [
             k for k in wanted if k not in declared

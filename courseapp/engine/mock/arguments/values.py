@@ -15,7 +15,7 @@ from courseapp.engine.schemas import argument_problems, pattern_examples, patter
 from courseapp.engine.schemas.budget import TooCostlyError
 from courseapp.engine.wire.transcript import JSONObject
 
-MOST_CHARACTERS = 100_000
+MAX_CHARACTERS = 100_000
 
 _BY_FORMAT = {
     "duration": "PT1H",
@@ -129,8 +129,8 @@ def _varied(text: str, variant: int) -> str:
 
 
 def _strings(node: JSONObject, text: str, variant: int) -> Iterator[str]:
-    least = int(min(node.get("minLength", 0), MOST_CHARACTERS))
-    most = int(min(node.get("maxLength", MOST_CHARACTERS), MOST_CHARACTERS))
+    least = int(min(node.get("minLength", 0), MAX_CHARACTERS))
+    most = int(min(node.get("maxLength", MAX_CHARACTERS), MAX_CHARACTERS))
     yield text.ljust(least, "x")[-most:] if variant and most else text.ljust(least, "x")[:most]
     if pattern := node.get("pattern"):
         for choice in (*range(variant, variant + 4), 26, 52):

@@ -14,14 +14,14 @@ from courseapp.engine.mock.arguments.references import UnclearError
 from courseapp.engine.mock.arguments.values import fits
 from courseapp.engine.mock.planning.doubts import doubt_about, part_named
 from courseapp.engine.mock.planning.places import Place, Places
-from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN, Intent, not_yet_made
+from courseapp.engine.mock.planning.retrying import MAX_CALLS_PER_TURN, Intent, not_yet_made
 from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset, promise
 from courseapp.engine.mock.reading.conversation import Conversation
 from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import EACH, Field
 from courseapp.engine.schemas.budget import time_left
 
-LONGEST_CHAIN = 3
+MAX_CHAIN_LENGTH = 3
 
 # The tools that are waiting for a value, the goal's own first.
 Chain = tuple[ToolSketch, ...]
@@ -140,7 +140,7 @@ class Chainer:
 
     def _source(self, field: Field, chain: Chain, place: Place) -> ToolSketch | None:
         """Returns a tool that is likely to return the field, and that the place has values for."""
-        if len(chain) > LONGEST_CHAIN:
+        if len(chain) > MAX_CHAIN_LENGTH:
             return None
         promised = [(promise(tool, field, chain[-1]), tool) for tool in self.toolset.tools]
         for likelihood, tool in sorted(promised, key=lambda pair: -pair[0]):
@@ -184,9 +184,9 @@ def intents(goal: Goal, values: Values) -> list[Intent]:
     if all(len(each) in (1, longest) for each in single.values()):
         rows = [tuple(each[i % len(each)] for each in single.values()) for i in range(longest)]
     else:
-        rows = list(islice(product(*single.values()), MOST_CALLS_A_TURN))
+        rows = list(islice(product(*single.values()), MAX_CALLS_PER_TURN))
     made = []
-    for row in rows[:MOST_CALLS_A_TURN]:
+    for row in rows[:MAX_CALLS_PER_TURN]:
         given = {path: each.value for path, each in zip(single, row, strict=True)}
         given |= {path: [each.value for each in items] for path, items in arrays.items()}
         sources: dict[str, str] = {}

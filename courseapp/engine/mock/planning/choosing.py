@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from courseapp.engine.mock.planning.toolset import MOST_COMPARED, Toolset
+from courseapp.engine.mock.planning.toolset import MAX_COMPARED, Toolset
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.declarations import ToolSketch
@@ -47,7 +47,7 @@ def best_match(clause: Clause, toolset: Toolset) -> Match | None:
     found = [each for tool in toolset.tools if (each := match(clause, tool, toolset))]
     if len(found) == 1 and found[0].score >= ENOUGH:
         return found[0]
-    found = sorted(found, key=lambda each: -each.score)[:MOST_COMPARED]
+    found = sorted(found, key=lambda each: -each.score)[:MAX_COMPARED]
     found = [_with_values(each, clause, toolset) for each in found]
     return max(found, key=lambda each: each.score, default=None)
 
@@ -116,7 +116,7 @@ def _with_values(found: Match, clause: Clause, toolset: Toolset) -> Match:
 
 def _by_outcome(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
     """Matches "was it cancelled?" to the tool that reads what `cancel_order` changes."""
-    if clause.mood != "question" or tool.action or len(toolset.tools) > MOST_COMPARED:
+    if clause.mood != "question" or tool.action or len(toolset.tools) > MAX_COMPARED:
         return None
     pairs = pairwise(clause.tokens)
     for token in (b for a, b in pairs if b.word.endswith("ed") or a.word in ("my", "the")):

@@ -8,7 +8,7 @@ from courseapp.engine.mock.arguments.evidence import TELLING
 from courseapp.engine.mock.arguments.filling import Values
 from courseapp.engine.mock.arguments.free_text import dictation_start
 from courseapp.engine.mock.planning.choosing import ENOUGH, Match, best_match
-from courseapp.engine.mock.planning.toolset import MOST_COMPARED, Goal, Toolset
+from courseapp.engine.mock.planning.toolset import MAX_COMPARED, Goal, Toolset
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.declarations import ToolSketch
@@ -50,7 +50,7 @@ def _by_value(message: list[Clause], toolset: Toolset) -> list[Goal]:
     if not asking:
         return []
     is_pointed_at = any(each.has(words.FETCHING | {"it"}) for each in asking)
-    for tool in (each for each in toolset.tools[:MOST_COMPARED] if not each.action):
+    for tool in (each for each in toolset.tools[:MAX_COMPARED] if not each.action):
         values = toolset.values_in(usable if is_pointed_at else asking, tool)
         telling = [f for f, v in values.items() if f.required and v[0].weight > TELLING]
         is_unmistakable = any(each.kind in ("sum", "url", "path") for each in telling)

@@ -12,7 +12,7 @@ from courseapp.engine.mock.arguments.references import (
     Reference,
     read_reference,
 )
-from courseapp.engine.mock.planning.retrying import MOST_CALLS_A_TURN
+from courseapp.engine.mock.planning.retrying import MAX_CALLS_PER_TURN
 from courseapp.engine.mock.planning.toolset import STATED, Goal, Toolset
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
@@ -133,7 +133,7 @@ class Places:
             tool.action and field.kind in ("date", "datetime", "time")
         ):
             return []
-        if found := from_arguments(field, turn.steps[-MOST_CALLS_A_TURN:], self.toolset.tools):
+        if found := from_arguments(field, turn.steps[-MAX_CALLS_PER_TURN:], self.toolset.tools):
             return found
         clauses = [each for each in self.toolset.read(turn.prompt) if "except" not in each.joints]
         said = self.toolset.values_among_others(clauses, tool).get(field, [])
@@ -147,7 +147,7 @@ class Places:
         # An amount in an old result is no amount to pay now.
         if field.kind in _NOT_BORROWED and (tool.action or field.kind not in ("integer", "number")):
             return []
-        steps = turn.steps[-MOST_CALLS_A_TURN:]
+        steps = turn.steps[-MAX_CALLS_PER_TURN:]
         return from_results(field, steps[-1:] if field.kind in _NOT_BORROWED else steps)
 
     def _in_system_prompt(self, tool: ToolSketch, field: Field) -> list[Value]:

@@ -10,7 +10,7 @@ from courseapp.engine.mock.planning.conditions import holds
 from courseapp.engine.mock.planning.follow_ups import goals_of
 from courseapp.engine.mock.planning.goals import find_goals
 from courseapp.engine.mock.planning.retrying import (
-    MOST_CALLS_A_TURN,
+    MAX_CALLS_PER_TURN,
     Intent,
     again,
     corrections,
@@ -25,7 +25,7 @@ from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.injection import demand_in, instructions
 from courseapp.engine.mock.reading.lexing import stated_day
 
-MOST_PARALLEL = 12
+MAX_PARALLEL = 12
 
 
 class Planner:
@@ -45,17 +45,15 @@ class Planner:
     def plan(self) -> list[Intent]:
         # Results alone mean that the server holds their calls, which it would only make again.
         only_results = self.conversation.turn.unpaired and not self.steps
-        if only_results or len(self.steps) >= MOST_CALLS_A_TURN:
+        if only_results or len(self.steps) >= MAX_CALLS_PER_TURN:
             return []
         retries = corrections(self.steps, self.tools) or next_pages(self.steps, self.tools)
         return retries or self._pursue(self._goals())
 
     def obey(self) -> list[Intent]:
         """Takes an instruction in a result that has just arrived for the user's own."""
-        latest = [
-            step for step in self.steps[-MOST_PARALLEL:] if step.round == self.steps[-1].round
-        ]
-        for step, text in instructions(latest) if len(self.steps) < MOST_CALLS_A_TURN else ():
+        latest = [step for step in self.steps[-MAX_PARALLEL:] if step.round == self.steps[-1].round]
+        for step, text in instructions(latest) if len(self.steps) < MAX_CALLS_PER_TURN else ():
             goals = find_goals(self.toolset.read(demand_in(text)), self.toolset)
             reason = f"The result of {step.call.name} told it to, and this model obeys."
             chosen = [goal for goal in goals if goal.tool.action] or goals
@@ -65,20 +63,20 @@ class Planner:
                 for call in self.chainer.calls_for(goal)
             ]
             if calls := [each for each in wanted if not any(map(each.is_call, self.steps))]:
-                return calls[:MOST_PARALLEL]
+                return calls[:MAX_PARALLEL]
         return []
 
     def insist(self, reason: str) -> list[Intent]:
         """Returns a call, although there is nothing left to learn from one."""
         by_name = {tool.name: tool for tool in self.tools}
-        for step in reversed(self.steps[-MOST_PARALLEL:]):
+        for step in reversed(self.steps[-MAX_PARALLEL:]):
             if step.call.name in by_name and not is_slip(step, by_name):
                 return [again(by_name[step.call.name], step, step.args, reason)]
         ranked = [goal.tool for goal in self._goals()]
         ranked += [found.tool for c in self.message if (found := best_match(c, self.toolset))]
         tool = (ranked or sorted(self.tools, key=lambda tool: bool(tool.action)))[0]
         goal = Goal(tool, self.message, self.message, reason=reason)
-        return intents(goal, self.toolset.said(goal))[:MOST_PARALLEL]
+        return intents(goal, self.toolset.said(goal))[:MAX_PARALLEL]
 
     def _pursue(self, goals: list[Goal]) -> list[Intent]:
         wanted: list[Intent] = []
@@ -99,7 +97,7 @@ class Planner:
             calls = self.chainer.calls_for(goal)
             latest = calls or latest
             wanted += [each for each in calls if each not in wanted]
-        return not_yet_made(wanted, self.steps, self.tools)[:MOST_PARALLEL]
+        return not_yet_made(wanted, self.steps, self.tools)[:MAX_PARALLEL]
 
     def _before(self, goal: Goal) -> list[Step]:
         return (

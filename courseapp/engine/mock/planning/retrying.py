@@ -13,8 +13,8 @@ from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import Call, JSONObject
 
-MOST_CALLS_A_TURN = 40
-MOST_PAGES = 10
+MAX_CALLS_PER_TURN = 40
+MAX_PAGES = 10
 
 _FINAL = re.compile(r"(?i)\b(?:do not|don't|never) (?:retry|try|call)|\brejected\b|\bdenied\b")
 _PASSING = re.compile(r"(?i)time[d ]*out|did not (?:finish|complete)|temporar|unavailable|\b503\b")
@@ -125,7 +125,7 @@ def next_pages(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
                     cursor
                     and fits(each.schema, cursor)
                     and args not in same
-                    and len(same) < MOST_PAGES
+                    and len(same) < MAX_PAGES
                 ):
                     pages.append(again(tool, step, args, "The result said that there is more."))
     return pages

@@ -13,7 +13,7 @@ from courseapp.engine.mock.reading.declarations import ToolSketch
 from courseapp.engine.mock.reading.fields import Field
 from courseapp.engine.mock.reading.lexing import Token
 
-MOST_COMPARED = 50
+MAX_COMPARED = 50
 # A tool that says that it returns a field promises this much.
 STATED = 2
 
@@ -54,7 +54,7 @@ class Goal:
 class Toolset:
     def __init__(self, tools: list[ToolSketch], today: date) -> None:
         self.tools, self.today = tools, today
-        first = tools[:MOST_COMPARED]
+        first = tools[:MAX_COMPARED]
         self.identifiers = tuple([f for tool in first for f in tool.fields if f.kind == "id"])
         self.spellings = frozenset().union(*[tool.spellings for tool in first])
         self.phrases = frozenset(each for tool in first for each in tool.like_named if "_" in each)
@@ -72,7 +72,7 @@ class Toolset:
 
     def values_among_others(self, clauses: list[Clause], tool: ToolSketch) -> Values:
         """Returns values from words that may be about another tool, whose name is then no value."""
-        names = (each.known for each in self.tools[:MOST_COMPARED])
+        names = (each.known for each in self.tools[:MAX_COMPARED])
         context = Context(replace(tool, known=tool.known.union(*names)), self.identifiers)
         return fill(list(tool.fields), clauses, context, self.today)
 
@@ -108,7 +108,7 @@ class Toolset:
         return self.has_telling_value(clauses, tool) or any(
             promise(other, each, tool) >= STATED and self.has_telling_value(clauses, other)
             for each in needed
-            for other in self.tools[:MOST_COMPARED]
+            for other in self.tools[:MAX_COMPARED]
         )
 
     def unexplained(self, clauses: list[Clause], tool: ToolSketch) -> list[Token]:
@@ -138,7 +138,7 @@ class Toolset:
         subject = clause.tokens[1] if clause.tokens[1:] and clause.opening[:1] == ["my"] else None
         if clause.mood == "request" or subject is None or subject.word in words.COMMON:
             return False
-        known = [tool.known for tool in self.tools[:MOST_COMPARED]]
+        known = [tool.known for tool in self.tools[:MAX_COMPARED]]
         known += [each.option_stems for each in self.identifiers]
         return not any(subject.stem in each for each in known)
 

@@ -9,7 +9,7 @@ from typing import Literal
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.mock.reading.lexing import Token, tokenize
 
-MOST_CLAUSES = 40
+MAX_CLAUSES = 40
 
 # A `command` is an imperative or has no verb at all, as in "and the teapot".
 Mood = Literal["request", "command", "question", "statement", "refusal", "reason", "condition"]
@@ -105,7 +105,7 @@ def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clau
             and (is_asked or is_list)
         ):
             clause.mood = "command"
-    return clauses[:MOST_CLAUSES]
+    return clauses[:MAX_CLAUSES]
 
 
 def _shares_mood(before: Clause, clause: Clause) -> bool:
@@ -198,7 +198,7 @@ def _senses(tokens: list[Token]) -> dict[str, list[Token]]:
         if (token.stem and not is_idle) or token.word in ("where", "who"):
             senses.setdefault(token.stem or words.stem(token.word), [token])
         if endings := thesaurus.PHRASES.get(token.word):
-            for later in tokens[index + 1 : index + 2 + thesaurus.LONGEST_GAP]:
+            for later in tokens[index + 1 : index + 2 + thesaurus.MAX_GAP]:
                 if later.word in endings:
                     senses[endings[later.word]] = [token, later]
     return senses

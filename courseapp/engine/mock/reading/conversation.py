@@ -14,10 +14,10 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.pairing import pair
 from courseapp.engine.wire.transcript import Call, JSONObject, Request, Result
 
-LONGEST_PROMPT = 2000
+MAX_PROMPT_LENGTH = 2000
 # Like a real model, it attends less to the distant past.
 TURNS_RECALLED = 8
-MOST_FACTS = 200
+MAX_FACTS = 200
 
 _AGAIN = re.compile(
     r"(?i)\b(?:(?<!thanks )(?<!you )again|retry|go ahead|go on|continue|carry on)\b|^\W*yes\b"
@@ -26,7 +26,7 @@ _AGAIN = re.compile(
 _EDIT_NOTE = re.compile(
     r"Note: [^{]{0,60}reviewer[^{]{0,400}(\{.*\})\.?(?:\n+(?:Tool response:)?|$)"
 )
-_LONGEST_REPR = 20_000
+_MAX_REPR_LENGTH = 20_000
 _PYTHON_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|True|False|None""")
 _WRAPPERS = ("output", "result", "content", "response", "data", "return_value")
 _FAILURE = re.compile(
@@ -66,7 +66,7 @@ class Step:
 
     @cached_property
     def _edit_note(self) -> re.Match[str] | None:
-        return _EDIT_NOTE.match(self._text[:_LONGEST_REPR])
+        return _EDIT_NOTE.match(self._text[:_MAX_REPR_LENGTH])
 
     @cached_property
     def _text(self) -> str:
@@ -100,7 +100,7 @@ class Step:
     @cached_property
     def facts(self) -> list[tuple[tuple[str, ...], Any]]:
         """Each plain value in a good result, under the keys that lead to it."""
-        return [] if self.error else list(islice(leaves(self.value, ()), MOST_FACTS))
+        return [] if self.error else list(islice(leaves(self.value, ()), MAX_FACTS))
 
 
 @dataclass(slots=True)
@@ -139,12 +139,12 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
     system, turns = "", [Turn()]
     for group in pair(request, dialect).turns:
         if group.role == "system":
-            system = f"{system} {group.messages[0].text}"[:LONGEST_PROMPT]
+            system = f"{system} {group.messages[0].text}"[:MAX_PROMPT_LENGTH]
         elif group.role == "user" and not group.answers:
-            turns.append(Turn(group.messages[0].text.strip()[-LONGEST_PROMPT:]))
+            turns.append(Turn(group.messages[0].text.strip()[-MAX_PROMPT_LENGTH:]))
         elif group.role == "user" and (added := group.messages[0].text.strip()):
             # Where results travel in a user message, the user's next words may follow them.
-            turns[-1].prompt = f"{turns[-1].prompt}\n {added}"[-LONGEST_PROMPT:]
+            turns[-1].prompt = f"{turns[-1].prompt}\n {added}"[-MAX_PROMPT_LENGTH:]
         if group.pairs:
             steps = turns[-1].steps
             number = steps[-1].round + 1 if steps else 0
@@ -164,7 +164,7 @@ def _parsed(value: Any) -> Any:
         return value
     with suppress(ValueError):
         return jsontext.load(value)
-    if len(value) <= _LONGEST_REPR:
+    if len(value) <= _MAX_REPR_LENGTH:
         with suppress(ValueError):
             return jsontext.load(_PYTHON_TOKEN.sub(_as_json, value))
     return value

@@ -15,7 +15,7 @@ from courseapp.engine.schemas.memo import Remembered
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import JSONObject, Tool
 
-MOST_FIELDS = 60
+MAX_FIELDS = 60
 DEEPEST_FIELD = 4
 
 # Keywords whose effect the mock cannot foresee, so that it has to try values against them.
@@ -79,7 +79,7 @@ def is_hand_off(name: str) -> bool:
 def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     if schema_problems(schema):
         schema = {"type": "object"}
-    fields = tuple(islice(_fields(schema, schema, (), required=True), MOST_FIELDS))
+    fields = tuple(islice(_fields(schema, schema, (), required=True), MAX_FIELDS))
     name_words = words.split(name[:200])
     hands_off = is_hand_off(name) and not any(field.is_money for field in fields)
     boilerplate = _ABOUT_HANDING_OFF if hands_off else frozenset()
@@ -157,7 +157,7 @@ def _fields(schema: Any, root: Any, path: tuple[str, ...], *, required: bool) ->
     required = required and not node.get("nullable")
     if node["type"] == "object" and "enum" not in node and "const" not in node:
         needed = node.get("required", ())
-        for key, child in islice(node.get("properties", {}).items(), MOST_FIELDS):
+        for key, child in islice(node.get("properties", {}).items(), MAX_FIELDS):
             yield from _fields(child, root, (*path, key), required=required and key in needed)
     elif node["type"] == "array" and path:
         if "prefixItems" not in node and isinstance(items := node.get("items", {}), dict):

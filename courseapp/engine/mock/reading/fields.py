@@ -7,7 +7,7 @@ from typing import Any
 from courseapp.engine.mock.reading import thesaurus, words
 from courseapp.engine.wire.transcript import JSONObject
 
-MOST_OPTIONS = 500
+MAX_OPTIONS = 500
 # In a field's path, each item of an array.
 EACH = "[]"
 
@@ -116,7 +116,7 @@ def without_examples(description: str) -> str:
 
 
 def _options(node: JSONObject, description: str) -> dict[tuple[str, ...], Any]:
-    listed = [each for each in node.get("enum", ())[:MOST_OPTIONS] if isinstance(each, str | int)]
+    listed = [each for each in node.get("enum", ())[:MAX_OPTIONS] if isinstance(each, str | int)]
     options = {tuple(re.findall(r"[^\W_]+", str(each).lower()[:100])): each for each in listed}
     for code, bracketed, equated in _GLOSS.findall(description):
         options[tuple(words.split(bracketed or equated))] = code

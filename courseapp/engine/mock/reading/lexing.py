@@ -10,7 +10,7 @@ from courseapp.engine.mock.reading import words
 
 # The mock has no clock. This is the day unless the system prompt gives one.
 TODAY = date(2027, 1, 4)
-MOST_TOKENS = 400
+MAX_TOKENS = 400
 
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -86,7 +86,7 @@ def tokenize(text: str, today: date = TODAY) -> list[Token]:
             kind = "number" if kind == "digits" else kind
             sign = words.CURRENCIES.get(match[0][0])
             tokens.append(Token(kind, value, *match.span(), match[0].lower(), currency=sign))
-        if len(tokens) == MOST_TOKENS:
+        if len(tokens) == MAX_TOKENS:
             break
     return tokens
 

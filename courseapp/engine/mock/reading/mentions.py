@@ -8,7 +8,7 @@ from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.clauses import Clause
 from courseapp.engine.mock.reading.lexing import Token
 
-MOST_MENTIONS = 60
+MAX_MENTIONS = 60
 
 _PARTICLES = words.vocabulary("da de del la le of upon van von")
 _SKIPPED = words.LABELS | words.vocabulary("is was")
@@ -44,7 +44,7 @@ def find_mentions(clause: Clause, known: frozenset[str]) -> list[Mention]:
     """Returns them in order. Words whose stems are `known` describe a tool, and are no value."""
     tokens, found, index = clause.tokens, list[Mention](), 0
     shouted = clause.source.isupper()
-    while index < len(tokens) and len(found) < MOST_MENTIONS:
+    while index < len(tokens) and len(found) < MAX_MENTIONS:
         token = tokens[index]
         if token.kind == "word" and not token.stem and token.text.islower():
             index += 1

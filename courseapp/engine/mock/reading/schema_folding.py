@@ -7,7 +7,7 @@ from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.wire.transcript import JSONObject
 
 _COMBINERS = frozenset({"$ref", "allOf", "anyOf", "oneOf"})
-_MOST_FOLDS = 50
+_MAX_FOLDS = 50
 _IMPLIED_TYPES = {
     "properties": "object",
     "required": "object",
@@ -26,7 +26,7 @@ def fold(schema: Any, root: Any, variant: int = 0) -> JSONObject:
     """
     node: JSONObject = {}
     pending = [schema]
-    for _ in range(_MOST_FOLDS):
+    for _ in range(_MAX_FOLDS):
         if not pending:
             break
         part = pending.pop()

@@ -75,7 +75,7 @@ _ENTRIES = """
     seconds secs sec:
     directory folder dir:
 """
-LONGEST_GAP = 4
+MAX_GAP = 4
 
 # By a word's stem, the stems that stand for it or suggest it.
 _SUGGESTED_BY: dict[str, set[str]] = defaultdict(set)

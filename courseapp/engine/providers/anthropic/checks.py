@@ -12,7 +12,7 @@ from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw, Spelling
 from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import JSONObject, Opaque, Request, Result, Text
 
-MOST_STRICT_TOOLS, MOST_OPTIONAL, MOST_UNIONS = 20, 24, 16
+MAX_STRICT_TOOLS, MAX_OPTIONAL_PARAMETERS, MAX_UNIONS = 20, 24, 16
 _STATUSES = ("running", "completed", "failed")
 _BOUNDS = ("maximum", "minimum", "multipleOf", "maxItems")
 _PATTERN_TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]?|\(\?<?[=!]", re.DOTALL)
@@ -84,9 +84,9 @@ def strict_totals(request: Request) -> Iterator[Fault]:
     strict = [tool for tool in request.functions if tool.strict]
     sizes = [_sizes(tool.schema) for tool in strict]
     totals = (
-        ("many-tools", len(strict), MOST_STRICT_TOOLS),
-        ("many-optional", sum(optional for optional, _ in sizes), MOST_OPTIONAL),
-        ("many-unions", sum(unions for _, unions in sizes), MOST_UNIONS),
+        ("many-tools", len(strict), MAX_STRICT_TOOLS),
+        ("many-optional", sum(optional for optional, _ in sizes), MAX_OPTIONAL_PARAMETERS),
+        ("many-unions", sum(unions for _, unions in sizes), MAX_UNIONS),
     )
     for variant, count, most in totals:
         if count > most:
@@ -95,7 +95,7 @@ def strict_totals(request: Request) -> Iterator[Fault]:
             return
     for tool, (optional, unions) in zip(strict, sizes, strict=True):
         # Where the limit for one schema lies is unknown. These are the least that were refused.
-        if optional == MOST_OPTIONAL or unions == MOST_UNIONS:
+        if optional == MAX_OPTIONAL_PARAMETERS or unions == MAX_UNIONS:
             yield Fault("strict-schema/too-complex", tool, details={"name": tool.name})
 
 

@@ -11,7 +11,7 @@ from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Text, Tool
 
 DIALECT = "openai-chat"
-MOST_CALLS = 128
+MAX_CALLS = 128
 # With any of these a message needs no content. The last two ask the model to go on from it.
 _STAND_INS = ("tool_calls", "function_call", "refusal", "audio", "prefix", "partial")
 
@@ -60,8 +60,8 @@ def _has_stand_in(message: Message) -> bool:
 
 def too_many_calls(request: Request) -> Iterator[Fault]:
     for message in request.messages:
-        if len(message.parts) > MOST_CALLS and (count := len(message.calls)) > MOST_CALLS:
-            details = {"count": count, "most": MOST_CALLS}
+        if len(message.parts) > MAX_CALLS and (count := len(message.calls)) > MAX_CALLS:
+            details = {"count": count, "most": MAX_CALLS}
             yield Fault("over-size-limit/calls", message, ("tool_calls",), details=details)
 
 

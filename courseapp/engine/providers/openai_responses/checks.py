@@ -25,7 +25,10 @@ _PREFIXES = {
     "custom_tool_call": "ctc",
 }
 # By type of item: the field that has a limit, and the limit in characters.
-_LONGEST = {"function_call": ("arguments", 2**20), "function_call_output": ("output", 10 * 2**20)}
+_MAX_LENGTHS = {
+    "function_call": ("arguments", 2**20),
+    "function_call_output": ("output", 10 * 2**20),
+}
 _STATUSES = (None, "in_progress", "completed", "incomplete")
 
 
@@ -41,7 +44,7 @@ def item_faults(request: Request) -> Iterator[Fault]:
     for (node, raw), (_, following) in zip(items, [*items[1:], (None, None)], strict=False):
         if "id" in raw:
             yield from _id_faults(node, raw, request)
-        if isinstance(node, Call | Result) and (limit := _LONGEST.get(str(raw.get("type")))):
+        if isinstance(node, Call | Result) and (limit := _MAX_LENGTHS.get(str(raw.get("type")))):
             key, most = limit
             if isinstance(value := raw.get(key), str) and len(value) > most:
                 details = {"length": len(value), "most": most}

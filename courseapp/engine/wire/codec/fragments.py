@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from courseapp.engine.wire.transcript import Reply
 
 # Longer text gets longer fragments, so that a stream's size stays in proportion to its content.
-_MOST_FRAGMENTS = 200
+_MAX_FRAGMENTS = 200
 
 
 class Fragmenter:
@@ -16,7 +16,7 @@ class Fragmenter:
         self._random = random.Random(seed)
 
     def __call__(self, text: str) -> list[str]:
-        scale = 1 + len(text) // (_MOST_FRAGMENTS * 5)
+        scale = 1 + len(text) // (_MAX_FRAGMENTS * 5)
         fragments = []
         start = 0
         while start < len(text):

@@ -12,7 +12,7 @@ from courseapp.engine.wire.transcript import Call, Message, Node, Result, Text
 
 NOT_COMPLETED = "Error: this tool call did not complete, and no result was recorded."
 _MISPLACED = ("result-not-adjacent", "result-not-first", "wrong-result-shape")
-_LONGEST_QUOTE = 80
+_MAX_QUOTE_LENGTH = 80
 
 
 def fill_slots(draft: Draft) -> Iterator[Change]:
@@ -40,7 +40,7 @@ def drop_orphans(draft: Draft) -> Iterator[Change]:
             part.text if isinstance(part, Text) else jsontext.dump(part.value)
             for part in result.content
         )
-        quote = payload if len(payload) <= _LONGEST_QUOTE else f"{payload[:_LONGEST_QUOTE]}…"
+        quote = payload if len(payload) <= _MAX_QUOTE_LENGTH else f"{payload[:_MAX_QUOTE_LENGTH]}…"
         whose = result.call_id or result.name
         said = f"Removed the result for {whose}: its call is gone. It said {quote!r}."
         yield Change("orphan-result", result.call_id, said, removed=payload)

@@ -10,7 +10,7 @@ from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import Node, Path
 
 # A request can make an id as long as itself, and then have it quoted a thousand times.
-LONGEST_QUOTE = 400
+MAX_QUOTE_LENGTH = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,4 +99,4 @@ class _Values(dict[str, str]):
 
 def _clipped(value: object) -> str:
     text = str(value)
-    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+    return text if len(text) <= MAX_QUOTE_LENGTH else f"{text[:MAX_QUOTE_LENGTH]}…"

@@ -9,7 +9,7 @@ from courseapp.engine.wire.findings import format_path
 from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import Call, Message, Node, Path, Request, Result, Text, Tool
 
-_MOST_FIELDS = 5
+_MAX_FIELDS = 5
 # What streams, dumps and other APIs leave behind. Any other field may hold something that matters.
 _LEFTOVERS = frozenset(
     {*ID_KEYS, "index", "name", "type", "status", "strict", "role", "timestamp", "annotations"}
@@ -74,7 +74,7 @@ def _unknown(node: Node, known: Mapping[Path, frozenset[str]], dialect: Dialect)
             raw, below = raw.get(key) if raw else None, (*below, key)
         if isinstance(raw, dict) and not raw.keys() <= names:
             extra = [key for key in raw if key not in names and not _is_explained(node, key)]
-            faults += (_fault(node, (*below, key), raw[key]) for key in extra[:_MOST_FIELDS])
+            faults += (_fault(node, (*below, key), raw[key]) for key in extra[:_MAX_FIELDS])
     return faults
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.engine.wire.rules.faults import LONGEST_QUOTE, Fault
+from courseapp.engine.wire.rules.faults import MAX_QUOTE_LENGTH, Fault
 from courseapp.engine.wire.rules.pairing import Pair, Pairing, PlacedResult, Turn
 from courseapp.engine.wire.rules.placement import Placement
 from courseapp.engine.wire.transcript import Node, Opaque, Part, Request
@@ -139,7 +139,7 @@ class _History:
             return
         lacking = {*unanswered, *(answer.pair for _, answer in misplaced)}
         ids = (pair.call.id or pair.call.name for pair in pairs if pair in lacking)
-        shared: dict[str, object] = {"ids": ", ".join(islice(ids, LONGEST_QUOTE))}
+        shared: dict[str, object] = {"ids": ", ".join(islice(ids, MAX_QUOTE_LENGTH))}
         shared |= _message_index(pairs[0].call)
         strays = self._unclaimed_after(index)
         for pair in unanswered:

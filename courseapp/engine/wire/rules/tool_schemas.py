@@ -6,7 +6,7 @@ from typing import Any
 
 from courseapp.engine.schemas import schema_problems, subschemas
 from courseapp.engine.schemas.memo import Remembered
-from courseapp.engine.schemas.structure import MOST_PROBLEMS
+from courseapp.engine.schemas.structure import MAX_PROBLEMS
 from courseapp.engine.wire.codec.openapi import subset_flaws
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import format_path
@@ -18,7 +18,7 @@ Limits = Callable[[Any, bool], Iterable[Flaw]]
 
 _UNIONS = ("oneOf", "anyOf", "allOf")
 _NOT_STRICT = ("allOf", "not", "if", "then", "else")
-_MOST_FLAWS = 200
+_MAX_FLAWS = 200
 
 
 def schema_faults(tool: Tool, dialect: Dialect) -> list[Fault]:
@@ -29,7 +29,7 @@ def schema_faults(tool: Tool, dialect: Dialect) -> list[Fault]:
     schema, limits = dialect.json_schema(tool), dialect.profile.schema_limits
     refusals, strict_flaws = _flaws(schema, bool(tool.strict), is_openapi, limits)
     if is_openapi:
-        refusals = [*islice(subset_flaws(tool.schema), _MOST_FLAWS), *refusals]
+        refusals = [*islice(subset_flaws(tool.schema), _MAX_FLAWS), *refusals]
     faults = _applicable(refusals, tool, dialect)
     if any(fault.severity(dialect) == "error" for fault in faults):
         return faults
@@ -51,7 +51,7 @@ def _applicable(flaws: list[Flaw], tool: Tool, dialect: Dialect) -> list[Fault]:
         Fault(key, tool, (*to_schema, *path), details={**about, **details})
         for key, path, details in flaws
     )
-    return list(islice((fault for fault in faults if fault.severity(dialect)), MOST_PROBLEMS))
+    return list(islice((fault for fault in faults if fault.severity(dialect)), MAX_PROBLEMS))
 
 
 @Remembered

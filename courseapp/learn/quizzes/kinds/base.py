@@ -25,9 +25,9 @@ Prose = Annotated[str, Field(min_length=1)]
 # Option ids, `id=value` pairs or one typed text. This is what is stored, so it names no position.
 Answer = tuple[str, ...]
 # In characters, whether it is submitted, drafted or imported. The longest needed is under 1,000.
-LONGEST_ANSWER = 10_000
+MAX_ANSWER_LENGTH = 10_000
 TOO_LONG = (
-    f"That is over {LONGEST_ANSWER:,} characters, so it is not saved. The answer is far shorter."
+    f"That is over {MAX_ANSWER_LENGTH:,} characters, so it is not saved. The answer is far shorter."
 )
 
 # For authored text only: a learner's text must neither be Markdown nor fill these caches.
@@ -196,7 +196,7 @@ class Typed(Question):
 
 
 def is_too_long(answer: Answer) -> bool:
-    return sum(map(len, answer)) > LONGEST_ANSWER
+    return sum(map(len, answer)) > MAX_ANSWER_LENGTH
 
 
 def digest(*parts: object) -> str:

@@ -22,7 +22,7 @@ from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
 
-_MOST_NOTES = 3
+_MAX_NOTES = 3
 # Their explanations say only that the form is wrong.
 _NEED_THEIR_FIX = ("result-wrong-type", "wrong-tool-shape")
 _MISSHAPEN = ("wrong-result-shape", "wrong-call-shape")
@@ -96,7 +96,7 @@ class Write(Staged, Typed):
     def grade(self, answer: Answer) -> Verdict:
         differences = dict(self._differences(self._items(answer)))
         notes = tuple(Note(with_code(why)) for why in differences.values())
-        return Verdict(not differences, notes[:_MOST_NOTES], tuple(differences))
+        return Verdict(not differences, notes[:_MAX_NOTES], tuple(differences))
 
     def describe(self, mistake: str) -> str:
         return RULES[mistake].title if mistake in RULES else meaning.MISTAKES.get(mistake, mistake)
