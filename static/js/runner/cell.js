@@ -9,10 +9,16 @@ function saved(key) {
   }
 }
 
+const cells = new WeakMap();
+
+/** The cell that holds this element. Its root sends `run-started` and `run-ended`, which bubble. */
+export const cellOf = (element) => cells.get(element.closest(".runnable"));
+
 export class Cell {
   /** `program()` resolves to what to run: `{sources, environment}`. */
   constructor(root, { key, language, program, onExchange }) {
     Object.assign(this, { root, key: `code:${key}`, language, program, onExchange });
+    cells.set(root, this);
     this.original = root.querySelector(".code").textContent;
     this.source = saved(this.key) ?? this.original;
     this.status = root.querySelector(".run-status");
@@ -77,6 +83,15 @@ export class Cell {
     this.open().then(({ area }) => area.focus({ preventScroll: true }), () => this.#unreachable());
   }
 
+  /** Put `source` in the editor, as one step that can be undone. */
+  async load(source) {
+    (await this.open()).replace(source);
+  }
+
+  #announce(name, detail) {
+    this.root.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
+  }
+
   stop() {
     this.stopper?.abort();
   }
@@ -93,6 +108,9 @@ export class Cell {
   async run() {
     if (this.stopper) return;
     const { signal } = (this.stopper = new AbortController());
+    const { source } = this;
+    let outcome = { status: "Could not run", why: "It could not start. Check the connection, and run it again." };
+    this.#announce("run-started", { source });
     try {
       const [{ Output }, { run }] = await Promise.all([import("./output.js"), import("./runs.js")]);
       const output = new Output(this.status, this.onExchange);
@@ -101,14 +119,18 @@ export class Cell {
       this.output?.root.remove();
       this.root.append((this.output = output).root);
       this.#showControls();
-      const outcome = await run({ language: this.language, ...(await this.program()) }, output, signal);
+      outcome = await run({ language: this.language, ...(await this.program()) }, output, signal);
       if (this.output === output) await output.end(outcome);
     } catch {
-      if (this.output) await this.output.end({ status: "Could not run", why: "It could not start. Check the connection, and run it again." });
+      if (this.output) await this.output.end(outcome);
       else this.#unreachable();
     } finally {
       this.stopper = null;
       this.#showControls();
     }
+    const { text, exchanges = [] } = this.output ?? {};
+    const result = { source, isWell: Boolean(outcome.isWell), status: outcome.status, output: text?.textContent ?? "", exchanges };
+    this.#announce("run-ended", result);
+    return result;
   }
 }
