@@ -47,6 +47,7 @@ def test_a_script_is_played_in_order_and_a_refused_request_uses_none_of_it(mock_
 
 def test_parallel_calls_are_continued_from_a_stored_response(mock_llm, gpt):
     mock_llm.will_call_together(("get_stock", {"sku": "A7"}), ("get_stock", {"sku": "B2"}))
+    mock_llm.will_improvise()
     first = gpt.responses.create(model="mock", input="Hello")
     results = [
         {"type": "function_call_output", "call_id": call.call_id, "output": "4"}
@@ -64,6 +65,8 @@ def test_a_mistake_in_a_script_is_raised_where_it_is_made(mock_llm):
         mock_llm.will_call("refund_order", when=object())
     with pytest.raises(TypeError, match="A call is a pair"):
         mock_llm.will_call_together("refund_order", {})
+    with pytest.raises(ValueError, match="did you mean 'length'"):
+        mock_llm.will_say("Cut sho", stop="lenght")
     with pytest.raises(TypeError, match="takes text"):
         mock_llm.will_say({"units": 17})
 
@@ -107,6 +110,7 @@ def test_anthropic_raises_an_overload_in_mid_stream_with_the_status_200(mock_llm
 
 def test_gemini_raises_in_mid_stream_and_gets_past_a_rate_limit_by_waiting(mock_llm):
     mock_llm.will_fail("stream-error")
+    mock_llm.will_improvise()
     options = {"base_url": mock_llm.url, "retry_options": {"attempts": 2, "jitter": 0.01}}
     with genai.Client(api_key="x", http_options=options) as client:
         with pytest.raises(genai.errors.ServerError, match="INTERNAL"):

@@ -32,7 +32,10 @@ class Fingerprint:
 
 
 def answer(
-    received: Received, now: datetime, earlier: Sequence[Fingerprint], take_cue: Callable[[], Cue]
+    received: Received,
+    now: datetime,
+    earlier: Sequence[Fingerprint],
+    take_cue: Callable[[], Cue | provider.Refused],
 ) -> tuple[provider.Outcome, Fingerprint]:
     """The outcome, and what to recall of the request. `earlier` is oldest first.
 
@@ -43,9 +46,8 @@ def answer(
     prefixes = _prefixes(request, dialect.id)
     digests = list(prefixes)
     attempt = received.retries or _failed_tries(request, digests[-1], recent, now)
-    outcome = provider.judge(request, dialect) or provider.play(
-        take_cue(), request, dialect, attempt=attempt
-    )
+    cue = provider.judge(request, dialect) or take_cue()
+    outcome = provider.play(cue, request, dialect, attempt=attempt) if isinstance(cue, Cue) else cue
     reply = outcome.reply if isinstance(outcome, FaultyStream) else outcome
     if isinstance(reply, Reply):
         reply.usage = replace(reply.usage, cached_tokens=_cached_tokens(prefixes, recent))

@@ -34,12 +34,16 @@ def build_reply(
     *,
     stop: Stop | None = None,
     salt: str = "",
+    remark: str = "",
 ) -> Reply:
-    """`said` is prose, or calls without ids. `salt` varies the ids of otherwise equal replies."""
+    """Make a reply of `said`: prose, or calls without ids, which `remark` comes before.
+
+    `salt` varies the ids of otherwise equal replies.
+    """
     earlier = [(part.id or "")[-ID_LENGTH:] for part in request.parts() if isinstance(part, Call)]
     asked = [text for each in request.messages if each.role == "user" and (text := each.text)]
     seed = f"{salt} {len(asked)} {asked[-1][:200] if asked else ''} {len(earlier)} {earlier[-1:]}"
-    parts: list[Part] = []
+    parts: list[Part] = [Text(text=remark)] if remark else []
     if isinstance(said, list):
         parts += _with_ids(said, seed, earlier, dialect)
     elif said:
