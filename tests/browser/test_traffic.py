@@ -44,6 +44,19 @@ def test_the_page_follows_the_traffic_and_keeps_what_is_being_typed(page):
     expect(page.locator(".conversations li")).to_have_count(3)
     expect(page.locator("#conversation h2")).to_have_text(QUESTION)
 
+    # The newest stays too, once it has been chosen, and so does a question that is open.
+    page.get_by_role("link", name="Good morning").click()
+    expect(page.locator("#conversation h2")).to_have_text("Good morning")
+    page.get_by_text("Clear the journal").click()
+    send(asking(messages=[said("user", "Good night")]))
+    expect(page.locator(".conversations li")).to_have_count(4)
+    expect(page.get_by_role("button", name="Clear it now")).to_be_visible()
+    page.reload()
+    expect(page.locator("#conversation h2")).to_have_text("Good morning")
+    page.get_by_role("link", name="Follow the newest").click()
+    expect(page.locator("#conversation h2")).to_have_text("Good night")
+    page.get_by_role("link", name=QUESTION).click()
+
     page.get_by_role("button", name="Inspect request 2").click()
     expect(page.locator("main")).to_contain_text("unanswered-call")
 
@@ -59,5 +72,10 @@ def test_it_works_on_a_phone_without_javascript(new_page):
     page.get_by_role("link", name="Reload to see new requests").click()
     expect(page.locator(".conversations")).to_contain_text("1 failed")
     assert page.locator("html").bounding_box()["width"] == 360
-    page.get_by_role("button", name="Clear the journal").click()
+    page.get_by_text("Replace", exact=True).click()
+    assert send(asking()).status_code == 200
+    page.get_by_role("button", name="Replace it now").click()
+    assert send(asking()).status_code == 404
+    page.get_by_text("Clear the journal").click()
+    page.get_by_role("button", name="Clear it now").click()
     expect(page.get_by_text("Listening for your first request.")).to_be_visible()

@@ -34,10 +34,10 @@ def take(learner_id: int) -> Cue:
 
 @transaction.atomic
 def add(endpoint: TrafficEndpoint, step: ScriptStep, *, parallel: bool = False) -> None:
-    """Queue a step. `parallel` adds its calls to the last step's instead, if that has any."""
+    """Queue a step. `parallel` joins its calls to the last step's instead, if both have calls."""
     endpoint.touch()
     queue = list(steps(endpoint.learner_id).select_for_update(of=["self"]))
-    if parallel and queue and (calls := json.loads(queue[-1].calls)):
+    if parallel and step.call_list and queue and (calls := json.loads(queue[-1].calls)):
         if len(calls) >= MAX_CALLS:
             raise FullError(f"A scripted reply makes up to {MAX_CALLS} calls.")
         queue[-1].calls = json.dumps(calls + json.loads(step.calls))

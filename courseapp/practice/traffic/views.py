@@ -85,7 +85,7 @@ def remove_steps(request: HtmxRequest) -> HttpResponse:
     endpoint.touch()
     if request.htmx:
         return render(request, "traffic/script.html#queue", {"steps": queue.all()})
-    return redirect(reverse("traffic:home", fragment="script"))
+    return redirect(reverse("traffic:home", query=request.GET, fragment="script"))
 
 
 @require_POST
@@ -151,7 +151,7 @@ def _script(
         return render(request, "traffic/script.html", context, status=status)
     if form.errors:
         return _page(request, endpoint, form, status)
-    return redirect(reverse("traffic:home", fragment="script"))
+    return redirect(reverse("traffic:home", query=request.GET, fragment="script"))
 
 
 def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
@@ -163,9 +163,7 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
         "conversations": listed,
         "requests": sum(len(each.entries) for each in listed),
         # What keeps the poll on this conversation. Without it the page follows the newest.
-        "pinned": f"&{urlencode({'conversation': chosen.id, 'page': page or ''})}"
-        if chosen
-        else "",
+        "pinned": urlencode({"conversation": chosen.id, "page": page or ""}) if chosen else "",
         "open": display.OpenConversation(chosen or listed[0], page) if listed else None,
         "steps": script.steps(endpoint.learner_id),
     }

@@ -31,6 +31,15 @@ def test_one_script_plays_in_every_dialect_and_then_the_model_does(learner, agen
     assert agent.reply(dialect, asking()).message.calls[0].args == {"harbour": "Falmouth"}
 
 
+def test_parallel_left_ticked_drops_no_step_of_another_kind(learner, agent):
+    queue(learner, "call", name="get_tide")
+    queue(learner, "text", text="Soon.", parallel="on")
+    queue(learner, "call", name="get_moon", parallel="on")
+    queue(learner, "failure", failure="overloaded", parallel="on")
+    steps = [(len(step.call_list), step.text, step.failure) for step in ScriptStep.objects.all()]
+    assert steps == [(1, "", ""), (0, "Soon.", ""), (1, "", ""), (0, "", "overloaded")]
+
+
 def test_a_refused_request_or_a_count_uses_up_no_reply(learner, agent):
     queue(learner, "text", text="Still here.")
     assert agent.send(CHAT, asking(answered("call_9", "06:10"))).status_code == 400
