@@ -1,15 +1,20 @@
-"""Why the mock replied as it did, in plain text for a page to show."""
+"""Why the mock replied as it did, and what it would call, for a page to show."""
 
 from dataclasses import dataclass
 from typing import Any
+
+# The start and end of some words in `Explanation.prompt`.
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
 class ArgumentReason:
     name: str
     value: Any
-    # A sentence: "You wrote “1042” after “order”."
+    # A sentence: "You wrote “1042”, after “order”."
     source: str
+    # Empty if a result, an earlier turn or a default gave the value.
+    spans: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +22,17 @@ class CallReason:
     tool: str
     # The user's words that chose the tool, as typed. Empty when something else did.
     words: tuple[str, ...]
-    # A sentence: "“stock” is in the tool's name."
+    # A sentence: "“stock” matches its name."
     reason: str
     arguments: tuple[ArgumentReason, ...]
+    # Where the prompt has those words. Empty if they were said in an earlier turn.
+    spans: tuple[Span, ...] = ()
+    # In a proposal, the required parameters that nothing gave, which `arguments` leaves out.
+    missing: tuple[str, ...] = ()
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return {argument.name: argument.value for argument in self.arguments}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,5 +41,11 @@ class Explanation:
     summary: str = ""
     # One for each call, in the reply's order.
     calls: tuple[CallReason, ...] = ()
-    # It asked for a value, or had no tool for the request.
+    # It asked a question, or had no tool for the request.
     is_stuck: bool = False
+    # When it is stuck and has tools: the calls that come closest, filled in as far as possible.
+    proposals: tuple[CallReason, ...] = ()
+    # The user's latest message, as the mock read it.
+    prompt: str = ""
+    # The words that gave neither a tool nor an argument, and are not filler.
+    left_over: tuple[Span, ...] = ()

@@ -31,6 +31,7 @@ class _Decision:
     is_stuck: bool = False
     # Words that go with the calls.
     remark: str = ""
+    proposals: tuple[Intent, ...] = ()
 
 
 def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
@@ -52,9 +53,12 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
 
 def explain(request: Request, dialect: Dialect) -> Explanation:
     """Says why `respond` gives the reply that it does to this request, before any slip."""
-    decision = _decide(request, read_conversation(request, dialect), dialect)
+    conversation = read_conversation(request, dialect)
+    decision = _decide(request, conversation, dialect)
     calls = () if isinstance(decision.said, str) else [each.explained() for each in decision.said]
-    return Explanation(decision.reason, tuple(calls), decision.is_stuck)
+    proposals = tuple(intent.explained() for intent in decision.proposals)
+    prompt = conversation.turn.prompt
+    return Explanation(decision.reason, tuple(calls), decision.is_stuck, proposals, prompt)
 
 
 def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _Decision:
@@ -104,7 +108,8 @@ def _choose(
     if request.output_format:
         text, note = typed.json_answer(request.output_format.schema, planner, answer.text)
         return _Decision(text, f"The request asks for JSON. {note}".strip(), answer.is_stuck)
-    return _Decision(answer.text, answer.reason, answer.is_stuck)
+    proposals = planner.insist("It comes closest.") if answer.is_stuck and planner.tools else []
+    return _Decision(answer.text, answer.reason, answer.is_stuck, proposals=tuple(proposals))
 
 
 def _slip(
