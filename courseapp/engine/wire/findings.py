@@ -23,6 +23,8 @@ class Finding:
     verbatim: bool
     param: str | None = None
     code: str | None = None
+    # The path leads into the reply's body, and not the request's.
+    in_reply: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -88,6 +88,12 @@ def dump(value: object) -> str:
     return _ENCODER.encode(value)
 
 
+def canonical(text: str) -> str:
+    """Return JSON text with its keys sorted and its spacing dropped, or other text as it is."""
+    value = structure(text)
+    return text if value is None else json.dumps(value, sort_keys=True)
+
+
 def dump_bytes(value: object) -> bytes:
     """Compact JSON for a socket. It is ASCII, so no string can fail to encode."""
     return _ASCII_ENCODER.encode(value).encode()

@@ -6,7 +6,11 @@ NEVER_MENDED = frozenset(
     | {"tool-choice-undeclared", "forced-choice-unsupported", "tools-need-responses"}
     | {"incompatible-with-tools", "too-many-tools", "over-size-limit"}
 )
-_REASONS = {
+_REASONS = dict.fromkeys(
+    ("failed-generation", "arguments-break-schema", "undeclared-call", "repeated-call"),
+    "It is what the model did, and the provider accepts it.",
+) | {
+    "no-tools-sent": "The declarations are not in the request.",
     "unanswered-call": "A result with another id or shape may be its own; only you can tell.",
     "orphan-result": "It may answer a call in the request after all, or be all that is left.",
     "result-count-mismatch": "Nothing shows which response belongs to which call.",

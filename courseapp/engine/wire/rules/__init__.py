@@ -1,5 +1,6 @@
 """The providers' rules, written once over the neutral transcript."""
 
+from courseapp.engine.wire.rules.behaviour import check_behaviour
 from courseapp.engine.wire.rules.checker import Examination, check, examine
 from courseapp.engine.wire.rules.faults import make_finding
 from courseapp.engine.wire.rules.reasoning import expects_reasoning
@@ -7,6 +8,7 @@ from courseapp.engine.wire.rules.reasoning import expects_reasoning
 __all__ = [
     "Examination",
     "check",
+    "check_behaviour",
     "examine",
     "expects_reasoning",
     "make_finding",
