@@ -12,7 +12,7 @@ from courseapp.engine.inspection.diff import pretty, unified_diff
 from courseapp.engine.inspection.error_messages import Diagnosis
 from courseapp.engine.inspection.inspection import Outcome, inspect
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import Unreadable, as_text
+from courseapp.engine.inspection.reading import UnreadableInput, as_text
 from courseapp.engine.inspection.requests import Ambiguous
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
@@ -51,7 +51,7 @@ def main(argv: list[str]) -> int:
 def run(options: argparse.Namespace) -> int:
     try:
         return _inspect(options)
-    except Unreadable as error:
+    except UnreadableInput as error:
         choices = error.dialects if isinstance(error, Ambiguous) else []
         hint = " or ".join(f"--dialect {dialect.id}" for dialect in choices)
         terminal.write([f"courseapp inspect: {error}", *filter(None, [hint])], sys.stderr)
@@ -68,11 +68,11 @@ def _inspect(options: argparse.Namespace) -> int:
         return _rewrite(outcome, options)
     if options.fix or options.to:
         what = "an error message" if isinstance(outcome, Diagnosis) else "a model's reply"
-        raise Unreadable(f"This is {what}. --fix and --to need the request that drew it.")
+        raise UnreadableInput(f"This is {what}. --fix and --to need the request that drew it.")
     if isinstance(outcome, Diagnosis) or outcome.errors or outcome.reported:
         status = FAULTY
     elif outcome.unread:
-        raise Unreadable(f"{outcome.understood} {outcome.not_understood}")
+        raise UnreadableInput(f"{outcome.understood} {outcome.not_understood}")
     else:
         status = SOUND
     _print_notes(outcome)
@@ -87,7 +87,7 @@ def _outcome(options: argparse.Namespace) -> Outcome:
     text, notes = as_text(_read_source(options.file))
     try:
         outcome = inspect(text, DIALECTS.get(options.dialect), SERVERS.get(options.server))
-    except Unreadable:
+    except UnreadableInput:
         terminal.write((f"note: {note}" for note in notes), sys.stderr)
         raise
     outcome.notes[:0] = notes
@@ -100,9 +100,9 @@ def _read_source(name: str) -> bytes:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise Unreadable(f"Cannot read {name}: {error.strerror}.") from None
+        raise UnreadableInput(f"Cannot read {name}: {error.strerror}.") from None
     if len(data) > limit:
-        raise Unreadable(
+        raise UnreadableInput(
             f"The input is over {MAX_MEGABYTES} MB, the most that this command reads. Cut it down "
             "to the request that failed."
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from courseapp.engine.inspection.error_messages import Diagnosis, diagnose
 from courseapp.engine.inspection.outcomes import Inspection, Judgement, ReplyInspection
-from courseapp.engine.inspection.reading import NoRequest, Paste, Unreadable, read
+from courseapp.engine.inspection.reading import NoRequest, Paste, UnreadableInput, read
 from courseapp.engine.inspection.replies import judge_reply
 from courseapp.engine.inspection.requests import Ambiguous, Destination, judge_request
 from courseapp.engine.wire.dialect import Dialect
@@ -15,7 +15,7 @@ Outcome = Inspection | ReplyInspection | Diagnosis
 
 
 def inspect(text: str, dialect: Dialect | None = None, server: Server | None = None) -> Outcome:
-    """Judge the request in the text, or else its reply, or else its error. Raises `Unreadable`."""
+    """Judge the request in the text, or else its reply, or else its error. Raises `UnreadableInput`."""
     pastes = read(text)
     total = number = sum(len(paste.requests) for paste in pastes)
     best: Outcome | None = None
@@ -47,7 +47,7 @@ def _inspect_paste(paste: Paste, destination: Destination) -> tuple[Outcome, int
         judgement, number = _judge(paste, destination)
     except Ambiguous:
         raise
-    except Unreadable as problem:
+    except UnreadableInput as problem:
         if not (diagnosis := diagnose(paste.around)):
             raise
         if not isinstance(problem, NoRequest):
@@ -73,7 +73,7 @@ def _judge(paste: Paste, destination: Destination) -> tuple[Inspection | ReplyIn
     inspection.unread += [()] * paste.strays
     if paste.replies and not inspection.findings and not inspection.unread:
         # The request stands by itself, even if a log has mangled its reply.
-        with suppress(Unreadable):
+        with suppress(UnreadableInput):
             if (reply := judge_reply(paste.replies)).findings:
                 reply.notes.append(f"The request has no faults: {inspection.understood}")
                 return reply, number
@@ -87,7 +87,7 @@ def _most_telling(paste: Paste, destination: Destination) -> tuple[Inspection, i
     for number in range(total, 0, -1):
         try:
             inspection = judge_request(paste.requests[number - 1], destination)
-        except Unreadable as error:
+        except UnreadableInput as error:
             if total > 1:
                 error.args = (f"Request {number} of {total}: {error}",)
             raise

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from courseapp.engine.inspection.error_messages import Diagnosis, ErrorMatch
-from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.inspection.summary import counted
 from courseapp.engine.wire.convert import Conversion, convert
 from courseapp.engine.wire.dialect import Dialect
@@ -14,7 +14,9 @@ from courseapp.engine.wire.repair import Repair, repair
 from courseapp.engine.wire.rules import Examination
 from courseapp.engine.wire.transcript import Call, JSONObject, Path, Request, Result
 
-Verdict = Literal["partly-read", "errors", "error-reported", "warnings", "no-tool-use", "sound"]
+InspectionVerdict = Literal[
+    "partly-read", "errors", "error-reported", "warnings", "no-tool-use", "sound"
+]
 
 
 @dataclass(kw_only=True)
@@ -60,7 +62,7 @@ class Judgement:
         return sum(isinstance(part, Result) for part in self.request.parts())
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> InspectionVerdict:
         if self.unread:
             return "partly-read"
         if self.errors:
@@ -147,4 +149,4 @@ class Inspection(Judgement):
 
     def _require_understood(self) -> None:
         if self.unread:
-            raise Unreadable(f"{self.understood} {self.not_understood}")
+            raise UnreadableInput(f"{self.understood} {self.not_understood}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import ReplyInspection
-from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.inspection.reading.formats import reply as whole_reply
 from courseapp.engine.inspection.reading.formats import stream, vercel_stream
 from courseapp.engine.inspection.reading.formats.history import child, objects, word
@@ -39,7 +39,7 @@ _REMARKS = {
 
 
 def judge_reply(items: list[JSONObject]) -> ReplyInspection:
-    """Judge the last reply among the items. Raises `Unreadable`."""
+    """Judge the last reply among the items. Raises `UnreadableInput`."""
     if vercel_stream.claims(items[-1]):
         return _judge_ui_stream(list(filter(vercel_stream.claims, items)))
     streamed = stream.claims(items[-1])
@@ -53,7 +53,7 @@ def judge_reply(items: list[JSONObject]) -> ReplyInspection:
         else:
             inspection = _judge(dialect.decode_reply(items[-1]), dialect, items[-1:])
     except DecodeError as error:
-        raise Unreadable(f"This looks like {source}, but is damaged. {error}.") from None
+        raise UnreadableInput(f"This looks like {source}, but is damaged. {error}.") from None
     inspection.source = source
     inspection.notes.append("A reply shows what the model did. Only its request can show why.")
     return inspection
@@ -76,7 +76,7 @@ def _judge_stream(events: list[StreamEvent], dialect: Dialect) -> ReplyInspectio
     if not all(call.name for call in reply.message.calls):
         if (split := _split_call(reply, items, dialect)) is not None:
             return split
-        raise Unreadable("This stream is cut off at its start. Copy it from its first event.")
+        raise UnreadableInput("This stream is cut off at its start. Copy it from its first event.")
     ended = any(stream.ends(e.data) or e.name == "messageStop" for e in events)
     # Some Chat servers give no reason, and close with the usage alone.
     ended = ended or (

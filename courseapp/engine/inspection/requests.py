@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import Found, Unreadable, google, ollama
+from courseapp.engine.inspection.reading import Found, UnreadableInput, google, ollama
 from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT
 from courseapp.engine.inspection.reading.formats import Reader, langchain, reader_of, strands
 from courseapp.engine.inspection.reading.formats.history import objects
@@ -26,7 +26,7 @@ _URL_PATH = re.compile(r"/[\w.%:/-]{4,400}")
 _MAX_PATHS = 50
 
 
-class Ambiguous(Unreadable):
+class Ambiguous(UnreadableInput):
     def __init__(self, dialects: list[Dialect]) -> None:
         names = " and ".join(dialect.label for dialect in dialects)
         super().__init__(
@@ -80,17 +80,17 @@ def judge_request(found: Found, destination: Destination) -> Inspection:
 
 
 def _require_a_known_api(inspection: Inspection) -> None:
-    """Raise `Unreadable` where the findings would only say that this is some other format."""
+    """Raise `UnreadableInput` where the findings would only say that this is some other format."""
     otherwise = f"If it is sent to {inspection.dialect.label} as it is, name that dialect."
     parts = [part for part in inspection.request.parts() if isinstance(part, Call | Result)]
     items = objects(inspection.body.get(inspection.dialect.history_key))
     is_foreign = all(part.misshapen for part in parts) and not any("tool_calls" in m for m in items)
     if inspection.bare and inspection.calls and is_foreign:
-        raise Unreadable(f"{UNKNOWN_FORMAT} {otherwise}")
+        raise UnreadableInput(f"{UNKNOWN_FORMAT} {otherwise}")
     server = inspection.dialect.server
     may_be_local = server.id == "compatible" if server else inspection.request.model is None
     if may_be_local and ollama.claims(inspection.body):
-        raise Unreadable(
+        raise UnreadableInput(
             "This is in the format of Ollama's own API, `/api/chat`, whose rules are not known "
             f"here: it takes arguments as an object and needs no ids. {otherwise}"
         )
@@ -147,7 +147,9 @@ def _judge_history(
             sent = Found("body", body | rest)
         inspection = _read_as(sent, dialect, destination)
     except DecodeError as error:
-        raise Unreadable(f"This looks like {history.source}, but is damaged. {error}.") from None
+        raise UnreadableInput(
+            f"This looks like {history.source}, but is damaged. {error}."
+        ) from None
     inspection.source, inspection.unjudged = history.source, history.unjudged
     inspection.findings = inspection.judgeable(inspection.findings)
     inspection.unread += history.unread
@@ -208,5 +210,5 @@ def _on_server(
     return dialect, ""
 
 
-def _not_valid(dialect: Dialect, error: DecodeError) -> Unreadable:
-    return Unreadable(f"This is not a valid {dialect.label} request. {error}.")
+def _not_valid(dialect: Dialect, error: DecodeError) -> UnreadableInput:
+    return UnreadableInput(f"This is not a valid {dialect.label} request. {error}.")

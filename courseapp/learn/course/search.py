@@ -10,7 +10,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from courseapp.engine.content.cache import built_once
-from courseapp.engine.inspection.error_messages import ErrorMatch, Failure, diagnose
+from courseapp.engine.inspection.error_messages import ErrorMatch, ServiceFailure, diagnose
 from courseapp.engine.inspection.reading.wrappers import traceback
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.search_index import Page, searchable_pages
@@ -44,7 +44,7 @@ class Results:
     causes: list[Cause]
     hits: list[Hit]
     # An error that is not about the transcript.
-    failure: Failure | None = None
+    failure: ServiceFailure | None = None
 
 
 def search(query: str, limit: int) -> Results:

@@ -18,13 +18,13 @@ from courseapp.engine.inspection.error_messages import Diagnosis
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.inspection import Outcome, inspect
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import Unreadable, as_text
+from courseapp.engine.inspection.reading import UnreadableInput, as_text
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 from courseapp.practice.inspector.report import Report, Rewrite
 from courseapp.web.http import HtmxRequest
 
-_LARGEST_HANDED_BACK = 16 * 1024 * 1024
+_MAX_HANDED_BACK_BYTES = 16 * 1024 * 1024
 
 
 # The CSRF check reads the body, so it has to wait until the upload handlers are set.
@@ -59,7 +59,7 @@ def _respond(request: HtmxRequest) -> HttpResponse:
         # The form on the page lacks a file's text, so it is sent again.
         context |= {"text": text, "refill": bool(upload)}
         outcome = inspect(text, named, server)
-    except Unreadable as error:
+    except UnreadableInput as error:
         return _page(request, context | {"problem": error, "notes": notes}, status=422)
     outcome.notes[:0] = notes
     return _show(request, outcome, context)
@@ -109,7 +109,7 @@ def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> H
 def _typed_text(request: HtmxRequest) -> str:
     """The paste in a form that is too large for Django to parse, so that it can be handed back."""
     boundary = (request.content_params or {}).get("boundary", "")
-    _, _, rest = request.read(_LARGEST_HANDED_BACK).partition(b'; name="text"\r\n\r\n')
+    _, _, rest = request.read(_MAX_HANDED_BACK_BYTES).partition(b'; name="text"\r\n\r\n')
     text, is_whole, _ = rest.partition(f"\r\n--{boundary}".encode(errors="replace"))
     return text.decode(errors="replace") if is_whole else ""
 

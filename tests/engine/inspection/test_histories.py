@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pydantic_ai import messages as pai
 
 from courseapp.engine.inspection.inspection import inspect
-from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 from tests.engine.wire.stories import CHAT, EVERY, body_of, call, model, named, result, user
@@ -253,10 +253,10 @@ UNKNOWN = [
 def _verdict(text):
     try:
         inspection = inspect(text)
-    except Unreadable:
+    except UnreadableInput:
         return "unreadable"
     if inspection.unread:
-        with pytest.raises(Unreadable, match="nothing is repaired"):
+        with pytest.raises(UnreadableInput, match="nothing is repaired"):
             inspection.repair()
     return inspection.verdict
 

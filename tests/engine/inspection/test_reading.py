@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, messag
 from openai.types.chat import ChatCompletionMessage
 
 from courseapp.engine.inspection.inspection import inspect
-from courseapp.engine.inspection.reading import Unreadable, as_text, read
+from courseapp.engine.inspection.reading import UnreadableInput, as_text, read
 from courseapp.engine.inspection.requests import Ambiguous
 from courseapp.engine.providers import DIALECTS
 from tests.engine.wire.stories import (
@@ -188,7 +188,7 @@ def test_of_several_requests_the_last_with_an_error_is_shown():
 
 def test_nothing_is_evaluated(tmp_path):
     mark = tmp_path / "mark"
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableInput):
         inspect(f"{{'model': 'm', 'messages': [open({str(mark)!r}, 'w').close()]}}")
     assert not mark.exists()
 
@@ -199,7 +199,7 @@ def test_nothing_is_evaluated(tmp_path):
 def test_a_paste_cut_off_anywhere_says_so(written):
     text = written(broken(ANTHROPIC))
     for end in range(text.index("messages") + 20, len(text) - 2, 7):
-        with pytest.raises(Unreadable, match="cut off"):
+        with pytest.raises(UnreadableInput, match="cut off"):
             inspect(text[:end])
 
 
@@ -232,7 +232,7 @@ def test_a_paste_cut_off_anywhere_says_so(written):
     ],
 )
 def test_what_cannot_be_judged_gets_its_cause_named(text, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(UnreadableInput, match=cause):
         inspect(as_text(text)[0])
 
 
@@ -279,14 +279,14 @@ def test_damaged_text_is_judged_or_refused_and_never_crashes(dialect, at, lost, 
     text = json.dumps(broken(dialect))
     try:
         outcome = inspect(text[:at] + noise + text[at + lost :])
-    except Unreadable as error:
+    except UnreadableInput as error:
         outcome = str(error)
     assert outcome
 
 
 @pytest.mark.parametrize("printed", [str, lambda message: message.pretty_repr()])
 def test_langchain_messages_printed_for_people_are_not_passed_as_sound(printed):
-    with pytest.raises(Unreadable, match=r"repr\(messages\)"):
+    with pytest.raises(UnreadableInput, match=r"repr\(messages\)"):
         inspect("\n".join(map(printed, THREAD)))
 
 
@@ -330,7 +330,7 @@ def test_unicode_full_of_symbols_is_read_exactly(text, encoding):
 
 @pytest.mark.parametrize("stray", [b"\xe9", b"\x81", b"\xe2\x82"])
 def test_a_stray_byte_never_changes_the_rest_of_a_file(stray):
-    with pytest.raises(Unreadable, match="Line 2 has a byte that is not UTF-8"):
+    with pytest.raises(UnreadableInput, match="Line 2 has a byte that is not UTF-8"):
         as_text("café \ufffd\nx".encode() + stray + b" y")
 
 
@@ -341,7 +341,7 @@ def test_ollamas_own_format_is_faulted_only_where_it_goes_to_another_api():
         {"role": "tool", "tool_name": "brew", "content": "done"},
     ]
     local = json.dumps({"model": "qwen3:8b", "messages": messages})
-    with pytest.raises(Unreadable, match="Ollama's own API"):
+    with pytest.raises(UnreadableInput, match="Ollama's own API"):
         inspect(local)
     assert inspect(local, DIALECTS[CHAT]).verdict == "errors"
     assert inspect(f"POST http://localhost:11434/v1/chat/completions {local}").verdict == "errors"

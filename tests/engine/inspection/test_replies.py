@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 
 from courseapp.engine.inspection.inspection import inspect
-from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Reply, Request
 from tests.engine.wire.generated import damaged
@@ -51,7 +51,7 @@ def test_of_two_streams_the_last_is_read(dialect):
 
 
 def test_a_stream_without_its_start_is_refused():
-    with pytest.raises(Unreadable, match="cut off at its start"):
+    with pytest.raises(UnreadableInput, match="cut off at its start"):
         inspect("".join(events(CHAT, reply())[2:]))
 
 
@@ -91,7 +91,7 @@ def test_a_wrong_type_in_a_stream_gets_an_answer(dialect):
     for path, changed in islice(damaged({"events": items}), 0, None, 17):
         try:
             outcome = inspect(json.dumps(changed)).verdict
-        except Unreadable as error:
+        except UnreadableInput as error:
             outcome = str(error)
         assert outcome, path
 

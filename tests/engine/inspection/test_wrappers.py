@@ -4,7 +4,7 @@ import json
 import pytest
 
 from courseapp.engine.inspection.inspection import inspect
-from courseapp.engine.inspection.reading import Unreadable
+from courseapp.engine.inspection.reading import UnreadableInput
 from tests.engine.inspection.test_replies import chunk
 from tests.engine.wire.stories import CHAT, body_of, call, model, named, result, user
 
@@ -57,7 +57,7 @@ def test_a_har_files_responses_are_read_too():
     [(har(("/", {}, {})), "No request in"), (har(("/", SOUND, {}))[:-9], "cut off")],
 )
 def test_a_har_file_that_is_of_no_use_says_why(text, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(UnreadableInput, match=cause):
         inspect(text)
 
 
@@ -86,7 +86,7 @@ SOURCE = 'client.create(model="m", messages=[{"role": "user", "content": "Hi"}])
 )
 def test_source_code_in_a_traceback_is_not_taken_for_the_request(frames):
     assert inspect(f"{frames}\nBadRequestError: {NO_OUTPUT}").title == "A call has no result"
-    with pytest.raises(Unreadable, match="no request"):
+    with pytest.raises(UnreadableInput, match="no request"):
         inspect(f"{frames}\nKeyError: 0")
 
 
@@ -102,7 +102,7 @@ def test_the_error_beside_a_cut_off_request_is_diagnosed():
 def test_an_error_that_the_conversation_only_quotes_is_not_diagnosed(written):
     text = written(body_of(CHAT, user(NO_OUTPUT), model(call("a")), user(result("a", NO_OUTPUT))))
     assert inspect(text).verdict == "sound"
-    with pytest.raises(Unreadable, match="cut off"):
+    with pytest.raises(UnreadableInput, match="cut off"):
         inspect(text[:-40])
 
 

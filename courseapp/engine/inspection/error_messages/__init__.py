@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from courseapp.engine.inspection.error_messages.failures import Failure, match_failure
+from courseapp.engine.inspection.error_messages.failures import ServiceFailure, match_failure
 from courseapp.engine.inspection.error_messages.matching import ErrorMatch, match_error
 from courseapp.engine.wire.dialect import Dialect
 
-__all__ = ["Diagnosis", "ErrorMatch", "Failure", "diagnose", "match_error"]
+__all__ = ["Diagnosis", "ErrorMatch", "ServiceFailure", "diagnose", "match_error"]
 
 
 @dataclass(slots=True)
 class Diagnosis:
     # The rules that give this error, likeliest first. Empty when it is a failure.
     matches: list[ErrorMatch] = field(default_factory=list)
-    failure: Failure | None = None
+    failure: ServiceFailure | None = None
     notes: list[str] = field(default_factory=list)
     # It came with a request that could not be used.
     beside_request: bool = False

@@ -8,7 +8,7 @@ from courseapp.engine.inspection.error_messages.normalising import letters, unes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Failure:
+class ServiceFailure:
     id: str
     title: str
     cause: str
@@ -28,7 +28,7 @@ class Failure:
 
 # The first that fits is taken, so each comes before any that shares its status or its words.
 FAILURES = (
-    Failure(
+    ServiceFailure(
         id="quota-spent",
         title="The account has run out of credit or quota",
         cause="The provider has stopped serving this account. It may answer 429, as for a rate "
@@ -43,7 +43,7 @@ FAILURES = (
             "reached your specified API usage limits",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="request-too-large",
         title="The request is larger than the provider takes at once",
         cause="This one request is over a limit on bytes, or over the account's whole allowance of "
@@ -52,7 +52,7 @@ FAILURES = (
         "tokens, a higher tier helps too.",
         phrases=("request too large", "Request exceeds the maximum size", "Entity Too Large"),
     ),
-    Failure(
+    ServiceFailure(
         id="context-overflow",
         title="The request does not fit the model's context window",
         cause="The history, the tool declarations and the room kept for the reply add up to more "
@@ -79,7 +79,7 @@ FAILURES = (
             "ContextWindowOverflow",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="rate-limit",
         title="The account is over its rate limit",
         cause="Too many requests or tokens in too short a time. A tool loop gets there quickly, "
@@ -99,7 +99,7 @@ FAILURES = (
             "Too many requests",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="overload",
         title="The provider is overloaded",
         cause="The provider has no capacity just now. This can also arrive inside a stream, after "
@@ -119,7 +119,7 @@ FAILURES = (
         ),
         alone=("Overloaded",),
     ),
-    Failure(
+    ServiceFailure(
         id="credentials",
         title="The provider did not accept the key",
         cause="The key is missing, mistyped, expired or another provider's, so the request was "
@@ -134,7 +134,7 @@ FAILURES = (
             "security token included in the request is",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="unknown-model",
         title="The provider does not know this model",
         cause="The name is mistyped or retired, or this account, region or server lacks the model.",
@@ -149,7 +149,7 @@ FAILURES = (
             "not found, try pulling it first",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="attachment",
         title="The model cannot take an attachment",
         cause="A file, image or video in the request is of a kind that this model does not read, "
@@ -164,7 +164,7 @@ FAILURES = (
             "document.source … Field required",
         ),
     ),
-    Failure(
+    ServiceFailure(
         id="server-error",
         title="The provider had an error of its own",
         cause="Something failed on the provider's side, or in a gateway before it.",
@@ -182,7 +182,7 @@ FAILURES = (
         ),
         unless=("Bad Request", "invalid_request_error", "INVALID_ARGUMENT", "ValidationException"),
     ),
-    Failure(
+    ServiceFailure(
         id="connection",
         title="The connection failed before the reply was whole",
         cause="The network, a proxy or a timeout cut the request off. The provider may still have "
@@ -199,7 +199,7 @@ FAILURES = (
 )
 
 
-def match_failure(text: str) -> Failure | None:
+def match_failure(text: str) -> ServiceFailure | None:
     plain = letters(unescaped(text))
     fitting = (failure for failure in FAILURES if failure.pattern.search(plain))
     return next((f for f in fitting if not any(letters(each) in plain for each in f.unless)), None)

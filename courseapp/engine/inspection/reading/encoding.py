@@ -3,7 +3,7 @@
 import re
 
 from courseapp.engine.content.encoding import decode, first_line_not_utf8
-from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.errors import UnreadableInput
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
@@ -28,9 +28,9 @@ def _windows_1252(data: bytes) -> str:
     """Return the text, unless reading it so could change a character that is UTF-8."""
     text = data.decode("cp1252", errors="replace")
     if "\0" in text:
-        raise Unreadable("This is not a text file. If it is compressed, unpack it first.")
+        raise UnreadableInput("This is not a text file. If it is compressed, unpack it first.")
     if "\ufffd" in text or not data.decode(errors="ignore").isascii():
-        raise Unreadable(
+        raise UnreadableInput(
             f"Line {first_line_not_utf8(data):,} has a byte that is not UTF-8, and reading the "
             "file as Windows-1252 could damage its text. Mend that line, or save the file as UTF-8."
         )

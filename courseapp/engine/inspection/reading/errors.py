@@ -4,9 +4,9 @@ UNKNOWN_FORMAT = (
 )
 
 
-class Unreadable(ValueError):
+class UnreadableInput(ValueError):
     """The input cannot be judged. The message names the cause, for the person who pasted it."""
 
 
-class NoRequest(Unreadable):
+class NoRequest(UnreadableInput):
     """Nothing in the text looks like a request, so it may be an error message."""

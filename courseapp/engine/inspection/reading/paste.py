@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from courseapp.engine.inspection.reading import curl
-from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, NoRequest, Unreadable
+from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, NoRequest, UnreadableInput
 from courseapp.engine.inspection.reading.formats import reply
 from courseapp.engine.inspection.reading.scanning import Scan, scan
 from courseapp.engine.inspection.reading.shapes import Found
@@ -33,7 +33,7 @@ class Paste:
     # The text outside them, where a URL or an error message may be.
     around: str = ""
     # Why there is no request. A part of one is never offered as if it were the whole.
-    problem: Unreadable | None = None
+    problem: UnreadableInput | None = None
     # The one request was gathered from messages that stood alone.
     gathered: bool = False
     # Values between those messages that look like calls or results.
@@ -44,7 +44,7 @@ class Paste:
 def read(text: str) -> list[Paste]:
     """Return what the text holds: one `Paste`, or one for each exchange of a recording."""
     if not text.strip():
-        raise Unreadable("The input is empty. Give it a request, or an error message.")
+        raise UnreadableInput("The input is empty. Give it a request, or an error message.")
     if text.strip() == "[]":
         return [Paste([Found("history", [])])]
     return list(map(_read_excerpt, unwrap(text)))
@@ -56,11 +56,11 @@ def _read_excerpt(excerpt: Excerpt) -> Paste:
     try:
         _sort(scanned, paste)
     except NoRequest as problem:
-        paste.problem = Unreadable(excerpt.note) if excerpt.note else problem
-    except Unreadable as problem:
+        paste.problem = UnreadableInput(excerpt.note) if excerpt.note else problem
+    except UnreadableInput as problem:
         paste.problem = problem
     if not scanned.found and _PRINTED_FOR_PEOPLE.search(excerpt.text):
-        paste.problem = Unreadable(
+        paste.problem = UnreadableInput(
             "These LangChain messages were printed in a form that leaves out roles or ids. "
             "Paste the output of `print(repr(messages))` instead."
         )
@@ -82,7 +82,9 @@ def _scan_curl(text: str) -> Scan | None:
     if unquoted.found and not unquoted.breaks:
         return unquoted
     if not unquoted.breaks and any(body.lstrip().startswith("@") for body in bodies):
-        raise Unreadable("This curl command reads its body from a file. Inspect that file instead.")
+        raise UnreadableInput(
+            "This curl command reads its body from a file. Inspect that file instead."
+        )
     return scanned if scanned.breaks else unquoted
 
 
@@ -104,7 +106,7 @@ def _scan_log(text: str) -> Scan:
 
 
 def _sort(scanned: Scan, paste: Paste) -> None:
-    """Fill in the paste's requests and replies, or raise `Unreadable`."""
+    """Fill in the paste's requests and replies, or raise `UnreadableInput`."""
     bodies, histories, messages, replies = (
         [found for found in scanned.found if found.kind == kind]
         for kind in ("body", "history", "message", "reply")
@@ -134,11 +136,11 @@ def _require_whole(scanned: Scan, *, is_stream: bool, lone: bool, listed: bool) 
         if is_stream and each.cut_off and each is scanned.breaks[-1]:
             continue
         if is_stream or each.body_like or scanned.headless:
-            raise Unreadable(each.message)
+            raise UnreadableInput(each.message)
         if not listed and (each.message_like or lone):
-            raise Unreadable(each.message)
+            raise UnreadableInput(each.message)
     if scanned.headless:
-        raise Unreadable(
+        raise UnreadableInput(
             "The input is cut off at its start: it closes brackets that it never opened. "
             "Copy all of it, from the first bracket."
         )

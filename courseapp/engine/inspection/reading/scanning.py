@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.errors import UnreadableInput
 from courseapp.engine.inspection.reading.literals import TOO_DEEP, UNCLOSED, LiteralError, parse_at
 from courseapp.engine.inspection.reading.shapes import HISTORY_KEYS, Found, find_within
 from courseapp.engine.inspection.reading.strings import unescape
@@ -95,7 +95,9 @@ class _Scanner:
         while start := _START.search(self.text, at):
             starts += 1
             if starts - len(self.result.found) > _MAX_FALSE_STARTS:
-                raise Unreadable("The input is mostly something else. Cut it down to the request.")
+                raise UnreadableInput(
+                    "The input is mostly something else. Cut it down to the request."
+                )
             self.result.around.append(self.text[at : start.start()])
             if start["escaped"]:
                 at = self._escaped(start)
@@ -174,4 +176,4 @@ def _require_sendable(value: object) -> None:
     try:
         jsontext.load(json.dumps(value))
     except jsontext.JSONTextError as error:
-        raise Unreadable(f"The request is not valid JSON. {error.problem}.") from None
+        raise UnreadableInput(f"The request is not valid JSON. {error.problem}.") from None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.errors import UnreadableInput
 from courseapp.engine.inspection.reading.formats.history import (
     History,
     call,
@@ -42,7 +42,7 @@ def read(items: list[Any]) -> History:
             item = {"role": item[0], "content": item[1]}
         role, fields = _opened(item) if isinstance(item, dict) else (None, {})
         if role is None:
-            raise Unreadable(
+            raise UnreadableInput(
                 f"Item {index} of this LangChain dump is not a message with a known role."
             )
         if role == "tool":

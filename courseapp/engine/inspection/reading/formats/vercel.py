@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.errors import UnreadableInput
 from courseapp.engine.inspection.reading.formats.history import (
     History,
     call,
@@ -29,7 +29,7 @@ def read(items: list[Any]) -> History:
     running = _about_to_run([part for item in objects(items) for part in _parts(item)])
     for index, item in enumerate(items):
         if not isinstance(item, dict) or (role := _ROLES.get(word(item, "role"))) is None:
-            raise Unreadable(f"Item {index} of this Vercel AI SDK history has no known role.")
+            raise UnreadableInput(f"Item {index} of this Vercel AI SDK history has no known role.")
         if item.get("tool_calls") or (role == "tool" and not objects(item.get("content"))):
             history.pass_over(item, (index,))
         else:

@@ -1,6 +1,6 @@
 """The Vercel AI SDK's UI message stream, which a route sends to `useChat` in the browser."""
 
-from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, Unreadable
+from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, UnreadableInput
 from courseapp.engine.inspection.reading.formats.history import word
 from courseapp.engine.wire.codec.content import as_text
 from courseapp.engine.wire.transcript import JSONObject
@@ -22,7 +22,7 @@ def as_chat(events: list[JSONObject]) -> list[JSONObject]:
     Results are left out, because a call without one may be the browser's to run.
     """
     if all(event["type"] == "tool-call" for event in events):
-        raise Unreadable(UNKNOWN_FORMAT)
+        raise UnreadableInput(UNKNOWN_FORMAT)
     ends = [at + 1 for at, event in enumerate(events[:-1]) if event["type"] == "finish"]
     text, reason, error = [], None, None
     calls: dict[tuple[int, str], JSONObject] = {}

@@ -4,7 +4,7 @@ import base64
 import re
 from contextlib import suppress
 
-from courseapp.engine.inspection.reading.errors import Unreadable
+from courseapp.engine.inspection.reading.errors import UnreadableInput
 from courseapp.engine.inspection.reading.formats.history import child, objects, word
 from courseapp.engine.inspection.reading.shapes import HOLDS_HISTORY
 from courseapp.engine.inspection.reading.wrappers.excerpt import Excerpt
@@ -23,14 +23,14 @@ def read(text: str) -> list[Excerpt]:
     try:
         entries = objects(child(jsontext.load(text), "log").get("entries"))
     except jsontext.JSONTextError as error:
-        raise Unreadable(f"This HAR file is cut off or damaged: {error}.") from None
+        raise UnreadableInput(f"This HAR file is cut off or damaged: {error}.") from None
     excerpts = []
     for entry in entries:
         request = child(entry, "request")
         if HOLDS_HISTORY.search(body := word(child(request, "postData"), "text")):
             excerpts.append(Excerpt(f"{body}\n{_response(entry)}", around=word(request, "url")))
     if not excerpts:
-        raise Unreadable(
+        raise UnreadableInput(
             "No request in this HAR file has a conversation in its body. Save it with its content, "
             "from where the provider is called: usually your server, and not the browser."
         )
