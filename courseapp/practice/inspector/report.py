@@ -125,11 +125,10 @@ class Rewrite:
         return [(group, why_left(group.rule.id)) for group in by_rule(self.repair.left)]
 
     def diff(self) -> SafeString:
-        lines = unified_diff(self.inspection.as_given(self.inspection.body), self.repaired_value)
-        whole = len(lines) <= _MAX_DIFF_LINES
-        title = "What changed" if whole else f"What changed: the first {_MAX_DIFF_LINES} lines"
-        shown = (Truncator(line).chars(_MAX_DIFF_LINE_LENGTH) for line in lines[:_MAX_DIFF_LINES])
-        return render_code("\n".join(shown), "diff", title=title)
+        original = self.inspection.as_given(self.inspection.body)
+        lines = unified_diff(original, self.repaired_value, _MAX_DIFF_LINES)
+        shown = (Truncator(line).chars(_MAX_DIFF_LINE_LENGTH) for line in lines)
+        return render_code("\n".join(shown), "diff", title="What changed")
 
     def repaired(self) -> SafeString | None:
         original = self.inspection.as_given(self.inspection.body)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -38,3 +39,19 @@ def test_only_changed_lines_are_marked():
     changed = [line for line in unified_diff(before, after)[2:] if line[0] in "+-"]
     assert changed == ['-    "id": 20,', '+    "id": -1,']
     assert unified_diff(before, before) == []
+
+
+@pytest.mark.parametrize("every", [1, 7, 249, 1200])
+def test_a_long_diff_marks_only_what_was_added(every):
+    before = [{"id": number, "text": "same"} for number in range(1500)]
+    after = []
+    for item in before:
+        after += [item, {"added": item["id"]}] if item["id"] % every == 0 else [item]
+    diff = unified_diff(before, after, max_lines=20_000)
+    assert patched(pretty(before).split("\n"), diff) == pretty(after).split("\n")
+    assert not [line for line in diff[2:] if line[0] == "-"]
+
+
+def test_a_diff_that_is_cut_short_says_so():
+    diff = unified_diff(list(range(100)), [], max_lines=10)
+    assert diff[12:] == ["The diff goes on. These are its first 10 lines."]
