@@ -108,7 +108,7 @@ class Targets:
             text = mutate_text(example_text(dice.choice(list(EXAMPLES))), dice)
         elif how < 0.5:
             pasted = write(body)
-            text = mutate_text(pasted if isinstance(pasted, str) else as_text(pasted)[0], dice)
+            text = mutate_text(pasted if isinstance(pasted, str) else as_text(pasted), dice)
         else:
             write = dice.choice((json.dumps, repr, FORMS["curl"], FORMS["encoded twice"]))
             text = write(mutate_json(body, dice))

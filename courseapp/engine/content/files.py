@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from courseapp.engine.content.encoding import decode, first_line_not_utf8
+from courseapp.engine.content.encoding import EncodingError, decode
 from courseapp.engine.content.explaining import Location, validation_faults, yaml_fault
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -87,13 +87,13 @@ class Document:
 def read_text(file: Path) -> str:
     """The file's text, the same with or without a BOM and whatever its line endings."""
     try:
-        raw = file.read_bytes()
+        text = decode(file.read_bytes())
     except OSError as error:
         raise ContentError(Problem(file, 1, f"cannot be read: {error.strerror}")) from None
-    if not (decoded := decode(raw)):
-        problem = Problem(file, first_line_not_utf8(raw), "is not UTF-8; save it as UTF-8")
-        raise ContentError(problem)
-    return decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+    except EncodingError as error:
+        problem = Problem(file, error.line, f"is not {error.encoding}; save it as UTF-8")
+        raise ContentError(problem) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_yaml(text: str, file: Path, first_line: int = 1) -> Document:

@@ -84,14 +84,8 @@ def _inspect(options: argparse.Namespace) -> int:
 
 
 def _outcome(options: argparse.Namespace) -> Outcome:
-    text, notes = as_text(_read_source(options.file))
-    try:
-        outcome = inspect(text, DIALECTS.get(options.dialect), SERVERS.get(options.server))
-    except UnreadableInput:
-        terminal.write((f"note: {note}" for note in notes), sys.stderr)
-        raise
-    outcome.notes[:0] = notes
-    return outcome
+    text = as_text(_read_source(options.file))
+    return inspect(text, DIALECTS.get(options.dialect), SERVERS.get(options.server))
 
 
 def _read_source(name: str) -> bytes:

@@ -15,7 +15,7 @@ Outcome = Inspection | ReplyInspection | Diagnosis
 
 
 def inspect(text: str, dialect: Dialect | None = None, server: Server | None = None) -> Outcome:
-    """Judge the request in the text, or else its reply, or else its error. Raises `UnreadableInput`."""
+    """Judge the request in the text, or else its reply, or else its error."""
     pastes = read(text)
     total = number = sum(len(paste.requests) for paste in pastes)
     best: Outcome | None = None

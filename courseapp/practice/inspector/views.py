@@ -53,15 +53,13 @@ def _respond(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request, context)
     upload = request.FILES.get("file")
-    notes: list[str] = []
     try:
-        text, notes = as_text(upload.read() if upload else context["text"])
+        text = as_text(upload.read() if upload else context["text"])
         # The form on the page lacks a file's text, so it is sent again.
         context |= {"text": text, "refill": bool(upload)}
         outcome = inspect(text, named, server)
     except UnreadableInput as error:
-        return _page(request, context | {"problem": error, "notes": notes}, status=422)
-    outcome.notes[:0] = notes
+        return _page(request, context | {"problem": error}, status=422)
     return _show(request, outcome, context)
 
 

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from courseapp.engine.content.encoding import decode
+from courseapp.engine.content.encoding import EncodingError, decode
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import format_path
 from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH, is_too_long
@@ -159,11 +159,13 @@ def read(raw: bytes) -> ProgressFile:
 def _load(raw: bytes) -> Any:
     if len(raw) > MAX_BYTES:
         raise UnreadableError(f"That file is over the limit of {MAX_BYTES >> 20} MB.")
-    if not (decoded := decode(raw)):
-        raise UnreadableError("That file is not UTF-8 text. Use it as it was exported.")
-    if not decoded.text.strip():
+    try:
+        text = decode(raw)
+    except EncodingError as error:
+        raise UnreadableError(f"{error} Use the file as it was exported.") from None
+    if not text.strip():
         raise UnreadableError("That file is empty.")
     try:
-        return jsontext.load(decoded.text)
+        return jsontext.load(text)
     except jsontext.JSONTextError as error:
         raise UnreadableError(f"That file is cut short or is not JSON: {error}.") from None

@@ -103,7 +103,7 @@ FORMS = {
 def test_every_form_reads_as_the_clean_json_does(form):
     for dialect in EVERY:
         body = broken(dialect)
-        inspection = inspect(as_text(FORMS[form](body))[0])
+        inspection = inspect(as_text(FORMS[form](body)))
         assert (inspection.dialect.id, inspection.body) == (dialect, body)
         assert named(inspection.findings) == {("unanswered-call", "b")}
 
@@ -233,7 +233,7 @@ def test_a_paste_cut_off_anywhere_says_so(written):
 )
 def test_what_cannot_be_judged_gets_its_cause_named(text, cause):
     with pytest.raises(UnreadableInput, match=cause):
-        inspect(as_text(text)[0])
+        inspect(as_text(text))
 
 
 def test_a_tie_between_dialects_matters_only_if_their_findings_differ():
@@ -311,21 +311,21 @@ def test_a_call_in_another_apis_shape_is_named_as_the_cause():
     assert named(found) == {("wrong-call-shape", "a"), ("wrong-result-shape", "a")}
 
 
-@pytest.mark.parametrize(
-    ("encoding", "note"),
-    [("utf-8", ""), ("utf-8-sig", ""), ("utf-16", "UTF-16"), ("cp1252", "Windows-1252")],
-)
-def test_any_encoding_but_utf8_is_named(encoding, note):
-    text = indented(body_of(CHAT, user("Is the crème brûlée £4?")))
-    decoded, notes = as_text(text.encode(encoding))
-    assert decoded == text
-    assert [note in each for each in notes] == [True] * bool(note)
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_legacy_encoding_is_refused_and_not_guessed(mark):
+    with pytest.raises(UnreadableInput, match="Line 3 has a byte that is not UTF-8"):
+        as_text(mark + "a\nb\n£4".encode("cp1252"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_damaged_utf16_is_refused_with_its_line():
+    with pytest.raises(UnreadableInput, match="Line 2 has a byte that is not UTF-16"):
+        as_text("a\nb".encode("utf-16")[:-1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("text", ["Error: £40 €5", '{"content": "£40 €5"}', "Error: │ ⎿ ✕ ╭──╮"])
 def test_unicode_full_of_symbols_is_read_exactly(text, encoding):
-    assert as_text(text.encode(encoding))[0] == text
+    assert as_text(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("stray", [b"\xe9", b"\x81", b"\xe2\x82"])
