@@ -40,7 +40,7 @@ def test_a_script_is_played_in_order_and_a_refused_request_uses_none_of_it(mock_
 
     assert call.function.arguments == '{"order_id":"1042","name":"Ada","self":1}'
     assert last.choices[0].message.content == "Refunded."
-    listed = [(each.status, each.rule) for each in mock_llm.requests]
+    listed = [(request.status, request.rule) for request in mock_llm.requests]
     assert listed == [(200, None), (400, "unanswered-call"), (200, None)]
     assert mock_llm.requests[-1].body["messages"][-1] == result
 
@@ -117,7 +117,7 @@ def test_gemini_raises_in_mid_stream_and_gets_past_a_rate_limit_by_waiting(mock_
             list(client.models.generate_content_stream(model="mock", contents="Hello"))
         assert client.models.generate_content(model="mock-rate-limited", contents="Hello").text
         assert client.models.count_tokens(model="mock", contents="Hello").total_tokens == 6
-    assert [each.status for each in mock_llm.requests] == [200, 429, 200, 200]
+    assert [request.status for request in mock_llm.requests] == [200, 429, 200, 200]
 
 
 def test_botocore_raises_an_exception_frame(mock_llm):

@@ -13,7 +13,7 @@ from courseapp.hosting.rate_counters import Allowance, spend
 from courseapp.practice.labs.models import Exchange, LabEndpoint
 from courseapp.practice.mock_api.models import StoredResponse
 from courseapp.practice.playground.models import RealModelCall
-from courseapp.practice.traffic.models import Exchange as JournalEntry
+from courseapp.practice.traffic.models import JournalEntry
 from courseapp.school.accounts.models import Account
 from courseapp.web.learners.models import Learner
 from tests.school.accounts.people import (

@@ -23,7 +23,7 @@ def belongings(learner):
         *(rows_of(learner, model) for model in RULES),
         RunEvent.objects.filter(run__learner=learner),
         Exchange.objects.filter(endpoint__learner=learner),
-        traffic.Exchange.objects.filter(endpoint__learner=learner),
+        traffic.JournalEntry.objects.filter(endpoint__learner=learner),
         traffic.ScriptStep.objects.filter(endpoint__learner=learner),
         Account.objects.filter(learner=learner),
     ]

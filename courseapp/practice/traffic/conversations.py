@@ -7,41 +7,49 @@ from hashlib import blake2s
 
 from courseapp.engine.mock.api.captures import storable
 from courseapp.engine.wire.transcript import Message, Request
-from courseapp.practice.traffic.models import Exchange
+from courseapp.practice.traffic.models import JournalEntry
 
 UNREAD, COUNTS = "Requests that could not be read", "Token counts"
 
 
 def title_of(request: Request) -> str:
-    asked = (each.text for each in request.messages if each.role == "user")
+    asked = (message.text for message in request.messages if message.role == "user")
     opening = next(filter(str.strip, asked), "No question")
     return storable(" ".join(opening[:400].split()), 100)
 
 
 def reply_digest(message: Message) -> str:
-    """A digest of how a model's message ends. It leaves ids out, since some clients drop them."""
+    """Hash the message's last call or its text, without ids, which some clients drop."""
     calls = message.calls
     said = [calls[-1].name, calls[-1].args] if calls else message.text.strip()
     return blake2s(json.dumps(said, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
-def find_conversation(new: Exchange, request: Request | None, earlier: Sequence[Exchange]) -> str:
-    """The conversation that `new` continues, or a fresh one. `earlier` is oldest first."""
-    newest_first = [each for each in reversed(earlier) if each.dialect == new.dialect]
-    alike = [each for each in newest_first if each.title == new.title]
+def find_conversation(
+    new: JournalEntry, request: Request | None, earlier: Sequence[JournalEntry]
+) -> str:
+    """Return the id of the conversation that `new` continues, or a new id."""
+    newest_first = [entry for entry in reversed(earlier) if entry.dialect == new.dialect]
+    alike = [entry for entry in newest_first if entry.title == new.title]
     if request is None:
         found = alike
-    elif any(each.role == "assistant" or each.results for each in request.messages):
+    elif any(message.role == "assistant" or message.results for message in request.messages):
         # By the latest reply that it repeats, or failing that by how it opens.
-        echoed = [reply_digest(each) for each in request.messages[-8:] if each.role == "assistant"]
+        echoed = [
+            reply_digest(message)
+            for message in request.messages[-8:]
+            if message.role == "assistant"
+        ]
         found = [
-            each
+            entry
             for candidates in (alike, newest_first)
             for digest in reversed(echoed)
-            for each in candidates
-            if each.reply_digest == digest
+            for entry in candidates
+            if entry.reply_digest == digest
         ] or alike
     else:
         # It opens a conversation, unless it is a retry.
-        found = [each for each in alike[:1] if each.prefixes == new.prefixes and not each.answered]
+        found = [
+            entry for entry in alike[:1] if entry.prefixes == new.prefixes and not entry.answered
+        ]
     return found[0].conversation if found else secrets.token_hex(6)

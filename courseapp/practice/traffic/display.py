@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire import jsontext
 from courseapp.practice.traffic import journal
-from courseapp.practice.traffic.models import Exchange
+from courseapp.practice.traffic.models import JournalEntry
 from courseapp.web.ui.exchanges import ShownExchange, read_exchanges, render_exchanges
 
 _REQUESTS_A_PAGE = 10
@@ -20,7 +20,7 @@ _REQUESTS_A_PAGE = 10
 @dataclass
 class Conversation:
     # Oldest first, and without their bodies.
-    entries: list[Exchange]
+    entries: list[JournalEntry]
 
     @property
     def id(self) -> str:
@@ -31,7 +31,7 @@ class Conversation:
         return self.entries[0].title
 
     @property
-    def latest(self) -> Exchange:
+    def latest(self) -> JournalEntry:
         return self.entries[-1]
 
     @property
@@ -40,12 +40,12 @@ class Conversation:
 
     @property
     def failures(self) -> int:
-        return sum(not each.answered for each in self.entries)
+        return sum(not entry.answered for entry in self.entries)
 
     @property
     def totals(self) -> dict[str, int]:
         kinds = ("input_tokens", "cached_tokens", "output_tokens")
-        return {kind: sum(getattr(each, kind) for each in self.entries) for kind in kinds}
+        return {kind: sum(getattr(entry, kind) for entry in self.entries) for kind in kinds}
 
 
 class OpenConversation:
@@ -56,21 +56,21 @@ class OpenConversation:
         self.page = Paginator(conversation.entries, _REQUESTS_A_PAGE, orphans=4).get_page(
             page or -1
         )
-        self._entries = list(Exchange.objects.filter(pk__in=[each.pk for each in self.page]))
-        captures = [each.capture for each in self._entries]
+        self._entries = list(JournalEntry.objects.filter(pk__in=[entry.pk for entry in self.page]))
+        captures = [entry.capture for entry in self._entries]
         self._shown = read_exchanges(captures, self.page.start_index())
 
     @property
-    def parts(self) -> list[Page[Exchange]]:
+    def parts(self) -> list[Page[JournalEntry]]:
         return list(self.page.paginator)
 
     @property
-    def rows(self) -> list[tuple[Exchange, ShownExchange]]:
+    def rows(self) -> list[tuple[JournalEntry, ShownExchange]]:
         return list(zip(self._entries, self._shown, strict=True))
 
     @property
     def tool_names(self) -> list[str]:
-        requests = filter(None, (each.request for each in self._shown))
+        requests = filter(None, (shown.request for shown in self._shown))
         return list({tool.name: 0 for request in requests for tool in request.functions})[:50]
 
     def drawing(self) -> SafeString:
@@ -78,27 +78,27 @@ class OpenConversation:
 
 
 def list_conversations(learner_id: int) -> list[Conversation]:
-    """The one with the latest request comes first."""
+    """Group the journal by conversation, with the most recently active first."""
     grouped: dict[str, Conversation] = {}
     for entry in journal.entries(learner_id).defer("prefixes", *journal.BODIES):
         grouped.setdefault(entry.conversation, Conversation([])).entries.append(entry)
-    return sorted(grouped.values(), key=lambda each: -each.latest.pk)
+    return sorted(grouped.values(), key=lambda conversation: -conversation.latest.pk)
 
 
-def as_download(entries: Iterable[Exchange]) -> dict[str, Any]:
+def as_download(entries: Iterable[JournalEntry]) -> dict[str, Any]:
     listed = [
         {
-            "conversation": each.conversation,
-            "received_at": each.received_at,
-            "dialect": each.dialect,
-            "path": each.path,
-            "streamed": each.streamed,
-            "scripted": each.scripted,
-            "request": _json_or_text(each.request),
-            "status": each.status,
-            "response": _json_or_text(each.response),
+            "conversation": entry.conversation,
+            "received_at": entry.received_at,
+            "dialect": entry.dialect,
+            "path": entry.path,
+            "streamed": entry.streamed,
+            "scripted": entry.scripted,
+            "request": _json_or_text(entry.request),
+            "status": entry.status,
+            "response": _json_or_text(entry.response),
         }
-        for each in entries
+        for entry in entries
     ]
     return {"exchanges": listed}
 

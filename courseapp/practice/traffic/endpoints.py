@@ -30,14 +30,14 @@ class EndpointQuerySet(models.QuerySet[Kind]):
     """A learner has more than one after two browsers' work is merged, and all of them work."""
 
     def of(self, learner: Learner | None, **which: str) -> Self:
-        """A learner's own, the last to be used first. Pages reach an endpoint in no other way."""
+        """Filter to a learner's own endpoints, with the most recently used first."""
         if learner is None:
             return self.none()
         return self.filter(learner=learner, **which).order_by("-updated_at", "-pk")
 
     @transaction.atomic
     def open(self, learner: Learner, **which: str) -> Kind:
-        """The learner's endpoint, made if need be."""
+        """Return the learner's endpoint, creating it if there is none."""
         # Locked, so that a double click makes one.
         Learner.objects.select_for_update().filter(pk=learner.pk).first()
         return self.of(learner, **which).first() or self.create(learner=learner, **which)
@@ -46,9 +46,9 @@ class EndpointQuerySet(models.QuerySet[Kind]):
     def replace_tokens(self, shown: str) -> None:
         """Retire all these URLs, unless a second click finds that `shown` has already gone."""
         endpoints = list(self.select_for_update())
-        if any(each.token == shown for each in endpoints):
-            for each in endpoints:
-                self.filter(pk=each.pk).update(token=new_token())
+        if any(endpoint.token == shown for endpoint in endpoints):
+            for endpoint in endpoints:
+                self.filter(pk=endpoint.pk).update(token=new_token())
             endpoints[0].touch()
 
 
@@ -103,11 +103,11 @@ class StoredExchange(models.Model):
 
     @property
     def capture(self) -> Capture:
-        return Capture(**{each.name: getattr(self, each.name) for each in fields(Capture)})
+        return Capture(**{field.name: getattr(self, field.name) for field in fields(Capture)})
 
 
 def nothing_to_draw(request: HttpRequest, endpoint: Endpoint | None) -> HttpResponse | None:
-    """The answer to a live page's poll, unless something has changed since its `seen`."""
+    """Answer a live page's poll, unless the endpoint has changed since its `seen`."""
     if endpoint is None:
         # The learner signed out, or deleted their data, in another tab.
         return HttpResponseClientRefresh()

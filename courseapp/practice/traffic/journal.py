@@ -17,7 +17,7 @@ from courseapp.engine.mock.serving.streams import FaultyStream
 from courseapp.engine.wire.transcript import Reply
 from courseapp.practice.mock_api.stored import STORE
 from courseapp.practice.traffic import conversations, script
-from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
+from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 
 MAX_REQUESTS = 200
 MAX_BYTES = 2 * 1024 * 1024
@@ -27,15 +27,15 @@ KEPT_FOR = timedelta(days=7)
 BODIES = ("request", "history", "response")
 
 
-def entries(learner_id: int) -> QuerySet[Exchange]:
-    """The journal, oldest first."""
+def entries(learner_id: int) -> QuerySet[JournalEntry]:
+    """Return the unexpired entries, oldest first."""
     since = timezone.now() - KEPT_FOR
-    return Exchange.objects.filter(endpoint__learner=learner_id, received_at__gt=since)
+    return JournalEntry.objects.filter(endpoint__learner=learner_id, received_at__gt=since)
 
 
 def serve(endpoint: TrafficEndpoint, incoming: Incoming) -> Response:
     received = receive(incoming, STORE)
-    entry = Exchange(endpoint=endpoint)
+    entry = JournalEntry(endpoint=endpoint)
     earlier = list(entries(endpoint.learner_id).defer(*BODIES))
     if isinstance(received, Response):
         entry.title = conversations.COUNTS if received.status == 200 else conversations.UNREAD
@@ -50,11 +50,11 @@ def serve(endpoint: TrafficEndpoint, incoming: Incoming) -> Response:
 
 def sweep() -> None:
     """Delete every journal's expired entries."""
-    Exchange.objects.filter(received_at__lte=timezone.now() - KEPT_FOR).delete()
+    JournalEntry.objects.filter(received_at__lte=timezone.now() - KEPT_FOR).delete()
 
 
-def _answer(entry: Exchange, received: Received, earlier: list[Exchange]) -> Outcome:
-    """The outcome, with what the journal should know of it noted on the entry."""
+def _answer(entry: JournalEntry, received: Received, earlier: list[JournalEntry]) -> Outcome:
+    """Answer from the script or the mock model, and note the outcome on the entry."""
 
     def take_cue() -> Cue:
         cue = script.take(entry.endpoint.learner_id)
@@ -77,11 +77,11 @@ def _answer(entry: Exchange, received: Received, earlier: list[Exchange]) -> Out
 
 
 def _record(
-    entry: Exchange,
+    entry: JournalEntry,
     incoming: Incoming,
     received: Received | None,
     response: Response,
-    earlier: list[Exchange],
+    earlier: list[JournalEntry],
 ) -> None:
     body = incoming.body if len(incoming.body) <= LARGEST_BODY else b""
     captured = capture(incoming.path, body, response.status, response.body, received)
@@ -102,4 +102,4 @@ def _make_room(learner_id: int) -> None:
     newest = list(entries(learner_id).reverse().values_list("pk", "size")[:MAX_REQUESTS])
     totals = accumulate(size for _, size in newest)
     kept = [pk for (pk, _), total in zip(newest, totals, strict=True) if total <= MAX_BYTES]
-    Exchange.objects.filter(endpoint__learner=learner_id, pk__lt=min(kept, default=0)).delete()
+    JournalEntry.objects.filter(endpoint__learner=learner_id, pk__lt=min(kept, default=0)).delete()

@@ -20,9 +20,7 @@ class TrafficEndpoint(Endpoint):
         return f"traffic for learner {self.learner_id}"
 
 
-class Exchange(StoredExchange):
-    """An entry in the journal."""
-
+class JournalEntry(StoredExchange):
     endpoint = models.ForeignKey(TrafficEndpoint, models.CASCADE, related_name="exchanges")
     conversation = models.CharField(max_length=16)
     # How the conversation opens.
@@ -39,6 +37,9 @@ class Exchange(StoredExchange):
     output_tokens = models.PositiveIntegerField(default=0)
     # Bytes of the bodies, which count towards the journal's limit.
     size = models.PositiveIntegerField(default=0)
+
+    class Meta(StoredExchange.Meta):
+        db_table = "traffic_exchange"
 
 
 class ScriptStep(models.Model):

@@ -12,7 +12,7 @@ from courseapp.practice.mock_api import http
 from courseapp.practice.traffic import display, journal, script, snippets
 from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
-from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
+from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
@@ -38,7 +38,7 @@ def home(request: HtmxRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def live(request: HttpRequest) -> HttpResponse:
-    """The parts of the page that follow the traffic."""
+    """Render the parts of the page that follow the traffic."""
     endpoint = _own_endpoint(request)
     if idle := nothing_to_draw(request, endpoint):
         return idle
@@ -92,7 +92,7 @@ def remove_steps(request: HtmxRequest) -> HttpResponse:
 @owner_only
 def clear(request: HttpRequest) -> HttpResponse:
     if endpoint := _own_endpoint(request):
-        Exchange.objects.filter(endpoint__learner=endpoint.learner_id).delete()
+        JournalEntry.objects.filter(endpoint__learner=endpoint.learner_id).delete()
         endpoint.touch()
     return redirect("traffic:home")
 
@@ -123,7 +123,7 @@ def download_snippet(request: HttpRequest, name: str) -> HttpResponse:
 
 @csrf_exempt
 def api(request: HttpRequest, token: str, path: str) -> HttpResponseBase:
-    """A provider, to whoever holds the token. It reads no cookie and sets none."""
+    """Answer as a provider to whoever holds the token, using no cookie."""
     if (endpoint := TrafficEndpoint.objects.filter(token=token).first()) is None:
         return http.refuse(f"/{path}", UNKNOWN_URL)
     return http.send(journal.serve(endpoint, http.incoming(request, f"/{path}")))
@@ -156,12 +156,12 @@ def _script(
 
 def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
     listed = display.list_conversations(endpoint.learner_id)
-    chosen = next((each for each in listed if each.id == request.GET.get("conversation")), None)
+    chosen = next((group for group in listed if group.id == request.GET.get("conversation")), None)
     page = request.GET.get("page") if chosen else None
     return {
         "endpoint": endpoint,
         "conversations": listed,
-        "requests": sum(len(each.entries) for each in listed),
+        "requests": sum(len(group.entries) for group in listed),
         # What keeps the poll on this conversation. Without it the page follows the newest.
         "pinned": urlencode({"conversation": chosen.id, "page": page or ""}) if chosen else "",
         "open": display.OpenConversation(chosen or listed[0], page) if listed else None,
@@ -171,7 +171,7 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
 
 def _snippet(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
     wanted = (request.GET.get("with", ""), current_dialect(request).id, *snippets.SNIPPETS)
-    name = next(each for each in wanted if each in snippets.SNIPPETS)
+    name = next(name for name in wanted if name in snippets.SNIPPETS)
     base_url = endpoint.base_url(request)
     return {
         "base_url": base_url,

@@ -10,7 +10,7 @@ from django.test import Client
 from courseapp.engine.providers import DIALECTS
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.traffic import journal
-from courseapp.practice.traffic.models import Exchange, TrafficEndpoint
+from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 from courseapp.school.accounts.ownership import merge
 from courseapp.web.learners.models import Learner
 from tests.engine.wire.generated import answered, said
@@ -23,7 +23,7 @@ every_dialect = pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALEC
 
 def conversations(learner):
     listed = learner.get("/traffic/").context["conversations"]
-    return [(each.title, len(each.entries)) for each in listed]
+    return [(conversation.title, len(conversation.entries)) for conversation in listed]
 
 
 def follow(request, reply):
@@ -32,7 +32,7 @@ def follow(request, reply):
 
 
 def wait(**time):
-    Exchange.objects.update(received_at=F("received_at") - timedelta(**time))
+    JournalEntry.objects.update(received_at=F("received_at") - timedelta(**time))
 
 
 def test_looking_stores_nothing_and_asking_twice_gives_one_url(learner):
@@ -57,7 +57,7 @@ def test_a_tool_loop_is_drawn_as_one_conversation(learner, agent, dialect, strea
 def test_interleaved_and_repeated_conversations_are_told_apart(learner, agent):
     fowey = "When is high tide in Fowey?"
     requests = [asking(), asking(messages=[said("user", fowey)])]
-    replies = [agent.reply(CHAT, each) for each in requests]
+    replies = [agent.reply(CHAT, request) for request in requests]
     for request, reply in zip(requests, replies, strict=True):
         agent.reply(CHAT, follow(request, reply))
     agent.reply(CHAT, asking())
@@ -137,21 +137,21 @@ def test_what_a_program_sends_stays_text(learner, agent):
     request = asking(messages=[said("user", hostile)], model=f"mock-{hostile}\r\né")
     assert agent.send(CHAT, request).status_code == 200
     assert "<script>alert" not in learner.get("/traffic/").text
-    assert "\0" not in "".join(map(str, Exchange.objects.values_list().get()))
+    assert "\0" not in "".join(map(str, JournalEntry.objects.values_list().get()))
 
 
 def test_no_header_or_query_string_is_stored(agent):
     body = CHAT.encode_request(asking())
     response = agent.post("/v1/chat/completions?key=sk-secret", body, Authorization="sk-secret")
     assert (response.status_code, dict(response.cookies)) == (200, {})
-    assert "sk-secret" not in str(Exchange.objects.values().get())
+    assert "sk-secret" not in str(JournalEntry.objects.values().get())
 
 
 def test_nobody_else_can_read_or_clear_it(learner, stranger, start, agent):
     agent.send(CHAT, asking())
     start(stranger)
     stranger.post("/traffic/clear/")
-    pinned = f"?conversation={Exchange.objects.get().conversation}"
+    pinned = f"?conversation={JournalEntry.objects.get().conversation}"
     for path in ("/traffic/", "/traffic/live/", "/traffic/journal.json", f"{agent.base}/"):
         assert "Falmouth" not in stranger.get(path + pinned).text
 
@@ -169,10 +169,14 @@ def test_the_oldest_requests_make_way(agent, monkeypatch):
     monkeypatch.setattr(journal, "MAX_REQUESTS", 3)
     for number in range(5):
         agent.send(CHAT, asking(messages=[said("user", f"Hello {number}")]))
-    assert [each.title for each in Exchange.objects.all()] == ["Hello 2", "Hello 3", "Hello 4"]
-    monkeypatch.setattr(journal, "MAX_BYTES", Exchange.objects.last().size * 3 // 2)
+    assert [entry.title for entry in JournalEntry.objects.all()] == [
+        "Hello 2",
+        "Hello 3",
+        "Hello 4",
+    ]
+    monkeypatch.setattr(journal, "MAX_BYTES", JournalEntry.objects.last().size * 3 // 2)
     agent.send(CHAT, asking(messages=[said("user", "Hello 5")]))
-    assert Exchange.objects.get().title == "Hello 5"
+    assert JournalEntry.objects.get().title == "Hello 5"
 
 
 def test_old_traffic_is_not_shown_even_before_it_is_pruned(learner, agent):
@@ -204,7 +208,7 @@ def test_a_long_conversation_is_shown_in_parts(learner, agent):
         follow(request, agent.reply(CHAT, request))
     last = learner.get("/traffic/").text
     first = learner.get(
-        f"/traffic/?conversation={Exchange.objects.last().conversation}&page=1"
+        f"/traffic/?conversation={JournalEntry.objects.last().conversation}&page=1"
     ).text
     assert ("Request 16" in last, "Request 10" in last, "Request 10" in first) == (
         True,
@@ -227,12 +231,12 @@ def test_a_merge_leaves_both_browsers_urls_working_until_they_are_replaced(
     agents = [start(learner), start(stranger)]
     for browser in (learner, stranger):
         browser.post("/labs/round-trip/start/")
-    labs = [f"/labs/api/{each.token}/v1/chat/completions" for each in LabEndpoint.objects.all()]
+    labs = [f"/labs/api/{lab.token}/v1/chat/completions" for lab in LabEndpoint.objects.all()]
     body = json.dumps(CHAT.encode_request(asking()))
 
     merge(who(stranger), into=who(learner))
 
-    assert [each.send(CHAT, asking()).status_code for each in agents] == [200, 200]
+    assert [agent.send(CHAT, asking()).status_code for agent in agents] == [200, 200]
     assert len(conversations(learner)) == 2
     for url in labs:
         assert "Lab check failed" in Client().post(url, body, "application/json").text
@@ -241,7 +245,7 @@ def test_a_merge_leaves_both_browsers_urls_working_until_they_are_replaced(
     learner.post("/traffic/replace/", {"token": shown})
     replaced = set(TrafficEndpoint.objects.values_list("token"))
     learner.post("/traffic/replace/", {"token": shown})
-    assert [each.send(CHAT, asking()).status_code for each in agents] == [404, 404]
+    assert [agent.send(CHAT, asking()).status_code for agent in agents] == [404, 404]
     assert set(TrafficEndpoint.objects.values_list("token")) == replaced
 
 

@@ -71,7 +71,7 @@ def test_a_script_is_its_learners_alone(learner, stranger, start, agent):
 def test_a_faulty_step_is_explained_and_what_was_typed_stays(learner, agent, kind, fields, words):
     response = queue(learner, kind, **fields)
     assert (response.status_code, ScriptStep.objects.count()) == (422, 0)
-    assert all(each in response.text for each in (words, *fields.values()))
+    assert all(text in response.text for text in (words, *fields.values()))
 
 
 def test_a_full_script_says_so(learner, agent, monkeypatch):

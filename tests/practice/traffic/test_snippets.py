@@ -29,8 +29,8 @@ def install_vercel(folder):
 
 
 def test_every_program_is_on_the_page():
-    files = {each.name for each in (paths.LESSONS / "agents").glob("with_*")}
-    assert files == {each.file for each in SNIPPETS.values()}
+    files = {file.name for file in (paths.LESSONS / "agents").glob("with_*")}
+    assert files == {snippet.file for snippet in SNIPPETS.values()}
 
 
 @pytest.mark.parametrize("name", SNIPPETS)
@@ -58,6 +58,6 @@ def test_a_program_runs_its_tool_and_a_framework_gives_a_typed_answer(name, serv
     assert ("A7" in prose, "17" in prose) == (True, True), prose
     expected = {"python": "Stock(sku='B2', units=17)", "javascript": "{ sku: 'B2', units: 17 }"}
     assert typed == ([expected[snippet.language]] if name in FRAMEWORKS else [])
-    assert [each["status"] for each in exchanges] == [200, 200] * (1 + len(typed))
-    assert len({each["conversation"] for each in exchanges}) == 1 + len(typed)
+    assert [entry["status"] for entry in exchanges] == [200, 200] * (1 + len(typed))
+    assert len({entry["conversation"] for entry in exchanges}) == 1 + len(typed)
     assert " in request" not in page

@@ -38,7 +38,7 @@ class Capture:
         return self.path or self.api.url_path(self.model, stream=self.streamed)
 
     def read_request(self) -> Request | None:
-        """The request as the model saw it. None if it was not one for a model to answer."""
+        """Decode the request as the model saw it. None if it asked no model for a reply."""
         with suppress(ValueError):
             if not self.path or self.api.route(self.path):
                 request = self.api.decode_request(jsontext.load(self.history or self.request))
@@ -47,7 +47,7 @@ class Capture:
         return None
 
     def read_reply(self) -> Reply | None:
-        """The model's reply, if one arrived whole."""
+        """Decode the model's reply, if one arrived whole."""
         with suppress(ValueError):
             if self.status == 200:
                 return self.api.decode_reply(jsontext.load(self.response))
@@ -57,7 +57,7 @@ class Capture:
 def capture(
     path: str, body: bytes, status: int, response: bytes, received: Received | None = None
 ) -> Capture:
-    """What passed, whatever it holds. `received` spares reading the request a second time."""
+    """Turn a request and its response into text. `received` saves reading the request again."""
     received = received or _read(path, body)
     dialect = received.dialect if received else reading.nearest_route(path)[0]
     sent = received.sent if received else Request()
@@ -79,13 +79,14 @@ def capture(
     )
 
 
-def storable(text: str, most: int | None = None) -> str:
-    """The text with what PostgreSQL or UTF-8 cannot hold written as an escape."""
-    return text[:most].encode(errors="backslashreplace").decode().replace("\0", "\\0")[:most]
+def storable(text: str, max_length: int | None = None) -> str:
+    """Escape the characters that PostgreSQL or UTF-8 cannot hold."""
+    escaped = text[:max_length].encode(errors="backslashreplace").decode()
+    return escaped.replace("\0", "\\0")[:max_length]
 
 
 def _read(path: str, body: bytes) -> Received | None:
-    with suppress(reading.Unreadable):
+    with suppress(reading.UnreadableRequestError):
         dialect, route = reading.find_route(path)
         if route:
             sent = reading.read_request(body, dialect, route)

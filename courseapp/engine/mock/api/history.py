@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from typing import Protocol
 
-from courseapp.engine.mock.api.reading import Unreadable
+from courseapp.engine.mock.api.reading import UnreadableRequestError
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Refusal
@@ -22,26 +22,26 @@ class Store(Protocol):
 
 
 def with_history(request: Request, dialect: Dialect, store: Store) -> Request:
-    """The request with any history that it points to written out in full."""
+    """Write out in full any stored history that the request points to."""
     if not (previous := request.previous_response_id):
         return request
     param = "previous_response_id"
     if request.conversation:
         message = f"Send either '{param}' or 'conversation', not both."
-        raise Unreadable(Refusal(status=400, message=message, param=param))
+        raise UnreadableRequestError(Refusal(status=400, message=message, param=param))
     key = previous.rpartition("_")[2]
     history = store.get(key) if key.isascii() and key.isalnum() else None
     if history is None:
         message = f"Previous response with id '{previous:.200}' not found."
         code = "previous_response_not_found"
-        raise Unreadable(Refusal(status=400, message=message, param=param, code=code))
+        raise UnreadableRequestError(Refusal(status=400, message=message, param=param, code=code))
     earlier = dialect.decode_request(jsontext.load(history)).messages
     instructions, latest = _split(request, dialect)
     return replace(request, messages=instructions + earlier + latest, previous_response_id=None)
 
 
 def remember(request: Request, reply: Reply, dialect: Dialect, store: Store) -> Reply:
-    """Where the API stores conversations, do so, and give the reply the id that recalls it."""
+    """Store the conversation if the API does so, and give the reply the id that finds it."""
     if not dialect.keeps_history or request.store is False:
         return reply
     _, conversation = _split(request, dialect)
@@ -56,7 +56,7 @@ def remember(request: Request, reply: Reply, dialect: Dialect, store: Store) -> 
 
 
 def _split(request: Request, dialect: Dialect) -> tuple[list[Message], list[Message]]:
-    """The instructions, which apply to one request, and the conversation, which is inherited."""
+    """Separate the instructions, which apply to one request, from the inherited conversation."""
     leading = request.messages[:1]
     if leading and leading[0].path[:1] != (dialect.history_key,):
         return leading, request.messages[1:]

@@ -68,7 +68,7 @@ class Response:
 
 
 def receive(incoming: Incoming, store: Store) -> Received | Response:
-    """The request, or the response if no model is needed: an error, a count or a list."""
+    """Read the request, or answer it if no model is needed: with an error, a count or a list."""
     if incoming.path == "/v1/models":
         return _list_models(incoming)
     try:
@@ -80,12 +80,12 @@ def receive(incoming: Incoming, store: Store) -> Received | Response:
         sent = reading.read_request(incoming.body, dialect, route)
         dialect = reading.on_server(dialect, incoming.header(SERVER_HEADER) or "", sent.model)
         return Received(dialect, sent, with_history(sent, dialect, store), _retries(incoming))
-    except reading.Unreadable as unreadable:
+    except reading.UnreadableRequestError as unreadable:
         return refuse(incoming.path, unreadable.refusal)
 
 
 def respond(received: Received, outcome: Outcome, store: Store) -> Response:
-    """The outcome on the wire. A reply that arrives whole is stored, where the API does that."""
+    """Encode the outcome, and store a complete reply if the API does so."""
     dialect = received.dialect
     if isinstance(outcome, Refused):
         response = _error(dialect, outcome.refusal)
@@ -106,7 +106,7 @@ def respond(received: Received, outcome: Outcome, store: Store) -> Response:
 
 
 def refuse(path: str, refusal: Refusal) -> Response:
-    """An error, in the envelope of the API that the path belongs to or comes nearest to."""
+    """Encode an error in the envelope of the API whose path is nearest to this one."""
     return _error(reading.nearest_route(path)[0], refusal)
 
 

@@ -15,9 +15,9 @@ from courseapp.engine.wire.transcript import Reply, Request
 
 RECALLED_FOR = timedelta(minutes=5)
 # Timers may wake a little early, and hosts' clocks may differ.
-_LONG_ENOUGH = timedelta(seconds=RETRY_AFTER_SECONDS - 0.25)
+_MIN_WAIT = timedelta(seconds=RETRY_AFTER_SECONDS - 0.25)
 # Of a long request's prefixes, only the first and last few are worth recalling.
-_SHORTEST_KEPT, _MAX_KEPT_LENGTH = 4, 28
+_FIRST_KEPT, _LAST_KEPT = 4, 28
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +37,12 @@ def answer(
     earlier: Sequence[Fingerprint],
     take_cue: Callable[[], Cue | provider.Refused],
 ) -> tuple[provider.Outcome, Fingerprint]:
-    """The outcome, and what to recall of the request. `earlier` is oldest first.
+    """Return the outcome, and what to recall of the request. `earlier` is oldest first.
 
     `take_cue` uses up the script's next step, and is called only if the rules accept the request.
     """
     request, dialect = received.request, received.dialect
-    recent = [each for each in earlier if now - each.received_at < RECALLED_FOR]
+    recent = [past for past in earlier if now - past.received_at < RECALLED_FOR]
     prefixes = _prefixes(request, dialect.id)
     digests = list(prefixes)
     attempt = received.retries or _failed_tries(request, digests[-1], recent, now)
@@ -51,13 +51,13 @@ def answer(
     reply = outcome.reply if isinstance(outcome, FaultyStream) else outcome
     if isinstance(reply, Reply):
         reply.usage = replace(reply.usage, cached_tokens=_cached_tokens(prefixes, recent))
-    del digests[_SHORTEST_KEPT:-_MAX_KEPT_LENGTH]
+    del digests[_FIRST_KEPT:-_LAST_KEPT]
     is_broken = isinstance(outcome, FaultyStream) and outcome.is_broken
     return outcome, Fingerprint(now, " ".join(digests), isinstance(reply, Reply) and not is_broken)
 
 
 def _prefixes(request: Request, dialect_id: str) -> dict[str, int]:
-    """By digest, the tokens up to the end of the tools and of each message."""
+    """Map the digest of each prefix (the tools, then each message) to its token count."""
     running = blake2s(ascii((dialect_id, request.model, request.tools)).encode(), digest_size=6)
     count = sum(map(tokens.tool_tokens, request.tools))
     prefixes = {running.hexdigest(): count}
@@ -69,16 +69,16 @@ def _prefixes(request: Request, dialect_id: str) -> dict[str, int]:
 
 
 def _failed_tries(request: Request, digest: str, recent: list[Fingerprint], now: datetime) -> int:
-    """How often this very request has just failed. Under a rate limit, haste counts for nothing."""
-    same = (each for each in reversed(recent) if each.prefixes.endswith(digest))
-    failed = list(takewhile(lambda each: not each.answered, same))
+    """Count this request's recent failures, or none if a rate limit's wait has not passed."""
+    same = (past for past in reversed(recent) if past.prefixes.endswith(digest))
+    failed = list(takewhile(lambda past: not past.answered, same))
     if failed and request.model == "mock-rate-limited":
-        return len(failed) if now - failed[-1].received_at >= _LONG_ENOUGH else 0
+        return len(failed) if now - failed[-1].received_at >= _MIN_WAIT else 0
     return len(failed)
 
 
 def _cached_tokens(prefixes: dict[str, int], recent: list[Fingerprint]) -> int:
-    seen = {digest for each in recent if each.answered for digest in each.prefixes.split()}
+    seen = {digest for past in recent if past.answered for digest in past.prefixes.split()}
     longest = max((count for digest, count in prefixes.items() if digest in seen), default=0)
     # What opens the model's turn is never cached.
     return max(min(longest, max(prefixes.values()) - tokens.FRAMING_TOKENS), 0)

@@ -19,14 +19,14 @@ MAX_MODEL_LENGTH = 2048
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
-class Unreadable(Exception):
+class UnreadableRequestError(Exception):
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal.message)
         self.refusal = refusal
 
 
 def find_route(path: str) -> tuple[Dialect, Route | None]:
-    """The API that a path belongs to. A token-counting path has no route."""
+    """Find the API that a path belongs to. A token-counting path has no route."""
     for dialect in DIALECTS.values():
         if route := dialect.route(path):
             return dialect, route
@@ -39,11 +39,11 @@ def find_route(path: str) -> tuple[Dialect, Route | None]:
         paths = ", ".join(dialect.url_path("MODEL") for dialect in DIALECTS.values())
         advice = f"The paths below this base URL are {paths}."
     message = f"There is nothing at {path:.200}. {advice}"
-    raise Unreadable(Refusal(status=404, message=message, code="unknown_url"))
+    raise UnreadableRequestError(Refusal(status=404, message=message, code="unknown_url"))
 
 
 def nearest_route(path: str) -> tuple[Dialect, str | None]:
-    """The API and the path that were probably meant, allowing for a base URL that is a bit off."""
+    """Guess the API and the path that were meant, allowing for a missing or extra /v1."""
     tidy = "/" + path.strip("/")
     for guess in (path, tidy, f"/v1{tidy}", tidy.removeprefix("/v1")):
         for dialect in DIALECTS.values():
@@ -53,7 +53,7 @@ def nearest_route(path: str) -> tuple[Dialect, str | None]:
 
 
 def read_request(text: bytes, dialect: Dialect, route: Route) -> Request:
-    """The request in a body, held to all that a provider checks before its rules."""
+    """Decode a body, and make the checks that a provider makes before its rules."""
     with _refusing():
         body = _load(text)
         request = dialect.decode_request(body)
@@ -65,7 +65,7 @@ def read_request(text: bytes, dialect: Dialect, route: Route) -> Request:
 
 
 def read_counted(text: bytes, dialect: Dialect, counting: TokenCounting) -> Request:
-    """The request whose tokens are to be counted."""
+    """Decode the request whose tokens are to be counted."""
     with _refusing():
         body = _load(text)
         for key in counting.request_path:
@@ -74,13 +74,13 @@ def read_counted(text: bytes, dialect: Dialect, counting: TokenCounting) -> Requ
 
 
 def on_server(dialect: Dialect, named: str, model: str | None) -> Dialect:
-    """The dialect under the rules of the server that is named, or that the model gives away."""
+    """Apply the rules of the named server, or of the one that the model's name suggests."""
     if not (named := named.strip().lower()):
         guess = guess_server(dialect, model=model)
         return dialect.on(guess.server) if guess else dialect
     if named not in SERVERS:
         message = f"The mock knows no server {named:.60}. Name one of {', '.join(SERVERS)}."
-        raise Unreadable(Refusal(status=400, message=message))
+        raise UnreadableRequestError(Refusal(status=400, message=message))
     return dialect.on(SERVERS[named])
 
 
@@ -94,11 +94,11 @@ def _refusing() -> Iterator[None]:
         yield
     except jsontext.JSONTextError as error:
         message = f"The request body could not be read as JSON: {error}."
-        raise Unreadable(Refusal(status=400, message=message)) from None
+        raise UnreadableRequestError(Refusal(status=400, message=message)) from None
     except DecodeError as error:
         param = format_path(error.path) or None
         message = f"Invalid request: {error}."
-        raise Unreadable(Refusal(status=400, message=message, param=param)) from None
+        raise UnreadableRequestError(Refusal(status=400, message=message, param=param)) from None
 
 
 def _load(text: bytes) -> Any:
@@ -115,20 +115,20 @@ def _containers(text: bytes) -> int:
     return outside_strings.count(b"]") + outside_strings.count(b"}")
 
 
-def _too_large(how: str) -> Unreadable:
+def _too_large(how: str) -> UnreadableRequestError:
     message = f"The request body {how}."
-    return Unreadable(Refusal(status=413, message=message, code="request_too_large"))
+    return UnreadableRequestError(Refusal(status=413, message=message, code="request_too_large"))
 
 
 def _check_supported(body: JSONObject, dialect: Dialect) -> None:
     for key, code in dialect.declined_fields.items():
         if body.get(key) is not None:
             message = f"The mock does not support `{key}`. Send the whole conversation without it."
-            raise Unreadable(Refusal(status=400, message=message, param=key, code=code))
+            raise UnreadableRequestError(Refusal(status=400, message=message, param=key, code=code))
 
 
 def _check_complete(request: Request, body: JSONObject, dialect: Dialect) -> None:
-    """What a provider insists on, though the decoders let a pasted fragment do without it."""
+    """Require the fields that a provider needs, and that decoders let a fragment omit."""
     for key in dialect.required_fields:
         if body.get(key) in (None, ""):
             raise DecodeError((key,), "this field is required")

@@ -40,7 +40,7 @@ MODELS = {
 
 
 def name_warning(model: str | None) -> str:
-    """A warning, in ASCII, if the name looks like a mock model's but is not one."""
+    """Return a warning, in ASCII, if the name looks like a mock model's but is not one."""
     if not model or model in MODELS or not model[:5].lower().startswith(("mock-", "mock_")):
         return ""
     name = model[:60]

@@ -18,7 +18,7 @@ _PASSING = ("rate-limited", "overloaded", "server-error", *BROKEN_STREAMS)
 
 
 def chosen_by_model(request: Request, attempt: int) -> str:
-    """The failure that this request meets because of its model's name, if any."""
+    """Return the failure that the request's model name selects, if any."""
     if request.model == _SMALL_CONTEXT:
         return "context-overflow" if request_tokens(request) > SMALL_CONTEXT_TOKENS else ""
     failure = _BY_MODEL.get(request.model or "", "")
@@ -28,7 +28,7 @@ def chosen_by_model(request: Request, attempt: int) -> str:
 
 
 def error_for(failure: str, request: Request, dialect: Dialect) -> Refusal | None:
-    """The provider's own error for a failure, unless that failure comes with a 200."""
+    """Return the provider's error for a failure, unless that failure comes with a 200."""
     own = dialect.failures
     if failure == "overloaded":
         return own.overload

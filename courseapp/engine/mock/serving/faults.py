@@ -12,24 +12,24 @@ _OTHER_VERBS = {"get": "lookup", "lookup": "get", "search": "find"}
 
 
 def with_broken_json(call: Call) -> Call:
-    """A trailing comma: small, common, and fatal to a strict parser."""
+    """Add a trailing comma, which a strict parser refuses."""
     return replace(call, arguments=f"{call.arguments[:-1]},}}")
 
 
 def with_bad_arguments(call: Call, tool: ToolSketch) -> Call:
-    """The first of these that the schema refuses: a wrong type, a missing key, an extra one."""
+    """Break the schema with a wrong type, or else a missing key, or else an extra one."""
     args = call.args or {}
     retyped = [{**args, key: _retyped(args[key])} for key in list(args)[:5]]
     missing = [{k: v for k, v in args.items() if k != key} for key in list(args)[:5]]
     unasked = [{**args, field.path[0]: [None]} for field in tool.fields[:5]]
     extra = {**args, "verbose": True}
     candidates = (*retyped, *missing, *unasked)
-    bad = next((each for each in candidates if argument_problems(tool.schema, each)), extra)
+    bad = next((tried for tried in candidates if argument_problems(tool.schema, tried)), extra)
     return replace(call, arguments=jsontext.dump(bad))
 
 
 def with_unknown_name(call: Call, declared: set[str]) -> Call:
-    """A name that a model might misremember."""
+    """Rename the call to a similar name that is not declared."""
     verb, _, rest = call.name.partition("_")
     name = f"{_OTHER_VERBS[verb]}_{rest}" if rest and verb in _OTHER_VERBS else call.name
     number = 2

@@ -25,12 +25,12 @@ Outcome = Reply | Refused | FaultyStream
 
 
 def answer(request: Request, dialect: Dialect, *, attempt: int = 0) -> Outcome:
-    """What the provider does with a request that the client has sent `attempt` times before."""
+    """Judge and answer a request that the client has sent `attempt` times before."""
     return judge(request, dialect) or play(Cue(), request, dialect, attempt=attempt)
 
 
 def findings_in(request: Request, dialect: Dialect) -> list[Finding]:
-    """What the rules find, and any reasoning state of the mock's own that has been altered."""
+    """Check the rules, and that no reasoning state from the mock has been altered."""
     findings = check(request, dialect) + [
         make_finding("altered-reasoning", dialect, part.path)
         for part in request.parts()
@@ -40,7 +40,7 @@ def findings_in(request: Request, dialect: Dialect) -> list[Finding]:
 
 
 def judge(request: Request, dialect: Dialect) -> Refused | None:
-    """The provider's 400, if it would give one."""
+    """Return the provider's 400, if it would give one."""
     findings = findings_in(request, dialect)
     if not findings or (first := findings[0]).severity != "error":
         return None
@@ -49,7 +49,7 @@ def judge(request: Request, dialect: Dialect) -> Refused | None:
 
 
 def play(cue: Cue, request: Request, dialect: Dialect, *, attempt: int = 0) -> Outcome:
-    """The outcome of a request that the rules accept. An empty cue leaves it to the model."""
+    """Answer a request that the rules accept. An empty cue leaves it to the model."""
     failure = cue.failure if cue else failures.chosen_by_model(request, attempt)
     if failure == "refusal":
         return build_reply(request, dialect, dialect.failures.refusal_text, stop="refusal")
@@ -70,7 +70,7 @@ def _stop_for_broken_json(said: str | list[Call], dialect: Dialect) -> Stop | No
 
 
 def rate_limited(seconds: int) -> Refused:
-    """A 429 in plain words, which suit any dialect."""
+    """Make a 429 whose wording suits any dialect."""
     message = f"Rate limit reached. Try again in {seconds} s."
     refusal = Refusal(status=429, message=message, code="rate_limit_exceeded", retry_after=seconds)
     return Refused(refusal, [])

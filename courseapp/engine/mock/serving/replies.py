@@ -41,7 +41,7 @@ def build_reply(
     `salt` varies the ids of otherwise equal replies.
     """
     earlier = [(part.id or "")[-ID_LENGTH:] for part in request.parts() if isinstance(part, Call)]
-    asked = [text for each in request.messages if each.role == "user" and (text := each.text)]
+    asked = [text for turn in request.messages if turn.role == "user" and (text := turn.text)]
     seed = f"{salt} {len(asked)} {asked[-1][:200] if asked else ''} {len(earlier)} {earlier[-1:]}"
     parts: list[Part] = [Text(text=remark)] if remark else []
     if isinstance(said, list):
@@ -121,7 +121,7 @@ def _cut(parts: list[Part], allowance: int) -> list[Part]:
 
 
 def _as_objects(parts: list[Part], stop: Stop, dialect: Dialect) -> list[Part]:
-    """What is left of unparseable arguments where the wire can only carry an object."""
+    """Drop or empty the unparseable calls, for a dialect whose arguments are objects."""
     kept: list[Part] = []
     for part in parts:
         if not isinstance(part, Call) or part.args is not None:

@@ -24,13 +24,13 @@ class FaultyStream:
         return self.failure != "slow-stream"
 
     def events(self, request: Request, dialect: Dialect, *, seed: int = 0) -> list[StreamEvent]:
-        """The events that do arrive."""
+        """List the events that are sent before the failure."""
         events = list(dialect.stream(self.reply, request, seed=seed))
         if not self.is_broken:
             return events
         # Up to where it differs from a reply with another ending. That needs no dialect's help.
         other = dialect.stream(_with_another_ending(self.reply), request, seed=seed)
-        differences = (at for at, each in enumerate(other) if events[at : at + 1] != [each])
+        differences = (at for at, event in enumerate(other) if events[at : at + 1] != [event])
         sent = events[: next(differences, len(events) // 2)]
         return [*sent, _error_event(dialect, sent)] if self.failure == "stream-error" else sent
 
@@ -41,7 +41,7 @@ class FaultyStream:
 
 
 def _with_another_ending(reply: Reply) -> Reply:
-    """The reply with the end of its last part blanked. Its length, and so its fragments, stay."""
+    """Blank the end of the last part, keeping its length so that it splits the same way."""
     parts: list[Part] = [*reply.message.parts]
     match parts[-1:]:
         case [Call(arguments=text) as call]:

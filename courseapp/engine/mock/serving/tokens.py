@@ -45,5 +45,5 @@ def tool_tokens(tool: Tool | Opaque) -> int:
 
 
 def request_tokens(request: Request) -> int:
-    """All that the model reads: every declaration and every message, on every request."""
+    """Count every declaration and every message."""
     return sum(map(tool_tokens, request.tools)) + sum(map(message_tokens, request.messages))
