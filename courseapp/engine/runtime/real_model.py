@@ -1,15 +1,15 @@
 """An OpenAI-compatible endpoint that the operator has chosen, in place of the mock."""
 
-import time
-import urllib.error
-import urllib.request
+import asyncio
 from dataclasses import dataclass, field, replace
-from http.client import HTTPException, HTTPResponse
-from typing import Any
 
+import httpx
+
+from courseapp.engine import outbound
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.events import Failed, Refused, Replied, clip
 from courseapp.engine.runtime.providers import ProviderEvent
+from courseapp.engine.runtime.retries import OUT_OF_QUOTA
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import JSONObject, Request
@@ -19,13 +19,12 @@ MAX_TOKENS = 2048
 _MAX_BYTES = 200_000
 _MAX_CALLS = 16
 _PASSED_ON = ("messages", "tools", "tool_choice", "parallel_tool_calls")
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Follows no redirect, which would carry the key to an address that nobody chose."""
-
-    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
-        return None
+# OpenAI's code, then llama.cpp's type and its message, which is all that older builds give.
+_OVERFLOW_MARKS = (
+    "context_length_exceeded",
+    "exceed_context_size_error",
+    "exceeds the available context size",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,42 +51,35 @@ class RealModel:
 
     def _send(self, body: JSONObject) -> ProviderEvent:
         try:
-            status, retry_after, text = self._post(jsontext.dump_bytes(body))
-        except (OSError, HTTPException) as error:
-            if isinstance(getattr(error, "reason", error), TimeoutError):
-                return Failed(problem=f"The model did not answer within {self.timeout:g} s.")
+            status, retry_after, text = asyncio.run(self._post(jsontext.dump_bytes(body)))
+        except (TimeoutError, httpx.ReadTimeout):
+            return Failed(problem=f"The model did not answer within {self.timeout:g} s.")
+        except (httpx.HTTPError, httpx.InvalidURL):
             return Failed(problem="The model’s server could not be reached.")
-        if self.key:
-            text = text.replace(self.key, "[key]")
+        text = outbound.redact(text, self.key, is_error=status != 200)
         return _reply(text) if status == 200 else _refusal(status, retry_after, text)
 
-    def _post(self, body: bytes) -> tuple[int, str, str]:
-        headers = {"Content-Type": "application/json"}
+    async def _post(self, body: bytes) -> tuple[int, str, str]:
+        headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
-        request = urllib.request.Request(f"{self.url.rstrip('/')}/chat/completions", body, headers)
-        deadline = time.monotonic() + self.timeout
-        try:
-            response = urllib.request.build_opener(_NoRedirects).open(request, timeout=self.timeout)
-        except urllib.error.HTTPError as error:
-            response = error
-        with response:
-            text = _read(response, deadline)
-            return response.status, response.headers.get("Retry-After", ""), text
+        url, received = f"{self.url.rstrip('/')}/chat/completions", b""
+        async with (
+            # The client's own timeout restarts with each byte of a slow drip.
+            asyncio.timeout(self.timeout),
+            outbound.client(self.timeout) as client,
+            client.stream("POST", url, content=body, headers=headers) as response,
+        ):
+            async for chunk in response.aiter_bytes():
+                received += chunk
+                if len(received) > _MAX_BYTES:
+                    break
+        retry_after = response.headers.get("Retry-After", "")
+        return response.status_code, retry_after, received.decode(errors="replace")
 
 
 def _asks_for_new_name(refusal: Refusal) -> bool:
     return refusal.status in (400, 422) and "max_completion_tokens" in refusal.message
-
-
-def _read(response: HTTPResponse, deadline: float) -> str:
-    """The body, by a deadline: a socket's own timeout restarts with each byte of a slow drip."""
-    body = b""
-    while len(body) <= _MAX_BYTES and (chunk := response.read1(65536)):
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        body += chunk
-    return body.decode(errors="replace")
 
 
 def _reply(text: str) -> ProviderEvent:
@@ -113,5 +105,6 @@ def _refusal(status: int, retry_after: str, text: str) -> Refused:
         case _:
             message = f"The model’s server answered with status {status}."
     seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 7 else None
-    refusal = Refusal(status=status, message=message, retry_after=seconds)
-    return Refused(refusal=refusal, is_overflow="context_length_exceeded" in text)
+    code = OUT_OF_QUOTA if OUT_OF_QUOTA in text else None
+    refusal = Refusal(status=status, message=message, code=code, retry_after=seconds)
+    return Refused(refusal=refusal, is_overflow=any(mark in text for mark in _OVERFLOW_MARKS))

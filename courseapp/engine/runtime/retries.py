@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from courseapp.engine.runtime import events as ev
 
 MAX_RETRIES = 2
+OUT_OF_QUOTA = "insufficient_quota"
 _FIRST_WAIT_MS = 500
 
 
@@ -21,6 +22,12 @@ _RATE_LIMIT = Failure(
     "A rate limit",
     "The request is sound, and came too soon.",
     "Wait as long as `Retry-After` says, then send the same request. Run no tool again.",
+)
+_NO_CREDIT = Failure(
+    "The account is out of credit",
+    "The status is a rate limit’s 429, but waiting does not cure `insufficient_quota`.",
+    "Do not retry. Whoever owns the key must add credit or raise its spending limit.",
+    passes=False,
 )
 _OVERLOAD = Failure(
     "The provider is overloaded",
@@ -61,6 +68,8 @@ def failure_in(event: ev.Event) -> Failure | None:
     match event:
         case ev.Refused(is_overflow=True):
             return _OVERFLOW
+        case ev.Refused(refusal=refusal) if refusal.code == OUT_OF_QUOTA:
+            return _NO_CREDIT
         case ev.Refused(refusal=refusal) if refusal.status >= 500:
             return _OVERLOAD if refusal.status in (503, 529) else _SERVER_ERROR
         case ev.Refused(refusal=refusal) if refusal.status == 429:

@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from courseapp.engine.runtime import events as ev
+from courseapp.engine.runtime.retries import wait_after
 from courseapp.practice.playground.checks import check_real_model
 from tests.engine.runtime.driving import answer, of
 from tests.practice.playground.browsing import editor, events, fields, move, phase, start
@@ -104,6 +105,49 @@ def test_a_failure_is_a_step_that_can_be_retried(learner, endpoint, settings, re
     settings.MODEL_TIMEOUT = "30"
     move(learner, run, "run")
     assert (answer(events(run)), len(endpoint.requests)) == ("Hello.", 2)
+
+
+@pytest.mark.parametrize("key", ["e", "1", "content", "ollama", "lm-studio"])
+def test_a_short_key_leaves_the_reply_whole(learner, endpoint, settings, key):
+    settings.MODEL_KEY, said = key, "1 content server: ollama or lm-studio."
+    endpoint.replies = [completion(content=said)]
+    assert answer(events(start(learner, "Hi", model="real"))) == said
+
+
+@pytest.mark.parametrize(
+    ("key", "said", "shown"),
+    [
+        ("sk-1234", "No credit on sk-1234.", "No credit on [key]."),
+        ("error", "An error in the server.", "An error in the server."),
+        ("dummy/key/with/slashes", r"Bad dummy\/key\/with\/slashes", "Bad [key]"),
+    ],
+)
+def test_an_error_hides_a_secret_key_and_no_other_word(
+    learner, endpoint, settings, key, said, shown
+):
+    settings.MODEL_KEY = key
+    endpoint.replies = [(400, {}, '{"error": {"message": "' + said + '"}}')]
+    [refused] = of(ev.Refused, events(start(learner, "Hi", model="real")))
+    assert refused.refusal.message == shown
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "title"),
+    [
+        (400, {"message": "Too long.", "code": "context_length_exceeded"}, "The context is full"),
+        (400, {"message": "Too long.", "type": "exceed_context_size_error"}, "The context is full"),
+        (500, {"message": "the request exceeds the available context size"}, "The context is full"),
+        (429, {"message": "Check your plan.", "code": "insufficient_quota"}, "out of credit"),
+    ],
+)
+def test_a_failure_that_waiting_cannot_cure_is_named_and_not_retried(
+    learner, endpoint, status, error, title
+):
+    endpoint.replies = [(status, {}, json.dumps({"error": error}))]
+    run = start(learner, "Hi", model="real")
+    [refused] = of(ev.Refused, events(run))
+    assert wait_after(refused, setbacks=1) is None
+    assert title in learner.get(run.get_absolute_url()).text
 
 
 def test_an_edit_cannot_choose_the_model_or_raise_the_price(learner, endpoint):
