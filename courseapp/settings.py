@@ -58,14 +58,15 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "courseapp.hosting.middleware.prepare_to_send",
     "courseapp.hosting.middleware.health_check",
-    "courseapp.hosting.middleware.gateway_refusals",
+    "courseapp.hosting.middleware.answer_rejections",
     "courseapp.hosting.proxies.client_address",
     "courseapp.hosting.limits.limit_mock",
     "django.middleware.security.SecurityMiddleware",
     "courseapp.practice.mock_api.middleware.shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "courseapp.hosting.middleware.GZipUnlessStreaming",
     "courseapp.hosting.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -84,6 +85,8 @@ if DEBUG:
 
 ROOT_URLCONF = "courseapp.urls"
 WSGI_APPLICATION = "courseapp.wsgi.application"
+# The largest body that `Admission` lets in, so that Django never spools one to disk.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024 * 1024
 
 TEMPLATES = [
     {

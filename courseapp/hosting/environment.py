@@ -87,16 +87,20 @@ def database(url: str, data_dir: Path) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
-        return {**config, "CONN_MAX_AGE": None, "OPTIONS": options}
+        return {**config, "OPTIONS": options}
     if config.get("ENGINE") != _POSTGRESQL or not config["NAME"]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME, "
             "with any of @ / : # ? in the password percent-encoded."
         )
-    if not find_spec("psycopg"):
+    if not find_spec("psycopg_pool"):
         raise ImproperlyConfigured(
             'DATABASE_URL needs the PostgreSQL driver. Install it with: pip install ".[postgres]"'
         )
-    # Without these, a database host that vanishes holds a thread for many minutes.
-    options = {"connect_timeout": 5, "tcp_user_timeout": 15_000, **config.get("OPTIONS", {})}
-    return {**config, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    options = {
+        # Without these, a database host that vanishes holds a request for many minutes.
+        "connect_timeout": 5,
+        "tcp_user_timeout": 15_000,
+        "pool": {"min_size": 0, "max_size": 8, "timeout": 5, "reconnect_timeout": 1},
+    }
+    return {**config, "CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}

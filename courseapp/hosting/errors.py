@@ -19,7 +19,8 @@ from django_htmx.http import reswap
 from django_htmx.middleware import HtmxDetails
 
 from courseapp.engine.wire.findings import Refusal
-from courseapp.hosting.outages import is_outage, reconnect
+from courseapp.hosting.admission import Rejection
+from courseapp.hosting.outages import is_outage
 from courseapp.practice.mock_api.http import refuse
 
 
@@ -50,8 +51,7 @@ BROKEN = Failure(
     "The fault is in the course, not in anything you did. It has been logged.",
     passing=True,
 )
-# The key in a request's META under which the gateway leaves one of those.
-REFUSED = "courseapp.refused"
+REJECTIONS = {Rejection.TOO_LARGE: TOO_LARGE, Rejection.STALLED: STALLED, Rejection.BUSY: BUSY}
 # An SDK's base URL, and the path below it.
 _API = re.compile(r"/(?:mock|(?:labs|traffic)/api/[^/]+)(/.*)", re.DOTALL)
 
@@ -114,7 +114,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:
-    reconnect()
     message = (
         "The server cannot use its database or its disk just now, so nothing was saved. "
         "Try again in a moment."

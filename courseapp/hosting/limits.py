@@ -10,10 +10,8 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.deprecation import MiddlewareMixin
 
 from courseapp.hosting import clients, errors, quota
-from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
 from courseapp.hosting.rate_counters import Allowance, spend
 from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
@@ -109,25 +107,28 @@ def limit_mock(get_response: Handler) -> Handler:
     return middleware
 
 
-class LimitViews(MiddlewareMixin):
+class LimitViews:
     """Limits views after the CSRF check, so that another site cannot spend an allowance."""
 
     def __init__(self, get_response: Handler) -> None:
         if not settings.PUBLIC_URL:
             raise MiddlewareNotUsed
-        super().__init__(get_response)
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        try:
+            return self._get_response(request)
+        finally:
+            # A disconnect cancels the request, but its view may have saved something.
+            if _SAVING in request.META:
+                saves_for, earlier = request.META[_SAVING]
+                with _carrying_on():
+                    if learner := earlier or saves_for(request):
+                        quota.count(request, learner, is_new=earlier is None)
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         match: Any = request.resolver_match
         return _enforce(request, match.view_name if match.view_name in LIMITS else match.namespace)
-
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if _SAVING in request.META:
-            saves_for, earlier = request.META[_SAVING]
-            with _carrying_on():
-                if learner := earlier or saves_for(request):
-                    quota.count(request, learner, is_new=earlier is None)
-        return response
 
 
 def _enforce(request: HttpRequest, name: str) -> HttpResponse | None:
@@ -161,5 +162,4 @@ def _carrying_on() -> Iterator[None]:
     try:
         yield
     except Error:
-        reconnect()
         logger.warning("A request went uncounted, because the database could not be written.")

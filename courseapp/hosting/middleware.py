@@ -1,15 +1,50 @@
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 
 from courseapp import paths
 from courseapp.engine.content.cache import forget_if_edited
-from courseapp.hosting.errors import REFUSED, reply
+from courseapp.hosting.admission import REJECTION
+from courseapp.hosting.errors import REJECTIONS, reply
 from courseapp.hosting.views import healthz
 from courseapp.web.http import Handler
+from courseapp.web.waiting import release_connections
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+def prepare_to_send(get_response: Handler) -> Handler:
+    """Make a response cheap to send slowly: it holds no database connection and no whole file."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response: Any = get_response(request)
+        release_connections()
+        if response.streaming:
+            response["X-Accel-Buffering"] = "no"  # Or nginx would gather the chunks up again.
+            if isinstance(request, ASGIRequest) and not response.is_async:
+                response.streaming_content = _read_in_thread(response.streaming_content)
+        return response  # type: ignore[no-any-return]
+
+    return middleware
+
+
+async def _read_in_thread(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while (chunk := await sync_to_async(lambda: next(chunks, None))()) is not None:
+        yield chunk
+
+
+class GZipUnlessStreaming(GZipMiddleware):
+    """Leaves streams alone, since compression would hold their chunks back."""
+
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        return response if response.streaming else super().process_response(request, response)
 
 
 def health_check(get_response: Handler) -> Handler:
@@ -21,12 +56,15 @@ def health_check(get_response: Handler) -> Handler:
     return middleware
 
 
-def gateway_refusals(get_response: Handler) -> Handler:
-    """Answer a request that the gateway has refused, so that it never reaches its view."""
-    refuse = content_security_policy(lambda request: reply(request, request.META[REFUSED]))
+def answer_rejections(get_response: Handler) -> Handler:
+    """Answer a request that `Admission` has rejected, so that it never reaches its view."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        return refuse(request) if REFUSED in request.META else get_response(request)
+        if isinstance(request, ASGIRequest) and REJECTION in request.scope:
+            response = reply(request, REJECTIONS[request.scope[REJECTION]])
+            response["Content-Security-Policy"] = POLICY
+            return response
+        return get_response(request)
 
     return middleware
 

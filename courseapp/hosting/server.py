@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 import time
@@ -17,8 +18,6 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from courseapp.hosting.address import Address
-from courseapp.hosting.gateway import Gateway
-from courseapp.hosting.wsgi_calls import follow_parent
 from courseapp.practice.playground.limits import SECONDS as RUN_SECONDS
 
 # Granian counts idle keep-alive connections against this, and a browser holds up to six.
@@ -41,17 +40,24 @@ def serve(address: Address, workers: int, on_ready: Callable[[], None]) -> None:
         # No longer the default from Python 3.14.
         multiprocessing.set_start_method("fork", force=True)
 
+    is_under_nohup = os.name != "nt" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+
     class Server(Granian):  # type: ignore[misc, valid-type]
+        def signal_handler_reload(self, *args: Any) -> None:
+            # SIGHUP means that the terminal has closed. Granian would restart its workers.
+            if not is_under_nohup:
+                self.signal_handler_interrupt()
+
         def startup(self, *args: Any, **kwargs: Any) -> None:
             super().startup(*args, **kwargs)
             # Only now, because forking a process that has threads is unsafe.
             _in_background(lambda: _when_answering(address, on_ready))
 
     Server(
-        "courseapp.wsgi",
+        "courseapp.asgi",
         address=address.ip,
         port=address.port,
-        interface=Interfaces.RSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
         backlog=_CONNECTIONS,
         backpressure=_CONNECTIONS,
@@ -70,9 +76,23 @@ def seconds_to_finish() -> int:
     return _SECONDS_TO_FINISH
 
 
-def _start_worker(module: str) -> Gateway:
+def follow_parent() -> None:
+    """Leave the terminal's signals to the parent, and exit when it does."""
+    if hasattr(signal, "pthread_sigmask"):
+        # They reach the parent too, which stops its children. Told twice, a worker can hang.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    _in_background(watch)
+
+
+def _start_worker(module: str) -> Any:
     follow_parent()
-    return Gateway(import_module(module).application)
+    return import_module(module).application
 
 
 def _when_answering(address: Address, on_ready: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from courseapp.hosting import data_dir, static
@@ -29,7 +29,9 @@ def prepare() -> None:
         raise CommandError(f"Cannot use the database: {reason}") from None
     finally:
         # A connection must not be inherited by the workers.
-        connections.close_all()
+        connection.close()
+        if connection.vendor == "postgresql":
+            connection.close_pool()  # type: ignore[attr-defined]
 
 
 def _migrate_if_behind() -> None:

@@ -1,50 +1,84 @@
-"""The two ways for a view to wait without keeping other visitors waiting too.
+"""How a view waits without keeping other visitors waiting too.
 
-Both also work under a plain WSGI server, where they simply hold their thread.
+Under ASGI a request runs only while it has a turn in its lane. Under WSGI there are no lanes.
 """
 
+import asyncio
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
-from threading import Lock
 from typing import Any
 
+from asgiref.sync import sync_to_async
 from django.db import connections
 from django.http import StreamingHttpResponse
 
-_turn: "ContextVar[Lock | None]" = ContextVar("turn", default=None)
+
+class Lane(asyncio.Semaphore):
+    """A semaphore for one kind of request."""
+
+    queued = 0
 
 
-@contextmanager
-def taking_turns(turn: Lock) -> Iterator[None]:
-    """Run a heavy request while holding `turn`, which it lends out whenever it is `waiting`."""
-    with turn:
-        token = _turn.set(turn)
+class Turn:
+    """One request's hold on a lane."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.loop = asyncio.get_running_loop()
+        self._lane = lane
+        self._is_held = False
+
+    async def acquire(self) -> None:
+        self._lane.queued += 1
         try:
-            yield
+            self._is_held = await self._lane.acquire()
         finally:
-            _turn.reset(token)
-            connections.close_all()
+            self._lane.queued -= 1
+
+    def release(self) -> None:
+        if self._is_held:
+            self._is_held = False
+            self._lane.release()
+
+
+current_turn: ContextVar[Turn | None] = ContextVar("current_turn", default=None)
+
+
+def release_connections() -> None:
+    """Give up this thread's database connections, unless a transaction needs them."""
+    for connection in connections.all(initialized_only=True):
+        if not connection.in_atomic_block:
+            connection.close()
 
 
 @contextmanager
 def waiting() -> Iterator[None]:
-    """Let the next heavy request run while this one waits on another server.
-
-    Use it outside any transaction: the database connection is given up too, so that a class
-    that waits for a model does not use up the database's.
-    """
-    turn = _turn.get()
-    if turn is None:
-        yield
-        return
-    connections.close_all()
-    turn.release()
+    """Give up the request's turn and database connection while it waits on another server."""
+    turn = current_turn.get()
+    release_connections()
+    if turn:
+        turn.loop.call_soon_threadsafe(turn.release)
     try:
         yield
     finally:
-        turn.acquire()
+        if turn:
+            # With async_to_sync a disconnect would cancel this, and lose what was waited for.
+            asyncio.run_coroutine_threadsafe(turn.acquire(), turn.loop).result()
+
+
+@asynccontextmanager
+async def awaiting() -> AsyncIterator[None]:
+    """Do as `waiting` does, in an async view."""
+    turn = current_turn.get()
+    await sync_to_async(release_connections)()
+    if turn:
+        turn.release()
+    try:
+        yield
+    finally:
+        if turn:
+            await turn.acquire()
 
 
 class PacedResponse(StreamingHttpResponse):
@@ -52,12 +86,14 @@ class PacedResponse(StreamingHttpResponse):
 
     def __init__(self, chunks: Iterable[tuple[float, bytes]], **kwargs: Any) -> None:
         self.chunks = list(chunks)
-        super().__init__(self._slowly(), **kwargs)
-        # Compression, or a proxy's buffer, would gather the chunks up again.
-        self["Content-Encoding"] = "identity"
-        self["X-Accel-Buffering"] = "no"
+        super().__init__(self._pace_for_wsgi(), **kwargs)
 
-    def _slowly(self) -> Iterator[bytes]:
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for seconds, chunk in self.chunks:
+            await asyncio.sleep(seconds)
+            yield chunk
+
+    def _pace_for_wsgi(self) -> Iterator[bytes]:
         for seconds, chunk in self.chunks:
             time.sleep(seconds)
             yield chunk

@@ -79,7 +79,10 @@ def test_listening_everywhere_accepts_any_name_and_restarts_reuse_the_set_up(tmp
 
 
 @pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals")
-def test_the_printed_url_answers_and_ctrl_c_ends_quietly(server):
+@pytest.mark.parametrize("signal_name", ["SIGINT", "SIGHUP"])
+def test_the_printed_url_answers_and_ctrl_c_or_closing_the_terminal_ends_quietly(
+    server, signal_name
+):
     command = [sys.executable, "manage.py", "serve", "--port", "0", "--workers", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     env = environment(server.data_dir)
@@ -88,11 +91,23 @@ def test_the_printed_url_answers_and_ctrl_c_ends_quietly(server):
             port = int(process.stdout.readline().rstrip("/\n").rpartition(":")[2])
             assert is_listening(port)
         finally:
-            os.killpg(process.pid, signal.SIGINT)
+            os.killpg(process.pid, getattr(signal, signal_name))
         _, errors = process.communicate(timeout=60)
 
     assert (process.returncode, errors) == (0, "")
     assert not is_listening(port)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals")
+def test_under_nohup_it_outlives_the_terminal(server):
+    detached = Server(server.data_dir)
+    detached.program = ("nohup", *detached.program)
+    with detached:
+        os.killpg(detached.process.pid, signal.SIGHUP)
+
+        with pytest.raises(subprocess.TimeoutExpired):
+            detached.process.wait(1)
+        assert status_for_host(detached, "localhost") == 404
 
 
 def test_workers_do_not_outlive_a_killed_server(server):

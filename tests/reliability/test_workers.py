@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from courseapp.hosting import server as serving
-from courseapp.hosting.pools import LARGE_BODY
 from courseapp.practice.playground import limits
 from tests.live import Server
 from tests.practice.playground.browsing import fields
@@ -40,33 +39,6 @@ def test_a_crashed_worker_is_replaced_but_a_crash_loop_stops_the_server(server):
 
         assert own.process.wait(60) == 1
         assert "crash loop" in own.log.read_text()
-
-
-def large_requests_process(server):
-    tasks = Path(f"/proc/{worker_of(server)}/task").iterdir()
-    children = [pid for task in tasks for pid in (task / "children").read_text().split()]
-    [pid] = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
-    return int(pid)
-
-
-def test_large_requests_have_a_process_that_is_replaced_and_stops_with_the_server(server):
-    request = json.dumps({"model": "mock", "messages": [{"role": "user", "content": "Hi"}]})
-
-    def post():
-        return visitor.post("/mock/v1/chat/completions", content=request + " " * LARGE_BODY)
-
-    with Server(server.data_dir) as own, Visitor(own) as visitor:
-        assert post().json()["choices"]
-
-        os.kill(large_requests_process(own), signal.SIGKILL)
-        assert "It has been logged" in post().json()["error"]["message"]
-        assert post().json()["choices"]
-
-        replacement = large_requests_process(own)
-        os.killpg(own.process.pid, signal.SIGINT)
-        assert own.process.wait(60) == 0
-        assert not Path(f"/proc/{replacement}").exists()
-        assert "Traceback" not in own.log.read_text()
 
 
 def test_a_stop_lets_a_model_call_finish(server):

@@ -7,7 +7,6 @@ from courseapp.engine.mock.api.reading import MAX_BODY_BYTES
 from courseapp.engine.wire.findings import Refusal
 from courseapp.web.waiting import PacedResponse
 
-_MAX_PIECES_DISCARDED = 16
 _NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 
 
@@ -41,14 +40,10 @@ def _whole(response: api.Response) -> HttpResponse:
 
 
 def _read_body(request: HttpRequest) -> bytes:
-    # Django reads a body of undeclared length as empty, so that one comes from the server.
-    chunked = "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "")
-    source = request.META["wsgi.input"] if chunked else request
+    # Under WSGI, Django reads a body of undeclared length as empty.
+    is_chunked = "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "")
+    source = request.META.get("wsgi.input", request) if is_chunked else request
     try:
-        body: bytes = source.read(MAX_BODY_BYTES + 1)
-        # A client that is cut off while it is still sending sees a broken pipe, not our answer.
-        for _ in range(_MAX_PIECES_DISCARDED if len(body) > MAX_BODY_BYTES else 0):
-            source.read(MAX_BODY_BYTES)
+        return bytes(source.read(MAX_BODY_BYTES + 1))
     except OSError:
         return b""  # The client has gone.
-    return body

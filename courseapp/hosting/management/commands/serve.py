@@ -10,7 +10,6 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from courseapp.hosting import server
 from courseapp.hosting.address import Address, free_address
 from courseapp.hosting.setup import prepare
-from courseapp.hosting.wsgi_calls import follow_parent
 
 
 class Command(BaseCommand):
@@ -61,7 +60,7 @@ def _prepare_and_import() -> None:
     if not server.FORKS:
         prepare()
         return
-    with ProcessPoolExecutor(1, get_context("fork"), follow_parent) as pool:
+    with ProcessPoolExecutor(1, get_context("fork"), server.follow_parent) as pool:
         preparing = pool.submit(prepare)
         # The loop brings LangGraph, which other commands put off and the home page needs.
         for module in (settings.ROOT_URLCONF, "courseapp.engine.runtime.loop"):
