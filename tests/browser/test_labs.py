@@ -38,7 +38,7 @@ def test_hints_open_in_turn_and_the_solution_on_request_on_a_phone(new_page):
     connect(page)
     page.get_by_role("link", name="Gemini").press("Enter")
     expect(page.get_by_text("MALFORMED_FUNCTION_CALL")).to_be_visible()
-    expect(page.get_by_role("link", name="Gemini")).to_be_focused()
+    expect(page.locator(".lab-code .runnable:visible")).to_contain_text("functionDeclarations")
     expect(page.get_by_text("Hint 2 of 3")).to_be_hidden()
     page.get_by_text("Hint 1 of 3").press("Enter")
     expect(page.get_by_text("Hint 2 of 3")).to_be_visible()

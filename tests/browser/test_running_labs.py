@@ -27,7 +27,7 @@ def test_the_starter_fails_and_the_solution_passes_in_the_page(page, server, lab
     assert (state, "HTTP 400: " in printed) == ("failed", True), printed
     expect(page.locator(".check").first).to_have_class("check failed")
 
-    state, printed = run(cell, lab.program(f"solution.{suffix}"))
+    state, printed = run(cell, lab.program(f"solution.{suffix}", "openai-chat"))
     assert (state, "You have passed" in printed) == ("done", True), printed
     expect(page.locator("#lab-earned")).to_have_text("Passed")
 
@@ -53,7 +53,9 @@ def test_the_editor_indents_undoes_and_lets_the_keyboard_out(page):
     expect(cell.get_by_role("button", name="Run")).to_be_focused()
 
     press(cell, "Reset")
-    expect(area).to_have_value(load_labs()["round-trip"].program("starter.py").rstrip())
+    expect(area).to_have_value(
+        load_labs()["round-trip"].program("starter.py", "openai-chat").rstrip()
+    )
     area.press("Control+z")
     expect(area).to_have_value("if a:\nb = 'x'\n")
     assert_accessible(page)

@@ -9,6 +9,7 @@ from pydantic import Field
 from courseapp import paths
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.files import Authored, ContentError, read_text, read_yaml
+from courseapp.engine.content.parts import fill_parts
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.markup import render_inline, render_markdown
@@ -72,21 +73,27 @@ class Lab:
     streamed: bool
     task: SafeString
     checks: list[Check]
-    # From a nudge to nearly the answer.
-    hints: list[SafeString]
+    # Markdown, from a nudge to nearly the answer.
+    hints: list[str]
     # By dialect id: what is different there.
     notes: dict[str, SafeString]
     folder: Path
 
-    def program(self, file: str, base_url: str | None = None) -> str:
+    def hints_in(self, dialect_id: str) -> list[SafeString]:
+        return [_hint(hint, dialect_id) for hint in self.hints]
+
+    def program(self, file: str, dialect_id: str, base_url: str | None = None) -> str:
         """Return a file such as `starter.py`, pointed at `base_url` if there is one."""
-        source = read_text(self.folder / file)
+        source = _program(self.folder / file, dialect_id)
         return source.replace(URL_PLACEHOLDER, f'"{base_url}"') if base_url else source
 
-    def programs(self, name: str, base_url: str | None = None) -> list[tuple[Language, str]]:
+    def programs(
+        self, name: str, dialect_id: str, base_url: str | None = None
+    ) -> list[tuple[Language, str]]:
         """Return the starter or the solution in each language."""
         return [
-            (each, self.program(f"{name}.{each.suffix}", base_url)) for each in LANGUAGES.values()
+            (language, self.program(f"{name}.{language.suffix}", dialect_id, base_url))
+            for language in LANGUAGES.values()
         ]
 
 
@@ -115,10 +122,20 @@ def _read_lab(slug: str, number: int) -> Lab:
         streamed=file.streamed,
         task=render_markdown(file.task),
         checks=file.checks,
-        hints=[render_markdown(hint) for hint in file.hints],
+        hints=file.hints,
         notes={name: render_inline(note) for name, note in file.notes.items()},
         folder=folder,
     )
+
+
+@built_once
+def _program(file: Path, dialect_id: str) -> str:
+    return fill_parts(read_text(file), dialect_id, file.suffix[1:])
+
+
+@built_once
+def _hint(text: str, dialect_id: str) -> SafeString:
+    return render_markdown(fill_parts(text, dialect_id))
 
 
 _inline = built_once(render_inline)

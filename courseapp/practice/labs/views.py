@@ -39,7 +39,8 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
         "sdk": dialect.base_url_setting if base_url else None,
         "path": dialect.url_path("mock", stream=lab.streamed),
         "note": lab.notes.get(dialect.id),
-        "starters": lab.programs("starter"),
+        "starters": lab.programs("starter", dialect.id),
+        "hints": lab.hints_in(dialect.id),
         "placeholder": URL_PLACEHOLDER,
     }
     return render(request, "labs/lab.html", context)
@@ -73,7 +74,7 @@ def download(request: HttpRequest, slug: str, file: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
     disposition = f'attachment; filename="lab{lab.number}_{file}"'
     return HttpResponse(
-        lab.program(file, _base_url(request, endpoint)),
+        lab.program(file, current_dialect(request).id, _base_url(request, endpoint)),
         content_type=f"{LANGUAGES[file.partition('.')[2]].content_type}; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )
@@ -83,7 +84,8 @@ def download(request: HttpRequest, slug: str, file: str) -> HttpResponse:
 @vary_on_headers("HX-Request")
 def solution(request: HtmxRequest, slug: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
-    context = {"lab": lab, "solutions": lab.programs("solution", _base_url(request, endpoint))}
+    solutions = lab.programs("solution", current_dialect(request).id, _base_url(request, endpoint))
+    context = {"lab": lab, "solutions": solutions}
     part = "#solution" if request.htmx else ""
     return render(request, f"labs/solution.html{part}", context)
 

@@ -41,10 +41,14 @@ hints:
   - Start with the schema, and run after each change. The grader tells you what it let through or refused.
   - In OpenAI's strict mode nothing may be left out of `required`. How else could the model say that there is no note?
   - |
-    Give `note` the type `["string", "null"]`. Force the tool with
-    `{"type": "function", "function": {"name": "book_return"}}`, and set `tool_choice` to `"auto"` after the first reply.
+    Give `note` the type `["string", "null"]`. Pass this choice with the first request only.
+
+    ```
+    # %% force
+    ```
 notes:
+  openai-chat: '`strict` goes inside `function`, and the schema must then list every property in `required`.'
   openai-responses: The declaration and the tool choice are flat, with no `function` wrapper.
-  anthropic: Strict mode allows optional properties, so `note` can simply be left out of `required`.
+  anthropic: '`strict` goes beside `input_schema`. Strict mode allows optional properties, so `note` can simply be left out of `required`.'
   gemini: There is no `strict` field. Force the tool with mode `ANY` and `allowedFunctionNames`.
   bedrock: '`strict` goes in the `toolSpec`, and the choice is `{"tool": {"name": "book_return"}}`.'

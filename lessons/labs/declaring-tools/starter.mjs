@@ -1,52 +1,44 @@
-// Lab 2: a strict tool, forced once. It runs, and fails the first check. The TODOs are yours.
-// It needs only Node 18 or newer, and speaks OpenAI Chat Completions.
+// Lab 2: a strict tool. It runs, but does not pass yet. The TODOs are yours.
+// It needs only Node 18 or newer.
 
-// The page sets LAB_URL, and a download has your address filled in.
-const BASE_URL = process.env.LAB_URL ?? "PASTE YOUR BASE URL HERE";
-const ENDPOINT = `${BASE_URL.replace(/\/v1$/, "")}/v1/chat/completions`;
+// %% set-up
 
-/** Send one request, and return the model's message. */
-async function complete(body) {
-  const response = await fetch(ENDPOINT, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ model: "mock", ...body }),
-  });
-  if (!response.ok) {
-    console.error(`HTTP ${response.status}: ${(await response.json()).error.message}`);
-    process.exit(1);
-  }
-  return (await response.json()).choices[0].message;
-}
+// %% send
+
+// %% request
+
+// %% user
+
+// %% read-reply
+
+// %% arguments
+
+// %% results
+
+// %% declare
 
 function bookReturn({ quantity }) {
   return { fee: 3 * quantity };
 }
 
-// TODO: finish the declaration, and make it strict.
-const TOOL = {
-  type: "function",
-  function: {
-    name: "book_return",
-    parameters: {
-      type: "object",
-      properties: { order_id: { type: "string" } },
-      required: ["order_id"],
-    },
-  },
+// TODO: finish the schema, describe the tool, and have declare() make it strict.
+const SCHEMA = {
+  type: "object",
+  properties: { order_id: { type: "string" } },
+  required: ["order_id"],
 };
+const TOOLS = [declare("book_return", "?", SCHEMA)];
 
-const messages = [{ role: "user", content: "I would like to send these mugs back." }];
-// TODO: force the tool, but not for ever.
-let toolChoice = "auto";
+const run = (call) => ({ call, text: JSON.stringify(bookReturn(argumentsOf(call))) });
+const messages = [user("I would like to send these mugs back.")];
+// TODO: pass a choice that forces the tool, but not for ever.
+let body = requestBody(messages, TOOLS);
 while (true) {
-  const message = await complete({ messages, tools: [TOOL], tool_choice: toolChoice });
-  messages.push(message);
-  if (!message.tool_calls?.length) break;
-  for (const call of message.tool_calls) {
-    const output = bookReturn(JSON.parse(call.function.arguments));
-    messages.push({ role: "tool", tool_call_id: call.id, content: JSON.stringify(output) });
+  const reply = readReply(await (await send(PATH, body)).json());
+  if (!reply.calls.length) {
+    console.log(reply.text);
+    break;
   }
+  messages.push(...reply.messages, ...resultMessages(reply.calls.map(run)));
+  body = requestBody(messages, TOOLS);
 }
-
-console.log(messages.at(-1).content);

@@ -32,13 +32,14 @@ checks:
     label: The loop carries on, and runs the call when it comes whole
     advice: A cut-off reply is not the end of the turn. Ask again, and treat the next reply like any other.
 hints:
-  - Print the raw events first. Only a call's first fragment has its id and name, so what do the others have?
-  - Keep a dictionary from `index` to the call so far. The stop reason comes in an event of its own, near the end.
+  - Print the raw events first. Where are a call's id and name, and what ties the rest of it to them?
+  - Keep a dictionary from each call's position to the call so far. The stop reason comes near the end.
   - |
-    When `finish_reason` is `"length"`, the simplest safe move is to append nothing and send the same
-    messages again. With a real model you would raise the token limit too.
+    When the stop reason says that the reply was cut off, the simplest safe move is to append nothing and send the
+    same messages again. With a real model you would raise the token limit too.
 notes:
-  openai-responses: Join fragments by `output_index`. A cut-off stream ends with `response.incomplete`.
-  anthropic: The SDK turns cut-off arguments into a tidy object. Only `stop_reason` gives them away.
-  gemini: Calls arrive whole, so there are no fragments to join, and in this lab the first cut-off call never arrives at all.
-  bedrock: The stream is in binary frames, which botocore's `converse_stream` reads. Join by `contentBlockIndex`.
+  openai-chat: Join fragments by `index`. A cut-off reply has the `finish_reason` `length`.
+  openai-responses: Join fragments by `output_index`, or read the last event, which repeats them. A cut-off stream ends with `response.incomplete`.
+  anthropic: Join fragments by `index`. The SDK turns cut-off arguments into a tidy object, and only the `stop_reason` `max_tokens` gives them away.
+  gemini: Calls arrive whole, so there are no fragments to join, and in this lab the first cut-off call never arrives at all. A cut-off reply has the `finishReason` `MAX_TOKENS`.
+  bedrock: The stream is in binary frames, which the starter reads for you, as botocore's `converse_stream` does. Join by `contentBlockIndex`. A cut-off reply has the `stopReason` `max_tokens`.

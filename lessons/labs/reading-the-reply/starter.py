@@ -1,74 +1,73 @@
-"""Lab 3: streamed calls. It runs, and fails the first check. The TODOs are yours.
+"""Lab 3: streamed calls. It runs, but does not pass yet. The TODOs are yours."""
 
-It needs only Python, and speaks OpenAI Chat Completions.
-"""
-
-import json
-import os
-import sys
-import urllib.error
-import urllib.request
-
-# The page sets LAB_URL, and a download has your address filled in.
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
-ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
+# %% set-up
 
 
-def chunks(**body):
-    """Send one request, and yield the first choice of each server-sent event."""
-    request = urllib.request.Request(
-        ENDPOINT,
-        data=json.dumps({"model": "mock", **body}).encode(),
-        headers={"Content-Type": "application/json"},
-    )
-    try:
-        with urllib.request.urlopen(request, timeout=30) as response:
-            for line in response:
-                if line.startswith(b"data: {"):
-                    yield from json.loads(line.removeprefix(b"data: "))["choices"][:1]
-    except urllib.error.HTTPError as error:
-        sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
+# %% send
 
 
-def declare(name, description, **properties):
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    function = {"name": name, "description": description, "parameters": parameters}
-    return {"type": "function", "function": function}
+# %% request
 
 
-def get_stock(sku):
-    return {"units": sum(int(character) for character in sku if character.isdigit())}
+# %% user
+
+
+# %% declare
+
+
+# %% read-reply
+
+
+# %% arguments
+
+
+# %% results
+
+
+# %% events
+
+
+# %% stream
+
+
+# %% object-of
+
+
+# %% get-stock
 
 
 def reorder(sku, quantity):
     return {"ordered": quantity}
 
 
+SKU, QUANTITY = {"type": "string"}, {"type": "integer"}
 FUNCTIONS = {"get_stock": get_stock, "reorder": reorder}
 TOOLS = [
-    declare("get_stock", "Units of one product on hand.", sku={"type": "string"}),
-    declare("reorder", "Order more units.", sku={"type": "string"}, quantity={"type": "integer"}),
+    declare("get_stock", "Units of one product on hand.", object_of(sku=SKU)),
+    declare("reorder", "Order more units.", object_of(sku=SKU, quantity=QUANTITY)),
 ]
 
 
-def read_reply(messages):
-    """Return the model's message, and the reason why it stopped."""
-    # TODO: ask for a stream, and put the message together from its fragments.
-    for choice in chunks(messages=messages, tools=TOOLS, stream=False):
-        print(choice)
+def run(call):
+    return call, json.dumps(FUNCTIONS[call["name"]](**arguments_of(call))), False
+
+
+def assemble(events):
+    """Return the body that the request would have got without a stream."""
+    # TODO: put the reply together from its fragments, for read_reply() to read.
+    for event in events:
+        print(event)
     sys.exit("The reply has not been put together yet.")
 
 
-messages = [{"role": "user", "content": "Check the stock, and reorder what we need."}]
-while True:
-    message, finish_reason = read_reply(messages)
+messages = [user("Check the stock, and reorder what we need.")]
+for _ in range(10):
+    body = request_body(messages, TOOLS)
+    # TODO: ask for a stream, with assemble(stream(body)).
+    reply = read_reply(json.load(send(PATH, body)))
     # TODO: are these calls safe to run?
-    messages.append(message)
-    if not message.get("tool_calls"):
+    if not reply["calls"]:
         break
-    for call in message["tool_calls"]:
-        function = call["function"]
-        output = FUNCTIONS[function["name"]](**json.loads(function["arguments"]))
-        messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(output)})
+    messages += reply["messages"] + result_messages(map(run, reply["calls"]))
 
-print(message["content"])
+print(reply["text"])

@@ -29,15 +29,24 @@ checks:
     rules: [result-wrong-type, wrong-result-shape]
 hints:
   - |
-    Start with the declaration. In Chat Completions, `TOOLS` holds one `{"type": "function", "function": {…}}`, and
-    the inner object has a `name`, a `description` and `parameters`, which is a JSON Schema:
-    `{"type": "object", "properties": {"sku": {"type": "string"}}, "required": ["sku"]}`.
-  - There are two requests. The second is the first with two more messages at the end.
-  - One of those messages is the model's own, exactly as you received it. The other is yours, and holds the result.
+    Start with the declaration: a name, a description and a JSON Schema, which here is
+    `{"type": "object", "properties": {"sku": {"type": "string"}}, "required": ["sku"]}`. Your dialect wraps them like this.
+
+    ```
+    # %% declare
+    ```
+  - There are two requests. The second is the first with more at the end.
+  - First comes the model's own message, exactly as you received it. Then comes yours, which holds the result.
   - |
-    In Chat Completions, `arguments` is a JSON string, so parse it. Your message is
-    `{"role": "tool", "tool_call_id": call["id"], "content": json.dumps(output)}`.
+    These read a call's arguments, and make the messages that answer it.
+
+    ```
+    # %% arguments
+
+    # %% results
+    ```
 notes:
+  openai-chat: The call's `arguments` are a JSON string. The result is a message with the role `tool`.
   openai-responses: Quote the call's `call_id`, not its `id`. You may use `previous_response_id` in place of the history.
   anthropic: The result is a `tool_result` block in a `user` message.
   gemini: The call has an `id` here, so echo it in the `functionResponse`, whose `response` must be an object.

@@ -1,59 +1,42 @@
-"""Lab 1: one round trip. One way to pass.
+"""Lab 1: one round trip. One way to pass."""
 
-It needs only Python, and speaks OpenAI Chat Completions.
-"""
-
-import json
-import os
-import sys
-import urllib.error
-import urllib.request
-
-# The page sets LAB_URL, and a download has your address filled in.
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
-ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
+# %% set-up
 
 
-def complete(**body):
-    """Send one request, and return the model's message."""
-    request = urllib.request.Request(
-        ENDPOINT,
-        data=json.dumps({"model": "mock", **body}).encode(),
-        headers={"Content-Type": "application/json"},
-    )
-    try:
-        with urllib.request.urlopen(request, timeout=30) as response:
-            return json.load(response)["choices"][0]["message"]
-    except urllib.error.HTTPError as error:
-        sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
+# %% send
 
 
-def get_stock(sku):
-    return {"units": sum(int(character) for character in sku if character.isdigit())}
+# %% request
 
 
-TOOLS = [
-    {
-        "type": "function",
-        "function": {
-            "name": "get_stock",
-            "description": "Units of one product on hand.",
-            "parameters": {
-                "type": "object",
-                "properties": {"sku": {"type": "string"}},
-                "required": ["sku"],
-            },
-        },
-    }
-]
+# %% user
 
-messages = [{"role": "user", "content": "Is the kettle in stock?"}]
-message = complete(messages=messages, tools=TOOLS)
+
+# %% declare
+
+
+# %% read-reply
+
+
+# %% arguments
+
+
+# %% results
+
+
+# %% get-stock
+
+
+SCHEMA = {"type": "object", "properties": {"sku": {"type": "string"}}, "required": ["sku"]}
+TOOLS = [declare("get_stock", "Units of one product on hand.", SCHEMA)]
+
+messages = [user("Is the kettle in stock?")]
+reply = read_reply(json.load(send(PATH, request_body(messages, TOOLS))))
 
 # The API remembers nothing, so the model's own message goes back too.
-messages.append(message)
-for call in message["tool_calls"]:
-    output = get_stock(**json.loads(call["function"]["arguments"]))
-    messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(output)})
+messages += reply["messages"]
+messages += result_messages(
+    (call, json.dumps(get_stock(**arguments_of(call))), False) for call in reply["calls"]
+)
 
-print(complete(messages=messages, tools=TOOLS)["content"])
+print(read_reply(json.load(send(PATH, request_body(messages, TOOLS))))["text"])

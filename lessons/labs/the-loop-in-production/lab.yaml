@@ -37,10 +37,14 @@ hints:
   - Think of the transcript as a list of groups, each one a reply with all its results. A group stays or goes whole.
   - Trim and retry in one place, around the request, so that the loop itself only has to count steps.
   - |
-    While the request is too long, delete the oldest assistant message and the `tool` messages after it.
-    On the request after the tenth step, send `tool_choice="none"`.
+    While the request is too long, delete the oldest reply that made calls, with its results. After the tenth step, send this.
+
+    ```
+    # %% closing
+    ```
 notes:
+  openai-chat: The tool choice `none` switches tools off.
   openai-responses: History behind `previous_response_id` counts towards the limit, so send your own.
-  anthropic: The SDK waits out a 429 by itself.
+  anthropic: The tool choice `{"type":"none"}` switches tools off. The SDK waits out a 429 by itself.
   gemini: Mode `NONE` switches tools off. The contents must still open with a user turn.
   bedrock: Tools cannot be switched off, so add a text block after the last result (some real models refuse one there). botocore's own retries ignore `Retry-After`; turn them off.

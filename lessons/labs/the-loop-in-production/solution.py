@@ -1,46 +1,31 @@
-"""Lab 5: a loop that lasts. One way to pass.
+"""Lab 5: a loop that lasts. One way to pass."""
 
-It needs only Python, and speaks OpenAI Chat Completions.
-"""
-
-import json
-import os
-import sys
 import time
-import urllib.error
-import urllib.request
-
-# The page sets LAB_URL, and a download has your address filled in.
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
-ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
-CONTEXT_TOKENS = 1500
-STEP_BUDGET = 10
-RETRIES = 3
+# %% set-up
 
 
-def complete(**body):
-    """Send one request, waiting out any 429, and return the model's message."""
-    request = urllib.request.Request(
-        ENDPOINT,
-        data=json.dumps({"model": "mock", **body}).encode(),
-        headers={"Content-Type": "application/json"},
-    )
-    tries_left = RETRIES
-    while True:
-        try:
-            with urllib.request.urlopen(request, timeout=30) as response:
-                return json.load(response)["choices"][0]["message"]
-        except urllib.error.HTTPError as error:
-            if error.code != 429 or not tries_left:
-                sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
-            tries_left -= 1
-            time.sleep(float(error.headers.get("Retry-After", 1)))
+# %% request
 
 
-def declare(name, description, **properties):
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    function = {"name": name, "description": description, "parameters": parameters}
-    return {"type": "function", "function": function}
+# %% user
+
+
+# %% declare
+
+
+# %% read-reply
+
+
+# %% arguments
+
+
+# %% results
+
+
+# %% closing
+
+
+# %% object-of
 
 
 def get_history(order_id):
@@ -51,40 +36,60 @@ def track_shipment(tracking_number):
     return "in transit"
 
 
+TEXT = {"type": "string"}
 FUNCTIONS = {"get_history": get_history, "track_shipment": track_shipment}
 TOOLS = [
-    declare("get_history", "Every scan of an order.", order_id={"type": "string"}),
-    declare("track_shipment", "Where a parcel is now.", tracking_number={"type": "string"}),
+    declare("get_history", "Every scan of an order.", object_of(order_id=TEXT)),
+    declare("track_shipment", "Where a parcel is now.", object_of(tracking_number=TEXT)),
 ]
 
 
-def result_of(call):
-    output = FUNCTIONS[call["function"]["name"]](**json.loads(call["function"]["arguments"]))
-    return {"role": "tool", "tool_call_id": call["id"], "content": output}
+def run(call):
+    return call, FUNCTIONS[call["name"]](**arguments_of(call)), False
 
 
-def trim(messages):
+def send(path, body, retries=3):
+    """Send one request, waiting out any 429, and return the open response."""
+    headers = {"Content-Type": "application/json"}
+    request = urllib.request.Request(BASE_URL + path, json.dumps(body).encode(), headers)
+    try:
+        return urllib.request.urlopen(request, timeout=30)
+    except urllib.error.HTTPError as error:
+        if error.code == 429 and retries:
+            time.sleep(float(error.headers.get("Retry-After", 1)))
+            return send(path, body, retries - 1)
+        problem = json.load(error)
+        sys.exit(f"HTTP {error.code}: {problem.get('error', problem)['message']}")
+
+
+CONTEXT_TOKENS = 1500
+STEP_BUDGET = 10
+
+
+def trim(groups):
     """Drop the oldest replies, each with its results, until the rest fits."""
-    while len(json.dumps([messages, TOOLS])) / 4 > CONTEXT_TOKENS:
-        calling = [index for index, message in enumerate(messages) if message.get("tool_calls")]
-        if len(calling) < 2:
+    while len(json.dumps([groups, TOOLS])) / 4 > CONTEXT_TOKENS:
+        steps = [group for group in groups if group["is_step"]]
+        if len(steps) < 2:
             return  # The newest results are the ones that the model is waiting for.
-        start = calling[0]
-        del messages[start : start + 1 + len(messages[start]["tool_calls"])]
+        groups.remove(steps[0])
 
 
-def take_turn(messages, question):
-    messages.append({"role": "user", "content": question})
+def take_turn(groups, question):
+    """A group is a question, an answer, or a step: a reply with the results of its calls."""
+    groups.append({"is_step": False, "messages": [user(question)]})
     for step in range(STEP_BUDGET + 1):
-        trim(messages)
+        trim(groups)
+        messages = [message for group in groups for message in group["messages"]]
         # With the budget spent, the model has to answer from what it has.
-        tool_choice = "auto" if step < STEP_BUDGET else "none"
-        message = complete(messages=messages, tools=TOOLS, tool_choice=tool_choice)
-        messages.append(message)
-        if not message.get("tool_calls"):
+        build = request_body if step < STEP_BUDGET else closing_body
+        reply = read_reply(json.load(send(PATH, build(messages, TOOLS))))
+        if not reply["calls"]:
+            groups.append({"is_step": False, "messages": reply["messages"]})
             break
-        messages += [result_of(call) for call in message["tool_calls"]]
-    return message["content"]
+        results = result_messages(map(run, reply["calls"]))
+        groups.append({"is_step": True, "messages": reply["messages"] + results})
+    return reply["text"]
 
 
 history = []

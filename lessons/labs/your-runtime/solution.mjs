@@ -1,53 +1,45 @@
 // Lab 4: the three gates. One way to pass.
-// It needs only Node 18 or newer, and speaks OpenAI Chat Completions.
+// It needs only Node 18 or newer.
 
-// The page sets LAB_URL, and a download has your address filled in.
-const BASE_URL = process.env.LAB_URL ?? "PASTE YOUR BASE URL HERE";
-const ENDPOINT = `${BASE_URL.replace(/\/v1$/, "")}/v1/chat/completions`;
+// %% set-up
 
-/** Send one request, and return the model's message. */
-async function complete(body) {
-  const response = await fetch(ENDPOINT, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ model: "mock", ...body }),
-  });
-  if (!response.ok) {
-    console.error(`HTTP ${response.status}: ${(await response.json()).error.message}`);
-    process.exit(1);
-  }
-  return (await response.json()).choices[0].message;
-}
+// %% send
 
-function declare(name, description, properties) {
-  const parameters = { type: "object", properties, required: Object.keys(properties) };
-  return { type: "function", function: { name, description, parameters } };
-}
+// %% request
 
-function getStock({ sku }) {
-  return { units: (sku.match(/\d/g) ?? []).reduce((sum, digit) => sum + Number(digit), 0) };
-}
+// %% user
 
-function refundOrder({ amount }) {
-  return { refunded: amount };
-}
+// %% declare
 
-const FUNCTIONS = { get_stock: getStock, refund_order: refundOrder };
-const TOOLS = [
-  declare("get_stock", "Units of one product on hand.", { sku: { type: "string" } }),
-  declare("refund_order", "Refund part of an order.", {
+// %% read-reply
+
+// %% arguments
+
+// %% results
+
+// %% object-of
+
+// %% get-stock
+
+const FUNCTIONS = { get_stock: getStock, refund_order: ({ amount }) => ({ refunded: amount }) };
+const SCHEMAS = {
+  get_stock: objectOf({ sku: { type: "string" } }),
+  refund_order: objectOf({
     order_id: { type: "string" },
     amount: { type: "number", exclusiveMinimum: 0 },
   }),
+};
+const TOOLS = [
+  declare("get_stock", "Units of one product on hand.", SCHEMAS.get_stock),
+  declare("refund_order", "Refund part of an order.", SCHEMAS.refund_order),
 ];
-const SCHEMAS = new Map(TOOLS.map((tool) => [tool.function.name, tool.function.parameters]));
 
 /** A failure whose message is written for the model. */
 class Refusal extends Error {}
 
-function parse(text) {
+function parse(call) {
   try {
-    return JSON.parse(text);
+    return argumentsOf(call);
   } catch (error) {
     throw new Refusal(`the arguments are not valid JSON (${error.message}). Send them again.`);
   }
@@ -55,7 +47,7 @@ function parse(text) {
 
 /** Enough for these two tools. In a real runtime, use Zod or Ajv. */
 function validate(name, args) {
-  const { properties, required } = SCHEMAS.get(name);
+  const { properties, required } = SCHEMAS[name];
   if (Object.keys(args ?? {}).sort().join() !== [...required].sort().join()) {
     throw new Refusal(`${name} takes exactly these arguments: ${required.join(", ")}.`);
   }
@@ -74,33 +66,36 @@ function authorize(name, args) {
   }
 }
 
-function run({ function: { name, arguments: text } }) {
-  if (!SCHEMAS.has(name)) {
-    const known = [...SCHEMAS.keys()].join(", ");
+function run(call) {
+  const { name } = call;
+  if (!Object.hasOwn(SCHEMAS, name)) {
+    const known = Object.keys(SCHEMAS).join(", ");
     throw new Refusal(`there is no tool named ${name}. Use one of: ${known}.`);
   }
-  const args = parse(text);
+  const args = parse(call);
   validate(name, args);
   authorize(name, args);
   return JSON.stringify(FUNCTIONS[name](args));
 }
 
-const messages = [{ role: "user", content: "My kettle arrived broken. Can you help?" }];
-for (let step = 0; step < 10; step++) {
-  const message = await complete({ messages, tools: TOOLS });
-  messages.push(message);
-  if (!message.tool_calls?.length) break;
-  for (const call of message.tool_calls) {
-    let content;
+const messages = [user("My kettle arrived broken. Can you help?")];
+for (let step = 0; step < 12; step++) {
+  const reply = readReply(await (await send(PATH, requestBody(messages, TOOLS))).json());
+  // Some providers withhold a broken call. Keep nothing, and ask again.
+  if (!reply.calls.length && !reply.text) continue;
+  if (!reply.calls.length) {
+    console.log(reply.text);
+    break;
+  }
+  const results = [];
+  for (const call of reply.calls) {
     try {
-      content = run(call);
+      results.push({ call, text: run(call) });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Every call gets a result. An error that the model can read is what allows a retry.
-      content = `Error: ${error.message}`;
+      results.push({ call, text: `Error: ${error.message}`, isError: true });
     }
-    messages.push({ role: "tool", tool_call_id: call.id, content });
   }
+  messages.push(...reply.messages, ...resultMessages(results));
 }
-
-console.log(messages.at(-1).content);

@@ -1,41 +1,33 @@
-"""Lab 4: the three gates. One way to pass.
+"""Lab 4: the three gates. One way to pass."""
 
-It needs only Python, and speaks OpenAI Chat Completions.
-"""
-
-import json
-import os
-import sys
-import urllib.error
-import urllib.request
-
-# The page sets LAB_URL, and a download has your address filled in.
-BASE_URL = os.environ.get("LAB_URL", "PASTE YOUR BASE URL HERE")
-ENDPOINT = BASE_URL.removesuffix("/v1") + "/v1/chat/completions"
+# %% set-up
 
 
-def complete(**body):
-    """Send one request, and return the model's message."""
-    request = urllib.request.Request(
-        ENDPOINT,
-        data=json.dumps({"model": "mock", **body}).encode(),
-        headers={"Content-Type": "application/json"},
-    )
-    try:
-        with urllib.request.urlopen(request, timeout=30) as response:
-            return json.load(response)["choices"][0]["message"]
-    except urllib.error.HTTPError as error:
-        sys.exit(f"HTTP {error.code}: {json.load(error)['error']['message']}")
+# %% send
 
 
-def declare(name, description, **properties):
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    function = {"name": name, "description": description, "parameters": parameters}
-    return {"type": "function", "function": function}
+# %% request
 
 
-def get_stock(sku):
-    return {"units": sum(int(character) for character in sku if character.isdigit())}
+# %% user
+
+
+# %% declare
+
+
+# %% read-reply
+
+
+# %% arguments
+
+
+# %% results
+
+
+# %% object-of
+
+
+# %% get-stock
 
 
 def refund_order(order_id, amount):
@@ -43,21 +35,21 @@ def refund_order(order_id, amount):
 
 
 FUNCTIONS = {"get_stock": get_stock, "refund_order": refund_order}
-TOOLS = [
-    declare("get_stock", "Units of one product on hand.", sku={"type": "string"}),
-    declare(
-        "refund_order",
-        "Refund part of an order.",
-        order_id={"type": "string"},
-        amount={"type": "number", "exclusiveMinimum": 0},
+SCHEMAS = {
+    "get_stock": object_of(sku={"type": "string"}),
+    "refund_order": object_of(
+        order_id={"type": "string"}, amount={"type": "number", "exclusiveMinimum": 0}
     ),
+}
+TOOLS = [
+    declare("get_stock", "Units of one product on hand.", SCHEMAS["get_stock"]),
+    declare("refund_order", "Refund part of an order.", SCHEMAS["refund_order"]),
 ]
-SCHEMAS = {tool["function"]["name"]: tool["function"]["parameters"] for tool in TOOLS}
 
 
-def parse(text):
+def parse(call):
     try:
-        args = json.loads(text)
+        args = arguments_of(call)
     except ValueError as error:
         raise ValueError(f"the arguments are not valid JSON ({error}). Send them again.") from None
     if not isinstance(args, dict):
@@ -84,27 +76,29 @@ def authorize(name, args):
 
 
 def run(call):
-    name = call["function"]["name"]
+    name = call["name"]
     if name not in FUNCTIONS:
         raise ValueError(f"there is no tool named {name}. Use one of: {', '.join(FUNCTIONS)}.")
-    args = parse(call["function"]["arguments"])
+    args = parse(call)
     validate(name, args)
     authorize(name, args)
     return json.dumps(FUNCTIONS[name](**args))
 
 
-messages = [{"role": "user", "content": "My kettle arrived broken. Can you help?"}]
-for _ in range(10):
-    message = complete(messages=messages, tools=TOOLS)
-    messages.append(message)
-    if not message.get("tool_calls"):
+messages = [user("My kettle arrived broken. Can you help?")]
+for _ in range(12):
+    reply = read_reply(json.load(send(PATH, request_body(messages, TOOLS))))
+    if not reply["calls"] and not reply["text"]:
+        continue  # Some providers withhold a broken call. Keep nothing, and ask again.
+    if not reply["calls"]:
         break
-    for call in message["tool_calls"]:
+    results = []
+    for call in reply["calls"]:
         try:
-            content = run(call)
+            results.append((call, run(call), False))
         except ValueError as error:
             # Every call gets a result. An error that the model can read is what allows a retry.
-            content = f"Error: {error}"
-        messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
+            results.append((call, f"Error: {error}", True))
+    messages += reply["messages"] + result_messages(results)
 
-print(message["content"])
+print(reply["text"])

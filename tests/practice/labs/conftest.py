@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -18,7 +19,9 @@ class Visitor:
         self.client, self.slug, self.page = client, slug, f"/labs/{slug}/"
         client.get(self.page)
         client.post(f"{self.page}start/", headers={"X-CSRFToken": client.cookies["csrftoken"]})
-        self.base_url = re.search(r'id="base-url" value="(.+?)/v1"', client.get(self.page).text)[1]
+        self.base_url = re.search(
+            r'id="base-url" value="(.+?)(?:/v1)?"', client.get(self.page).text
+        )[1]
 
     def states(self):
         found = re.findall(r'<li class="check (\w+)"', self.client.get(self.page).text)
@@ -31,12 +34,15 @@ class Visitor:
         is_recorded = "Passed</span>" in self.client.get("/labs/").text
         return is_recorded and set(self.states().values()) <= {"passed", "skipped"}
 
-    def run_download(self, name, folder, **variables):
-        file = folder / f"{name}.py"
-        file.write_bytes(self.client.get(f"{self.page}{name}.py").content)
+    def run_download(self, name, folder, dialect="openai-chat", **variables):
+        file = folder / name
+        file.write_bytes(self.client.get(f"{self.page}{name}", params={"dialect": dialect}).content)
         env = {key: value for key, value in os.environ.items() if key != "LAB_URL"} | variables
         # Without site-packages, to prove that it needs only Python.
-        return subprocess.run([sys.executable, "-S", file], capture_output=True, text=True, env=env)
+        command = [sys.executable, "-S"] if file.suffix == ".py" else ["node"]
+        if not shutil.which(command[0]):
+            pytest.skip("Node is not installed")
+        return subprocess.run([*command, file], capture_output=True, text=True, env=env)
 
     def run(self, dialect, flaw=None):
         return PROGRAMS[self.slug](Program(self.base_url, DIALECTS[dialect], flaw))

@@ -1,7 +1,6 @@
 """Real programs against a real server, read off the page as a learner would."""
 
-import shutil
-import subprocess
+from itertools import product
 
 import anthropic
 import openai
@@ -9,30 +8,38 @@ import pytest
 from google import genai
 
 from courseapp.engine.providers import DIALECTS
-from courseapp.practice.labs.content import load_labs
+from courseapp.practice.labs.content import LANGUAGES, load_labs
 from tests.engine.mock.toolbox import S, obj
 from tests.practice.labs.programs import RefusedError, stock
 
 LABS = load_labs()
 CHECKS = [(lab.slug, check.id) for lab in LABS.values() for check in lab.checks]
 every_lab = pytest.mark.parametrize("slug", LABS)
+every_version = pytest.mark.parametrize(("dialect", "suffix"), list(product(DIALECTS, LANGUAGES)))
 
 
 @every_lab
-def test_the_solution_passes(visit, slug, tmp_path):
+@every_version
+def test_the_solution_passes(visit, slug, dialect, suffix, tmp_path):
     visitor = visit(slug)
-    run = visitor.run_download("solution", tmp_path)
+    run = visitor.run_download(f"solution.{suffix}", tmp_path, dialect)
     assert (run.returncode, run.stderr) == (0, "")
     assert "You have passed" in run.stdout
     assert visitor.has_passed()
+    path = DIALECTS[dialect].url_path("mock", stream=LABS[slug].streamed).removesuffix("?alt=sse")
+    assert path.rpartition("/")[2] in visitor.client.get(f"{visitor.page}live/").text
 
 
 @every_lab
-def test_the_starter_runs_and_fails_the_first_check(visit, slug, tmp_path):
-    visitor = visit(slug)
-    run = visitor.run_download("starter", tmp_path)
-    assert run.stderr.startswith("HTTP 400: ")
-    assert visitor.failed() == [LABS[slug].checks[0].id]
+@every_version
+def test_the_starter_runs_and_stops_at_the_first_check(visit, slug, dialect, suffix, tmp_path):
+    visitor, first = visit(slug), LABS[slug].checks[0].id
+    run = visitor.run_download(f"starter.{suffix}", tmp_path, dialect)
+    if applies(first, dialect):
+        assert run.stderr.startswith("HTTP 400: ")
+        assert visitor.failed() == [first]
+    else:
+        assert (run.stderr, visitor.states()[first]) == ("", "waiting")
 
 
 @every_lab
@@ -65,15 +72,6 @@ def test_a_typical_mistake_fails_at_its_check(visit, slug, check, dialect):
         visitor.run(dialect, flaw=check)
     assert visitor.failed() == [check]
     assert not visitor.has_passed()
-
-
-@every_lab
-@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
-def test_the_javascript_solution_passes_in_node(visit, slug, tmp_path):
-    visitor, file = visit(slug), tmp_path / "solution.mjs"
-    file.write_bytes(visitor.client.get(f"{visitor.page}{file.name}").content)
-    subprocess.run(["node", file], check=True, capture_output=True)
-    assert visitor.has_passed()
 
 
 def test_a_providers_own_refusal_is_passed_on_and_fails_the_check_that_it_concerns(visit):
@@ -144,7 +142,7 @@ def test_googles_sdk_can_pass_with_a_model_that_signs_its_calls(visit):
 @every_lab
 def test_a_starter_takes_the_url_as_the_page_shows_it(visit, slug, tmp_path):
     visitor = visit(slug)
-    run = visitor.run_download("starter", tmp_path, LAB_URL=f"{visitor.base_url}/v1")
+    run = visitor.run_download("starter.py", tmp_path, LAB_URL=f"{visitor.base_url}/v1")
     assert "HTTP 400: " in run.stderr
 
 
@@ -157,7 +155,7 @@ def test_the_traffic_draws_each_message_once(visit, dialect):
 
 def test_the_models_own_broken_call_is_not_marked_as_the_learners_fault(visit, tmp_path):
     visitor = visit("your-runtime")
-    visitor.run_download("starter", tmp_path)
+    visitor.run_download("starter.py", tmp_path)
     page = visitor.client.get(visitor.page).text
     assert "has no result anywhere" in page
     assert "do not parse as exactly" not in page
