@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from typing import Any
 
 from pydantic_core import to_json
@@ -31,14 +32,16 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
     i = j = 0
     while i < len(old) or j < len(new):
         a, b = old[i : i + _WINDOW], new[j : j + _WINDOW]
-        if a == b:
-            step = len(a) - _CONTEXT if len(a) == _WINDOW else len(a)
-            i, j = i + step, j + step
+        shared = sum(takewhile(bool, map(eq, a, b)))
+        if shared == len(a) == len(b) < _WINDOW:
+            return
+        if shared > _CONTEXT:
+            i, j = i + shared - _CONTEXT, j + shared - _CONTEXT
             continue
         groups = list(SequenceMatcher(None, a, b).get_grouped_opcodes(_CONTEXT))
-        if len(groups) > 1 and _WINDOW in (len(a), len(b)):
-            # The window's edge cuts the last group, which the next window sees whole.
-            groups.pop()
+        if _WINDOW in (len(a), len(b)):
+            # The window's edge cuts the last change short, so the next window takes it.
+            groups = groups[:-1] or [groups[0][: len(groups[0]) // 2 + 1]]
         for group in groups:
             (_, a_start, _, b_start, _), (_, _, a_end, _, b_end) = group[0], group[-1]
             yield f"@@ -{i + a_start + 1},{a_end - a_start} +{j + b_start + 1},{b_end - b_start} @@"
