@@ -1,10 +1,13 @@
 """One tool call that is waiting for a decision."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool
+from pydantic_core import to_jsonable_python
 
 from courseapp.tool_calling import arguments
 from courseapp.tool_calling.arguments import ToolInput
@@ -18,6 +21,17 @@ class PendingCall:
     """As it arrived, injected arguments included."""
     args: dict[str, Any]
     """What the reviewer is shown."""
+
+    @classmethod
+    def validated(cls, tool: BaseTool, call_id: str | None, tool_input: ToolInput) -> "PendingCall":
+        return cls(tool, call_id, tool_input, arguments.validated(tool, tool_input, call_id))
+
+    @property
+    def fingerprint(self) -> str:
+        """Identify the call by what was sent, since a default may differ each time."""
+        sent = arguments.visible(self.tool, arguments.as_dict(self.tool, self.tool_input))
+        plain = to_jsonable_python([self.id, self.tool.name, sent], fallback=_type_name)
+        return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:32]
 
     @property
     def injected(self) -> dict[str, Any]:
@@ -40,3 +54,8 @@ class PendingCall:
         if self.id is None:
             return text
         return ToolMessage(text, tool_call_id=self.id, name=self.tool.name, status="error")
+
+
+def _type_name(value: object) -> str:
+    # Not its repr, which may hold an address.
+    return type(value).__name__

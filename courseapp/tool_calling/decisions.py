@@ -1,4 +1,4 @@
-"""The default handler: pause the graph, then act on the reviewer's decision."""
+"""What the reviewer is shown, and what each of their decisions means."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,13 +25,23 @@ class Skip:
     result: Any
 
 
-def review(call: PendingCall) -> Run | Skip:
-    """Ask for a decision and read it.
+def request_for(call: PendingCall, remark: str = "") -> dict[str, Any]:
+    """Build the interrupt's payload. It is checkpointed, so it holds plain data only."""
+    name = call.tool.name
+    return {
+        "action_request": {"action": name, "args": to_jsonable_python(call.args, fallback=str)},
+        "config": {"allow_accept": True, "allow_edit": True, "allow_respond": True},
+        "description": f"Please review tool call: {name}{remark}",
+    }
+
+
+def read(call: PendingCall, resumed: Any) -> Run | Skip:
+    """Read the decision in a resume value.
 
     A decision that cannot be used becomes an error result. LangGraph replays a resume value on
     every retry, so raising would leave the thread stuck on it, with its call unanswered.
     """
-    decision = _only(_interrupt(call))
+    decision = _only(resumed)
     # Each second spelling is that of LangChain's HumanInTheLoopMiddleware.
     match decision:
         case {"type": "accept" | "approve"}:
@@ -62,30 +72,6 @@ def _only(resumed: Any) -> Any:
         case [decision] | {"decisions": [decision]}:
             return decision
     return resumed
-
-
-def _interrupt(call: PendingCall) -> Any:
-    # Imported here so that reading messages, or using a custom handler, does not load LangGraph.
-    from langgraph.types import interrupt
-
-    name = call.tool.name
-    request = {
-        "action_request": {
-            "action": name,
-            # The request is checkpointed and sent to front ends, so it holds plain data only.
-            "args": to_jsonable_python(call.args, fallback=str),
-        },
-        "config": {"allow_accept": True, "allow_edit": True, "allow_respond": True},
-        "description": f"Please review tool call: {name}",
-    }
-    try:
-        return interrupt(request)
-    except KeyError:
-        # interrupt() looks up the running graph's state in the config, and there is none.
-        raise RuntimeError(
-            f"Reviewing {name} with the default handler needs a LangGraph graph with a "
-            "checkpointer. Call the tool from such a graph, or pass a custom handler."
-        ) from None
 
 
 def _edit(call: PendingCall, name: object, args: dict[str, Any]) -> Run | Skip:

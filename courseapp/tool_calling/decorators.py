@@ -16,17 +16,17 @@ Decorator = Callable[[Reviewable], BaseTool]
 
 @overload
 def human_in_the_loop(
-    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
+    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = True
 ) -> BaseTool: ...
 @overload
 def human_in_the_loop(
-    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
+    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = True
 ) -> Decorator: ...
 def human_in_the_loop(
     func: Reviewable | None = None,
     *,
     handler: HumanInterruptHandler | None = None,
-    report_edits: bool = False,
+    report_edits: bool = True,
 ) -> BaseTool | Decorator:
     """Make a tool that waits for a person's decision before it runs.
 
@@ -46,13 +46,15 @@ def human_in_the_loop(
     `edited_action`, and `respond` or `reject` with a `message`. Any other decision, or an edit
     that is not valid, gives an error result and runs nothing.
 
-    The model cannot see an edit, and will report the arguments that it sent. With
-    `report_edits=True` the result opens with a line that gives the ones that ran.
+    Several guarded calls in one task are reviewed one at a time. A decision reaches only the call
+    that was shown, and a call runs at most once for each approval.
+
+    The model cannot see an edit, so the result opens with a line that gives the arguments that
+    ran. `report_edits=False` leaves it out, for a program that parses results.
 
     A custom `handler` takes `InterruptParams`, and what it returns is the tool's result.
 
-    Raises `TypeError` for an async function, tool or handler (use `human_in_the_loop_async`), and
-    for `report_edits` beside a custom handler, which writes its own result.
+    Raises `TypeError` for an async function, tool or handler (use `human_in_the_loop_async`).
     """
     if _is_async(handler):
         raise TypeError("The handler is async: use human_in_the_loop_async.")
@@ -66,17 +68,17 @@ def human_in_the_loop(
 
 @overload
 def human_in_the_loop_async(
-    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
+    func: Reviewable, *, handler: HumanInterruptHandler | None = None, report_edits: bool = True
 ) -> BaseTool: ...
 @overload
 def human_in_the_loop_async(
-    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = False
+    func: None = None, *, handler: HumanInterruptHandler | None = None, report_edits: bool = True
 ) -> Decorator: ...
 def human_in_the_loop_async(
     func: Reviewable | None = None,
     *,
     handler: HumanInterruptHandler | None = None,
-    report_edits: bool = False,
+    report_edits: bool = True,
 ) -> BaseTool | Decorator:
     """The same as `human_in_the_loop`, for a tool that is called with `ainvoke`.
 

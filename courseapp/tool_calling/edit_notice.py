@@ -21,7 +21,7 @@ def with_notice(result: Any, notice: str, call_id: str | None) -> Any:
         case ToolMessage():
             return _noticed(result, notice, call_id)
         case [ToolOutputMixin(), *_]:
-            return [with_notice(each, notice, call_id) for each in result]
+            return [with_notice(output, notice, call_id) for output in result]
         # LangGraph's `Command`, which carries the result among its updates.
         case ToolOutputMixin() if isinstance(update := getattr(result, "update", None), dict):
             update = {key: _noticed(value, notice, call_id) for key, value in update.items()}
@@ -34,7 +34,7 @@ def with_notice(result: Any, notice: str, call_id: str | None) -> Any:
 
 def _noticed(value: Any, notice: str, call_id: str | None) -> Any:
     if isinstance(value, list):
-        return [_noticed(each, notice, call_id) for each in value]
+        return [_noticed(item, notice, call_id) for item in value]
     if not isinstance(value, ToolMessage) or call_id not in (None, value.tool_call_id):
         return value
     if isinstance(value.content, str):

@@ -15,7 +15,7 @@ _MIRRORED = BaseTool.model_fields.keys() - {"callbacks", "verbose"}
 
 class ToolProxy(BaseTool):
     wrapped: BaseTool
-    func: Callable[..., Any] | None = None
+    func: Callable[..., Any]
     """ToolNode reads a tool's function to learn what to inject. This one has its signature only."""
 
     @classmethod
@@ -35,13 +35,9 @@ class ToolProxy(BaseTool):
         return self.wrapped._injected_args_keys
 
 
-def _signature_only(tool: BaseTool) -> Callable[..., Any] | None:
-    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
-    if function is None:
-        return None
-
-    @functools.wraps(function)
+def _signature_only(tool: BaseTool) -> Callable[..., Any]:
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError(f"{tool.name} is under review: call it with invoke() or ainvoke().")
 
-    return refuse
+    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+    return functools.wraps(function)(refuse) if function else refuse

@@ -44,7 +44,7 @@ class Harness:
         return self.invoke(self.graph, Command(resume=decision))["messages"][-1]
 
     def decide(self, target, args, decision):
-        self.pause(self.decorate(target), args)
+        self.pause(self.decorate(target, report_edits=False), args)
         return self.resume(decision)
 
     def handle(self, target, args, handler):

@@ -138,7 +138,7 @@ NOTICE = (
 
 
 def after_edit(harness, target, args=None):
-    harness.pause(harness.decorate(report_edits=True)(target), ORDER)
+    harness.pause(harness.decorate(target), ORDER)
     return harness.resume({"type": "edit", "args": args or {"order_id": "B2"}})
 
 
@@ -171,6 +171,8 @@ def test_an_edit_is_reported_inside_a_command_and_without_injected_arguments(har
     assert after_edit(harness, refund).content == f"{NOTICE}\ndone"
 
 
-def test_edits_cannot_be_reported_for_a_custom_handler(harness, refund):
-    with pytest.raises(TypeError, match="default handler"):
-        harness.decorate(refund, handler=print, report_edits=True)
+def test_a_program_that_parses_results_can_turn_the_report_off(harness, refund):
+    harness.pause(harness.decorate(report_edits=False)(refund), ORDER)
+    assert (
+        harness.resume({"type": "edit", "args": {"order_id": "B2"}}).content == "refunded 10 on B2"
+    )

@@ -47,7 +47,7 @@ def test_a_handler_may_call_interrupt_itself(harness, refund):
 
 
 def test_two_reviews_can_be_stacked(harness, refund):
-    harness.pause(harness.decorate(harness.decorate(refund)), ORDER)
+    harness.pause(harness.decorate(harness.decorate(refund), report_edits=False), ORDER)
     harness.resume({"type": "edit", "args": ORDER | {"amount": 5}})
     assert harness.resume({"type": "accept"}).content == "refunded 5 on A1"
 

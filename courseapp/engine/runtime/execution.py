@@ -54,7 +54,7 @@ def approve_small_refunds(params: InterruptParams) -> Any:
     tool, args = params["tool"], params["tool_call_args"]
     if args.get("amount") is not None and args["amount"] <= SMALL_REFUND:
         return tool.invoke(args)
-    return human_in_the_loop(tool, report_edits=True).invoke(args)
+    return human_in_the_loop(tool).invoke(args)
 
 
 @dataclass(frozen=True)
@@ -148,11 +148,11 @@ class Executor:
         if guard is None or self.config.review == "never":
             return tool, f"{call.name}.invoke"
         if guard == "async":
-            return human_in_the_loop_async(tool, report_edits=True), "human_in_the_loop_async"
+            return human_in_the_loop_async(tool), "human_in_the_loop_async"
         if self.config.review == "large":
             helper = f"human_in_the_loop(handler={approve_small_refunds.__name__})"
             return human_in_the_loop(tool, handler=approve_small_refunds), helper
-        return human_in_the_loop(tool, report_edits=True), "human_in_the_loop"
+        return human_in_the_loop(tool), "human_in_the_loop"
 
 
 def _invoke(

@@ -21,7 +21,7 @@ _SWAPPED = (
 )
 _TOLD = (
     "So the result opens with a note of what really ran, which "
-    "`human_in_the_loop(report_edits=True)` adds. Without it the model reports the old arguments."
+    "`human_in_the_loop` adds. With `report_edits=False` the model reports the old arguments."
 )
 _NOT_TOLD = "Nothing in the result says otherwise, so its answer may give the old arguments."
 
