@@ -1,7 +1,8 @@
 """Content is built once per process, and again in development when a file changes."""
 
-from collections.abc import Callable
-from functools import cache
+import threading
+from collections.abc import Callable, Hashable
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -12,10 +13,17 @@ _last_seen: dict[Path, set[tuple[Path, int]]] = {}
 
 
 def built_once(builder: Builder) -> Builder:
-    """`functools.cache` for anything derived from authored files."""
+    """Cache what is derived from authored files. Threads that ask together wait for one build."""
     cached = cache(builder)
-    _clears.append(cached.cache_clear)
-    return cast(Builder, cached)
+    locks: dict[Hashable, threading.RLock] = {}
+    _clears.extend([cached.cache_clear, locks.clear])
+
+    @wraps(builder)
+    def get(*args: Hashable, **kwargs: Hashable) -> Any:
+        with locks.setdefault((args, *kwargs.items()), threading.RLock()):
+            return cached(*args, **kwargs)
+
+    return cast(Builder, get)
 
 
 def forget() -> None:

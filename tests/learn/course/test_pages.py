@@ -1,4 +1,5 @@
 import re
+from unittest import mock
 
 import pytest
 from django.conf import settings as site_settings
@@ -84,10 +85,11 @@ def test_snippets_name_the_server_that_the_reader_is_using(course, learner):
 
 def test_a_lesson_is_rendered_once_for_each_dialect(course, learner, stranger):
     course.lesson("Text.")
-    for reader in (learner, stranger):
-        for dialect in ("gemini", "bedrock"):
-            reader.get(f"{URL}?dialect={dialect}")
-    assert pages.lesson_body.cache_info().misses == 2
+    with mock.patch.object(pages, "Renderer", wraps=pages.Renderer) as renderer:
+        for reader in (learner, stranger):
+            for dialect in ("gemini", "bedrock"):
+                reader.get(f"{URL}?dialect={dialect}")
+    assert renderer.call_count == 2
 
 
 def test_a_mistake_shows_its_file_and_line_only_in_development(course, learner, settings):
