@@ -1,4 +1,5 @@
 // What every page does: copy buttons, call chips, the theme switch and the failure notice.
+import "./handover.js";
 import "./failure.js";
 import { revealChange } from "./listing.js";
 import "./search.js";

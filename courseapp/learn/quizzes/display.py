@@ -14,7 +14,8 @@ from courseapp.learn.quizzes.grading import Submission
 from courseapp.learn.quizzes.kinds.base import Note, Unreadable, paragraphs
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
-from courseapp.web.learners.identity import learner_seed, owner_mark
+from courseapp.web.learners.identity import learner_seed
+from courseapp.web.learners.owners import owner_mark
 from courseapp.web.ui.dialect_choice import current_dialect
 
 # The query parameter that names the sheet just submitted without JavaScript.

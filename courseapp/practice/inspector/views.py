@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
@@ -23,6 +23,7 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 from courseapp.practice.inspector.report import Report, Rewrite
 from courseapp.web.http import HtmxRequest
+from courseapp.web.learners.handover import last_handover
 
 _MAX_HANDED_BACK_BYTES = 16 * 1024 * 1024
 
@@ -44,6 +45,9 @@ def home(request: HtmxRequest) -> HttpResponse:
 @csrf_protect
 def _respond(request: HtmxRequest) -> HttpResponse:
     form = request.POST
+    if not request.htmx and form.get("handover") not in (None, last_handover(request)):
+        # Back has sent a paste again, and its owner has left this browser since.
+        return redirect("inspector:home")
     named, server = DIALECTS.get(form.get("dialect", "")), SERVERS.get(form.get("server", ""))
     context: dict[str, Any] = {"named": named, "server": server, "text": form.get("text", "")}
     if (slug := _example(request)) is not None:

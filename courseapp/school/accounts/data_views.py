@@ -15,14 +15,19 @@ from django.views.decorators.http import require_safe
 
 from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH
 from courseapp.school.accounts import ownership, progress_file, sessions, transfer
-from courseapp.school.accounts.confirming import has_data, owner_name, refusal
 from courseapp.school.accounts.forms import ConfirmForm
 from courseapp.school.accounts.models import Account
-from courseapp.school.accounts.pages import account_page, done, form_page
+from courseapp.school.accounts.pages import (
+    account_page,
+    done,
+    form_page,
+    has_data,
+    refuse_confirmation,
+)
 from courseapp.school.accounts.signing_in import clear_failures
 from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
-from courseapp.web.learners.owners import owner_only
+from courseapp.web.learners.owners import Owner, form_owner, owner_only
 
 
 @require_safe
@@ -61,7 +66,7 @@ def import_(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def reset(request: HttpRequest) -> HttpResponse:
-    if refused := refusal(request, "Nothing was reset"):
+    if refused := refuse_confirmation(request, "Nothing was reset"):
         return refused
     learner = current_learner(request)
     if request.method != "POST":
@@ -75,10 +80,10 @@ def reset(request: HttpRequest) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def delete(request: HttpRequest) -> HttpResponse:
-    if _names_a_deleted_account(request):
-        # The second half of a double click.
+    if "password" in request.POST and form_owner(request) in (Owner.MERGED, Owner.GONE):
+        # The second half of a double click: only deletion takes away an account's learner.
         return done(request, "That account has been deleted.")
-    if refused := refusal(request, "Nothing was deleted"):
+    if refused := refuse_confirmation(request, "Nothing was deleted"):
         return refused
     account = sessions.signed_in_account(request)
     form = ConfirmForm(account, posted(request)) if account else Form(posted(request))
@@ -98,10 +103,4 @@ def delete(request: HttpRequest) -> HttpResponse:
 def _confirmation(request: HttpRequest, action: str, form: Form, **context: Any) -> HttpResponse:
     if not has_data(request):
         return render(request, "accounts/nobody.html", {"action": action})
-    return form_page(request, action, form, owner=owner_name(request), **context)
-
-
-def _names_a_deleted_account(request: HttpRequest) -> bool:
-    name = request.POST.get("owner", "")
-    is_name = bool(name) and "@" not in name and "\0" not in name
-    return is_name and not Account.objects.filter(username=name).exists()
+    return form_page(request, action, form, confirming=True, **context)

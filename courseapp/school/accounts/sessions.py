@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from courseapp.school.accounts import ownership
 from courseapp.school.accounts.models import Account
+from courseapp.web.learners.handover import hand_over
 from courseapp.web.learners.identity import anonymous_learner, replace_cookie
 from courseapp.web.learners.models import Learner
 
@@ -34,11 +35,7 @@ def sign_out(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     if not (signed_in_account(request) and anonymous_learner(request)):
         replace_cookie(request)
     auth.logout(request)
-    for preference in ("dialect", "theme"):
-        response.delete_cookie(preference)
-    # Not "cookies", which would sign the visitor out of every site on the school's domain.
-    response["Clear-Site-Data"] = '"cache", "storage"'
-    return response
+    return hand_over(request, response)
 
 
 def _adopt(anonymous: Learner | None, account: Account) -> None:

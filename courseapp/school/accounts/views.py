@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from courseapp.school.accounts import sessions
 from courseapp.school.accounts.browser_work import AsksWhoseWork, describe_work
-from courseapp.school.accounts.confirming import owner_name, refusal
 from courseapp.school.accounts.forms import EmailForm, SignInForm, SignUpForm
 from courseapp.school.accounts.models import Account
-from courseapp.school.accounts.pages import account_page, done, form_page
+from courseapp.school.accounts.pages import account_page, done, form_page, refuse_confirmation
 from courseapp.web.http import posted
+from courseapp.web.learners.handover import hand_over
 from courseapp.web.learners.identity import anonymous_learner
 
 _JUST_TAKEN = "That name or address has just been taken. If that was you, sign in."
@@ -50,7 +50,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(request, posted(request), anonymous=anonymous_learner(request))
     if not form.is_valid():
         return form_page(request, "sign_in", form)
-    return _enter(request, form.get_user(), form, "You are signed in.")
+    replaces_another = sessions.signed_in_account(request) not in (None, form.get_user())
+    response = _enter(request, form.get_user(), form, "You are signed in.")
+    return hand_over(request, response) if replaces_another else response
 
 
 @require_POST
@@ -70,8 +72,10 @@ def leave(request: HttpRequest) -> HttpResponse:
         return redirect("accounts:home")
     if request.method != "POST":
         work = describe_work(anonymous_learner(request))
-        return form_page(request, "leave", Form(), work=work, owner=owner_name(request))
-    if anonymous_learner(request) and (refused := refusal(request, "Nothing was changed")):
+        return form_page(request, "leave", Form(), work=work, confirming=True)
+    if anonymous_learner(request) and (
+        refused := refuse_confirmation(request, "Nothing was changed")
+    ):
         return refused
     messages.success(request, "This browser has been cleared for the next person.")
     return sessions.sign_out(request, redirect(_destination(request)))

@@ -17,7 +17,7 @@ from courseapp.school.classes.forms import ClassForm, JoinForm, NewClassForm
 from courseapp.school.classes.models import Classroom, Membership, new_token
 from courseapp.school.classes.pages import class_page, page
 from courseapp.web.http import posted
-from courseapp.web.learners.identity import current_learner, ensure_learner, owner_mark
+from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.models import Learner
 from courseapp.web.learners.owners import owner_only
 
@@ -59,7 +59,7 @@ def join(request: HttpRequest, join_token: str) -> HttpResponse:
             return redirect("classes:home")
         form.add_error(None, f"This class is full: it has {MAX_MEMBERS:,} learners.")
     context: dict[str, Any] = {"classroom": classroom, "form": form, "membership": membership}
-    context |= {"is_own": classroom.learner == learner, "owner": owner_mark(request)}
+    context |= {"is_own": classroom.learner == learner}
     return page(request, "join", context)
 
 

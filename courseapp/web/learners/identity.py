@@ -18,8 +18,6 @@ COOKIE = "learner"
 # Browsers cap a cookie at 400 days, so every anonymous visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
-_MARK_LENGTH = 16
-_MARK = re.compile(f"[0-9a-f]{{{_MARK_LENGTH}}}")
 _VISITOR = "courseapp.visitor"
 
 
@@ -73,18 +71,6 @@ def learner_seed(request: HttpRequest) -> str:
     return learner.key if learner else _visitor(request).key
 
 
-def owner_mark(request: HttpRequest) -> str:
-    """A name for whose page this is. It opens nothing, so a page may hold it."""
-    return learner_seed(request)[:_MARK_LENGTH]
-
-
-def is_anothers_mark(request: HttpRequest, mark: str) -> bool:
-    """Whether it names a learner other than this one. One merged into an account is no more."""
-    if not _MARK.fullmatch(mark) or mark == owner_mark(request):
-        return False
-    return Learner.objects.filter(key__range=(mark, mark.ljust(64, "f"))).exists()
-
-
 def has_session(request: HttpRequest) -> bool:
     """Whether the visitor might be signed in. It costs no query."""
     return settings.SESSION_COOKIE_NAME in request.COOKIES
@@ -111,7 +97,7 @@ def learner_cookie(get_response: Handler) -> Handler:
                 samesite="Lax",
             )
             patch_cache_control(response, private=True, no_cache=True)
-        if has_session(request):
+        if has_session(request) or (visitor and not visitor.is_new):
             # Otherwise the Back button shows these pages to the next person at the browser.
             patch_cache_control(response, private=True, no_store=True)
         return response

@@ -88,3 +88,24 @@ def test_no_form_left_open_changes_the_next_persons_record(learner, page, action
 
     assert (refused.status_code, "Nothing was saved" in refused.text) == (403, True)
     assert counts(who(learner)) == before
+
+
+def test_the_tab_of_a_deleted_learner_writes_nothing_for_the_next_person(learner):
+    save_draft(learner, PAIR, {"memory": "provider"})
+    owner = owner_on(learner)
+    learner.post("/account/delete/")
+
+    assert submit(learner, PAIR, {"bill": "17"}, owner=owner).status_code == 403
+    assert who(learner) is None
+
+
+def test_a_reset_opened_before_a_merge_leaves_the_account_alone(learner):
+    sign_up(Client(), "Bob")
+    submit(learner, PAIR, {"bill": "17"})
+    owner = owner_on(learner, "/account/reset/")
+    sign_in(learner, "Bob")
+
+    assert (
+        "Nothing was reset" in learner.post("/account/reset/", {"owner": owner}, follow=True).text
+    )
+    assert who(learner).attempts.count() == 1

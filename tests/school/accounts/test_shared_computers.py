@@ -110,3 +110,16 @@ def test_a_form_from_before_a_sign_in_can_be_sent_again_if_it_is_this_sites(db, 
 
     assert reply.status_code == 403
     assert ("my answer" in reply.text) == ("Send it again" in reply.text) == offered
+
+
+@pytest.mark.parametrize("url", ["/", "/labs/", "/playground/", "/progress/"])
+def test_an_anonymous_learners_pages_are_never_stored(learner, carol, url):
+    assert "no-store" in learner.get(url)["Cache-Control"]
+
+
+def test_signing_in_over_another_account_hands_the_browser_over(learner):
+    sign_up(Client(), "Bob")
+    sign_up(learner)
+
+    assert "handover" not in sign_in(learner).cookies
+    assert "handover" in sign_in(learner, "Bob").cookies

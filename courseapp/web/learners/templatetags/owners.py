@@ -3,7 +3,7 @@ from django.template import RequestContext
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from courseapp.web.learners.identity import owner_mark
+from courseapp.web.learners.owners import owner_mark
 
 register = template.Library()
 
