@@ -1,6 +1,7 @@
 """Ways to tell apart the people and programs that share one address."""
 
 import re
+from contextlib import suppress
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -21,6 +22,7 @@ _SDK_HEADERS = (
 )
 # Amazon's SDKs sign each request afresh, and note in the user agent which features it used.
 _AWS_KEY_ID, _AWS_FEATURES = re.compile(r"Credential=([^/]*)"), re.compile(r" m/\S*")
+_MAILBOX_DECORATION = re.compile(r'[."\\]|\+.*')
 
 
 def program(request: HttpRequest) -> str:
@@ -44,4 +46,11 @@ def url_token(request: HttpRequest) -> str:
 
 
 def recipient(request: HttpRequest) -> str:
-    return folded(request.POST.get("email", "")[:1000])
+    """Name the inbox that a reset mail would reach, however its address is spelt."""
+    # The form strips an address too, and refuses one that is then this long.
+    mailbox, _, domain = folded(request.POST.get("email", "").strip()[:1000]).rpartition("@")
+    with suppress(UnicodeError):
+        domain = domain.encode("idna").decode()
+    # Mail servers ignore quoting and a +tag, and some ignore dots.
+    mailbox = _MAILBOX_DECORATION.sub("", mailbox)
+    return f"{mailbox}@{domain.rstrip('.').replace('googlemail.com', 'gmail.com')}"

@@ -89,6 +89,27 @@ def test_one_inbox_cannot_be_flooded_from_many_addresses():
 
 
 @pytest.mark.parametrize(
+    "spelling",
+    [
+        " " * 2000 + "ada@bücher.example",
+        "\u3000\t" * 600 + "ada@bücher.example\r\n",
+        "ＡＤＡ@BU\u0308CHER.example",
+        "ada@xn--bcher-kva.example.",
+        "a.d.a+course@bücher.example",
+        '"a\\da"@bücher.example',
+    ],
+    ids=["spaces", "other spaces", "Unicode forms", "punycode", "dots and a tag", "quoted"],
+)
+def test_every_spelling_of_an_address_counts_against_one_inbox(spelling):
+    statuses = [
+        visitor(f"203.0.113.{n}").post("/account/password/forgotten/", {"email": email}).status_code
+        for n, email in enumerate(["ada@bücher.example"] * 2 + [spelling, "bob@bücher.example"])
+    ]
+
+    assert statuses == [200, 200, 429, 200]
+
+
+@pytest.mark.parametrize(
     ("path", "sign"),
     [
         ("/v1/chat/completions", '"param"'),
