@@ -50,9 +50,9 @@ def import_(request: HttpRequest) -> HttpResponse:
         return account_page(request, status=400, import_error="Choose a file first.")
     try:
         file = progress_file.read(upload.read(progress_file.MAX_BYTES + 1))
-        shortened = sum(each.shorten() for each in file.every_attempt)
+        shortened = sum(attempt.shorten() for attempt in file.every_attempt)
         added = transfer.import_progress(file, ensure_learner(request))
-    except progress_file.UnreadableError as error:
+    except progress_file.ProgressFileError as error:
         return account_page(request, status=400, import_error=f"{error} Nothing was changed.")
     if not added:
         return done(request, "You already have everything in that file.")

@@ -5,6 +5,7 @@ Deleting a learner deletes all of them, by cascade. A test fails if a model is m
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django.db import models, transaction
@@ -22,6 +23,9 @@ from courseapp.school.classes.first_tries import keep_first_tries
 from courseapp.school.classes.models import Classroom, KeptFirstTry, Membership
 from courseapp.web.learners.models import Achievement, Learner
 
+# SQLite limits the parameters of a query.
+_MAX_QUERY_IDS = 10_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
@@ -35,7 +39,7 @@ class Rule:
 
 
 def _imported_copy(one: Attempt | Sitting, other: Attempt | Sitting) -> list[Any]:
-    """The twin that was imported, if either was. Two real tries are both kept."""
+    """Return the twin that was imported, if either was. Two real tries are both kept."""
     return [row for row in (one, other) if row.imported][:1]
 
 
@@ -58,7 +62,7 @@ RULES: dict[type[models.Model], Rule] = {
         twins_by=("started_at",), losers=_imported_copy, exported_as="exams", survives_reset=False
     ),
     Attempt: Rule(
-        twins_by=("question", "created_at"),
+        twins_by=("created_at", "question"),
         losers=_imported_copy,
         exported_as="attempts",
         survives_reset=False,
@@ -149,11 +153,18 @@ def reset(learner: Learner) -> None:
 
 
 def _drop_twins(model: type[models.Model], rule: Rule, source: Learner, into: Learner) -> None:
-    def identity(row: models.Model) -> tuple[Any, ...]:
-        return tuple(getattr(row, field) for field in rule.twins_by)
+    identity = attrgetter(*rule.twins_by)
 
-    arriving = {identity(row): row for row in rows_of(source, model)}
+    def twinned(learner: Learner, other: Learner) -> models.QuerySet[Any]:
+        # The first field narrows it down, so that a large import is not read in full.
+        first = rule.twins_by[0]
+        return rows_of(learner, model).filter(
+            **{f"{first}__in": rows_of(other, model).values(first)}
+        )
+
+    arriving = {identity(row): row for row in twinned(source, into)}
     if arriving:
-        twins = ((arriving.get(identity(row)), row) for row in rows_of(into, model))
+        twins = ((arriving.get(identity(row)), row) for row in twinned(into, source))
         losers = [loser.pk for new, old in twins if new for loser in rule.losers(new, old)]
-        model._default_manager.filter(pk__in=losers).delete()
+        for start in range(0, len(losers), _MAX_QUERY_IDS):
+            model._default_manager.filter(pk__in=losers[start : start + _MAX_QUERY_IDS]).delete()

@@ -1,7 +1,9 @@
 """The file that carries progress from one site to another. Every later release must read it."""
 
+import json
+from collections import Counter
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from django.utils import timezone
 from pydantic import (
@@ -10,6 +12,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    FailFast,
     Field,
     StrictBool,
     ValidationError,
@@ -25,11 +28,12 @@ from courseapp.web.learners.models import Achievement
 
 FORMAT = "function-calling-deep-dive/progress"
 VERSION = 2
-MAX_BYTES = 10 * 1024 * 1024
+# The export of a full quota takes less than 1.5 times the quota.
+MAX_BYTES = 32 * 1024 * 1024
 _MAX_MISTAKES, _MAX_MISTAKE_LENGTH = 30, 100
 
 
-class UnreadableError(ValueError):
+class ProgressFileError(ValueError):
     """A file that cannot be imported. The message is for the learner."""
 
 
@@ -52,6 +56,9 @@ _ID = r"[^\s\x00]"
 QuestionId = Annotated[str, Field(pattern=f"^{_ID}+$", max_length=64)]
 Slug = Annotated[str, Field(pattern=f"^{_ID}+$", max_length=100)]
 Anchor = Annotated[str, Field(pattern=f"^{_ID}*$", max_length=100)]
+_Row = TypeVar("_Row")
+# Otherwise a long list of damaged rows would take gigabytes of error messages.
+Rows = Annotated[list[_Row], FailFast()]
 
 
 class _Part(BaseModel):
@@ -61,9 +68,9 @@ class _Part(BaseModel):
 class SavedAttempt(_Part):
     question: QuestionId
     source: Attempt.Source
-    answer: list[str] = Field(max_length=1000)
+    answer: Rows[str] = Field(max_length=1000)
     correct: StrictBool
-    mistakes: list[Annotated[str, Field(pattern=f"^{_ID}+$")]]
+    mistakes: Rows[Annotated[str, Field(pattern=f"^{_ID}+$")]]
     created_at: Moment
     # Version 1 has none.
     dialect: Annotated[str, Field(pattern=f"^{_ID}*$", max_length=64)] = ""
@@ -73,7 +80,7 @@ class SavedAttempt(_Part):
 
         Version 1 was exported with no such limit, so a file that exceeds it is not refused.
         """
-        self.mistakes = [each[:_MAX_MISTAKE_LENGTH] for each in self.mistakes[:_MAX_MISTAKES]]
+        self.mistakes = [text[:_MAX_MISTAKE_LENGTH] for text in self.mistakes[:_MAX_MISTAKES]]
         if not is_too_long(tuple(self.answer)):
             return False
         self.answer = [self.answer[0].strip()[:MAX_ANSWER_LENGTH]]
@@ -81,13 +88,13 @@ class SavedAttempt(_Part):
 
 
 class SavedExam(_Part):
-    questions: list[QuestionId] = Field(max_length=1000)
+    questions: Rows[QuestionId] = Field(max_length=1000)
     started_at: Moment
     finished_at: Moment
     right: Count
     total: Count
     passed: StrictBool
-    attempts: list[SavedAttempt]
+    attempts: Rows[SavedAttempt]
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -125,24 +132,24 @@ class ProgressFile(_Part):
     format: Literal["function-calling-deep-dive/progress"]
     version: Literal[1, 2]
     # Those outside exams. An exam holds its own.
-    attempts: list[SavedAttempt]
-    exams: list[SavedExam]
-    reading: list[SavedReading]
-    achievements: list[SavedAchievement]
+    attempts: Rows[SavedAttempt]
+    exams: Rows[SavedExam]
+    reading: Rows[SavedReading]
+    achievements: Rows[SavedAchievement]
     # Version 1 has none.
-    drills: list[SavedDrill] = []
+    drills: Rows[SavedDrill] = []
 
     @property
     def every_attempt(self) -> list[SavedAttempt]:
-        return [*self.attempts, *(each for exam in self.exams for each in exam.attempts)]
+        return [*self.attempts, *(saved for exam in self.exams for saved in exam.attempts)]
 
 
 def read(raw: bytes) -> ProgressFile:
     data = _load(raw)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise UnreadableError("That is not a progress file exported from this course.")
+        raise ProgressFileError("That is not a progress file exported from this course.")
     if isinstance(version := data.get("version"), int) and version > VERSION:
-        raise UnreadableError(
+        raise ProgressFileError(
             "That file is from a newer release of the course than this site runs."
         )
     try:
@@ -153,19 +160,28 @@ def read(raw: bytes) -> ProgressFile:
         if first["type"] == "string_pattern_mismatch":
             problem = "should be an id, with no spaces"
         place = format_path(first["loc"])[:200]
-        raise UnreadableError(f"That file is damaged at {place}: {problem}.") from None
+        raise ProgressFileError(f"That file is damaged at {place}: {problem}.") from None
 
 
 def _load(raw: bytes) -> Any:
     if len(raw) > MAX_BYTES:
-        raise UnreadableError(f"That file is over the limit of {MAX_BYTES >> 20} MB.")
+        raise ProgressFileError(f"That file is over the limit of {MAX_BYTES >> 20} MB.")
     try:
         text = decode(raw)
     except EncodingError as error:
-        raise UnreadableError(f"{error} Use the file as it was exported.") from None
+        raise ProgressFileError(f"{error} Use the file as it was exported.") from None
     if not text.strip():
-        raise UnreadableError("That file is empty.")
+        raise ProgressFileError("That file is empty.")
     try:
-        return jsontext.load(text)
+        data = jsontext.load(text)
     except jsontext.JSONTextError as error:
-        raise UnreadableError(f"That file is cut short or is not JSON: {error}.") from None
+        raise ProgressFileError(f"That file is cut short or is not JSON: {error}.") from None
+    json.loads(text, object_pairs_hook=_refuse_repeated_keys)
+    return data
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> None:
+    """Refuse an object in which a later value would silently replace an earlier one."""
+    if len(dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ProgressFileError(f'That file is damaged: an object has the key "{key:.100}" twice.')

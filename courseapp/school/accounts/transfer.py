@@ -4,6 +4,7 @@ import json
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import models, transaction
@@ -15,19 +16,20 @@ from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.school.accounts import ownership
 from courseapp.school.accounts.progress_file import (
     FORMAT,
+    MAX_BYTES,
     VERSION,
     ProgressFile,
+    ProgressFileError,
     SavedAchievement,
     SavedAttempt,
     SavedDrill,
     SavedExam,
     SavedReading,
-    UnreadableError,
 )
+from courseapp.web.learners import stored_rows
 from courseapp.web.learners.models import Achievement, Learner
 
-# Far more than anyone earns. It stops a file from making its owner's pages slow to build.
-MAX_IMPORTED_ROWS = 10_000
+_ROWS_PER_TRANSACTION = 1000
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -50,26 +52,35 @@ def export_progress(learner: Learner | None) -> str:
             if exam.finished_at
         ],
         "reading": [_fields(reading, SavedReading) for reading in rows(Reading)],
-        "achievements": [_fields(each, SavedAchievement) for each in rows(Achievement)],
-        "drills": [_fields(each, SavedDrill) for each in rows(DrillAttempt)],
+        "achievements": [_fields(earned, SavedAchievement) for earned in rows(Achievement)],
+        "drills": [_fields(drill, SavedDrill) for drill in rows(DrillAttempt)],
     }
     return json.dumps(file, indent=1, default=lambda moment: moment.isoformat()) + "\n"
 
 
-@transaction.atomic
 def import_progress(file: ProgressFile, learner: Learner) -> int:
     """Add what the learner lacks, marked as imported, and say how many rows that was."""
-    listed = [*file.every_attempt, *file.exams, *file.reading, *file.achievements, *file.drills]
-    _refuse_over_limit(len(listed))
-    # The file becomes a learner of its own, so that a merge's rules settle every overlap.
+    # The file becomes a learner of its own, so that a merge's rules settle every overlap. Nobody
+    # can open that learner, so it is filled in short transactions that let others write.
     carrier = Learner.objects.create(key=secrets.token_hex(32))
-    _store(file, carrier)
-    added = ownership.merge(carrier, into=learner)
-    exported = (model for model, rule in ownership.RULES.items() if rule.exported_as)
-    _refuse_over_limit(
-        sum(ownership.rows_of(learner, model).filter(imported=True).count() for model in exported)
-    )
+    try:
+        _store(file, carrier)
+        with transaction.atomic():
+            added = ownership.merge(carrier, into=learner)
+            if added and _outgrows_a_file(learner):
+                raise ProgressFileError(
+                    f"That would make your progress larger than {MAX_BYTES >> 20} MB, "
+                    "which is the most that a file can carry."
+                )
+    finally:
+        Learner.objects.filter(pk=carrier.pk).delete()
     return added
+
+
+def _outgrows_a_file(learner: Learner) -> bool:
+    # Measuring is quick, and an export takes seconds.
+    is_large = stored_rows.measure(learner) > MAX_BYTES * 2 // 3
+    return is_large and len(export_progress(learner)) > MAX_BYTES
 
 
 def _fields(row: models.Model, shape: type[BaseModel], **special: Any) -> dict[str, Any]:
@@ -79,23 +90,21 @@ def _fields(row: models.Model, shape: type[BaseModel], **special: Any) -> dict[s
     }
 
 
-def _refuse_over_limit(rows: int) -> None:
-    if rows > MAX_IMPORTED_ROWS:
-        raise UnreadableError(f"That would make more than {MAX_IMPORTED_ROWS:,} imported results.")
-
-
 def _store(file: ProgressFile, learner: Learner) -> None:
     def row(model: type[Row], saved: BaseModel, **special: Any) -> Row:
         fields = saved.model_dump(exclude={"attempts"}) | special
         return model(learner=learner, imported=True, **fields)
 
-    placed: list[tuple[SavedAttempt, Sitting | None]] = [(each, None) for each in file.attempts]
-    for exam in {exam.started_at: exam for exam in file.exams}.values():
-        sitting = row(Sitting, exam, questions=" ".join(exam.questions), token=_token())
-        sitting.save()
-        placed += [(each, sitting) for each in exam.attempts]
+    exams = {exam.started_at: exam for exam in file.exams}.values()
+    sittings = [
+        row(Sitting, exam, questions=" ".join(exam.questions), token=_token()) for exam in exams
+    ]
+    _insert(Sitting, sittings, ignore_conflicts=False)
+    placed: list[tuple[SavedAttempt, Sitting | None]] = [(saved, None) for saved in file.attempts]
+    for exam, sitting in zip(exams, sittings, strict=True):
+        placed += [(saved, sitting) for saved in exam.attempts]
     distinct = {(saved.question, saved.created_at): (saved, exam) for saved, exam in placed}
-    Attempt.objects.bulk_create(
+    attempts = (
         row(
             Attempt,
             saved,
@@ -106,12 +115,16 @@ def _store(file: ProgressFile, learner: Learner) -> None:
         )
         for saved, exam in distinct.values()
     )
-    readings = (row(Reading, saved) for saved in file.reading)
-    Reading.objects.bulk_create(readings, ignore_conflicts=True)
-    achievements = (row(Achievement, saved) for saved in file.achievements)
-    Achievement.objects.bulk_create(achievements, ignore_conflicts=True)
-    drills = (row(DrillAttempt, saved) for saved in file.drills)
-    DrillAttempt.objects.bulk_create(drills, ignore_conflicts=True)
+    _insert(Attempt, attempts)
+    _insert(Reading, (row(Reading, saved) for saved in file.reading))
+    _insert(Achievement, (row(Achievement, saved) for saved in file.achievements))
+    _insert(DrillAttempt, (row(DrillAttempt, saved) for saved in file.drills))
+
+
+def _insert(model: type[Row], rows: Iterable[Row], *, ignore_conflicts: bool = True) -> None:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_PER_TRANSACTION)):
+        model._default_manager.bulk_create(batch, ignore_conflicts=ignore_conflicts)
 
 
 def _token() -> str:

@@ -1,12 +1,17 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
-from courseapp.school.accounts import transfer
+from courseapp.hosting.quota import QUOTA
+from courseapp.learn.quizzes.models import Attempt
+from courseapp.school.accounts import progress_file, transfer
 from courseapp.school.accounts.ownership import RULES, rows_of
 from courseapp.web.learners.achievements import award
 from courseapp.web.learners.models import Learner
+from courseapp.web.learners.stored_rows import ROW_BYTES
 from tests.school.accounts.people import (
     counts,
     give_one_of_everything,
@@ -113,6 +118,8 @@ def edited(*path, to):
         (lambda file: b"\x89PNG\xff", "not UTF-8"),
         (lambda file: "[" * 100_000, "Nested more than 64"),
         (lambda file: '{"messages": []}', "not a progress file"),
+        (lambda file: file.replace('"exams"', '"attempts": [], "exams"'), '"attempts" twice'),
+        (lambda file: file.replace('"slug"', '"sl\\u0075g": "a", "slug"'), '"slug" twice'),
         (edited("version", to=3), "newer release"),
         (edited("attempts", 0, "correct", to="yes"), "attempts[0].correct"),
         (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question: should be an id"),
@@ -136,12 +143,49 @@ def test_a_damaged_file_changes_nothing_and_says_why(file, stranger, damage, rea
 
 
 def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
-    monkeypatch.setattr(transfer, "MAX_IMPORTED_ROWS", 6)
+    monkeypatch.setattr(transfer, "MAX_BYTES", len(file))
     upload(stranger, file)
 
     response = upload(stranger, edited("attempts", 0, "question", to="another")(file))
 
-    assert "more than 6 imported results" in response.text
+    assert "the most that a file can carry" in response.text
+    assert export(stranger) == file
+    assert Learner.objects.count() == 2
+
+
+def fill(learner, size, answer):
+    """Store exam answers, which an export indents the most, until the quota counts `size`."""
+    now, text = timezone.now(), json.dumps(answer)
+    exam = learner.sittings.create(token="t", questions="exam-one", finished_at=now, total=1)
+    fields = {"question": "q" * 40, "source": "exam", "dialect": "openai-responses", "answer": text}
+    Attempt.objects.bulk_create(
+        Attempt(
+            learner=learner,
+            sitting=exam,
+            correct=False,
+            token=str(n),
+            created_at=now - timedelta(seconds=n),
+            **fields,
+        )
+        for n in range(size // (ROW_BYTES + len(text)))
+    )
+
+
+@pytest.mark.parametrize("answer", [["a"], list("abcdefgh"), ['李"\n' * 3000]], ids=len)
+def test_the_export_of_a_full_quota_is_within_the_limit(learner, answer):
+    fill(start_anonymously(learner), QUOTA // 100, answer)
+
+    assert len(export(learner)) * 100 < progress_file.MAX_BYTES * 0.9
+
+
+@pytest.mark.parametrize(
+    ("size", "answer"), [(QUOTA, ["x" * 10_000]), (10_100 * 255, ["a"])], ids=["bytes", "rows"]
+)
+def test_a_large_export_imports(learner, stranger, size, answer):
+    fill(start_anonymously(learner), size, answer)
+    file = export(learner)
+
+    assert upload(stranger, file).status_code == 302
     assert export(stranger) == file
 
 
