@@ -9,8 +9,8 @@ from django.core import mail
 from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 
-from courseapp.school.accounts.browser_work import AsksWhoseWork
 from courseapp.school.accounts.models import Account, folded
+from courseapp.school.browser_work import AsksWhoseWork
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 # Controls, and the marks that reverse the direction of the text around a name.

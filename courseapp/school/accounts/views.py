@@ -13,13 +13,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from courseapp.school.accounts import sessions
-from courseapp.school.accounts.browser_work import AsksWhoseWork, describe_work
 from courseapp.school.accounts.forms import EmailForm, SignInForm, SignUpForm
 from courseapp.school.accounts.models import Account
 from courseapp.school.accounts.pages import account_page, done, form_page, refuse_confirmation
+from courseapp.school.browser_work import AsksWhoseWork, describe_work
 from courseapp.web.http import posted
 from courseapp.web.learners.handover import hand_over
-from courseapp.web.learners.identity import anonymous_learner
+from courseapp.web.learners.identity import anonymous_learner, has_learner_aside
 
 _JUST_TAKEN = "That name or address has just been taken. If that was you, sign in."
 
@@ -71,8 +71,8 @@ def leave(request: HttpRequest) -> HttpResponse:
     if sessions.signed_in_account(request):
         return redirect("accounts:home")
     if request.method != "POST":
-        work = describe_work(anonymous_learner(request))
-        return form_page(request, "leave", Form(), work=work, confirming=True)
+        work, aside = describe_work(anonymous_learner(request)), has_learner_aside(request)
+        return form_page(request, "leave", Form(), work=work, aside=aside, confirming=True)
     if anonymous_learner(request) and (
         refused := refuse_confirmation(request, "Nothing was changed")
     ):

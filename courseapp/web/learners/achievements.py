@@ -16,6 +16,6 @@ class Earned(set[str]):
 
 def earned(learner: Learner | None, kind: Achievement.Kind) -> Earned:
     rows = list(learner.achievements.filter(kind=kind)) if learner else []
-    slugs = Earned(each.slug for each in rows)
-    slugs.imported = frozenset(each.slug for each in rows if each.imported)
+    slugs = Earned(row.slug for row in rows)
+    slugs.imported = frozenset(row.slug for row in rows if row.imported)
     return slugs

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
+from django.utils.crypto import salted_hmac
 
 from courseapp.web.http import Handler
 from courseapp.web.learners.models import Learner
@@ -18,12 +19,16 @@ COOKIE = "learner"
 # Browsers cap a cookie at 400 days, so every anonymous visit renews it.
 LIFETIME = timedelta(days=400)
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_MAX_SET_ASIDE = 40
 _VISITOR = "courseapp.visitor"
 
 
 class _Visitor:
-    def __init__(self, token: str = "", account: Any = None) -> None:
+    def __init__(self, cookie: str = "", account: Any = None) -> None:
         self.account = account
+        # After the learner's token come those of earlier people here, who have not yet left.
+        token, *set_aside = cookie.split(".")
+        self.set_aside = list(filter(_TOKEN.fullmatch, set_aside[:_MAX_SET_ASIDE]))
         self.is_new = not _TOKEN.fullmatch(token)
         self.token = secrets.token_urlsafe(32) if self.is_new else token
 
@@ -44,17 +49,17 @@ class _Visitor:
 
 
 def current_learner(request: HttpRequest) -> Learner | None:
-    """The learner, if they have saved anything. Never writes."""
+    """Return the learner, if they have saved anything. It never writes."""
     return _visitor(request).learner
 
 
 def anonymous_learner(request: HttpRequest) -> Learner | None:
-    """The learner that the cookie opens, even while somebody is signed in over it."""
+    """Return the learner that the cookie opens, even while somebody is signed in over it."""
     return _Visitor(request.COOKIES.get(COOKIE, "")).learner
 
 
 def ensure_learner(request: HttpRequest) -> Learner:
-    """The learner, created if need be. Call it only when there is something to save."""
+    """Return the learner, created if need be. Call it only when there is something to save."""
     visitor = _visitor(request)
     if visitor.learner is None and visitor.account:
         visitor.learner, _ = Learner.objects.get_or_create(
@@ -66,19 +71,31 @@ def ensure_learner(request: HttpRequest) -> Learner:
 
 
 def learner_seed(request: HttpRequest) -> str:
-    """A secret that stays the same for this learner, before and after their first save."""
+    """Return a secret that stays the same for this learner, before and after their first save."""
     learner = current_learner(request)
     return learner.key if learner else _visitor(request).key
 
 
 def has_session(request: HttpRequest) -> bool:
-    """Whether the visitor might be signed in. It costs no query."""
+    """Say whether the visitor might be signed in. It costs no query."""
     return settings.SESSION_COOKIE_NAME in request.COOKIES
 
 
 def replace_cookie(request: HttpRequest) -> None:
-    """Give the browser a new cookie, so that it keeps no way back to the learner it was."""
-    request.META[_VISITOR] = _Visitor()
+    """Drop the browser's key to its learner. It goes back to one who was set aside, if any."""
+    request.META[_VISITOR] = _Visitor(".".join(_visitor(request).set_aside))
+
+
+def set_learner_aside(request: HttpRequest, nonce: str) -> None:
+    """Start a new learner, and keep the present one's key until the new one leaves."""
+    present = _visitor(request)
+    # Derived, so that both requests of a double click start the same learner.
+    token = salted_hmac(COOKIE, present.token + nonce, algorithm="sha256").hexdigest()[:43]
+    request.META[_VISITOR] = _Visitor(".".join([token, present.token, *present.set_aside]))
+
+
+def has_learner_aside(request: HttpRequest) -> bool:
+    return bool(_visitor(request).set_aside)
 
 
 def learner_cookie(get_response: Handler) -> Handler:
@@ -90,7 +107,7 @@ def learner_cookie(get_response: Handler) -> Handler:
         if visitor and not visitor.account:
             response.set_cookie(
                 COOKIE,
-                visitor.token,
+                ".".join([visitor.token, *visitor.set_aside]),
                 max_age=LIFETIME,
                 secure=request.is_secure(),
                 httponly=True,
@@ -108,7 +125,7 @@ def learner_cookie(get_response: Handler) -> Handler:
 def _visitor(request: HttpRequest) -> _Visitor:
     if _VISITOR not in request.META:
         signed_in = has_session(request) and request.user.is_authenticated
-        token = request.COOKIES.get(COOKIE, "")
-        request.META[_VISITOR] = _Visitor(token, request.user if signed_in else None)
+        cookie = request.COOKIES.get(COOKIE, "")
+        request.META[_VISITOR] = _Visitor(cookie, request.user if signed_in else None)
     visitor: _Visitor = request.META[_VISITOR]
     return visitor

@@ -7,9 +7,9 @@ register = template.Library()
 
 @register.filter
 def focused_if_at_fault(field: BoundField) -> SafeString:
-    """The field's control. A refused form opens at the first field that must be typed again."""
+    """Render the field, with the focus if it is the first that must be typed again."""
     if not field.form.errors:
         return field.as_widget()
     # A password is never sent back to the page.
-    to_retype = (each for each in field.form if each.errors or each.widget_type == "password")
+    to_retype = (other for other in field.form if other.errors or other.widget_type == "password")
     return field.as_widget(attrs={"autofocus": field is next(to_retype, None)})
