@@ -165,11 +165,14 @@ def _practice(tour):
 
 def _traffic(tour):
     endpoint = tour.traffic_endpoint
+    conversation = endpoint.exchanges.first().conversation
     return {
         "traffic:home": page(),
         "traffic:live": page(),
         "traffic:download": page(),
         "traffic:snippet": page("anthropic", who=OWNER),
+        "traffic:test": page(conversation, who=OWNER),
+        "traffic:load_script": action(conversation, who=OWNER),
         "traffic:start": action(),
         "traffic:replace": action(data={"token": endpoint.token}),
         "traffic:add_step": action(who=OWNER, data={"kind": "text", "text": "Hello."}),

@@ -69,6 +69,10 @@ class OpenConversation:
         return list(zip(self._entries, self._shown, strict=True))
 
     @property
+    def has_model_requests(self) -> bool:
+        return any(shown.request for shown in self._shown)
+
+    @property
     def tool_names(self) -> list[str]:
         requests = filter(None, (shown.request for shown in self._shown))
         return list({tool.name: 0 for request in requests for tool in request.functions})[:50]

@@ -1,11 +1,11 @@
-import json
 from typing import Any
 
 from django import forms
 
 from courseapp.engine.mock.serving.behaviours import FAILURES
+from courseapp.engine.mock.serving.scripts import CALL_FAULTS, Cue, faulty_call
 from courseapp.engine.wire import jsontext
-from courseapp.practice.traffic.models import ScriptStep
+from courseapp.engine.wire.transcript import Call
 
 MAX_LENGTH = 4000
 _KINDS = {"call": "Call", "text": "Text", "failure": "Failure"}
@@ -32,6 +32,9 @@ class StepForm(forms.Form):
         required=False,
         widget=forms.Textarea({"class": "mono", "rows": 2, "placeholder": '{"sku": "A7"}'}),
     )
+    fault = forms.ChoiceField(
+        label="The call’s fault", choices=[("", "None"), *CALL_FAULTS.items()], required=False
+    )
     parallel = forms.BooleanField(label="In parallel with the last call", required=False)
     text = forms.CharField(
         label="The model says",
@@ -51,13 +54,14 @@ class StepForm(forms.Form):
             self._read_arguments(data["arguments"] or "{}")
         return data
 
-    def step(self) -> ScriptStep:
+    def cue(self) -> Cue:
         data = self.cleaned_data
         if data["kind"] == "call":
-            return ScriptStep(calls=json.dumps([[data["name"], data["arguments"]]]))
+            call = Call(id=None, name=data["name"], arguments=data["arguments"])
+            return faulty_call(call, data["fault"]) if data["fault"] else Cue([call])
         if data["kind"] == "text":
-            return ScriptStep(text=data["text"].replace("\r\n", "\n"))
-        return ScriptStep(failure=data["failure"])
+            return Cue(data["text"].replace("\r\n", "\n"))
+        return Cue(failure=data["failure"])
 
     def _read_arguments(self, text: str) -> None:
         try:

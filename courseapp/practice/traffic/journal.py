@@ -22,7 +22,7 @@ from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 MAX_REQUESTS = 200
 MAX_BYTES = 2 * 1024 * 1024
 # A larger body is answered all the same.
-LARGEST_BODY = 256 * 1024
+MAX_KEPT_BODY_BYTES = 256 * 1024
 KEPT_FOR = timedelta(days=7)
 BODIES = ("request", "history", "response")
 
@@ -83,10 +83,10 @@ def _record(
     response: Response,
     earlier: list[JournalEntry],
 ) -> None:
-    body = incoming.body if len(incoming.body) <= LARGEST_BODY else b""
+    body = incoming.body if len(incoming.body) <= MAX_KEPT_BODY_BYTES else b""
     captured = capture(incoming.path, body, response.status, response.body, received)
     for name, value in asdict(captured).items():
-        setattr(entry, name, "" if name in BODIES and len(value) > LARGEST_BODY else value)
+        setattr(entry, name, "" if name in BODIES and len(value) > MAX_KEPT_BODY_BYTES else value)
     entry.size = sum(len(getattr(entry, name).encode()) for name in BODIES)
     request = received.request if received else None
     entry.conversation = conversations.find_conversation(entry, request, earlier)

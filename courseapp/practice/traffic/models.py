@@ -1,10 +1,12 @@
 import json
+from typing import Self, cast
 
 from django.db import models
 
+from courseapp.engine.mock.api.captures import storable
 from courseapp.engine.mock.serving.behaviours import FAILURES
 from courseapp.engine.mock.serving.scripts import Cue
-from courseapp.engine.wire.transcript import Call
+from courseapp.engine.wire.transcript import Call, Stop
 from courseapp.practice.traffic.endpoints import Endpoint, StoredExchange
 from courseapp.web.learners.models import Learner
 
@@ -43,13 +45,15 @@ class JournalEntry(StoredExchange):
 
 
 class ScriptStep(models.Model):
-    """A queued reply: calls, text or a failure."""
+    """A queued reply: text, calls or both, or else a failure."""
 
     endpoint = models.ForeignKey(TrafficEndpoint, models.CASCADE, related_name="steps")
     # A JSON list of pairs: a tool's name, and its arguments as JSON text.
     calls = models.TextField(default="[]")
     text = models.TextField(blank=True)
     failure = models.CharField(max_length=32, blank=True)
+    # As in a `Cue`.
+    stop = models.CharField(max_length=16, blank=True, default="")
 
     class Meta:
         ordering = ["id"]
@@ -67,4 +71,12 @@ class ScriptStep(models.Model):
 
     @property
     def cue(self) -> Cue:
-        return Cue(self.call_list or self.text or None, self.failure)
+        if self.failure:
+            return Cue(failure=self.failure)
+        return Cue.reply(self.text, self.call_list, cast(Stop | None, self.stop or None))
+
+    @classmethod
+    def from_cue(cls, cue: Cue, **fields: object) -> Self:
+        calls = json.dumps([[storable(call.name), call.arguments] for call in cue.calls])
+        text, stop = storable(cue.text), cue.stop or ""
+        return cls(calls=calls, text=text, failure=cue.failure, stop=stop, **fields)

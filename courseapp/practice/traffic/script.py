@@ -1,14 +1,13 @@
 """A learner's queue of scripted replies."""
 
-import json
-
 from django.db import transaction
 from django.db.models import QuerySet
 
 from courseapp.engine.mock.serving.scripts import Cue, next_cue
 from courseapp.practice.traffic.models import ScriptStep, TrafficEndpoint
 
-MAX_STEPS = 20
+# Room for the longest conversation that a journal holds.
+MAX_STEPS = 200
 MAX_CALLS = 8
 
 
@@ -33,17 +32,23 @@ def take(learner_id: int) -> Cue:
 
 
 @transaction.atomic
-def add(endpoint: TrafficEndpoint, step: ScriptStep, *, parallel: bool = False) -> None:
+def add(endpoint: TrafficEndpoint, cue: Cue, *, parallel: bool = False) -> None:
     """Queue a step. `parallel` joins its calls to the last step's instead, if both have calls."""
     endpoint.touch()
     queue = list(steps(endpoint.learner_id).select_for_update(of=["self"]))
-    if parallel and step.call_list and queue and (calls := json.loads(queue[-1].calls)):
-        if len(calls) >= MAX_CALLS:
+    joined_id = None
+    if parallel and cue.calls and queue and (last := queue[-1].cue).calls:
+        if len(last.calls) >= MAX_CALLS:
             raise FullError(f"A scripted reply makes up to {MAX_CALLS} calls.")
-        queue[-1].calls = json.dumps(calls + json.loads(step.calls))
-        queue[-1].save()
+        cue = Cue.reply(last.text, last.calls + cue.calls, cue.stop or last.stop)
+        joined_id = queue[-1].pk
     elif len(queue) >= MAX_STEPS:
         raise FullError(f"The script holds up to {MAX_STEPS} replies.")
-    else:
-        step.endpoint = endpoint
-        step.save()
+    ScriptStep.from_cue(cue, endpoint=endpoint, pk=joined_id).save()
+
+
+@transaction.atomic
+def replace(endpoint: TrafficEndpoint, cues: list[Cue]) -> None:
+    endpoint.touch()
+    steps(endpoint.learner_id).delete()
+    ScriptStep.objects.bulk_create(ScriptStep.from_cue(cue, endpoint=endpoint) for cue in cues)

@@ -13,5 +13,7 @@ urlpatterns = [
     path("script/remove/", views.remove_steps, name="remove_steps"),
     path("clear/", views.clear, name="clear"),
     path("journal.json", views.download, name="download"),
+    path("conversations/<slug:conversation>/test/", views.download_test, name="test"),
+    path("conversations/<slug:conversation>/script/", views.load_script, name="load_script"),
     path("snippets/<slug:name>/", views.download_snippet, name="snippet"),
 ]

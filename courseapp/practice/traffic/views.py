@@ -2,14 +2,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_list_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from courseapp.practice.mock_api import http
-from courseapp.practice.traffic import display, journal, script, snippets
+from courseapp.practice.traffic import display, journal, replay, script, snippets
 from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
 from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
@@ -17,11 +17,12 @@ from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
+from courseapp.web.ui.exchanges import ShownExchange, read_exchanges
 
 _LIMITS = {
     "requests": journal.MAX_REQUESTS,
     "megabytes": journal.MAX_BYTES >> 20,
-    "kilobytes": journal.LARGEST_BODY >> 10,
+    "kilobytes": journal.MAX_KEPT_BODY_BYTES >> 10,
     "days": journal.KEPT_FOR.days,
 }
 
@@ -63,11 +64,10 @@ def replace_token(request: HttpRequest) -> HttpResponse:
 @owner_only
 def add_step(request: HtmxRequest) -> HttpResponse:
     form = StepForm(request.POST)
-    if (endpoint := _own_endpoint(request)) is None:
-        raise Http404("No base URL.")
+    endpoint = _endpoint_or_404(request)
     if form.is_valid():
         try:
-            script.add(endpoint, form.step(), parallel=form.cleaned_data["parallel"])
+            script.add(endpoint, form.cue(), parallel=form.cleaned_data["parallel"])
         except script.FullError as error:
             form.add_error(None, str(error))
     if form.errors:
@@ -77,8 +77,7 @@ def add_step(request: HtmxRequest) -> HttpResponse:
 
 @require_POST
 def remove_steps(request: HtmxRequest) -> HttpResponse:
-    if (endpoint := _own_endpoint(request)) is None:
-        raise Http404("No base URL.")
+    endpoint = _endpoint_or_404(request)
     named = request.POST.get("steps", "").split()
     queue = script.steps(endpoint.learner_id)
     queue.filter(pk__in=[step.pk for step in queue if str(step.pk) in named]).delete()
@@ -111,14 +110,33 @@ def download(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def download_snippet(request: HttpRequest, name: str) -> HttpResponse:
-    endpoint, snippet = _own_endpoint(request), snippets.SNIPPETS.get(name)
-    if endpoint is None or snippet is None:
+    if (snippet := snippets.SNIPPETS.get(name)) is None:
         raise Http404("No such program.")
-    return HttpResponse(
-        snippet.source(endpoint.base_url(request)),
-        content_type="text/plain; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{snippet.file}"'},
-    )
+    return _attachment(snippet.file, snippet.source(_endpoint_or_404(request).base_url(request)))
+
+
+@require_safe
+@never_cache
+def download_test(request: HttpRequest, conversation: str) -> HttpResponse:
+    endpoint = _endpoint_or_404(request)
+    try:
+        name, source = replay.as_test(_exchanges_or_404(endpoint, conversation))
+    except replay.NotReplayableError as error:
+        return _page(request, endpoint, StepForm(), 422, f"No test was made. {error}")
+    return _attachment(f"{name}.py", source)
+
+
+@require_POST
+@owner_only
+def load_script(request: HttpRequest, conversation: str) -> HttpResponse:
+    endpoint = _endpoint_or_404(request)
+    try:
+        if not (cues := replay.cues_in(_exchanges_or_404(endpoint, conversation))):
+            raise replay.NotReplayableError("This conversation has no reply to play.")
+    except replay.NotReplayableError as error:
+        return _page(request, endpoint, StepForm(), 422, f"The script is unchanged. {error}")
+    script.replace(endpoint, cues)
+    return redirect(reverse("traffic:home", query=request.GET, fragment="script"))
 
 
 @csrf_exempt
@@ -134,10 +152,35 @@ def _own_endpoint(request: HttpRequest) -> TrafficEndpoint | None:
     return endpoint
 
 
+def _endpoint_or_404(request: HttpRequest) -> TrafficEndpoint:
+    if (endpoint := _own_endpoint(request)) is None:
+        raise Http404("No base URL.")
+    return endpoint
+
+
+def _exchanges_or_404(endpoint: TrafficEndpoint, conversation: str) -> list[ShownExchange]:
+    entries = get_list_or_404(journal.entries(endpoint.learner_id), conversation=conversation)
+    return read_exchanges([entry.capture for entry in entries])
+
+
+def _attachment(name: str, text: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)
+
+
 def _page(
-    request: HttpRequest, endpoint: TrafficEndpoint | None, form: StepForm, status: int = 200
+    request: HttpRequest,
+    endpoint: TrafficEndpoint | None,
+    form: StepForm,
+    status: int = 200,
+    problem: str = "",
 ) -> HttpResponse:
-    context: dict[str, Any] = {"form": form, "limits": _LIMITS, "offered": snippets.SNIPPETS}
+    context: dict[str, Any] = {
+        "form": form,
+        "problem": problem,
+        "limits": _LIMITS,
+        "offered": snippets.SNIPPETS,
+    }
     if endpoint:
         context |= _journal(request, endpoint) | _snippet(request, endpoint)
     return render(request, "traffic/home.html", context, status=status)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
@@ -16,9 +16,10 @@ from courseapp.engine.mock.serving.behaviours import name_warning
 from courseapp.engine.mock.serving.provider import findings_in
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.rules import check_behaviour
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.rule import Rule
-from courseapp.engine.wire.transcript import Message, Reply, Request
+from courseapp.engine.wire.transcript import Message, Path, Reply, Request
 from courseapp.web.ui import tiles
 from courseapp.web.ui.code import render_code
 from courseapp.web.ui.diagram import Step, render_diagram
@@ -60,8 +61,14 @@ class ShownExchange:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = findings_in(self.request, self.capture.api) if self.request else []
-        return [each for each in found if self.with_warnings or each.severity == "error"]
+        if not self.request:
+            return []
+        found = findings_in(self.request, self.capture.api)
+        if not self.with_warnings:
+            return [finding for finding in found if finding.severity == "error"]
+        if self.capture.status == 200:
+            found = [_accepted(finding) for finding in found]
+        return found + check_behaviour(self.request, self.reply, self.capture.api)
 
     @property
     def is_broken(self) -> bool:
@@ -105,7 +112,8 @@ def read_exchanges(
     captures: Sequence[Capture], first: int = 1, *, with_warnings: bool = True
 ) -> list[ShownExchange]:
     return [
-        ShownExchange(number, each, with_warnings) for number, each in enumerate(captures, first)
+        ShownExchange(number, capture, with_warnings)
+        for number, capture in enumerate(captures, first)
     ]
 
 
@@ -122,6 +130,14 @@ def render_exchanges(
         "diagram": render_diagram(steps, id=id, label=label, current=current, wire_only=True),
     }
     return SafeString(render_to_string("ui/exchanges.html", context))
+
+
+def _accepted(finding: Finding) -> Finding:
+    """Lower an error to a warning, for a request that a real server has answered all the same."""
+    if finding.severity != "error":
+        return finding
+    explanation = f"{finding.explanation} This server accepted the request, but others may not."
+    return replace(finding, severity="warning", explanation=explanation)
 
 
 def _parsed(text: str) -> Any:
@@ -144,7 +160,9 @@ def _notices(exchanges: Sequence[ShownExchange]) -> list[Notice]:
         for finding in exchange.findings:
             key = (finding.severity, finding.rule)
             notice = notices.setdefault(key, Notice(RULES[finding.rule], finding))
-            if exchange.number not in notice.numbers:
+            # Every later request repeats a faulty reply, and is not to blame for it.
+            is_alike = finding.in_reply == notice.finding.in_reply
+            if is_alike and exchange.number not in notice.numbers:
                 notice.numbers.append(exchange.number)
     return sorted(notices.values(), key=lambda notice: notice.finding.severity)
 
@@ -161,7 +179,7 @@ def _steps(exchanges: Sequence[ShownExchange]) -> Iterator[Step]:
             target="model",
             label=f"Request {exchange.number}",
             caption=_request_caption(exchange),
-            call_ids=tuple(each for m in reversed([*added]) for each in tiles.call_ids(m)),
+            call_ids=tuple(id for m in reversed([*added]) for id in tiles.call_ids(m)),
             payload=partial(_request_payload, exchange, previous),
             transcript=transcript,
         )
@@ -183,7 +201,7 @@ def _steps(exchanges: Sequence[ShownExchange]) -> Iterator[Step]:
 def _reusing(earlier: Sequence[Message], messages: list[Message]) -> list[Message]:
     """The messages, as the earlier objects where equal: the diagram follows them by identity."""
     unused = list(earlier)
-    return [unused.pop(unused.index(each)) if each in unused else each for each in messages]
+    return [unused.pop(unused.index(new)) if new in unused else new for new in messages]
 
 
 def _request_caption(exchange: ShownExchange) -> str:
@@ -223,9 +241,13 @@ def _request_payload(exchange: ShownExchange, previous: Any) -> SafeString:
     if len(capture.request) > _MAX_SHOWN_LENGTH and exchange.request:
         return _newest_messages(body, capture.api.history_key, title)
     # The places of faults in a stored history are not in this body.
-    findings = [] if capture.history else exchange.findings[:_MAX_MARKS]
-    marks = {each.path: each.explanation for each in reversed(findings)}
+    marks = {} if capture.history else _marks(exchange, in_reply=False)
     return _listing(capture.request, body, title, previous=previous, marks=marks)
+
+
+def _marks(exchange: ShownExchange, *, in_reply: bool) -> dict[Path, str]:
+    findings = [finding for finding in exchange.findings if finding.in_reply == in_reply]
+    return {finding.path: finding.explanation for finding in reversed(findings[:_MAX_MARKS])}
 
 
 def _newest_messages(body: Any, key: str, title: str) -> SafeString:
@@ -239,7 +261,9 @@ def _response_payload(exchange: ShownExchange) -> SafeString:
     title = "200 OK" if capture.status == 200 else f"HTTP {capture.status}"
     if capture.streamed and capture.status == 200:
         title += ", the events that arrived" if exchange.is_broken else ", the stream put together"
-    return _listing(capture.response, exchange.response, title)
+    return _listing(
+        capture.response, exchange.response, title, marks=_marks(exchange, in_reply=True)
+    )
 
 
 def _listing(text: str, value: Any, title: str, **options: Any) -> SafeString:

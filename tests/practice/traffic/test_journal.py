@@ -196,7 +196,7 @@ def test_a_large_request_is_answered_and_its_page_stays_small(learner, agent, si
 
 
 def test_a_reply_too_large_to_keep_is_called_just_that(learner, agent, monkeypatch):
-    monkeypatch.setattr(journal, "LARGEST_BODY", 100)
+    monkeypatch.setattr(journal, "MAX_KEPT_BODY_BYTES", 100)
     agent.post("/v1/responses", {"model": "mock", "input": "Hello"})
     page = learner.get("/traffic/").text
     assert ("The response was too large" in page, "Token count" in page) == (True, False)

@@ -40,6 +40,23 @@ def test_parallel_left_ticked_drops_no_step_of_another_kind(learner, agent):
     assert steps == [(1, "", ""), (0, "Soon.", ""), (1, "", ""), (0, "", "overloaded")]
 
 
+@pytest.mark.parametrize(
+    ("fields", "rule"),
+    [
+        ({"fault": "broken-json"}, "malformed-arguments"),
+        ({"fault": "cut-off"}, "failed-generation"),
+        ({"fault": "as-text"}, "failed-generation"),
+        ({"name": "get_tides"}, "undeclared-call"),
+        ({"arguments": '{"harbour": 7}'}, "arguments-break-schema"),
+    ],
+)
+def test_a_faulty_call_can_be_scripted_and_the_page_names_its_fault(learner, agent, fields, rule):
+    queue(learner, "call", **{"name": "get_tide", "arguments": '{"harbour": "Fowey"}'} | fields)
+    agent.reply(CHAT, asking())
+    page = learner.get("/traffic/").text
+    assert (f"#rule-{rule}" in page, "in the reply to request 1" in page) == (True, True)
+
+
 def test_a_refused_request_or_a_count_uses_up_no_reply(learner, agent):
     queue(learner, "text", text="Still here.")
     assert agent.send(CHAT, asking(answered("call_9", "06:10"))).status_code == 400

@@ -67,7 +67,7 @@ class Response:
         return b"".join(self.chunks)
 
 
-def receive(incoming: Incoming, store: Store) -> Received | Response:
+def receive(incoming: Incoming, store: Store, server: str = "") -> Received | Response:
     """Read the request, or answer it if no model is needed: with an error, a count or a list."""
     if incoming.path == "/v1/models":
         return _list_models(incoming)
@@ -78,7 +78,7 @@ def receive(incoming: Incoming, store: Store) -> Received | Response:
         if route is None:
             return _count_tokens(incoming.body, dialect, store)
         sent = reading.read_request(incoming.body, dialect, route)
-        dialect = reading.on_server(dialect, incoming.header(SERVER_HEADER) or "", sent.model)
+        dialect = reading.on_server(dialect, incoming.header(SERVER_HEADER) or server, sent.model)
         return Received(dialect, sent, with_history(sent, dialect, store), _retries(incoming))
     except reading.UnreadableRequestError as unreadable:
         return refuse(incoming.path, unreadable.refusal)

@@ -33,6 +33,8 @@ class MockLLM:
 
     def __init__(self) -> None:
         self.url = ""
+        # The compatible server whose rules apply, as the header `X-Mock-Server` would name it.
+        self.server = ""
         # Every POST, refused or not.
         self.requests: list[sent.SentRequest] = []
         # An empty cue in it hands over to the model.
@@ -59,8 +61,7 @@ class MockLLM:
             raise TypeError(f"will_say takes text, not {type(text).__name__}. Try json.dumps.")
         if stop:
             look_up(stop, dict.fromkeys(get_args(Stop)), "stop")
-        made = [_call(call) for call in calls]
-        self._add(Cue(made, remark=text, stop=stop) if made else Cue(text, stop=stop))
+        self._add(Cue.reply(text, [_call(call) for call in calls], stop))
 
     def will_call_with_broken_json(self, name: str, /, **arguments: Any) -> None:
         """Queue a call whose arguments have a trailing comma."""
@@ -101,7 +102,7 @@ class MockLLM:
 
     def _serve(self, incoming: Incoming) -> Response:
         with self._lock:
-            received = receive(incoming, self._histories)
+            received = receive(incoming, self._histories, self.server)
             if isinstance(received, Response):
                 if incoming.method == "POST":
                     self.requests.append(_listed(incoming, received, Request(), []))
@@ -170,8 +171,8 @@ def _listed(
 
 
 def _describe(cue: Cue) -> str:
-    if isinstance(cue.said, list):
-        return "  call " + ", ".join(f"{call.name}({call.arguments})" for call in cue.said)
+    if cue.calls:
+        return "  call " + ", ".join(f"{call.name}({call.arguments})" for call in cue.calls)
     return f"  fail {cue.failure}" if cue.failure else f"  say {cue.said!r}"
 
 

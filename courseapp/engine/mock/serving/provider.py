@@ -11,7 +11,7 @@ from courseapp.engine.mock.serving.streams import FaultyStream
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, Refusal
 from courseapp.engine.wire.rules import check, make_finding
-from courseapp.engine.wire.transcript import Call, Reasoning, Reply, Request, Stop
+from courseapp.engine.wire.transcript import Reasoning, Reply, Request
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,15 +58,11 @@ def play(cue: Cue, request: Request, dialect: Dialect, *, attempt: int = 0) -> O
     if cue.said is None:
         reply = respond(request, dialect, attempt=attempt)
     else:
-        stop = cue.stop or _stop_for_broken_json(cue.said, dialect)
+        # Arguments that are objects cannot be broken, so such a provider reports a malformed call.
+        is_malformed = not dialect.string_arguments and any(c.args is None for c in cue.calls)
+        stop = cue.stop or ("bad-call" if is_malformed else None)
         reply = build_reply(request, dialect, cue.said, stop=stop, remark=cue.remark)
     return FaultyStream(reply, failure) if failure else reply
-
-
-def _stop_for_broken_json(said: str | list[Call], dialect: Dialect) -> Stop | None:
-    """Report a malformed call, if the dialect's arguments are objects and so cannot be broken."""
-    is_broken = isinstance(said, list) and any(call.args is None for call in said)
-    return "bad-call" if is_broken and not dialect.string_arguments else None
 
 
 def rate_limited(seconds: int) -> Refused:

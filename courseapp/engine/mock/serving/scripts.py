@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from courseapp.engine.mock.serving import faults
 from courseapp.engine.mock.serving.failures import BROKEN_STREAMS
@@ -27,6 +28,18 @@ class Cue:
     remark: str = ""
     # Why the reply stops, if not because it is complete.
     stop: Stop | None = None
+
+    @classmethod
+    def reply(cls, text: str, calls: list[Call], stop: Stop | None = None) -> Self:
+        return cls(calls, remark=text, stop=stop) if calls else cls(text, stop=stop)
+
+    @property
+    def calls(self) -> list[Call]:
+        return self.said if isinstance(self.said, list) else []
+
+    @property
+    def text(self) -> str:
+        return self.said if isinstance(self.said, str) else self.remark
 
     def __bool__(self) -> bool:
         return self.said is not None or bool(self.failure)
