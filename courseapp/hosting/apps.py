@@ -1,8 +1,9 @@
 from django.apps import AppConfig
 from django.core.checks import register
+from django.db.backends.signals import connection_created
 from django.db.models.signals import pre_migrate
 
-from courseapp.hosting.backups import before_migrating
+from courseapp.hosting.backups import before_migrating, keep_private
 from courseapp.hosting.checks import check_settings
 
 
@@ -12,3 +13,4 @@ class HostingConfig(AppConfig):
     def ready(self) -> None:
         register(check_settings, "hosting")
         pre_migrate.connect(before_migrating, sender=self)
+        connection_created.connect(keep_private)

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.live import courseapp
+from tests.live import Server, courseapp
 
 
 def execute(file, *statements):
@@ -66,7 +67,10 @@ def test_every_write_during_a_restore_is_in_the_restored_database_or_the_copy(
     tmp_path, live, backup
 ):
     acknowledged = []
-    with ThreadPoolExecutor() as pool, closing(sqlite3.connect(live, 60, 0, None)) as site:
+    with (
+        ThreadPoolExecutor() as pool,
+        closing(sqlite3.connect(live, timeout=60, isolation_level=None)) as site,
+    ):
         restoring = pool.submit(courseapp, tmp_path, "restore", backup)
         while not restoring.done():
             acknowledged.append(str(len(acknowledged)))
@@ -97,6 +101,26 @@ def test_a_database_that_is_damaged_further_in_can_be_restored_over(tmp_path, li
     assert learners(live) == ["first"]
     [kept] = (tmp_path / "backups").iterdir()
     assert kept.read_bytes() == damaged
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses POSIX permissions")
+@pytest.mark.parametrize("is_new", [True, False])
+def test_other_users_can_read_no_database_log_or_backup(tmp_path, live, is_new):
+    tmp_path.chmod(0o755)
+    (tmp_path / "backups").mkdir()
+    (tmp_path / "backups" / "before-restore-old.sqlite3").touch(0o644)
+    live.chmod(0o644)
+    if is_new:
+        live.unlink()
+
+    with closing(sqlite3.connect(":memory:" if is_new else live)) as earlier:
+        earlier.execute("SELECT * FROM sqlite_master")  # Makes the log, as open as its database.
+        with Server(tmp_path), closing(sqlite3.connect(live)) as later:
+            later.execute("SELECT * FROM sqlite_master")
+            courseapp(tmp_path, "backup")
+            modes = [file.stat().st_mode & 0o777 for file in tmp_path.rglob("*.sqlite3*")]
+
+    assert modes == [0o600] * 5
 
 
 def test_a_backup_never_overwrites_a_file(tmp_path, live, backup):

@@ -7,7 +7,7 @@ from courseapp.hosting.backups import back_up, dated_file
 
 
 class Command(BaseCommand):
-    help = "Copy the SQLite database, safely even while the site is running, and print where to."
+    help = "Copy the database, safely even while the site is running, and print where to."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
