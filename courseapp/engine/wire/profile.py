@@ -109,6 +109,9 @@ class Profile:
     # By a node's kind (or "message"), then by the way down to an object in it: the fields that
     # the object may have. An object that is not listed may have any.
     known_fields: Mapping[str, Mapping[Path, frozenset[str]]] = field(default_factory=dict)
+    # The types of part that a result may hold besides text, each with a field that it must have.
+    # None where the decoder tells for itself.
+    result_parts: Mapping[str, str] | None = None
     # Late results: a flag on a tool or call that lets the model go on without one, and the
     # `status` of a result that keeps its call open.
     async_flag: str | None = None

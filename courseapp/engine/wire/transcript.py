@@ -142,6 +142,8 @@ class ToolChoice(Node):
     mode: Mode = "auto"
     # The tools on offer; empty means all. One name with `required` forces that tool.
     names: list[str] = field(default_factory=list)
+    # Written in another API's shape, or where another API keeps it.
+    misshapen: bool = field(default=False, compare=False)
 
     @property
     def forced(self) -> str | None:

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.repair import repair
-from courseapp.engine.wire.repair.slots import NOT_COMPLETED
+from courseapp.engine.wire import repair as repairing
+from courseapp.engine.wire.repair import Change, repair
+from courseapp.engine.wire.repair.slots import NOT_COMPLETED, RESULT_MISSING
 from courseapp.engine.wire.transcript import Result, ToolChoice
 from tests.engine.wire.stories import (
     ANTHROPIC,
@@ -195,7 +196,7 @@ def test_repair_adds_no_finding_invents_no_output_and_is_idempotent(dialect, mes
     assert Counter(f.rule for f in done.left) <= Counter(f.rule for f in before)
     assert named(done.left) <= named(before)
     assert (len(done.left) < len(before)) == bool(done.changes) == (done.body != body)
-    outputs = {r.text for r in results_in(dialect, body)} | {NOT_COMPLETED}
+    outputs = {r.text for r in results_in(dialect, body)} | {NOT_COMPLETED, RESULT_MISSING}
     assert {r.text for r in results_in(dialect, done.body)} <= outputs
 
     again = repair(done.body, DIALECTS[dialect])
@@ -217,3 +218,81 @@ def test_a_gemini_call_whose_response_follows_a_later_chunk_is_not_called_incomp
     calls = [model(call(None, name)) for name in ("stir", "taste")]
     responses = user(result(None, name="stir"), result(None, name="taste"))
     assert repair(body_of(GEMINI, user(), *calls, responses), DIALECTS[GEMINI]).changes == []
+
+
+@every
+@pytest.mark.parametrize(
+    "after", [model("It is 18 degrees."), user("The vat is warm."), user("18, thanks. And now?")]
+)
+def test_a_call_whose_result_the_next_message_reports_is_not_called_a_failure(dialect, after):
+    done = repaired(dialect, user(), model(A), after)
+    (added,) = results_in(dialect, done.body)
+    assert (added.text, added.is_error, done.left) == (RESULT_MISSING, False, [])
+
+
+FORCING = ToolChoice(mode="required", names=["read_gauge"])
+
+
+@every
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("auto", ToolChoice()),
+        ("required", ToolChoice(mode="required")),
+        ("any", ToolChoice(mode="required")),
+        ({"type": "any"}, ToolChoice(mode="required")),
+        ({"any": {}}, ToolChoice(mode="required")),
+        ({"type": "function", "function": {"name": "read_gauge"}}, FORCING),
+        ({"function": {"name": "read_gauge"}}, FORCING),
+        ({"type": "function", "name": "read_gauge"}, FORCING),
+        ({"type": "tool", "name": "read_gauge"}, FORCING),
+        ({"tool": {"name": "read_gauge"}}, FORCING),
+        ({"mode": "ANY", "allowedFunctionNames": ["read_gauge"]}, FORCING),
+    ],
+)
+def test_a_tool_choice_in_any_shape_is_written_in_this_apis(dialect, written, meant):
+    done = repair(body_of(dialect, user()) | {"tool_choice": written}, DIALECTS[dialect])
+    assert (done.body, done.left) == (body_of(dialect, user(), tool_choice=meant), [])
+
+
+@pytest.mark.parametrize(
+    ("dialect", "written"),
+    [(BEDROCK, "none"), (CHAT, {"type": "any", "disable_parallel_tool_use": True})],
+)
+def test_a_tool_choice_is_left_if_a_part_of_it_would_be_lost(dialect, written):
+    done = repair(body_of(dialect, user()) | {"tool_choice": written}, DIALECTS[dialect])
+    assert (done.changes, named(done.left)) == ([], {("wrong-tool-shape", None)})
+
+
+def with_payload(dialect, payload):
+    body = body_of(dialect, user(), model(A), user(DONE))
+    last = body[DIALECTS[dialect].history_key][-1]
+    holder = last["content"][0] if dialect == ANTHROPIC else last
+    holder["output" if dialect == RESPONSES else "content"] = payload
+    return body
+
+
+@pytest.mark.parametrize("dialect", [*OPENAI, ANTHROPIC])
+@pytest.mark.parametrize("kind", ["high", "file", "resource_link"])
+def test_a_list_of_the_tools_own_records_becomes_text(dialect, kind):
+    body = with_payload(dialect, [{"type": kind, "name": "a"}])
+    assert named(findings_in(dialect, body)) == {("result-wrong-type", "a")}
+    as_text = f'[{{"type":"{kind}","name":"a"}}]'
+    assert repair(body, DIALECTS[dialect]).body == with_payload(dialect, as_text)
+
+
+@pytest.mark.parametrize("dialect", [*OPENAI, ANTHROPIC])
+def test_an_mcp_image_is_refused_and_never_made_into_text(dialect):
+    body = with_payload(dialect, [{"type": "image", "data": "aGk=", "mimeType": "image/png"}])
+    done = repair(body, DIALECTS[dialect])
+    assert [(f.rule, f.severity) for f in done.left] == [("result-wrong-type", "error")]
+    assert done.body == body
+
+
+def test_a_mend_that_does_not_reach_the_body_is_not_reported(monkeypatch):
+    def idle(draft):
+        yield Change("unanswered-call", None, "Nothing.")
+
+    monkeypatch.setattr(repairing, "_MENDERS", (idle, *repairing._MENDERS))
+    done = repaired(CHAT, user(), model(A))
+    assert [change.call_id for change in done.changes] == ["a"]

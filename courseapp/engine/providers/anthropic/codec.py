@@ -41,13 +41,13 @@ def read_request(at: Fields) -> Request:
     system = content.read_content(at, "system", _read_media)
     messages = [Message(role="system", parts=[*system], path=("system",))] if system else []
     messages += map(_read_message, at.each("messages", required=True))
-    choice = at.child("tool_choice")
-    serial = choice.get("disable_parallel_tool_use", bool)
+    is_object = isinstance(at.value("tool_choice"), dict)
+    serial = at.child("tool_choice").get("disable_parallel_tool_use", bool) if is_object else None
     request = Request(
         model=at.get("model", str),
         messages=messages,
         tools=[_read_tool(tool) for tool in at.each("tools")],
-        tool_choice=_read_choice(choice) if choice.raw else None,
+        tool_choice=foreign.read_choice(at, _read_choice),
         output_format=_read_output_format(at),
         parallel=None if serial is None else not serial,
         max_tokens=at.get("max_tokens", int),
@@ -90,7 +90,9 @@ def _write_output_config(output: OutputFormat | None) -> JSONObject | None:
     return {"format": {"type": "json_schema", "schema": output.schema}}
 
 
-def _read_choice(at: Fields) -> ToolChoice:
+def _read_choice(body: Fields) -> ToolChoice | None:
+    if not (at := body.child("tool_choice")).raw:
+        return None
     mode = at.choice("type", _MODES)
     names = [at.need("name", str)] if at.value("type") == "tool" else []
     return ToolChoice(mode=mode, names=names, path=at.path)

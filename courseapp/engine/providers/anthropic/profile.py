@@ -66,6 +66,8 @@ ANTHROPIC = Profile(
     merges_turns=True,
     call_ids=Spelling("A-Za-z0-9_-"),
     tool_names=Spelling("A-Za-z0-9_-", 128),
+    result_parts=dict.fromkeys(("image", "document", "search_result"), "source")
+    | {"tool_reference": "tool_name", "browser_state": "type"},
     fields=FieldPaths(
         call_id=("id",),
         arguments=("input",),

@@ -50,7 +50,7 @@ def read_request(at: Fields) -> Request:
         model=at.get("modelId", str),
         messages=messages,
         tools=[_read_tool(tool) for tool in config.each("tools")],
-        tool_choice=_read_choice(config.child("toolChoice")),
+        tool_choice=foreign.read_choice(at, _read_choice, config),
         output_format=_read_output_format(at.child("outputConfig").child("textFormat")),
         max_tokens=inference.get("maxTokens", int),
         reasoning=at.child("additionalModelRequestFields").child("thinking").get("type", str),
@@ -91,8 +91,8 @@ def _write_output_config(output: OutputFormat | None) -> JSONObject | None:
     return {"textFormat": {"type": "json_schema", "structure": {"jsonSchema": about}}}
 
 
-def _read_choice(at: Fields) -> ToolChoice | None:
-    if not at.raw:
+def _read_choice(body: Fields) -> ToolChoice | None:
+    if not (at := body.child("toolConfig").child("toolChoice")).raw:
         return None
     if at.get("tool", dict) is not None:
         return ToolChoice(mode="required", names=[at.child("tool").need("name", str)], path=at.path)

@@ -47,7 +47,7 @@ def read_request(at: Fields) -> Request:
         model=(at.get("model", str) or "").removeprefix("models/") or None,
         messages=messages,
         tools=[tool for group in at.each("tools") for tool in _read_group(group)],
-        tool_choice=_read_choice(at.child("toolConfig").child("functionCallingConfig")),
+        tool_choice=foreign.read_choice(at, _read_choice, at.child("toolConfig")),
         output_format=_read_output_format(config),
         max_tokens=config.get("maxOutputTokens", int),
         reasoning=level and level.lower(),
@@ -86,8 +86,8 @@ def _read_output_format(config: Fields) -> OutputFormat | None:
     return None
 
 
-def _read_choice(at: Fields) -> ToolChoice | None:
-    if not at.raw:
+def _read_choice(body: Fields) -> ToolChoice | None:
+    if not (at := body.child("toolConfig").child("functionCallingConfig")).raw:
         return None
     mode = (at.get("mode", str) or "AUTO").upper().replace("MODE_UNSPECIFIED", "AUTO")
     if mode not in _MODES:

@@ -46,7 +46,7 @@ def read_request(at: Fields) -> Request:
         model=at.get("model", str),
         messages=list(_read_messages(at)),
         tools=[_read_tool(tool) for tool in at.each("tools")],
-        tool_choice=openai.read_tool_choice(at, Fields.child),
+        tool_choice=foreign.read_choice(at, lambda at: openai.read_tool_choice(at, Fields.child)),
         output_format=openai.read_output_format(at.child("response_format"), Fields.child),
         parallel=at.get("parallel_tool_calls", bool),
         max_tokens=old_limit if limit is None else limit,

@@ -54,6 +54,10 @@ class OpenAIChat(openai.OpenAIDialect):
             **clues.with_value(parts, clues.HINT, "type", "text"),
             **clues.with_key([body], clues.HINT, "the body", "max_tokens"),
             **clues.with_key([body], clues.FIELD, "the body", *own),
+            **clues.with_value([body], clues.HINT, "tool_choice", "auto", "required", "none"),
+            **clues.with_key(
+                clues.objects([body], "tool_choice"), clues.HINT, "a choice", "function"
+            ),
             **clues.with_key(clues.objects([body], "tools"), clues.TOOLS, "a tool", "function"),
             # Anthropic's API requires a limit, and Bedrock's takes the model in the URL.
             **clues.with_key(

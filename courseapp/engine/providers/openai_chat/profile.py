@@ -41,6 +41,7 @@ CHAT = Profile(
         call_name=("function", "name"),
         tool_name=("function", "name"),
     ),
+    result_parts={},
     checks=(
         checks.missing_types,
         checks.null_content,

@@ -47,7 +47,7 @@ def read_request(at: Fields) -> Request:
         model=at.get("model", str),
         messages=messages,
         tools=[_read_tool(tool) for tool in at.each("tools")],
-        tool_choice=openai.read_tool_choice(at, _flat),
+        tool_choice=foreign.read_choice(at, lambda at: openai.read_tool_choice(at, _flat)),
         output_format=openai.read_output_format(at.child("text").child("format"), _flat),
         parallel=at.get("parallel_tool_calls", bool),
         max_tokens=at.get("max_output_tokens", int),

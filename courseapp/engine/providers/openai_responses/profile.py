@@ -31,6 +31,7 @@ RESPONSES = Profile(
     call_ids=Spelling(longest=64),
     tool_names=Spelling("A-Za-z0-9_-", 128),
     call_names=Spelling("A-Za-z0-9_-"),
+    result_parts={"input_image": "type", "input_file": "type"},
     fields=FieldPaths(
         call_id=("call_id",),
         arguments=("arguments",),

@@ -62,6 +62,7 @@ ANY_CHAT = replace(
             "invalid-call-id": SEEN_ACCEPTED,
             "malformed-arguments": SEEN_ACCEPTED,
             "strict-schema": SEEN_ACCEPTED,
+            "result-wrong-type/media": SEEN_ACCEPTED,
             "wrong-tool-shape/choice": SEEN_ACCEPTED,
             "empty-tools": DISPUTED,
             "unknown-field": INFERRED,

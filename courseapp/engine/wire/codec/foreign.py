@@ -4,11 +4,23 @@ Left opaque, such a result would look like a missing one. So each is read for wh
 out and marked as misshapen: it pairs like any other, and a rule names its shape.
 """
 
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from courseapp.engine.wire.codec.content import as_text
 from courseapp.engine.wire.codec.fields import Fields
-from courseapp.engine.wire.transcript import Call, JSONObject, Message, Opaque, Result, Text
+from courseapp.engine.wire.findings import DecodeError
+from courseapp.engine.wire.transcript import (
+    Call,
+    JSONObject,
+    Message,
+    Mode,
+    Opaque,
+    Result,
+    Text,
+    ToolChoice,
+)
 
 _CALL_TYPES = ("tool_use", "function_call", "function", "tool_call", "tool-call", "toolCall")
 _RESULT_TYPES = ("tool_result", "function_call_output", "function_call_result", "tool-result")
@@ -20,6 +32,15 @@ _NAME_KEYS = ("name", "toolName")
 _ARGUMENT_KEYS = ("arguments", "input", "args", "parameters")
 _PAYLOAD_KEYS = ("content", "output", "response", "result")
 _MEDIA_MARKS = ("image", "document", "video", "audio", "file")
+_CONTENT_KEYS = ("data", "source", "url", "base64", "image_url", "file_id", "file_data", "file_url")
+# Every API's words for the modes of a tool choice.
+_MODES: dict[str, Mode] = {
+    "auto": "auto",
+    "validated": "auto",
+    "none": "none",
+    **dict.fromkeys(("required", "any", "tool", "function"), "required"),
+}
+_CHOICE_KEYS = ("tool_choice", "toolChoice", "functionCallingConfig")
 
 
 def read_part(at: Fields) -> Call | Result | None:
@@ -94,6 +115,38 @@ def read_listed_calls(at: Fields) -> list[Call]:
     return [call for each in at.each("tool_calls") if (call := read_call(each))]
 
 
+def read_choice(
+    body: Fields, read_own: Callable[[Fields], ToolChoice | None], holder: Fields | None = None
+) -> ToolChoice | None:
+    """Read a request's tool choice in its own shape, or else in any other API's.
+
+    `holder` is the object that should hold it, if that is not the body.
+    """
+    try:
+        own = read_own(body)
+    except DecodeError:
+        if (misshapen := _misshapen_choice(body, holder)) is None:
+            raise
+        return misshapen
+    return own or _misshapen_choice(body, holder)
+
+
+def _misshapen_choice(body: Fields, holder: Fields | None) -> ToolChoice | None:
+    for at, key in product(filter(None, (holder, body)), _CHOICE_KEYS):
+        value = at.raw.get(at.spelling(key))
+        raw = value if isinstance(value, dict) else {"type": value}
+        fields = raw | _inside(raw, ("function", "tool", "functionCallingConfig"))
+        word = str(_first(fields, ("type", "mode")) or next(iter(raw), "")).lower()
+        name = _first_text(fields, _NAME_KEYS)
+        names = [name] if name else fields.get("allowedFunctionNames", [])
+        is_list = isinstance(names, list) and all(isinstance(name, str) for name in names)
+        if word in _MODES and is_list and (names or word not in ("tool", "function")):
+            native = {at.dialect: value if isinstance(value, dict) else {}}
+            mode, path = _MODES[word], at.path_to(key)
+            return ToolChoice(mode=mode, names=[*names], misshapen=True, path=path, native=native)
+    return None
+
+
 def has_moved_arguments(at: Fields, own_key: str) -> bool:
     """Return whether a call keeps its arguments under another API's key."""
     return own_key not in at.raw and _first(at.raw, _ARGUMENT_KEYS) is not None
@@ -122,8 +175,14 @@ def _output(block: JSONObject) -> Text | Opaque | None:
         return Text(text=block["text"]) if "type" in block or len(block) == 1 else None
     if block.keys() == {"json"}:
         return Text(text=as_text(block["json"]))
-    is_media = kind.removeprefix("input_").startswith(_MEDIA_MARKS)
-    return Opaque(dialect="", value=block) if is_media else None
+    return Opaque(dialect="", value=block) if is_media(block) else None
+
+
+def is_media(block: JSONObject) -> bool:
+    """Return whether a block holds an image or the like. A record of a file holds no content."""
+    kind = str(block.get("type") or next(iter(block), ""))
+    has_content = kind in block or not block.keys().isdisjoint(_CONTENT_KEYS)
+    return has_content and kind.removeprefix("input_").startswith(_MEDIA_MARKS)
 
 
 def _inside(raw: JSONObject, wrappers: tuple[str, ...]) -> JSONObject:

@@ -19,6 +19,7 @@ _FIRST: tuple[Mender, ...] = (
     shapes.edit_fields,
     shapes.reshape_parts,
     declarations.reshape_tools,
+    declarations.reshape_choice,
     declarations.drop_repeated_tools,
     declarations.mend_schemas,
     declarations.meet_strict_terms,
@@ -90,9 +91,10 @@ def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Chang
     mended, changes = draft, []
     for mender in menders:
         if (mender in _FIRST or not mended.has_misshapen) and (made := list(mender(mended))):
-            changes += made
-            mended = mended.rewritten()
-    if not changes:
+            before, mended = mended.body, mended.rewritten()
+            # An encoder may have no way to write what was edited.
+            changes += made if mended.body != before else []
+    if mended is draft:
         return draft, [], False
     if _tally(mended) < _tally(draft):
         return mended, changes, True

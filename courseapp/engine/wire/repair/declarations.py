@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from typing import Any
 
 from courseapp.engine.schemas import subschemas
 from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.repair.draft import Change, Draft
 from courseapp.engine.wire.rules.tool_schemas import has_type
-from courseapp.engine.wire.transcript import Call, JSONObject, Result, Tool
+from courseapp.engine.wire.transcript import Call, JSONObject, Request, Result, Tool, ToolChoice
 
 _OUTSIDE_OPENAPI = ("keyword", "doubtful-keyword", "type-list", "enum-values")
 
@@ -19,6 +20,21 @@ def reshape_tools(draft: Draft) -> Iterator[Change]:
             from_gemini = isinstance(tool.schema, dict) and tool.schema.get("type") == "OBJECT"
             _declare_afresh(tool, to_json_schema(tool.schema) if from_gemini else tool.schema)
             yield Change("wrong-tool-shape", None, f"Declared {tool.name} in this API's shape.")
+
+
+def reshape_choice(draft: Draft) -> Iterator[Change]:
+    """Write the tool choice in this API's shape and place, unless a part of it would be lost."""
+    dialect = draft.dialect
+    for choice in draft.faulty(ToolChoice, "wrong-tool-shape").values():
+        plain = ToolChoice(mode=choice.mode, names=choice.names)
+        written: Any = dialect.encode_request(Request(tools=[Tool(name="any")], tool_choice=plain))
+        is_serial = any(raw.get("disable_parallel_tool_use") for raw in choice.native.values())
+        if dialect.decode_request(written).tool_choice == plain and not is_serial:
+            for key in dialect.tool_choice_path:
+                written = written[key]
+            draft.field_edits[choice.path] = None
+            draft.field_edits[dialect.tool_choice_path] = written
+            yield Change("wrong-tool-shape", None, "Wrote the tool choice in this API's shape.")
 
 
 def drop_repeated_tools(draft: Draft) -> Iterator[Change]:

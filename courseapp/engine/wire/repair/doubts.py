@@ -6,11 +6,12 @@ Telling a model that a refund "did not complete" when it did is worse than leavi
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.repair.draft import Draft
 from courseapp.engine.wire.rules.pairing import Pair, PlacedResult
-from courseapp.engine.wire.transcript import Opaque
+from courseapp.engine.wire.transcript import Message, Opaque
 
 _WORD = re.compile(r"[\w|-]+(?:[.:][\w|-]+)*")
 # A shorter id could be an ordinary word.
@@ -21,6 +22,10 @@ _REPORT = re.compile(
     r"|.{0,80}?(?:result|response|output|observation|return)(?:s|ed)?\W?\s*+(?::|\{|(?:of|from) ))",
     re.IGNORECASE,
 )
+_INTERRUPTION = re.compile(
+    r"\D*+(?<=\?)|\W*+(?:stop|cancel|wait|never mind|request interrupted)\b.*+",
+    re.DOTALL | re.IGNORECASE,
+)
 _USUAL_KEYS = frozenset({"role", "content", "parts", "tool_calls"})
 
 
@@ -29,15 +34,32 @@ class Doubts:
         self.draft, self.pairing = draft, draft.pairing
         waiting = (pair.turn for pair in self.pairing.pairs if not pair.answers)
         self.first_waiting = min(waiting, default=len(self.pairing.turns))
+        self._spoken: dict[int, Message | None] = {}
 
     def may_have_result(self, pair: Pair) -> bool:
         """Return whether an unanswered call's result may be in the request, under another guise."""
         if self._last_spare >= pair.turn or self._is_mentioned(pair.call.id):
             return True
-        following = self.pairing.turns[pair.turn + 1 : pair.turn + 2]
-        if any(_REPORT.match(turn.messages[0].text) for turn in following):
-            return True
+        if (after := self._next_words(pair.turn)) and after.role != "assistant":
+            labelled = after.text.lstrip(" [`*").startswith(f"{pair.call.name}:")
+            if labelled or _REPORT.match(after.text):
+                return True
         return not self._guessed.isdisjoint({(pair.turn, None), (pair.turn, pair.call.name)})
+
+    def may_have_run(self, pair: Pair) -> bool:
+        """Return whether the next words may rest on the call's result, as a question does not."""
+        if (after := self._next_words(pair.turn)) is None:
+            return False
+        return after.role == "assistant" or not _INTERRUPTION.fullmatch(after.text)
+
+    def _next_words(self, turn: int) -> Message | None:
+        """Return the first message with text after a turn's last call, if no result is between."""
+        if turn not in self._spoken:
+            own, *following = self.pairing.turns[turn : turn + 2]
+            messages = list(takewhile(lambda message: not message.calls, reversed(own.messages)))
+            messages += (message for next_turn in following for message in next_turn.messages)
+            self._spoken[turn] = next((message for message in messages if message.text), None)
+        return self._spoken[turn]
 
     def may_have_call(self, orphan: PlacedResult) -> bool:
         return self.first_waiting <= orphan.turn or self._is_mentioned(orphan.result.call_id)

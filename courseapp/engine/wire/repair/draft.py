@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from courseapp.engine.wire.codec.fields import spelling_in
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.repair.rewriting import Rewriter
 from courseapp.engine.wire.rules import Examination, examine
 from courseapp.engine.wire.transcript import Call, JSONObject, Node, Path, Request, Result
 
@@ -49,7 +49,6 @@ class Draft:
         )
         # Fields to set, or with None to remove. A mender edits either these or the nodes.
         self.field_edits: dict[Path, object] = {}
-        self._rewriter = Rewriter(body, self.request, self.dialect) if self.faults else None
 
     @cached_property
     def has_misshapen(self) -> bool:
@@ -59,9 +58,9 @@ class Draft:
 
     def rewritten(self) -> "Draft":
         """Return a draft of the body with the edits made. This one is of no use afterwards."""
-        assert self._rewriter is not None
-        body, request = self._rewriter.rewrite(self.field_edits)
-        return Draft(body, self.context, self.context.examine(request))
+        if self.field_edits:
+            return Draft(_with_fields(self.body, self.field_edits), self.context)
+        return Draft(self.dialect.encode_request(self.request), self.context)
 
     def faulty(self, kind: type[N], *keys: str) -> dict[int, N]:
         """The nodes with one of these faults, by identity. A rule's id covers its variants."""
@@ -97,3 +96,21 @@ class Draft:
 
 
 Mender = Callable[[Draft], Iterator[Change]]
+
+
+def _with_fields(value: Any, edits: dict[Path, object]) -> Any:
+    """Return a copy with the fields set or removed, which shares all that it can."""
+    edited = value.copy()
+    deeper: dict[str | int, dict[Path, object]] = {}
+    for (step, *rest), new in edits.items():
+        step = spelling_in(value, step) if isinstance(step, str) else step
+        if rest:
+            deeper.setdefault(step, {})[tuple(rest)] = new
+        elif new is None:
+            edited.pop(step, None)
+        else:
+            edited[step] = new
+    for step, inside in deeper.items():
+        child = value[step] if isinstance(step, int) else value.get(step)
+        edited[step] = _with_fields(child or {}, inside)
+    return edited

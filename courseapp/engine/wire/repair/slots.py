@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.repair.doubts import Doubts
 from courseapp.engine.wire.repair.draft import Change, Draft
-from courseapp.engine.wire.rules.pairing import Turn
+from courseapp.engine.wire.rules.pairing import Pair, Turn
 from courseapp.engine.wire.rules.placement import Placement
 from courseapp.engine.wire.transcript import Call, Message, Node, Result, Text
 
-NOT_COMPLETED = "Error: this tool call did not complete, and no result was recorded."
+NOT_COMPLETED = "Error: this tool call did not complete, or its result was not recorded."
+RESULT_MISSING = "The result of this call is missing from the history. The call may have run."
 _MISPLACED = ("result-not-adjacent", "result-not-first", "wrong-result-shape")
 _MAX_QUOTE_LENGTH = 80
 
@@ -80,16 +81,23 @@ class _Slots:
             call = pair.call
             missing = id(call) in self.unanswered or (miscounted and not pair.answers)
             if missing and not self.doubts.may_have_result(pair) and self.calls[call.id or ""] < 2:
-                text = Text(text=NOT_COMPLETED)
-                result = Result(call_id=call.id, name=call.name, content=[text], is_error=True)
-                result.free_text = call.free_text
-                said = f"Answered the call to {call.name} with an error: it did not complete."
+                result, said = self._placeholder(pair)
                 yield result, Change(counting or "unanswered-call", call.id, said)
             for answer in pair.answers[:1]:
                 rule = None if self.placement.in_slot(answer) else counting
                 if rule := rule or self.misplaced.get(id(answer.result)):
                     said = f"Moved the result of {call.name} to straight after its call."
                     yield answer.result, Change(rule, call.id, said)
+
+    def _placeholder(self, pair: Pair) -> tuple[Result, str]:
+        """Return a result that claims no more than the history shows, and its description."""
+        call = pair.call
+        result = Result(call_id=call.id, name=call.name, free_text=call.free_text)
+        if self.doubts.may_have_run(pair):
+            result.content = [Text(text=RESULT_MISSING)]
+            return result, f"Answered the call to {call.name} with a note that its result is lost."
+        result.content, result.is_error = [Text(text=NOT_COMPLETED)], True
+        return result, f"Answered the call to {call.name} with an error: no result was recorded."
 
     def _deliver(self, arrivals: dict[int, list[Result]]) -> None:
         added: dict[int, list[Message]] = {}

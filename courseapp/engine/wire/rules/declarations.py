@@ -25,6 +25,8 @@ def declaration_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
         yield from _tool_faults(tool, dialect, repeated=tool.name in names)
         names.add(tool.name)
     choice = request.tool_choice
+    if choice and choice.misshapen:
+        yield Fault("wrong-tool-shape/foreign-choice", choice, ("type",))
     if not request.tools:
         if used := next((p for p in request.parts() if isinstance(p, Call | Result)), None):
             yield Fault("missing-tools", used)

@@ -77,6 +77,7 @@ def make_finding(
     values.setdefault("next", str(int(values["i"]) + 1))
     explanation = variant.explanation.format_map(values)
     wording = dialect.profile.wordings.get(key)
+    param = wording.param if wording else variant.param
     ours = f"{place}: {explanation}" if place else explanation
     return Finding(
         rule=rule_id,
@@ -87,7 +88,7 @@ def make_finding(
         fix=variant.fix or rule.fix,
         message=wording.template.format_map(values) if wording else ours,
         verbatim=wording is not None,
-        param=wording.param.format_map(values) if wording and wording.param else None,
+        param=param and param.format_map(values),
         code=wording.code if wording else None,
     )
 

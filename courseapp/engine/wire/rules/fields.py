@@ -1,6 +1,7 @@
 """Checks for fields that the provider does not have, and for blank text and messages."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from courseapp.engine.wire.codec.fields import spelling_in
 from courseapp.engine.wire.codec.foreign import ID_KEYS
@@ -38,11 +39,19 @@ def blank_text_faults(request: Request) -> Iterator[Fault]:
     for message in request.messages:
         if message.role == "system" or _opens_reply(message, request):
             continue
-        blanks = [p for p in message.parts if isinstance(p, Text) and not p.text.strip()]
         # Beside a misshapen call it is Chat's empty `content`, and goes when that is mended.
-        if blanks and not (_is_empty(message) or any(call.misshapen for call in message.calls)):
-            for part in blanks:
-                yield Fault("empty-text-block/spaces" if part.text else "empty-text-block", part)
+        if _is_empty(message) or any(call.misshapen for call in message.calls):
+            continue
+        for _, run in groupby(message.parts, type):
+            texts = [part for part in run if isinstance(part, Text)]
+            worded = [index for index, part in enumerate(texts) if part.text.strip()]
+            for index, part in enumerate(texts):
+                # A reply with citations comes in pieces, and a space between two is a piece too.
+                is_gap = message.role == "assistant" and worded and worded[0] < index < worded[-1]
+                if not part.text:
+                    yield Fault("empty-text-block", part)
+                elif part.text.isspace() and not is_gap:
+                    yield Fault("empty-text-block/spaces", part)
 
 
 def empty_message_faults(request: Request) -> Iterator[Fault]:

@@ -28,6 +28,8 @@ class Variant:
     special: bool = False
     # Its verdict wherever no profile names it, whatever the rule's own.
     always: Verdict | None = None
+    # The field that an error names, where the provider's wording is unknown.
+    param: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.codec.foreign import is_media
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.rules.faults import Fault
-from courseapp.engine.wire.transcript import Call, Opaque, Request, Result
+from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.transcript import Call, JSONObject, Opaque, Request, Result
 
 
 def value_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
@@ -90,5 +91,27 @@ def _result_faults(result: Result, dialect: Dialect, *, id_judged: bool) -> Iter
         )
     if result.mistyped:
         yield Fault("result-wrong-type", result, fields.payload, call_id)
+    elif strays := _stray_parts(result, dialect):
+        yield _stray_part_fault(result, strays, dialect)
     elif result.is_error and not any(isinstance(p, Opaque) or p.text for p in result.content):
         yield Fault("result-wrong-type/empty-error", result, fields.payload, call_id)
+
+
+def _stray_parts(result: Result, dialect: Dialect) -> list[JSONObject]:
+    """Return the objects in a result that have a `type` and are no part that the API takes."""
+    if (allowed := dialect.profile.result_parts) is None:
+        return []
+    objects = (part.value for part in result.content if isinstance(part, Opaque))
+    return [raw for raw in objects if allowed.get(raw.get("type")) not in raw]
+
+
+def _stray_part_fault(result: Result, strays: list[JSONObject], dialect: Dialect) -> Fault:
+    below, call_id = dialect.profile.fields.payload, result.call_id or None
+    if media := next(filter(is_media, strays), None):
+        return Fault("result-wrong-type/media", result, below, call_id, {"kind": media["type"]})
+    edit = None
+    if (raw := result.native.get(dialect.id)) and not any(map(is_media, raw[str(below[0])])):
+        as_text = jsontext.dump(raw[str(below[0])])
+        edit = Edit("Wrote a result's list, unchanged, as JSON text.", below, as_text)
+    details = {"kind": strays[0].get("type")}
+    return Fault("result-wrong-type/records", result, below, call_id, details, edit)

@@ -117,3 +117,10 @@ def test_gemini_takes_an_empty_text_but_no_part_without_fields():
 )
 def test_its_errors_lead_to_it_after_any_likelier_cause(message, expected):
     assert [match.rule.id for match in inspect(message).matches] == [*expected, "empty-message"]
+
+
+@pytest.mark.parametrize("dialect", [ANTHROPIC, BEDROCK])
+def test_a_space_between_the_pieces_of_a_reply_is_no_fault(dialect):
+    assert findings(dialect, user(), model("High at six.", " ", "Low at noon."), user()) == []
+    (finding,) = findings(dialect, user(), model(" ", call("a")), user(result("a")))
+    assert finding.rule == "empty-text-block"

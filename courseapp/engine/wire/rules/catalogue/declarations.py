@@ -22,6 +22,11 @@ RULES = (
                 "The tool choice is written as another server would take it.",
                 'Send "required" for "any", and give a named choice `"type": "function"`.',
             ),
+            "foreign-choice": Variant(
+                "The tool choice is written in the shape of a different API.",
+                "Write it as this API does. Each has its own words and its own place for it.",
+                param="{path}",
+            ),
             "empty-description": Variant(
                 "The tool {name} has an empty description.",
                 "Describe the tool, or leave the field out.",

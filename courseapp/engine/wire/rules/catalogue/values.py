@@ -78,6 +78,17 @@ RULES = (
         passage="four-messages",
         variants={
             "": Variant("The payload of this result is not of a type that the API takes."),
+            "records": Variant(
+                "This result is a list of the tool's own objects. The API reads a list as content "
+                "parts, and has none of the type `{kind}`.",
+                "Serialise the list, and send it as a string.",
+            ),
+            "media": Variant(
+                "This result holds a block of the type `{kind}`, in a form that this API does not "
+                "take in a result.",
+                "Convert an MCP block to this API's own part. On Chat Completions a result is text "
+                "alone, so send the file in a user message after the results.",
+            ),
             "two-flags": Variant(
                 "This result has both `is_error` and `status`.",
                 'Send one of them: `is_error: true` and `status: "failed"` mean the same.',
