@@ -9,8 +9,10 @@ from tests.browser.answering import enter, enter_solution, solve, wrong_answer
 def take_lessons(page):
     for lesson in load_lessons():
         page.goto("/")
-        page.locator(".next-step").click()
-        page.wait_for_url("**/lessons/**")
+        # Past the challenges and the lab, which may be skipped.
+        while lesson.url not in page.url:
+            with page.expect_navigation():
+                page.locator(".next-step").last.click()
         for checkpoint in catalogue().checkpoints[lesson.slug].values():
             solve(page, checkpoint)
         expect(page.locator(".lesson-score")).to_contain_text("Lesson passed")
@@ -36,8 +38,7 @@ def take_exam(page):
 
 def test_a_learner_finishes_the_course_and_a_stranger_verifies_the_certificate(page, new_page):
     take_lessons(page)
-    page.goto("/")
-    page.get_by_role("link", name="Take the final exam").click()
+    page.get_by_role("link", name="The final exam").click()
     missed = take_exam(page)
 
     page.get_by_role("link", name="Go to the certificate").click()

@@ -32,6 +32,7 @@ class _FrontMatter(Authored):
     summary: str = Field(min_length=1)
     objectives: tuple[str, ...] = Field(min_length=1)
     terms: tuple[str, ...] = ()
+    follows: str = ""
 
 
 # Compared by identity, so that a lesson is a cheap cache key.
@@ -46,6 +47,8 @@ class Lesson:
     summary: str
     objectives: tuple[str, ...]
     terms: tuple[str, ...]
+    # For a field note: the slug of the lesson that offers it once passed.
+    follows: str
     folder: Path
     front_matter: Document = field(repr=False)
     blocks: tuple[Block, ...] = field(repr=False)
@@ -158,6 +161,8 @@ def _read_lesson(folder: Path, number: int, earlier: list[Lesson]) -> Lesson:
         raise ContentError(document.problem(("slug",), message))
     if any(lesson.slug == front.slug for lesson in earlier):
         raise ContentError(document.problem(("slug",), "an earlier lesson has this slug"))
+    if front.follows and all(lesson.slug != front.follows for lesson in earlier if lesson.number):
+        raise ContentError(document.problem(("follows",), "no lesson has this slug"))
     blocks = parse_blocks(text[head.end() :], file, first_line=head[0].count("\n") + 1)
     return Lesson(**dict(front), number=number, folder=folder, front_matter=document, blocks=blocks)
 

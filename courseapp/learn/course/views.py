@@ -55,6 +55,7 @@ def note(request: HtmxRequest, slug: str) -> HttpResponse:
 
 @require_safe
 @shows_mistakes
+@never_cache
 def notes(request: HttpRequest) -> HttpResponse:
     return render(request, "course/field_notes.html", {"notes": load_notes()})
 

@@ -1,14 +1,17 @@
 """Issuing a certificate, and the name that goes on it."""
 
 import unicodedata
+from collections import Counter
 
 from django import forms
 from django.db import transaction
 
+from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.progress.models import Certificate
+from courseapp.learn.progress.path import exercises_of
 from courseapp.learn.quizzes.models import Sitting
 from courseapp.learn.quizzes.scores import best_sitting
-from courseapp.web.learners.models import Learner
+from courseapp.web.learners.models import Achievement, Learner
 
 # These reverse the text that follows them. The joiners that some scripts need are allowed.
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -41,6 +44,19 @@ def with_best_mark(certificate: Certificate) -> Certificate:
     if best and best.right * certificate.exam_total > certificate.exam_right * best.total:
         certificate.exam_right, certificate.exam_total = best.right, best.total
     return certificate
+
+
+def exercises_done(learner_id: int) -> list[tuple[str, int, int]]:
+    """For labs and for challenges: the name, how many were done on this site, and of how many."""
+    rows = Achievement.objects.filter(learner=learner_id, imported=False)
+    earned = set(rows.values_list("kind", "slug"))
+    offered = {
+        (exercise.kind, exercise.slug)
+        for lesson in load_lessons()
+        for exercise in exercises_of(lesson)
+    }
+    done, totals = (Counter(kind for kind, _ in keys) for keys in (offered & earned, offered))
+    return [(kind.label, done[kind], totals[kind]) for kind in Achievement.Kind if totals[kind]]
 
 
 def keep_best_marks(learner: Learner) -> None:

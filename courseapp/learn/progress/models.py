@@ -45,3 +45,9 @@ class Certificate(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("progress:verify", args=[self.token])
+
+    @property
+    def name_size(self) -> str:
+        """The class of type size at which the name's longest word fits on one line."""
+        longest = max(map(len, self.name.split()), default=0)
+        return "large" if longest <= 14 else "medium" if longest <= 22 else "small"

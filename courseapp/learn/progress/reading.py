@@ -10,7 +10,7 @@ from courseapp.web.learners.models import Learner
 
 def section_number(lesson: Lesson, anchor: str) -> int:
     """The section's position from 1, or 0 for the opening or a section that is gone."""
-    return next((n for n, each in enumerate(lesson.sections, 1) if each.anchor == anchor), 0)
+    return next((n for n, section in enumerate(lesson.sections, 1) if section.anchor == anchor), 0)
 
 
 def percent_read(lesson: Lesson, reading: Reading) -> int:

@@ -5,7 +5,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from courseapp.learn.course.lessons import Lesson, find_lesson, load_lessons
-from courseapp.learn.progress.certificates import NameForm, issue, own_certificate, with_best_mark
+from courseapp.learn.progress.certificates import (
+    NameForm,
+    exercises_done,
+    issue,
+    own_certificate,
+    with_best_mark,
+)
 from courseapp.learn.progress.models import Certificate
 from courseapp.learn.progress.reading import note_reading, section_number
 from courseapp.learn.progress.showcase import round_trip
@@ -87,7 +93,8 @@ def verify(request: HttpRequest, token: str) -> HttpResponse:
 
 def _certificate_context(request: HttpRequest, found: Certificate | None) -> dict[str, object]:
     link = request.build_absolute_uri(found.get_absolute_url()) if found else ""
-    return {"certificate": found and with_best_mark(found), "link": link}
+    exercises = exercises_done(found.learner_id) if found else []
+    return {"certificate": found and with_best_mark(found), "link": link, "exercises": exercises}
 
 
 def _lesson(slug: str) -> Lesson:

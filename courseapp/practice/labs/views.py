@@ -108,8 +108,7 @@ def _find(request: HttpRequest, slug: str) -> tuple[Lab, LabEndpoint | None]:
 
 def _context(request: HttpRequest, lab: Lab, endpoint: LabEndpoint | None) -> dict[str, Any]:
     dialect = current_dialect(request)
-    following = next((each for each in load_labs().values() if each.number > lab.number), None)
-    context = {"lab": lab, "endpoint": endpoint, "dialect": dialect, "following": following}
+    context = {"lab": lab, "endpoint": endpoint, "dialect": dialect}
     return context | progress_of(lab, endpoint, dialect)
 
 

@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.template import RequestContext, Template
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -146,8 +145,7 @@ def test_a_pass_outlives_a_later_failure_and_old_traffic(learner, endpoint):
     traffic.sweep()
     assert not Exchange.objects.exists()
     assert Achievement.objects.get().slug == "round-trip"
-    context = RequestContext(learner.get(PAGE).wsgi_request)
-    assert "1 of 5 passed" in Template("{% load labs %}{% lab_progress %}").render(context)
+    assert 'aria-label="Done"' in learner.get("/progress/").text
 
 
 @pytest.mark.parametrize(
