@@ -7,10 +7,14 @@ from courseapp.learn.course.lessons import Lesson
 from courseapp.learn.progress.models import Reading
 from courseapp.web.learners.models import Learner
 
+# The section that the template adds after a lesson's own.
+FRAMEWORKS_ANCHOR = "in-your-framework"
+
 
 def section_number(lesson: Lesson, anchor: str) -> int:
     """The section's position from 1, or 0 for the opening or a section that is gone."""
-    return next((n for n, section in enumerate(lesson.sections, 1) if section.anchor == anchor), 0)
+    anchors = [*(section.anchor for section in lesson.sections), FRAMEWORKS_ANCHOR]
+    return anchors.index(anchor) + 1 if anchor in anchors else 0
 
 
 def percent_read(lesson: Lesson, reading: Reading) -> int:

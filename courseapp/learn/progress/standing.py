@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from courseapp.learn.course.lessons import Lesson, load_lessons, load_notes
 from courseapp.learn.progress.models import Reading
 from courseapp.learn.progress.path import Exercise, exercises_of
-from courseapp.learn.progress.reading import percent_read
+from courseapp.learn.progress.reading import FRAMEWORKS_ANCHOR, percent_read
 from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue
 from courseapp.learn.quizzes.exam import open_sitting
 from courseapp.learn.quizzes.models import Attempt, Sitting
@@ -89,6 +89,10 @@ class LessonStanding:
     @property
     def percent_read(self) -> int:
         return percent_read(self.lesson, self.reading) if self.reading else 0
+
+    @property
+    def has_read_frameworks(self) -> bool:
+        return bool(self.reading and self.reading.furthest == FRAMEWORKS_ANCHOR)
 
     @property
     def started(self) -> bool:

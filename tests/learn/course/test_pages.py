@@ -154,6 +154,4 @@ def test_a_lesson_with_no_lab_links_to_none(course, learner):
 
 
 def test_a_lesson_with_a_lab_links_to_it(learner):
-    assert (
-        '<a class="card lab" href="/labs/round-trip/">' in learner.get("/lessons/round-trip/").text
-    )
+    assert '<a class="card" href="/labs/round-trip/">' in learner.get("/lessons/round-trip/").text

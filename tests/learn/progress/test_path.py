@@ -98,3 +98,11 @@ def test_the_certificate_counts_only_labs_and_challenges_done_here(learner):
     page = learner.post("/progress/certificate/", {"name": "Ada"}, follow=True).text
     assert "<dt>Labs done here</dt><dd>2 of 5</dd>" in page
     assert "<dt>Challenges done here</dt><dd>0 of 7</dd>" in page
+
+
+def test_a_lesson_finished_before_it_had_a_framework_section_does_not_claim_that_one(learner):
+    reading, last = "/progress/lessons/round-trip/reading/", load_lessons()[0].sections[-1].anchor
+    learner.post(reading, {"place": last, "finished": "1"})
+    assert 'aria-label="Done"' not in learner.get("/").text
+    learner.post(reading, {"place": "in-your-framework", "finished": "1"})
+    assert 'aria-label="Done"' in learner.get("/").text
