@@ -16,6 +16,7 @@ from courseapp.engine.runtime.events import Stored
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds import KINDS
 from courseapp.learn.quizzes.models import Attempt
+from courseapp.practice.playground.models import RunEvent
 from courseapp.school.accounts.models import Account
 from courseapp.web.learners.identity import COOKIE
 from courseapp.web.learners.models import Achievement
@@ -137,24 +138,28 @@ def test_an_old_progress_file_imports_whole(release, learner):
     assert holds(again, progress_in(old.replace(b'"imported": false', b'"imported": true')))
 
 
-def test_the_newest_dump_holds_every_kind_of_row():
+def test_the_newest_dump_has_a_row_of_every_model():
     advice = "Use it in tests/whole_site/tour.py, then run scripts/freeze-release."
+    ours = [model for model in apps.get_models() if model.__module__.startswith("courseapp.")]
     with restore(FOLDERS[-1], ":memory:") as database:
-
-        def values(column, table):
-            return {value for (value,) in database.execute(f"SELECT {column} FROM {table}")}
-
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         filled = {
-            name
-            for name in values("name", "sqlite_master WHERE type = 'table'")
-            if values("count(*)", name) != {0}
+            name for (name,) in tables if database.execute(f"SELECT 1 FROM {name}").fetchone()
         }
-        ours = [each for each in apps.get_models() if each.__module__.startswith("courseapp.")]
-        assert {each._meta.db_table for each in ours} - filled == set(), advice
-        events = {json.loads(data)["kind"] for data in values("data", "playground_runevent")}
-        kinds = {each.__dataclass_fields__["kind"].default for each in get_args(Stored)}
-        assert events == kinds, advice
-        assert values("source", "quizzes_attempt") == set(Attempt.Source.values), advice
-        assert values("kind", "learners_achievement") == set(Achievement.Kind.values), advice
-        answered = values("question", "quizzes_attempt") & catalogue().questions.keys()
-        assert {type(catalogue().questions[id]) for id in answered} == set(KINDS.values()), advice
+    assert {model._meta.db_table for model in ours} - filled == set(), advice
+
+
+def test_the_next_dump_will_hold_every_kind_of_row(tour):
+    """A new kind needs no migration, so it waits for the next release to be frozen."""
+    advice = "Use it in tests/whole_site/tour.py."
+
+    def values(model, field):
+        return set(model.objects.values_list(field, flat=True))
+
+    events = {json.loads(data)["kind"] for data in values(RunEvent, "data")}
+    kinds = {event.__dataclass_fields__["kind"].default for event in get_args(Stored)}
+    assert events == kinds, advice
+    assert values(Attempt, "source") == set(Attempt.Source.values), advice
+    assert values(Achievement, "kind") == set(Achievement.Kind.values), advice
+    answered = values(Attempt, "question") & catalogue().questions.keys()
+    assert {type(catalogue().questions[id]) for id in answered} == set(KINDS.values()), advice
