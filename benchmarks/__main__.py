@@ -14,6 +14,7 @@ from benchmarks.trial import Trial
 
 ROWS = (
     "mock",
+    "relay",
     "lesson",
     "grading",
     "playground",

@@ -154,6 +154,10 @@ MODEL_REASONING_EFFORT = env.text("COURSEAPP_MODEL_REASONING_EFFORT")
 MODEL_TIMEOUT = env.text("COURSEAPP_MODEL_TIMEOUT", "30")
 MODEL_DAILY_CALLS = env.text("COURSEAPP_MODEL_DAILY_CALLS", "50")
 
+# NAME=URL for each real provider or local server that a learner's traffic may pass through to.
+UPSTREAMS = env.items("COURSEAPP_UPSTREAMS")
+UPSTREAM_TIMEOUT = env.whole_number("COURSEAPP_UPSTREAM_TIMEOUT", 300)
+
 # Where `fetch-python` gets its files, if not from their makers: a folder, or the URL of a mirror.
 PYTHON_SOURCE = env.text("COURSEAPP_PYTHON_SOURCE")
 

@@ -10,10 +10,11 @@ from django.core import checks
 from django.core.checks import CheckMessage
 
 from courseapp.hosting import environment
+from courseapp.practice.traffic import upstreams
 
 
 def check_settings(**kwargs: Any) -> list[CheckMessage]:
-    return [*_public_url(), *_secret_key(), *_proxies(), *_limits(), *_email()]
+    return [*_public_url(), *_secret_key(), *_proxies(), *_limits(), *_email(), *_upstreams()]
 
 
 def _public_url() -> Iterator[CheckMessage]:
@@ -89,4 +90,18 @@ def _email() -> Iterator[CheckMessage]:
             "The site answers to any host name, so a visitor could choose where reset links lead.",
             hint="Set COURSEAPP_PUBLIC_URL, and keep * out of COURSEAPP_ALLOWED_HOSTS.",
             id="hosting.E007",
+        )
+
+
+def _upstreams() -> Iterator[CheckMessage]:
+    if len(upstreams.configured()) < len(settings.UPSTREAMS):
+        # The entry is not quoted, because it may hold a key.
+        yield checks.Error(
+            "An upstream is not written as NAME=URL, or two have the same name.",
+            hint="Use openai=https://api.openai.com, with no password or query in the URL.",
+            id="hosting.E009",
+        )
+    if settings.UPSTREAM_TIMEOUT < 1:
+        yield checks.Error(
+            "COURSEAPP_UPSTREAM_TIMEOUT is not a whole number of seconds.", id="hosting.E010"
         )

@@ -53,7 +53,7 @@ BROKEN = Failure(
 )
 REJECTIONS = {Rejection.TOO_LARGE: TOO_LARGE, Rejection.STALLED: STALLED, Rejection.BUSY: BUSY}
 # An SDK's base URL, and the path below it.
-_API = re.compile(r"/(?:mock|(?:labs|traffic)/api/[^/]+)(/.*)", re.DOTALL)
+_API = re.compile(r"/(?:mock|(?:labs|traffic)/api/[^/]+(?:/via/[^/]+)?)(/.*)", re.DOTALL)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

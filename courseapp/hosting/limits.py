@@ -58,6 +58,7 @@ def _saving(seconds: int, *, per_address: int, per_person: int) -> Limit:
 
 
 _PASSWORD_CHECK = Limit(15 * MINUTE, per_address=300, per_person=10, person=clients.session)
+_TRAFFIC = Limit(MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("traffic_endpoints__token"))
 
 # By URL name, or else by namespace.
 LIMITS = {
@@ -66,9 +67,8 @@ LIMITS = {
         MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("lab_endpoints__token")
     ),
     "labs": _saving(MINUTE, per_address=600, per_person=30),
-    "traffic:api": Limit(
-        MINUTE, 3000, 300, clients.url_token, _LOOP, _by_token("traffic_endpoints__token")
-    ),
+    "traffic:api": _TRAFFIC,
+    "traffic:via": _TRAFFIC,
     "traffic": _saving(MINUTE, per_address=3000, per_person=60),
     "traffic:clear": Limit(MINUTE, per_address=600, per_person=30),
     "traffic:remove_steps": Limit(MINUTE, per_address=3000, per_person=60),

@@ -173,6 +173,14 @@ def _traffic(tour):
         "traffic:snippet": page("anthropic", who=OWNER),
         "traffic:test": page(conversation, who=OWNER),
         "traffic:load_script": action(conversation, who=OWNER),
+        "traffic:request": page(endpoint.exchanges.first().pk, who=OWNER),
+        # This site names no upstream; tests/practice/traffic/test_relay.py has one that does.
+        "traffic:via": Rule(
+            (endpoint.token, "openai", "v1/chat/completions"),
+            get=Who(404, 404, 404, 404),
+            post=Who(404, 404, 404, 404),
+            needs_csrf_token=False,
+        ),
         "traffic:start": action(),
         "traffic:replace": action(data={"token": endpoint.token}),
         "traffic:add_step": action(who=OWNER, data={"kind": "text", "text": "Hello."}),

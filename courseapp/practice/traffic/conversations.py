@@ -1,13 +1,11 @@
 """Which conversation a request belongs to. No header says, so its messages have to."""
 
-import json
 import secrets
 from collections.abc import Sequence
-from hashlib import blake2s
 
 from courseapp.engine.mock.api.captures import storable
-from courseapp.engine.wire.transcript import Message, Request
-from courseapp.practice.traffic.models import JournalEntry
+from courseapp.engine.wire.transcript import Request
+from courseapp.practice.traffic.models import JournalEntry, reply_digest
 
 UNREAD, COUNTS = "Requests that could not be read", "Token counts"
 
@@ -18,18 +16,15 @@ def title_of(request: Request) -> str:
     return storable(" ".join(opening[:400].split()), 100)
 
 
-def reply_digest(message: Message) -> str:
-    """Hash the message's last call or its text, without ids, which some clients drop."""
-    calls = message.calls
-    said = [calls[-1].name, calls[-1].args] if calls else message.text.strip()
-    return blake2s(json.dumps(said, sort_keys=True).encode(), digest_size=8).hexdigest()
-
-
 def find_conversation(
     new: JournalEntry, request: Request | None, earlier: Sequence[JournalEntry]
 ) -> str:
     """Return the id of the conversation that `new` continues, or a new id."""
-    newest_first = [entry for entry in reversed(earlier) if entry.dialect == new.dialect]
+    newest_first = [
+        entry
+        for entry in reversed(earlier)
+        if (entry.dialect, entry.upstream) == (new.dialect, new.upstream)
+    ]
     alike = [entry for entry in newest_first if entry.title == new.title]
     if request is None:
         found = alike

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire import jsontext
 from courseapp.practice.traffic import journal
-from courseapp.practice.traffic.models import JournalEntry
+from courseapp.practice.traffic.models import TOKEN_KINDS, JournalEntry
 from courseapp.web.ui.exchanges import ShownExchange, read_exchanges, render_exchanges
 
 _REQUESTS_A_PAGE = 10
@@ -44,8 +44,7 @@ class Conversation:
 
     @property
     def totals(self) -> dict[str, int]:
-        kinds = ("input_tokens", "cached_tokens", "output_tokens")
-        return {kind: sum(getattr(entry, kind) for entry in self.entries) for kind in kinds}
+        return {kind: sum(getattr(entry, kind) for entry in self.entries) for kind in TOKEN_KINDS}
 
 
 class OpenConversation:
@@ -96,6 +95,7 @@ def as_download(entries: Iterable[JournalEntry]) -> dict[str, Any]:
             "received_at": entry.received_at,
             "dialect": entry.dialect,
             "path": entry.path,
+            "upstream": entry.upstream or None,
             "streamed": entry.streamed,
             "scripted": entry.scripted,
             "request": _json_or_text(entry.request),

@@ -1,4 +1,5 @@
 import json
+from hashlib import blake2s
 from typing import Self, cast
 
 from django.db import models
@@ -6,9 +7,20 @@ from django.db import models
 from courseapp.engine.mock.api.captures import storable
 from courseapp.engine.mock.serving.behaviours import FAILURES
 from courseapp.engine.mock.serving.scripts import Cue
-from courseapp.engine.wire.transcript import Call, Stop
+from courseapp.engine.wire.transcript import Call, Message, Reply, Stop
 from courseapp.practice.traffic.endpoints import Endpoint, StoredExchange
 from courseapp.web.learners.models import Learner
+
+TOKEN_KINDS = ("input_tokens", "cached_tokens", "output_tokens")
+# What the columns hold. An upstream may report anything.
+_MAX_TOKENS = 2**31 - 1
+
+
+def reply_digest(message: Message) -> str:
+    """Hash the message's last call or its text, without ids, which some clients drop."""
+    calls = message.calls
+    said = [calls[-1].name, calls[-1].args] if calls else message.text.strip()
+    return blake2s(json.dumps(said, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
 class TrafficEndpoint(Endpoint):
@@ -29,6 +41,10 @@ class JournalEntry(StoredExchange):
     title = models.CharField(max_length=100)
     # A digest of the reply, by which a later request is known to follow it.
     reply_digest = models.CharField(max_length=16, blank=True)
+    # The upstream that answered, or empty for the mock.
+    upstream = models.CharField(max_length=40, blank=True, default="")
+    # By which a later request may point to the history that an upstream holds.
+    reply_id = models.CharField(max_length=200, blank=True, default="")
     # As in a `Fingerprint`.
     prefixes = models.TextField(blank=True)
     answered = models.BooleanField(default=False)
@@ -42,6 +58,12 @@ class JournalEntry(StoredExchange):
 
     class Meta(StoredExchange.Meta):
         db_table = "traffic_exchange"
+
+    def note_reply(self, reply: Reply) -> None:
+        self.answered = True
+        self.reply_id, self.reply_digest = storable(reply.id, 200), reply_digest(reply.message)
+        for kind in TOKEN_KINDS:
+            setattr(self, kind, min(max(getattr(reply.usage, kind), 0), _MAX_TOKENS))
 
 
 class ScriptStep(models.Model):

@@ -11,8 +11,10 @@ from django.utils.text import slugify
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.mock.api import reading, sent
+from courseapp.engine.mock.serving.provider import judge
 from courseapp.engine.mock.serving.scripts import Cue
 from courseapp.engine.providers import DIALECTS
+from courseapp.engine.providers.servers import SERVERS
 from courseapp.engine.wire.transcript import Call, Request
 from courseapp.practice.traffic.conversations import title_of
 from courseapp.web.ui.exchanges import ShownExchange
@@ -27,7 +29,7 @@ class NotReplayableError(Exception):
 def cues_in(exchanges: Sequence[ShownExchange]) -> list[Cue]:
     """List what the provider did. A request that it refused as faulty has no step."""
     for shown in exchanges:
-        if not (shown.request and shown.capture.response):
+        if not shown.request or (shown.capture.status == 200 and not (shown.reply or shown.failed)):
             raise NotReplayableError(f"Request {shown.number} was too large or unreadable.")
         if shown.reply and any(call.free_text for call in shown.reply.message.calls):
             raise NotReplayableError("A script cannot call a custom tool, whose input is not JSON.")
@@ -43,12 +45,15 @@ def as_test(exchanges: Sequence[ShownExchange]) -> tuple[str, str]:
     words = slugify(title_of(requests[0])).split("-")[:8]
     name = "test_" + ("_".join(words) or "conversation")
     guessed = reading.on_server(DIALECTS[capture.dialect], "", capture.model)
+    # A server that answered what these rules refuse is one of the lenient ones.
+    is_lenient = any(judge(request, capture.api) for request in answered)
+    server = capture.api.on(SERVERS["compatible"] if is_lenient else None).server
     setting = capture.api.base_url_setting
     context = {
         "name": name,
         "api": capture.api.label,
         "suffix": setting.suffix if setting else "",
-        "server": capture.server if capture.api.server is not guessed.server else "",
+        "server": server.id if server and server is not guessed.server else "",
         "prompts": _literal(_prompts(requests), 0),
         "starts_midway": any(message.role == "assistant" for message in requests[0].messages),
         "steps": steps,

@@ -2,29 +2,27 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import get_list_or_404, redirect, render
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from courseapp.engine.wire.findings import Refusal
 from courseapp.practice.mock_api import http
-from courseapp.practice.traffic import display, journal, replay, script, snippets
+from courseapp.practice.traffic import display, journal, replay, script, snippets, upstreams
 from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
 from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
+from courseapp.practice.traffic.relay import Relay
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 from courseapp.web.ui.exchanges import ShownExchange, read_exchanges
 
-_LIMITS = {
-    "requests": journal.MAX_REQUESTS,
-    "megabytes": journal.MAX_BYTES >> 20,
-    "kilobytes": journal.MAX_KEPT_BODY_BYTES >> 10,
-    "days": journal.KEPT_FOR.days,
-}
+# A larger request would swell the page, so it is offered as a file and not to the inspector.
+_MAX_INSPECTED_BYTES = 512 * 1024
 
 
 @require_safe
@@ -112,7 +110,15 @@ def download(request: HttpRequest) -> HttpResponse:
 def download_snippet(request: HttpRequest, name: str) -> HttpResponse:
     if (snippet := snippets.SNIPPETS.get(name)) is None:
         raise Http404("No such program.")
-    return _attachment(snippet.file, snippet.source(_endpoint_or_404(request).base_url(request)))
+    upstream, url = _chosen_url(request, _endpoint_or_404(request))
+    return _attachment(snippet.file, snippet.source(url, is_real=bool(upstream)))
+
+
+@require_safe
+@never_cache
+def download_request(request: HttpRequest, pk: int) -> HttpResponse:
+    entry = get_object_or_404(journal.entries(_endpoint_or_404(request).learner_id), pk=pk)
+    return _attachment("request.txt", ShownExchange(1, entry.capture).for_inspector)
 
 
 @require_safe
@@ -147,6 +153,17 @@ def api(request: HttpRequest, token: str, path: str) -> HttpResponseBase:
     return http.send(journal.serve(endpoint, http.incoming(request, f"/{path}")))
 
 
+@csrf_exempt
+async def via(request: HttpRequest, token: str, name: str, path: str) -> HttpResponseBase:
+    """Pass a request on to an upstream, for whoever holds the token."""
+    if (endpoint := await TrafficEndpoint.objects.filter(token=token).afirst()) is None:
+        return http.refuse(f"/{path}", UNKNOWN_URL)
+    if (upstream := upstreams.configured().get(name)) is None:
+        message = f"This site has no upstream named '{name:.40}'. Its traffic page lists them."
+        return http.refuse(f"/{path}", Refusal(status=404, message=message, code="unknown_url"))
+    return await Relay(request, endpoint, upstream, f"/{path}").respond()
+
+
 def _own_endpoint(request: HttpRequest) -> TrafficEndpoint | None:
     endpoint: TrafficEndpoint | None = TrafficEndpoint.objects.of(current_learner(request)).first()
     return endpoint
@@ -168,6 +185,11 @@ def _attachment(name: str, text: str) -> HttpResponse:
     return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)
 
 
+def _limits() -> dict[str, int]:
+    kept = {"requests": journal.MAX_REQUESTS, "days": journal.KEPT_FOR.days}
+    return kept | journal.limits()._asdict()
+
+
 def _page(
     request: HttpRequest,
     endpoint: TrafficEndpoint | None,
@@ -178,7 +200,7 @@ def _page(
     context: dict[str, Any] = {
         "form": form,
         "problem": problem,
-        "limits": _LIMITS,
+        "limits": _limits(),
         "offered": snippets.SNIPPETS,
     }
     if endpoint:
@@ -209,17 +231,27 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
         "pinned": urlencode({"conversation": chosen.id, "page": page or ""}) if chosen else "",
         "open": display.OpenConversation(chosen or listed[0], page) if listed else None,
         "steps": script.steps(endpoint.learner_id),
+        "max_inspected_bytes": _MAX_INSPECTED_BYTES,
     }
 
 
 def _snippet(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
     wanted = (request.GET.get("with", ""), current_dialect(request).id, *snippets.SNIPPETS)
     name = next(name for name in wanted if name in snippets.SNIPPETS)
-    base_url = endpoint.base_url(request)
+    snippet, (upstream, url) = snippets.SNIPPETS[name], _chosen_url(request, endpoint)
     return {
-        "base_url": base_url,
+        "base_url": endpoint.base_url(request),
+        "upstreams": list(upstreams.configured()),
+        "via": upstream,
         "groups": {"SDKs": snippets.SDKS, "Frameworks": snippets.FRAMEWORKS},
         "snippet_name": name,
-        "snippet": snippets.SNIPPETS[name],
-        "source": snippets.SNIPPETS[name].source(base_url),
+        "snippet": snippet,
+        "source": snippet.source(url, is_real=bool(upstream)),
+        "commands": snippet.commands(is_real=bool(upstream)),
     }
+
+
+def _chosen_url(request: HttpRequest, endpoint: TrafficEndpoint) -> tuple[str, str]:
+    """Return the upstream that `via` names, or "" for the mock, and its base URL."""
+    name, base_url = request.GET.get("via", ""), endpoint.base_url(request)
+    return (name, f"{base_url}/via/{name}") if name in upstreams.configured() else ("", base_url)

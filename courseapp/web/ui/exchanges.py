@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize, truncatechars
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from courseapp.engine.mock.api.captures import Capture
+from courseapp.engine.mock.api.captures import CLIENT_LEFT, Capture
 from courseapp.engine.mock.serving.behaviours import name_warning
 from courseapp.engine.mock.serving.provider import findings_in
 from courseapp.engine.wire import jsontext
@@ -95,8 +95,9 @@ class ShownExchange:
             return _STOPS.get(self.reply.stop) or message_label(self.reply.message)
         if self.is_broken:
             return "Error in the stream" if self.error else "Stream stopped"
-        is_count = not self.failed and self.capture.response
-        return "Token count" if is_count else f"HTTP {self.capture.status}"
+        if self.capture.status == CLIENT_LEFT:
+            return "No answer"
+        return "Token count" if self.capture.counts_tokens else f"HTTP {self.capture.status}"
 
 
 @dataclass
@@ -149,7 +150,8 @@ def _parsed(text: str) -> Any:
 def _message_in(value: Any) -> str:
     """The first string under a key `message`. Each envelope nests it in its own way."""
     if isinstance(value, dict):
-        message = value.get("message")
+        # Ollama and LM Studio put the words straight under `error`.
+        message = value.get("message", value.get("error"))
         return message if isinstance(message, str) else _message_in(list(value.values()))
     return next(filter(None, map(_message_in, value)), "") if isinstance(value, list) else ""
 
@@ -208,7 +210,11 @@ def _request_caption(exchange: ShownExchange) -> str:
     if not exchange.capture.request:
         return "The body was empty, or too large to keep."
     if not exchange.request:
-        return "Your program sends this." if exchange.failed else "Your program asks for a count."
+        return (
+            "Your program asks for a count."
+            if exchange.capture.counts_tokens
+            else "Your program sends this."
+        )
     count, tools = len(exchange.request.messages), len(exchange.request.tools)
     declared = f"{tools or 'no'} tool{pluralize(tools)}"
     if exchange.capture.history or exchange.request.previous_response_id:
@@ -226,10 +232,14 @@ def _response_caption(exchange: ShownExchange) -> str:
         return said or "The reply is empty."
     if exchange.is_broken:
         return _STREAM_ERROR if exchange.error else _DROPPED
+    if status == CLIENT_LEFT:
+        return "Your program hung up before the answer came. Its timeout may be too short."
     if not exchange.capture.response:
-        return "The response was too large to keep."
-    if status == 200:
+        return "The response was too large to keep, empty, or compressed in an unknown way."
+    if exchange.capture.counts_tokens:
         return "The provider counts the tokens, and asks no model."
+    if status == 200:
+        return f"The status is 200, but the body is not a reply in this API. {exchange.error}"
     if status == 429 or status >= 500:
         return f"The request is not at fault: wait, then send it again. {exchange.error}"
     return f"The request is refused. {exchange.error}"

@@ -174,7 +174,8 @@ def test_the_oldest_requests_make_way(agent, monkeypatch):
         "Hello 3",
         "Hello 4",
     ]
-    monkeypatch.setattr(journal, "MAX_BYTES", JournalEntry.objects.last().size * 3 // 2)
+    room = JournalEntry.objects.last().size * 3 // 2
+    monkeypatch.setattr(journal, "LOCAL_LIMITS", journal.Limits(room, room))
     agent.send(CHAT, asking(messages=[said("user", "Hello 5")]))
     assert JournalEntry.objects.get().title == "Hello 5"
 
@@ -186,9 +187,17 @@ def test_old_traffic_is_not_shown_even_before_it_is_pruned(learner, agent):
 
 
 @pytest.mark.parametrize(
-    ("size", "words"), [(50_000, "the end of a long request"), (300_000, "too large to keep")]
+    ("size", "public_url", "words"),
+    [
+        (50_000, "", "the end of a long request"),
+        (3_000_000, "", "the end of a long request"),
+        (300_000, "http://testserver", "too large to keep"),
+    ],
 )
-def test_a_large_request_is_answered_and_its_page_stays_small(learner, agent, size, words):
+def test_a_large_request_is_answered_and_its_page_stays_small(
+    learner, agent, settings, size, public_url, words
+):
+    settings.PUBLIC_URL = public_url
     request = asking(messages=[said("system", "x" * size), *[said("user", QUESTION)] * 2])
     assert agent.reply(CHAT, request).message.calls
     page = learner.get("/traffic/").text
@@ -196,7 +205,7 @@ def test_a_large_request_is_answered_and_its_page_stays_small(learner, agent, si
 
 
 def test_a_reply_too_large_to_keep_is_called_just_that(learner, agent, monkeypatch):
-    monkeypatch.setattr(journal, "MAX_KEPT_BODY_BYTES", 100)
+    monkeypatch.setattr(journal, "LOCAL_LIMITS", journal.Limits(100, 10_000))
     agent.post("/v1/responses", {"model": "mock", "input": "Hello"})
     page = learner.get("/traffic/").text
     assert ("The response was too large" in page, "Token count" in page) == (True, False)

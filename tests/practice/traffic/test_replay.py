@@ -147,7 +147,7 @@ def test_the_test_applies_the_rules_of_the_server_that_was_recorded(learner, age
 
 
 def test_what_was_not_kept_whole_is_not_replayed(learner, agent, monkeypatch):
-    monkeypatch.setattr(journal, "MAX_KEPT_BODY_BYTES", 100)
+    monkeypatch.setattr(journal, "LOCAL_LIMITS", journal.Limits(100, 10_000))
     agent.send(CHAT, asking())
     will(Cue("Queued before."))
     for response in (learner.get(url("test")), learner.post(url("script"))):

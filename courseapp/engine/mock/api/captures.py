@@ -12,6 +12,9 @@ from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect, StreamEvent
 from courseapp.engine.wire.transcript import Reply, Request
 
+# The status of a request whose client left before any answer, as nginx logs it.
+CLIENT_LEFT = 499
+
 
 @dataclass(frozen=True, kw_only=True)
 class Capture:
@@ -36,6 +39,10 @@ class Capture:
     @property
     def url_path(self) -> str:
         return self.path or self.api.url_path(self.model, stream=self.streamed)
+
+    @property
+    def counts_tokens(self) -> bool:
+        return self.status == 200 and reading.counts_tokens(self.api, self.path)
 
     def read_request(self) -> Request | None:
         """Decode the request as the model saw it. None if it asked no model for a reply."""
@@ -64,7 +71,9 @@ def capture(
     history = b""
     if received and received.request is not sent:
         history = jsontext.dump_bytes(dialect.encode_request(received.request))
-    if sent.stream and status == 200:
+    # A real server may stream though it was not asked to, or send one object though it was.
+    is_stream = sent.stream or response.startswith((b"data:", b"event:", b"\0"))
+    if is_stream and status == 200 and not response.lstrip().startswith((b"{", b"<")):
         response = jsontext.dump_bytes(_put_together(response, sent, dialect))
     return Capture(
         dialect=dialect.id,
@@ -97,9 +106,23 @@ def _read(path: str, body: bytes) -> Received | None:
 def _put_together(stream: bytes, request: Request, dialect: Dialect) -> Any:
     events: list[StreamEvent] = []
     with suppress(ValueError):
-        events += dialect.unframe([stream])
+        if stream.startswith(b"["):
+            # Gemini without `alt=sse`.
+            events += (StreamEvent(None, e) for e in jsontext.load(stream) if isinstance(e, dict))
+        else:
+            events += dialect.unframe([stream])
         # A stream that broke off has an error event, which raises, or else no stop reason.
-        if events and (reply := dialect.accumulate(events)).stop != "other":
+        if events and _has_ended(reply := dialect.accumulate(events), dialect):
             return dialect.encode_reply(reply, request)
     # Bedrock's events give their names only in the framing.
     return [e.data if e.name in (None, e.data.get("type")) else {e.name: e.data} for e in events]
+
+
+def _has_ended(reply: Reply, dialect: Dialect) -> bool:
+    """Say whether the reply gives a reason for stopping, even one that is not known here."""
+    reason: Any = reply.native.get(dialect.id)
+    with suppress(LookupError, TypeError):
+        for key in dialect.stop_path:
+            reason = reason[key]
+    is_given = isinstance(reason, str) and reason not in ("", "in_progress", "failed", "error")
+    return reply.stop != "other" or is_given

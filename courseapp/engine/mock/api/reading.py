@@ -31,7 +31,7 @@ def find_route(path: str) -> tuple[Dialect, Route | None]:
         if route := dialect.route(path):
             return dialect, route
     for dialect in DIALECTS.values():
-        if _counts_tokens(dialect, path):
+        if counts_tokens(dialect, path):
             return dialect, None
     if meant := nearest_route(path)[1]:
         advice = f"Did you mean {meant:.200}? Only OpenAI's SDKs want /v1 in the base URL."
@@ -47,7 +47,7 @@ def nearest_route(path: str) -> tuple[Dialect, str | None]:
     tidy = "/" + path.strip("/")
     for guess in (path, tidy, f"/v1{tidy}", tidy.removeprefix("/v1")):
         for dialect in DIALECTS.values():
-            if dialect.route(guess) or _counts_tokens(dialect, guess):
+            if dialect.route(guess) or counts_tokens(dialect, guess):
                 return dialect, guess
     return next(iter(DIALECTS.values())), None
 
@@ -56,12 +56,16 @@ def read_request(text: bytes, dialect: Dialect, route: Route) -> Request:
     """Decode a body, and make the checks that a provider makes before its rules."""
     with _refusing():
         body = _load(text)
-        request = dialect.decode_request(body)
-        request.model = route.model or request.model
-        request.stream |= route.stream
+        request = _decode(body, dialect, route)
         _check_supported(body, dialect)
         _check_complete(request, body, dialect)
     return request
+
+
+def read_leniently(text: bytes, dialect: Dialect, route: Route, max_bytes: int) -> Request:
+    """Decode a body that another server has judged."""
+    with _refusing():
+        return _decode(_load(text, max_bytes), dialect, route)
 
 
 def read_counted(text: bytes, dialect: Dialect, counting: TokenCounting) -> Request:
@@ -84,7 +88,14 @@ def on_server(dialect: Dialect, named: str, model: str | None) -> Dialect:
     return dialect.on(SERVERS[named])
 
 
-def _counts_tokens(dialect: Dialect, path: str) -> bool:
+def _decode(body: object, dialect: Dialect, route: Route) -> Request:
+    request = dialect.decode_request(body)
+    request.model = route.model or request.model
+    request.stream |= route.stream
+    return request
+
+
+def counts_tokens(dialect: Dialect, path: str) -> bool:
     return bool(dialect.token_counting and dialect.token_counting.path.fullmatch(path))
 
 
@@ -101,12 +112,12 @@ def _refusing() -> Iterator[None]:
         raise UnreadableRequestError(Refusal(status=400, message=message, param=param)) from None
 
 
-def _load(text: bytes) -> Any:
-    if len(text) > MAX_BODY_BYTES:
-        raise _too_large(f"is larger than {MAX_BODY_BYTES // 1024**2} MB")
+def _load(text: bytes, max_bytes: int = MAX_BODY_BYTES) -> Any:
+    if len(text) > max_bytes:
+        raise too_large(f"is larger than {max_bytes >> 20} MB")
     # Counted before parsing, because building a million lists is itself slow.
     if len(text) > MAX_CONTAINERS and _containers(text) > MAX_CONTAINERS:
-        raise _too_large(f"has more than {MAX_CONTAINERS:,} objects and arrays")
+        raise too_large(f"has more than {MAX_CONTAINERS:,} objects and arrays")
     return jsontext.load(text)
 
 
@@ -115,7 +126,7 @@ def _containers(text: bytes) -> int:
     return outside_strings.count(b"]") + outside_strings.count(b"}")
 
 
-def _too_large(how: str) -> UnreadableRequestError:
+def too_large(how: str) -> UnreadableRequestError:
     message = f"The request body {how}."
     return UnreadableRequestError(Refusal(status=413, message=message, code="request_too_large"))
 

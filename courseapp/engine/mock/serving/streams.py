@@ -32,7 +32,7 @@ class FaultyStream:
         other = dialect.stream(_with_another_ending(self.reply), request, seed=seed)
         differences = (at for at, event in enumerate(other) if events[at : at + 1] != [event])
         sent = events[: next(differences, len(events) // 2)]
-        return [*sent, _error_event(dialect, sent)] if self.failure == "stream-error" else sent
+        return [*sent, error_event(dialect, sent)] if self.failure == "stream-error" else sent
 
     def frames(self, request: Request, dialect: Dialect, *, seed: int = 0) -> list[bytes]:
         events = self.events(request, dialect, seed=seed)
@@ -51,7 +51,12 @@ def _with_another_ending(reply: Reply) -> Reply:
     return replace(reply, message=replace(reply.message, parts=parts))
 
 
-def _error_event(dialect: Dialect, sent: list[StreamEvent]) -> StreamEvent:
+def error_event(dialect: Dialect, sent: list[StreamEvent], message: str = "") -> StreamEvent:
+    """Make the event that ends a stream in an error, in the provider's words unless given some."""
     if own := dialect.failures.error_event:
-        return own(dialect, sent)
-    return StreamEvent(None, dialect.encode_refusal(dialect.failures.server_error)[0])
+        event = own(dialect, sent)
+    else:
+        event = StreamEvent(None, dialect.encode_refusal(dialect.failures.server_error)[0])
+    if message:
+        event.data.get("error", event.data)["message"] = message
+    return event

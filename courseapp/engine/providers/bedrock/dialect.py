@@ -25,7 +25,9 @@ _EXCEPTIONS = {
     404: "ResourceNotFoundException",
     429: "ThrottlingException",
     500: "InternalServerException",
+    502: "ServiceUnavailableException",
     503: "ServiceUnavailableException",
+    504: "ModelTimeoutException",
 }
 
 

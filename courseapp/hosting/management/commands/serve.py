@@ -25,12 +25,21 @@ class Command(BaseCommand):
         parser.add_argument(
             "--workers", type=int, default=server.default_workers(), help="(%(default)s)"
         )
+        parser.add_argument(
+            "--upstream",
+            action="append",
+            default=[],
+            metavar="NAME=URL",
+            help="a real provider or local server for the traffic page; may be repeated",
+        )
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         address = free_address(host, port)
         _allow_visitors_to(address)
+        settings.UPSTREAMS += options["upstream"]
+        os.environ["COURSEAPP_UPSTREAMS"] = ",".join(settings.UPSTREAMS)  # For spawned workers.
         self.check(tags=["hosting"])
         try:
             _prepare_and_import()
