@@ -14,6 +14,7 @@ from courseapp.engine.inspection.inspection import Outcome, inspect
 from courseapp.engine.inspection.outcomes import Inspection
 from courseapp.engine.inspection.reading import UnreadableInput, as_text
 from courseapp.engine.inspection.requests import Ambiguous
+from courseapp.engine.inspection.thread_repair import update_state_call
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 
@@ -23,18 +24,19 @@ MAX_MEGABYTES = 100
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(DIALECTS)
-    parser.description = "Find what a provider would refuse in a request that uses tools."
+    parser.description = "Find what went wrong in a request or a reply that uses tools."
     parser.epilog = f"Dialects: {names}. Exits 0 without errors, 1 with errors, 2 if unreadable."
     add = parser.add_argument
     add(
         "file",
         metavar="FILE",
-        help=f"a request, history, log, reply or error, up to {MAX_MEGABYTES} MB; - for stdin",
+        help=f"a request, history, trace, reply or error, up to {MAX_MEGABYTES} MB; - for stdin",
     )
     add("--json", action="store_true", help="print the report as JSON")
     add("--fix", action="store_true", help="print the repaired request, and a diff on stderr")
     add("--to", choices=DIALECTS, metavar="DIALECT", help="print the request in another dialect")
     add("--dialect", choices=DIALECTS, metavar="DIALECT", help="read it as this dialect")
+    add("--exchange", type=int, default=0, metavar="N", help="of several exchanges, take this one")
     add("--server", choices=SERVERS, help="judge it by this OpenAI-compatible server's rules")
 
 
@@ -85,7 +87,9 @@ def _inspect(options: argparse.Namespace) -> int:
 
 def _outcome(options: argparse.Namespace) -> Outcome:
     text = as_text(_read_source(options.file))
-    return inspect(text, DIALECTS.get(options.dialect), SERVERS.get(options.server))
+    return inspect(
+        text, DIALECTS.get(options.dialect), SERVERS.get(options.server), options.exchange
+    )
 
 
 def _read_source(name: str) -> bytes:
@@ -113,10 +117,11 @@ def _rewrite(inspection: Inspection, options: argparse.Namespace) -> int:
         repair = inspection.repair(spend_request=True)
         diff = unified_diff(result, inspection.as_given(repair.body)) if repair.changes else []
         body, left, result = repair.body, repair.left, inspection.as_given(repair.body)
+        update_state = update_state_call(inspection, repair)
         if options.json:
-            report["repair"] = json_report.of_repair(repair, result, diff)
+            report["repair"] = json_report.of_repair(repair, result, diff, update_state)
         else:
-            lines = terminal.repair(inspection, repair, diff)
+            lines = terminal.repair(inspection, repair, diff, update_state)
     if target := DIALECTS.get(options.to):
         conversion = inspection.convert(body, target)
         result, losses = conversion.body, [str(loss) for loss in conversion.losses]

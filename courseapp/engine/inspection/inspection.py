@@ -1,111 +1,134 @@
 """From pasted text to what is wrong with it. The page and the command share this."""
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from courseapp.engine.inspection.error_messages import Diagnosis, diagnose
-from courseapp.engine.inspection.outcomes import Inspection, Judgement, ReplyInspection
-from courseapp.engine.inspection.reading import NoRequest, Paste, UnreadableInput, read
-from courseapp.engine.inspection.replies import judge_reply
-from courseapp.engine.inspection.requests import Ambiguous, Destination, judge_request
+from courseapp.engine.inspection.exchanges import judge_exchange
+from courseapp.engine.inspection.outcomes import (
+    Inspection,
+    Judgement,
+    ListedExchange,
+    ReplyInspection,
+)
+from courseapp.engine.inspection.reading import Evidence, UnknownInput, UnreadableInput, read
+from courseapp.engine.inspection.reading.declined import why_declined
+from courseapp.engine.inspection.reading.wrappers import traceback
+from courseapp.engine.inspection.replies import judge_text
+from courseapp.engine.inspection.requests import Ambiguous, Destination
+from courseapp.engine.inspection.waiting import shows_a_pause
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.server import Server
 
 Outcome = Inspection | ReplyInspection | Diagnosis
 
 
-def inspect(text: str, dialect: Dialect | None = None, server: Server | None = None) -> Outcome:
-    """Judge the request in the text, or else its reply, or else its error."""
-    pastes = read(text)
-    total = number = sum(len(paste.requests) for paste in pastes)
-    best: Outcome | None = None
-    for paste in reversed(pastes):
-        outcome, offset = _inspect_paste(paste, Destination.of(paste.around, dialect, server))
-        number -= len(paste.requests)
-        if best is None or _gravity(outcome) > _gravity(best):
-            best, chosen = outcome, number + offset
-        if _gravity(best)[0]:
-            break
-    assert best is not None
-    if total > 1 and not isinstance(best, Diagnosis):
-        why = "the last with an error" if best.errors else "and none of them has an error"
-        why = "the last that drew an error" if best.verdict == "error-reported" else why
-        best.notes.append(f"The input holds {total} requests. This is number {chosen}, {why}.")
-    return best
+def inspect(
+    text: str, dialect: Dialect | None = None, server: Server | None = None, number: int = 0
+) -> Outcome:
+    """Judge each exchange in the text, and return the gravest, or the one with this number.
 
-
-def _gravity(outcome: Outcome) -> tuple[bool, ...]:
-    """Return what to rank outcomes by: a log goes on after the request that failed."""
-    if isinstance(outcome, Diagnosis):
-        return False, False, True, False
-    return tuple(map(bool, (outcome.errors, outcome.unread, outcome.diagnosis, outcome.findings)))
-
-
-def _inspect_paste(paste: Paste, destination: Destination) -> tuple[Outcome, int]:
-    """Return the most telling outcome, and the number of the request that it is about."""
+    Raises `UnreadableInput`.
+    """
     try:
-        judgement, number = _judge(paste, destination)
-    except Ambiguous:
-        raise
+        outcome = _inspect_all(text, dialect, server, number)
+    except UnknownInput as problem:
+        if reply := judge_text(text):
+            return reply
+        raise UnknownInput(why_declined(text) or problem) from None
+    if not isinstance(outcome, Diagnosis) and outcome.unread and (why := why_declined(text)):
+        outcome.notes.append(why)
+    return outcome
+
+
+def _inspect_all(text: str, dialect: Dialect | None, server: Server | None, number: int) -> Outcome:
+    exchanges = read(text)
+    if not 0 <= number <= len(exchanges):
+        raise UnreadableInput(f"There is no exchange {number}. The input holds {len(exchanges)}.")
+    is_paused, frames = shows_a_pause(text), traceback.frames(text)
+
+    # The exchanges of a log share the text around them.
+    @cache
+    def context(around: str) -> tuple[Destination, Diagnosis | None]:
+        return Destination.of(around, dialect, server), diagnose(around, frames)
+
+    # An error in a log is about one exchange only, and it is taken to be the gravest.
+    is_shared = len(exchanges) > 1 and not exchanges[0].recording
+    listed: list[ListedExchange] = []
+    best: tuple[tuple[bool, ...], int, Outcome | UnreadableInput] | None = None
+    for at, evidence in enumerate(exchanges, start=1):
+        destination, diagnosis = context(evidence.around)
+        outcome = _outcome(evidence, destination, None if is_shared else diagnosis, is_paused)
+        listed.append(_listed(at, outcome))
+        rank = (at == number, *_gravity(evidence, outcome))
+        if best is None or rank >= best[0]:
+            best = rank, at, outcome
+    assert best is not None
+    _, shown, outcome = best
+    destination, diagnosis = context(exchanges[shown - 1].around)
+    if is_shared and diagnosis:
+        outcome = _outcome(exchanges[shown - 1], destination, diagnosis, is_paused)
+    if isinstance(outcome, UnreadableInput):
+        if len(listed) > 1:
+            outcome.args = (f"Exchange {shown} of {len(listed)}: {outcome}",)
+        raise outcome
+    if len(listed) > 1 and not isinstance(outcome, Diagnosis):
+        listed[shown - 1] = replace(_listed(shown, outcome), is_shown=True)
+        outcome.exchanges = listed
+        outcome.notes.append(f"The input holds {len(listed):,} requests. This is number {shown}.")
+    return outcome
+
+
+def _outcome(
+    evidence: Evidence, destination: Destination, diagnosis: Diagnosis | None, is_paused: bool
+) -> Outcome | UnreadableInput:
+    is_refused = bool(diagnosis and diagnosis.names("unanswered-call"))
+    try:
+        judgement = judge_exchange(
+            evidence, destination, is_paused=is_paused, may_wait=not is_refused
+        )
     except UnreadableInput as problem:
-        if not (diagnosis := diagnose(paste.around)):
-            raise
-        if not isinstance(problem, NoRequest):
-            diagnosis.beside_request = True
-            diagnosis.notes.append(f"Only the error message could be used. {problem}")
-        return diagnosis, len(paste.requests)
-    judgement.notes += paste.notes
-    if (diagnosis := diagnose(paste.around)) and diagnosis.certain:
+        if not diagnosis or isinstance(problem, Ambiguous):
+            return problem
+        if isinstance(problem, UnknownInput):
+            return diagnosis
+        notes = [f"Only the error message could be used. {problem}"]
+        return replace(diagnosis, beside_request=True, notes=notes)
+    if diagnosis and (diagnosis.certain or diagnosis.exception):
         # A validator quotes the message at fault, and that alone is no conversation.
-        if paste.gathered and len(paste.requests[0].value) == 1 and not judgement.source:
-            return diagnosis, number
+        if evidence.is_fragment and not judgement.source:
+            return diagnosis
         judgement.diagnosis = diagnosis
     _believe_the_provider(judgement)
-    return judgement, number
+    return judgement
 
 
-def _judge(paste: Paste, destination: Destination) -> tuple[Inspection | ReplyInspection, int]:
-    if paste.problem:
-        raise paste.problem
-    if not paste.requests:
-        return judge_reply(paste.replies), 0
-    inspection, number = _most_telling(paste, destination)
-    inspection.unread += [()] * paste.strays
-    if paste.replies and not inspection.findings and not inspection.unread:
-        # The request stands by itself, even if a log has mangled its reply.
-        with suppress(UnreadableInput):
-            if (reply := judge_reply(paste.replies)).findings:
-                reply.notes.append(f"The request has no faults: {inspection.understood}")
-                return reply, number
-            inspection.diagnosis = inspection.diagnosis or reply.diagnosis
-    return inspection, number
+def _gravity(evidence: Evidence, outcome: Outcome | UnreadableInput) -> tuple[bool, ...]:
+    """Return what to rank outcomes by: a log goes on after the request that failed."""
+    if isinstance(outcome, UnreadableInput):
+        # A reply to nothing that a log has mangled is the least of them.
+        return (False, True) if evidence.request or evidence.problem else ()
+    if isinstance(outcome, Diagnosis):
+        return False, False, True, False
+    signs = outcome.errors, outcome.unread, outcome.diagnosis, outcome.findings, evidence.request
+    return tuple(map(bool, signs))
 
 
-def _most_telling(paste: Paste, destination: Destination) -> tuple[Inspection, int]:
-    total = len(paste.requests)
-    best: tuple[Inspection, int] | None = None
-    for number in range(total, 0, -1):
-        try:
-            inspection = judge_request(paste.requests[number - 1], destination)
-        except UnreadableInput as error:
-            if total > 1:
-                error.args = (f"Request {number} of {total}: {error}",)
-            raise
-        if best is None or _gravity(inspection) > _gravity(best[0]):
-            best = inspection, number
-        if inspection.errors:
-            break
-    assert best is not None
-    return best
+def _listed(number: int, outcome: Outcome | UnreadableInput) -> ListedExchange:
+    if isinstance(outcome, UnreadableInput):
+        return ListedExchange(number, "unreadable", str(outcome))
+    if isinstance(outcome, Diagnosis):
+        return ListedExchange(number, "error-message", outcome.title)
+    rules = tuple(dict.fromkeys(finding.rule for finding in outcome.findings))
+    return ListedExchange(number, outcome.verdict, outcome.summary, rules)
 
 
 def _believe_the_provider(judgement: Judgement) -> None:
     """Make a warning an error, where the input shows that the provider refused it for that."""
-    if not judgement.diagnosis or judgement.errors:
+    if not judgement.reported or not (diagnosis := judgement.diagnosis):
         return
-    refused = {match.rule.id for match in judgement.diagnosis.matches}
     findings = (
-        replace(finding, severity="error") if finding.rule in refused else finding
+        replace(finding, severity="error") if diagnosis.names(finding.rule) else finding
         for finding in judgement.findings
     )
     judgement.findings = sorted(findings, key=lambda finding: finding.severity != "error")

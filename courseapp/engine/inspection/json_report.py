@@ -1,7 +1,11 @@
 """The reports that `--json` prints. Programs read them, so a field is only ever added."""
 
+from dataclasses import asdict
+
 from courseapp.engine.inspection.error_messages import Diagnosis, ErrorMatch
-from courseapp.engine.inspection.outcomes import Judgement
+from courseapp.engine.inspection.outcomes import Inspection, Judgement
+from courseapp.engine.inspection.tool_support import ToolSupport
+from courseapp.engine.inspection.waiting import Waiting
 from courseapp.engine.wire.findings import Finding, format_path
 from courseapp.engine.wire.repair import Repair, why_left
 from courseapp.engine.wire.transcript import JSONObject
@@ -12,7 +16,7 @@ def of_outcome(outcome: Judgement | Diagnosis) -> JSONObject:
 
 
 def _of_judgement(judgement: Judgement) -> JSONObject:
-    dialect, reported = judgement.dialect, judgement.reported
+    dialect, reported, waiting = judgement.dialect, judgement.reported, judgement.waiting
     return {
         "dialect": dialect.id,
         "findings": [*(_of_match(reported) if reported else ()), *map(finding, judgement.findings)],
@@ -26,30 +30,55 @@ def _of_judgement(judgement: Judgement) -> JSONObject:
         },
         "causes": _causes(judgement.diagnosis) if judgement.diagnosis else [],
         "notes": judgement.notes,
+        "summary": judgement.summary,
+        "format": judgement.source or "a request",
+        "not_checked": judgement.not_checked,
+        "waiting": waiting and _of_waiting(waiting),
+        "exchanges": [*map(asdict, judgement.exchanges)],
+        "tools": [*map(_of_support, judgement.support)]
+        if isinstance(judgement, Inspection)
+        else [],
     }
+
+
+def _of_waiting(waiting: Waiting) -> JSONObject:
+    call_ids = [call.id for call in waiting.calls]
+    return {"call_ids": call_ids, "certain": waiting.is_certain, "resume": waiting.resume}
+
+
+def _of_support(tool: ToolSupport) -> JSONObject:
+    refusals = {dialect.id: [*map(finding, found)] for dialect, found in tool.refusals.items()}
+    return {"name": tool.name, "refusals": refusals}
 
 
 def _of_diagnosis(diagnosis: Diagnosis) -> JSONObject:
     matches = diagnosis.matches[:1] if diagnosis.beside_request else diagnosis.matches
-    findings = [each for match in matches for each in _of_match(match)]
+    findings = [found for match in matches for found in _of_match(match)]
     if failure := diagnosis.failure:
         findings = [_from_message(failure.id, failure.title, None)]
+    notes = diagnosis.notes
+    if exception := diagnosis.exception:
+        findings = [found | {"severity": "warning"} for found in findings]
+        notes = [f"{exception.title}. {exception.advice}", exception.paste_next, *notes]
     whose = diagnosis.dialects
     return {
         "dialect": whose[0].id if len(whose) == 1 else None,
         "findings": findings,
         "verdict": "error-message",
         "causes": _causes(diagnosis),
-        "notes": diagnosis.notes,
+        "notes": notes,
     }
 
 
-def of_repair(repair: Repair, request: object, diff: list[str]) -> JSONObject:
+def of_repair(
+    repair: Repair, request: object, diff: list[str], update_state: str | None
+) -> JSONObject:
     return {
         "request": request,
         "diff": "\n".join(diff),
         "changes": repair.changes,
-        "left": [{**finding(each), "reason": why_left(each.rule)} for each in repair.left],
+        "left": [{**finding(left), "reason": why_left(left.rule)} for left in repair.left],
+        "update_state": update_state,
     }
 
 
@@ -72,14 +101,13 @@ def _from_message(rule: str, title: str, call_id: str | None) -> JSONObject:
 
 
 def _causes(diagnosis: Diagnosis) -> list[JSONObject]:
-    failure = diagnosis.failure
     return [
         {
             "id": cause.id,
-            "about_transcript": not failure,
+            "about_transcript": not diagnosis.failure,
             "certain": diagnosis.certain,
             "cause": cause.cause,
             "fix": cause.fix,
         }
-        for cause in ([failure] if failure else [match.rule for match in diagnosis.matches])
+        for cause in diagnosis.causes
     ]

@@ -1,142 +1,104 @@
 """Judging a model's reply, whole or streamed: can a loop run the calls in it?"""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import ReplyInspection
 from courseapp.engine.inspection.reading import UnreadableInput
+from courseapp.engine.inspection.reading.formats import ollama, stream, vercel_stream
 from courseapp.engine.inspection.reading.formats import reply as whole_reply
-from courseapp.engine.inspection.reading.formats import stream, vercel_stream
 from courseapp.engine.inspection.reading.formats.history import child, objects, word
 from courseapp.engine.inspection.unread import count_provider_run, unread_parts
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.dialect import Dialect, StreamEvent
+from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import DecodeError, Finding
-from courseapp.engine.wire.rules import check, make_finding
+from courseapp.engine.wire.rules import check_behaviour, make_finding
 from courseapp.engine.wire.transcript import Call, JSONObject, Message, Reply, Request
 
-# What a reply can get wrong by itself. Every other rule is about the request that follows.
-_OWN_FAULTS = (
-    "malformed-arguments",
-    "arguments-wrong-type",
-    "missing-call-id",
-    "duplicate-call-id",
-)
-# How open models write a call, which a server's parser should have taken out of the text.
-_CALL_AS_TEXT = re.compile(
-    r"<tool_call>|<function[= _]|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|to=functions\."
-    r'|<[|｜]tool.calls?.(?:section.)?begin|\A\s*+\{\s*+"name":\s*+"[^"]++",\s*+"(?:parameters|arguments)"'
-)
-# The loosest of the providers' patterns.
-_NAME = re.compile(r"[\w.:-]+")
 _REMARKS = {
     "length": "The reply stopped at its token limit.",
     "refusal": "The model or a filter refused the request.",
 }
+_MAX_TEXT_LENGTH = 20_000
 
 
-def judge_reply(items: list[JSONObject]) -> ReplyInspection:
-    """Judge the last reply among the items. Raises `UnreadableInput`."""
-    if vercel_stream.claims(items[-1]):
-        return _judge_ui_stream(list(filter(vercel_stream.claims, items)))
+def judge_reply(
+    items: list[JSONObject],
+    request: Request | None = None,
+    sent_as: Dialect | None = None,
+    *,
+    knows_tools: bool = False,
+) -> ReplyInspection:
+    """Judge the last reply among the items, with what is known of its request.
+
+    Raises `UnreadableInput`.
+    """
+    source, items = _in_a_dialect(items)
     streamed = stream.claims(items[-1])
     is_stream = bool(streamed) and (len(items) > 1 or not whole_reply.claims(items[-1]))
     dialect = DIALECTS[streamed or whole_reply.claims(items[-1]) or ""]
-    source = "a stream" if is_stream else "a reply"
+    source = source or ("a stream" if is_stream else "a reply")
     try:
         if is_stream:
             events = stream.read([item for item in items if stream.claims(item) == streamed])
-            inspection = _judge_stream(events, dialect)
+            items = [event.data for event in events]
+            if clash := _index_clash(items, dialect):
+                return replace(clash, source=source)
+            reply, ended = dialect.accumulate(events), stream.has_ended(events)
         else:
-            inspection = _judge(dialect.decode_reply(items[-1]), dialect, items[-1:])
+            reply, ended, items = dialect.decode_reply(items[-1]), True, items[-1:]
     except DecodeError as error:
         raise UnreadableInput(f"This looks like {source}, but is damaged. {error}.") from None
-    inspection.source = source
-    inspection.notes.append("A reply shows what the model did. Only its request can show why.")
-    return inspection
-
-
-def _judge_ui_stream(events: list[JSONObject]) -> ReplyInspection:
-    inspection = judge_reply(vercel_stream.as_chat(events))
-    inspection.source = "a Vercel AI SDK stream"
-    # It spans several replies, and some servers number their calls afresh in each.
-    inspection.findings = [f for f in inspection.findings if f.rule != "duplicate-call-id"]
-    inspection.notes.append("Only the text and calls of its steps are shown, as one Chat reply.")
-    return inspection
-
-
-def _judge_stream(events: list[StreamEvent], dialect: Dialect) -> ReplyInspection:
-    items = [event.data for event in events]
-    if (clash := _index_clash(items, dialect)) is not None:
-        return clash
-    reply = dialect.accumulate(events)
-    if not all(call.name for call in reply.message.calls):
-        if (split := _split_call(reply, items, dialect)) is not None:
-            return split
+    if is_stream and not all(call.name for call in reply.message.calls):
+        if split := _split_call(reply, items, dialect):
+            return replace(split, source=source)
         raise UnreadableInput("This stream is cut off at its start. Copy it from its first event.")
-    ended = any(stream.ends(e.data) or e.name == "messageStop" for e in events)
-    # Some Chat servers give no reason, and close with the usage alone.
-    ended = ended or (
-        "choices" in items[-1] and bool(child(items[-1], "usage").get("total_tokens"))
+    if any(map(_says_malformed, items)):
+        reply.stop = "bad-call"
+    findings = check_behaviour(
+        request, reply, sent_as or dialect, declarations=knows_tools, ended=ended
     )
-    return _judge(reply, dialect, items, ended=ended)
+    if source == vercel_stream.NAME:
+        # It spans several replies, and some servers number their calls afresh in each.
+        findings = [finding for finding in findings if finding.rule != "duplicate-call-id"]
+    return replace(_describe(reply, dialect, findings), source=source, knows_tools=knows_tools)
 
 
-def _judge(
-    reply: Reply, dialect: Dialect, items: list[JSONObject], *, ended: bool = True
-) -> ReplyInspection:
-    request = Request(messages=[reply.message])
-    calls = reply.message.calls
-    findings = [f for f in check(request, dialect, declarations=False) if f.rule in _OWN_FAULTS]
-    cut_off = not ended or (reply.stop == "length" and bool(calls))
-    if reply.stop == "bad-call" or any(map(_says_malformed, items)):
-        findings = [make_finding("failed-generation", dialect, dialect.stop_path)]
-    elif cut_off:
-        findings = [_cut_off(calls, dialect, ended=ended)]
-    else:
-        findings += _parser_faults(reply, dialect, request)
+def judge_text(text: str) -> ReplyInspection | None:
+    """Return the judgement of a model's bare words, if they are a call that was written out."""
+    if len(text) > _MAX_TEXT_LENGTH:
+        return None
+    message = {"role": "assistant", "content": text}
+    inspection = judge_reply([{"choices": [{"message": message, "finish_reason": "stop"}]}])
+    return replace(inspection, source="a model's text") if inspection.findings else None
+
+
+def _in_a_dialect(items: list[JSONObject]) -> tuple[str, list[JSONObject]]:
+    """Return the name of a format that is no dialect, and its reply as Chat's."""
+    if vercel_stream.claims(items[-1]):
+        return vercel_stream.NAME, vercel_stream.as_chat([*filter(vercel_stream.claims, items)])
+    if ollama.is_reply(items[-1]):
+        return "a reply from Ollama's own API", [ollama.as_chat([*filter(ollama.is_reply, items)])]
+    return "", items
+
+
+def _describe(reply: Reply, dialect: Dialect, findings: list[Finding]) -> ReplyInspection:
+    turn = Request(messages=[reply.message])
     body = reply.native.get(dialect.id, {})
-    errors = [each["error"] for each in (body, *objects(body.get("choices"))) if each.get("error")]
+    errors = [part["error"] for part in (body, *objects(body.get("choices"))) if part.get("error")]
     message = reply.message.native.get(dialect.id) or {}
     return ReplyInspection(
         dialect=dialect,
         body=body,
-        request=request,
+        request=turn,
         findings=findings,
-        unread=[()] * len(unread_parts({dialect.history_key: [message]}, request, dialect)),
-        provider_run=count_provider_run(request),
-        diagnosis=diagnose(jsontext.dump(errors)),
+        unread=[()] * len(unread_parts({dialect.history_key: [message]}, turn, dialect)),
+        provider_run=count_provider_run(turn),
+        diagnosis=diagnose(jsontext.dump(errors)) if errors else None,
         notes=[_REMARKS[reply.stop]] if reply.stop in _REMARKS else [],
     )
-
-
-def _parser_faults(reply: Reply, dialect: Dialect, request: Request) -> Iterator[Finding]:
-    """Yield the signs that the server did not take the model's call out of its text cleanly."""
-    message, raw = reply.message, reply.message.native.get(dialect.id) or {}
-    said = message.text
-    if not (said.strip() or message.calls):
-        said = word(raw, "reasoning_content") or word(raw, "reasoning")
-    if _CALL_AS_TEXT.search(said):
-        yield make_finding("failed-generation/as-text", dialect, message.path)
-    elif reply.stop == "calls" and not (message.calls or count_provider_run(request)):
-        yield make_finding("failed-generation/no-call", dialect, dialect.stop_path)
-    for call in message.calls:
-        if not _NAME.fullmatch(call.name):
-            key = "failed-generation/bad-name"
-            yield make_finding(key, dialect, call.path, call.id, name=call.name)
-
-
-def _cut_off(calls: list[Call], dialect: Dialect, *, ended: bool) -> Finding:
-    key, path, call_id = "failed-generation/cut-off", dialect.stop_path, None
-    for last in calls[-1:]:
-        call_id = last.id
-        if ended or not last.args:
-            return make_finding(key, dialect, path, call_id, name=last.name)
-    said = "The stream ended before it said why the reply stopped, so a call may be missing."
-    return replace(make_finding(key, dialect, path, call_id), explanation=said, message=said)
 
 
 def _says_malformed(item: JSONObject) -> bool:
@@ -173,7 +135,7 @@ def _index_clash(items: list[JSONObject], dialect: Dialect) -> ReplyInspection |
         dialect=dialect,
         body={"tool_calls": openings},
         request=Request(messages=[Message(role="assistant", parts=[*opened.values()])]),
-        findings=findings,
+        findings=[replace(finding, in_reply=True) for finding in findings],
         notes=["Only the fragments that open a call are shown."],
     )
 
@@ -183,8 +145,10 @@ def _split_call(reply: Reply, items: list[JSONObject], dialect: Dialect) -> Repl
     calls = [call for call in reply.message.calls if call.name]
     empty = next((call for call in calls if not call.arguments), None)
     fragments = [fragment for _, fragment in _fragments(items)]
-    opened = {str(each.get("index")) for each in fragments if child(each, "function").get("name")}
-    strays = [at for at, each in enumerate(fragments) if str(each.get("index")) not in opened]
+    opened = {
+        str(piece.get("index")) for piece in fragments if child(piece, "function").get("name")
+    }
+    strays = [at for at, piece in enumerate(fragments) if str(piece.get("index")) not in opened]
     # A stream that has lost its start begins with such a fragment.
     if not (empty and strays and strays[0]):
         return None
@@ -194,7 +158,7 @@ def _split_call(reply: Reply, items: list[JSONObject], dialect: Dialect) -> Repl
         dialect=dialect,
         body={"tool_calls": fragments[: strays[0] + 1]},
         request=Request(messages=[Message(role="assistant", parts=[*calls])]),
-        findings=[make_finding(key, dialect, path, empty.id, **details)],
+        findings=[replace(make_finding(key, dialect, path, empty.id, **details), in_reply=True)],
         notes=["The fragments are shown as far as the first that belongs to no call."],
     )
 

@@ -2,16 +2,23 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 from urllib.parse import unquote
 
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import Found, UnreadableInput, google, ollama
+from courseapp.engine.inspection.reading import Found, UnknownInput, UnreadableInput, google
 from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT
-from courseapp.engine.inspection.reading.formats import Reader, langchain, reader_of, strands
-from courseapp.engine.inspection.reading.formats.history import objects
+from courseapp.engine.inspection.reading.formats import (
+    BODY_READERS,
+    MESSAGE_READERS,
+    langchain,
+    ollama,
+    reader_of,
+    strands,
+)
+from courseapp.engine.inspection.reading.formats.history import History, objects
 from courseapp.engine.inspection.unread import count_provider_run, unread_parts
 from courseapp.engine.providers import DIALECTS, recognise
 from courseapp.engine.providers.servers import SERVERS, guess_server
@@ -47,6 +54,10 @@ class Destination:
     # By id, the dialects whose paths are among them, with the model that each path names.
     routes: dict[str, str | None]
 
+    @property
+    def is_known(self) -> bool:
+        return bool(self.dialect or self.server or self.routes)
+
     @classmethod
     def of(cls, around: str, dialect: Dialect | None, server: Server | None) -> Self:
         paths = _URL_PATH.findall(around)[: -_MAX_PATHS - 1 : -1]
@@ -55,45 +66,55 @@ class Destination:
             # A base URL may be anything, or be cut off.
             tails = [path[at:] for at, character in enumerate(path) if character == "/"]
             for tail in (*tails, f"/v1{path}"):
-                for each in DIALECTS.values():
-                    if route := each.route(tail):
-                        routes.setdefault(each.id, route.model)
+                for candidate in DIALECTS.values():
+                    if route := candidate.route(tail):
+                        routes.setdefault(candidate.id, route.model)
         return cls(dialect, server, [path for path in paths if path.startswith("//")], routes)
 
 
-def judge_request(found: Found, destination: Destination) -> Inspection:
-    items = found.value if found.kind == "history" else found.value.get("messages")
-    reader = reader_of(items)
-    # A body that names its model was sent as it is, so another shape in it is a fault.
-    model_key = "modelId" if reader is strands else "model"
-    is_sent = found.kind == "body" and model_key in found.value
-    if reader and (reader is langchain or not is_sent):
-        return _judge_history(found, items, reader, destination)
-    if found.kind == "body" and google.is_arguments(found.value):
-        inspection = _judge_wire(Found("body", google.as_body(found.value)), destination)
+def judge_request(given: Found | History, destination: Destination) -> Inspection:
+    """Return what its provider would find in the request. Raises `UnreadableInput`."""
+    if isinstance(given, Found):
+        given = _read_own_format(given, destination) or given
+    if isinstance(given, History):
+        return _judge_history(given, destination)
+    if given.kind == "body" and google.is_arguments(given.value):
+        inspection = _judge_wire(Found("body", google.as_body(given.value)), destination)
         inspection.notes.append("These are an SDK's arguments, shown as the body that it sends.")
         return inspection
-    inspection = _judge_wire(found, destination)
-    if not (destination.dialect or destination.server or destination.routes):
+    inspection = _judge_wire(given, destination)
+    if not destination.is_known:
         _require_a_known_api(inspection)
     return inspection
 
 
+def _read_own_format(found: Found, destination: Destination) -> History | None:
+    """Return the history, if a reader claims it. Otherwise it is in a provider's format."""
+    body = found.value if found.kind == "body" else {"messages": found.value}
+    reader = reader_of(body.get("messages"), MESSAGE_READERS)
+    # A body that names its model was sent as it is, so another shape in it is a fault.
+    is_sent = ("modelId" if reader is strands else "model") in body
+    if reader and (reader is langchain or not is_sent):
+        (history,) = reader.read(body["messages"])
+        if reader is langchain and "tools" in body and isinstance(history, History):
+            history.fields = {key: value for key, value in body.items() if key != "messages"}
+    else:
+        reader = reader_of([body], BODY_READERS)
+        if not reader or (reader is ollama and destination.is_known):
+            return None
+        (history,) = reader.read([body])
+    assert isinstance(history, History)
+    return history
+
+
 def _require_a_known_api(inspection: Inspection) -> None:
-    """Raise `UnreadableInput` where the findings would only say that this is some other format."""
-    otherwise = f"If it is sent to {inspection.dialect.label} as it is, name that dialect."
+    """Raise `UnknownInput` where the findings would only say that this is some other format."""
     parts = [part for part in inspection.request.parts() if isinstance(part, Call | Result)]
     items = objects(inspection.body.get(inspection.dialect.history_key))
     is_foreign = all(part.misshapen for part in parts) and not any("tool_calls" in m for m in items)
     if inspection.bare and inspection.calls and is_foreign:
-        raise UnreadableInput(f"{UNKNOWN_FORMAT} {otherwise}")
-    server = inspection.dialect.server
-    may_be_local = server.id == "compatible" if server else inspection.request.model is None
-    if may_be_local and ollama.claims(inspection.body):
-        raise UnreadableInput(
-            "This is in the format of Ollama's own API, `/api/chat`, whose rules are not known "
-            f"here: it takes arguments as an object and needs no ids. {otherwise}"
-        )
+        otherwise = f"If it is sent to {inspection.dialect.label} as it is, name that dialect."
+        raise UnknownInput(f"{UNKNOWN_FORMAT} {otherwise}")
 
 
 def _judge_wire(found: Found, destination: Destination) -> Inspection:
@@ -134,49 +155,48 @@ def _taken_at_its_url(found: Found, destination: Destination) -> Inspection | No
     return None
 
 
-def _judge_history(
-    found: Found, items: list[Any], reader: Reader, destination: Destination
-) -> Inspection:
-    history = reader.read(items)
+def _judge_history(history: History, destination: Destination) -> Inspection:
     dialect = destination.dialect or DIALECTS[history.dialect]
     try:
         body = history.body(dialect)
-        sent = Found("history", body[dialect.history_key])
-        if reader is langchain and found.kind == "body" and "tools" in found.value:
-            rest = {key: value for key, value in found.value.items() if key != "messages"}
-            sent = Found("body", body | rest)
-        inspection = _read_as(sent, dialect, destination)
+        is_whole = history.fields or history.tools
+        sent = Found("body", body) if is_whole else Found("history", body[dialect.history_key])
+        inspection = _read_as(sent, dialect, destination, history.model)
     except DecodeError as error:
-        raise UnreadableInput(
-            f"This looks like {history.source}, but is damaged. {error}."
-        ) from None
-    inspection.source, inspection.unjudged = history.source, history.unjudged
-    inspection.findings = inspection.judgeable(inspection.findings)
+        problem = f"This looks like {history.source}, but is damaged. {error}."
+        raise UnreadableInput(problem) from None
+    if destination.dialect and not history.replies:
+        history.is_lenient = False
+    inspection.source, inspection.history = history.source, history
+    inspection.findings = history.judgeable(inspection.findings)
     inspection.unread += history.unread
     if (diagnosis := diagnose(history.error)) and diagnosis.certain:
         inspection.diagnosis = diagnosis
     inspection.notes += history.notes
-    inspection.notes.append(
-        f"Only its text, calls and results are shown and repaired, as {dialect.label} is sent "
-        "them; name another dialect if you use one. A framework may mend some faults as it sends."
-    )
+    if inspection.request.messages:
+        inspection.notes.append(
+            f"Only its text, calls and results are shown and repaired, as {dialect.label} is sent "
+            "them; name another dialect if you use one."
+        )
     return inspection
 
 
-def _read_as(found: Found, dialect: Dialect, destination: Destination) -> Inspection:
+def _read_as(
+    found: Found, dialect: Dialect, destination: Destination, model: str | None = None
+) -> Inspection:
     bare = found.kind == "history"
     body = {dialect.history_key: found.value} if bare else found.value
     request = dialect.decode_request(body)
-    request = replace(request, model=request.model or destination.routes.get(dialect.id))
+    request.model = request.model or model or destination.routes.get(dialect.id)
     dialect, server_note = _on_server(dialect, request.model, destination)
     examined = examine(request, dialect, declarations=not bare)
     findings = examined.findings()
     notes = []
+    is_unnamed = request.model is None and bool(request.messages)
     if bare:
-        notes.append("Only messages were given, so the rules about declared tools did not run.")
         if dialect.profile.slot == "later" and any(f.rule == "orphan-result" for f in findings):
             notes.append("With `previous_response_id`, a result's call may be held by the server.")
-    elif request.model is None and RULES["missing-reasoning"].severity(dialect) == "error":
+    elif is_unnamed and RULES["missing-reasoning"].severity(dialect) == "error":
         notes.append("No model is named, so dropped reasoning state may have gone unnoticed.")
     unread = unread_parts(body, request, dialect)
     return Inspection(
@@ -202,9 +222,8 @@ def _on_server(
             return dialect, f"The choice of server was ignored: it has no {dialect.label} profile."
         return dialect.on(server), f"Server: {server.label}, as you chose."
     if guess := guess_server(dialect, model=model, urls=destination.urls):
-        return dialect.on(
-            guess.server
-        ), f"Server: {guess.server.label}, assumed from {guess.reason}."
+        note = f"Server: {guess.server.label}, assumed from {guess.reason}."
+        return dialect.on(guess.server), note
     if sum(dialect.id in server.profiles for server in SERVERS.values()) > 1:
         return dialect, "Server: OpenAI, assumed because nothing points to another."
     return dialect, ""

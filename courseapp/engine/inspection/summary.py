@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from courseapp.engine.wire.findings import Finding, Severity
+from courseapp.engine.wire.findings import Finding, Severity, format_path
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.rules.rule import Rule
 
@@ -36,11 +36,16 @@ def by_rule(findings: list[Finding]) -> list[Group]:
     return [Group(RULES[rule], severity, found) for (rule, severity), found in groups.items()]
 
 
+def place_of(finding: Finding) -> str:
+    path = format_path(finding.path)
+    return f"the reply's {path or 'body'}" if finding.in_reply else path
+
+
 def tally(findings: list[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     said = (counted(count, severity) for severity, count in counts.items())
-    return ", ".join(said) or "no faults found"
+    return ", ".join(said)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from courseapp.engine.inspection.error_messages import Diagnosis
-from courseapp.engine.inspection.outcomes import Inspection, Judgement
-from courseapp.engine.inspection.summary import by_rule, tally
+from courseapp.engine.inspection.outcomes import Inspection, Judgement, ListedExchange
+from courseapp.engine.inspection.summary import by_rule, place_of
+from courseapp.engine.inspection.symptoms import SYMPTOMS
+from courseapp.engine.inspection.tool_support import ToolSupport
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import format_path
 from courseapp.engine.wire.repair import Repair, why_left
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -29,25 +30,54 @@ def report(outcome: Judgement | Diagnosis) -> list[str]:
 
 
 def _findings(judgement: Judgement) -> list[str]:
-    said = tally(judgement.findings)
-    if judgement.reported:
-        said = "refused, for a fault that the input does not show"
-    lines = [f"{judgement.dialect.label}: {said}", *_understood(judgement)]
+    lines = [f"{judgement.dialect.label}: {judgement.summary}", *_understood(judgement)]
+    if not judgement.errors:
+        lines.append(f"Not looked at: {'; '.join(judgement.not_checked)}.")
     for group in by_rule(judgement.findings):
         lines += ["", f"{group.severity} {group.rule.id}: {group.rule.title}"]
-        lines += (f"  {format_path(f.path)}: {f.explanation}" for f in group.shown)
+        lines += (f"  {place_of(finding)}: {finding.explanation}" for finding in group.shown)
         if group.more:
             lines.append(f"  And {group.more:,} more like these. --json lists them all.")
         if group.findings[0].verbatim:
             lines.append(f"  The provider says: {group.findings[0].message}")
         lines.append(f"  Cause: {group.rule.cause}")
         lines += (f"  Fix: {fix}" for fix in group.fixes)
-    return lines + _further_cause(judgement)
+    if isinstance(judgement, Inspection) and judgement.support:
+        lines += _support(judgement.support)
+    elif judgement.asks_for_symptom:
+        lines += ["", "If it still misbehaves, what do you see? These pages are in the course."]
+        lines += (
+            f"  {symptom.seen}: /lessons/{symptom.lesson}/#{symptom.passage} and "
+            f"/playground/scenarios/{symptom.scenario}/"
+            for symptom in SYMPTOMS
+        )
+    return lines + _further_cause(judgement) + _exchanges(judgement.exchanges)
+
+
+def _support(tools: list[ToolSupport]) -> list[str]:
+    lines = [""]
+    for tool in tools:
+        takers = [dialect.short_label for dialect, found in tool.refusals.items() if not found]
+        lines.append(f"{tool.name}: taken by {', '.join(takers) or 'no provider'}")
+        refused = ((dialect, found[0]) for dialect, found in tool.refusals.items() if found)
+        lines += (f"  {by.short_label} refuses it: {why.explanation}" for by, why in refused)
+    return lines
+
+
+def _exchanges(exchanges: list[ListedExchange]) -> list[str]:
+    if not exchanges:
+        return []
+    lines = ["", "Every exchange, of which --exchange N shows one:"]
+    for listed in exchanges:
+        rules = f" ({', '.join(listed.rules)})" if listed.rules else ""
+        lines.append(f"{'>' if listed.is_shown else ' '} {listed.number}. {listed.summary}{rules}")
+    return lines
 
 
 def _understood(judgement: Judgement) -> list[str]:
     server = judgement.server_note if isinstance(judgement, Inspection) else ""
-    return list(filter(None, [judgement.understood, server, judgement.not_understood]))
+    paused = judgement.waiting.advice if judgement.waiting and judgement.waiting.resume else ""
+    return list(filter(None, [judgement.understood, server, judgement.not_understood, paused]))
 
 
 def _further_cause(judgement: Judgement) -> list[str]:
@@ -59,6 +89,8 @@ def _further_cause(judgement: Judgement) -> list[str]:
 def _diagnosis(found: Diagnosis) -> list[str]:
     if found.failure:
         return ["This is an error message, and it is not about the transcript.", *_causes(found)]
+    if found.exception:
+        return ["This is an exception from a client, and not a refusal.", *_causes(found)]
     opening = "This is an error message. Inspect the request itself to see where the fault is."
     return [opening, *_causes(found)]
 
@@ -66,13 +98,17 @@ def _diagnosis(found: Diagnosis) -> list[str]:
 def _causes(found: Diagnosis) -> list[str]:
     lines = []
     doubt = "" if found.certain else " (a partial match)"
-    for cause in [found.failure] if found.failure else [match.rule for match in found.matches]:
+    if exception := found.exception:
+        lines, doubt = [f"{exception.title}. {exception.advice}", exception.paste_next], " (likely)"
+    for cause in found.causes:
         lines += ["", f"{cause.id}: {cause.title}{doubt}", f"  Cause: {cause.cause}"]
         lines.append(f"  Fix: {cause.fix}")
     return lines
 
 
-def repair(inspection: Inspection, done: Repair, diff: list[str]) -> list[str]:
+def repair(
+    inspection: Inspection, done: Repair, diff: list[str], update_state: str | None
+) -> list[str]:
     lines = [*diff]
     for change in done.changes:
         lines.append(f"mended {change.rule}: {change.description}")
@@ -80,8 +116,11 @@ def repair(inspection: Inspection, done: Repair, diff: list[str]) -> list[str]:
             lines.append(f"  It held: {change.removed}")
     for group in by_rule(done.left):
         head, why = f"left {group.rule.id} ({group.severity})", why_left(group.rule.id)
-        lines += (f"{head} at {format_path(f.path)}: {f.explanation} {why}" for f in group.shown)
-        lines += [f"{head} in {group.more:,} more places."] * bool(group.more)
+        lines += (f"{head} at {place_of(f)}: {f.explanation} {why}" for f in group.shown)
+        if group.more:
+            lines.append(f"{head} in {group.more:,} more places.")
+    if update_state:
+        lines += ["", "To mend the thread that LangGraph stores:", "", *update_state.split("\n")]
     lines = lines or ["Nothing to repair."]
     return [*_understood(inspection), *lines, *_further_cause(inspection)]
 

@@ -84,9 +84,12 @@ def draw(request: Request, dialect: Dialect, findings: list[Finding], *, joined:
         return _abridged(rows, [])[0]
     pairing = pair(request, dialect)
     joins: list[tuple[int, int]] = []
-    for each in pairing.pairs:
-        start = numbers[id(each.call)]
-        joins += [(start, numbers[id(a.result)]) for a in each.answers] or [(start, start)]
+    for paired in pairing.pairs:
+        start = numbers[id(paired.call)]
+        joins += ((start, numbers[id(answer.result)]) for answer in paired.answers)
+        # A call that is only waiting has no finding, and gets no cross.
+        if not paired.answers and rows[start].finding:
+            joins.append((start, start))
     joins += ((numbers[id(orphan.result)],) * 2 for orphan in pairing.orphans)
     drawing, shown = _abridged(rows, joins)
     visible = [(shown[a], shown[b]) for a, b in joins if a in shown and b in shown]
@@ -113,7 +116,7 @@ def _row(message: Message, part: Part) -> Row:
 
 
 def _abridged(rows: list[Row], joins: list[tuple[int, int]]) -> tuple[Drawing, dict[int, int]]:
-    """The rows worth showing, and where each of them ends up."""
+    """Return the rows worth showing, and where each of them ends up."""
     wanted = set(range(min(len(rows), _MAX_ROWS)))
     if len(rows) > _MAX_ROWS:
         faulty = [number for number, row in enumerate(rows) if row.finding][: _MAX_ROWS // 6]

@@ -9,12 +9,15 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from courseapp.engine.inspection.diff import unified_diff
-from courseapp.engine.inspection.outcomes import Inspection, Judgement
+from courseapp.engine.inspection.outcomes import Inspection, Judgement, ListedExchange
 from courseapp.engine.inspection.summary import Group, by_rule, tally
+from courseapp.engine.inspection.symptoms import SYMPTOMS
+from courseapp.engine.inspection.thread_repair import update_state_call
+from courseapp.engine.inspection.tool_support import ToolSupport
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.convert import Conversion, Loss
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import format_path
+from courseapp.engine.wire.findings import Finding, format_path
 from courseapp.engine.wire.repair import Change, Repair, why_left
 from courseapp.engine.wire.transcript import Path
 from courseapp.practice.inspector.drawing import Drawing, draw
@@ -27,6 +30,7 @@ _MAX_EXCERPT_LENGTH = 3_000
 _MAX_EXCERPTS = 8
 _MAX_MARKS = 200
 _MAX_CHANGES = 5
+_MAX_ROWS = 200
 _MAX_DIFF_LINES = 300
 _MAX_DIFF_LINE_LENGTH = 300
 _TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
@@ -35,6 +39,7 @@ _TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
 @dataclass
 class Report:
     judgement: Judgement
+    symptoms = SYMPTOMS
 
     @property
     def is_request(self) -> bool:
@@ -50,12 +55,37 @@ class Report:
 
     @property
     def tone(self) -> str:
+        if self.judgement.verdict == "sound" and not self.judgement.asks_for_symptom:
+            return "info"
         return _TONES.get(self.judgement.verdict, "warn")
+
+    @cached_property
+    def findings_here(self) -> list[Finding]:
+        """Return the findings whose paths lead into this judgement's own body."""
+        return [f for f in self.judgement.findings if f.in_reply != self.is_request]
+
+    @cached_property
+    def reply(self) -> "Report | None":
+        reply = self.judgement.reply if isinstance(self.judgement, Inspection) else None
+        return Report(reply) if reply else None
+
+    @cached_property
+    def exchanges(self) -> list[ListedExchange]:
+        """Return the exchanges to list. Of very many, those with something wrong come first."""
+        every = self.judgement.exchanges
+        telling = sorted(every, key=lambda listed: (not listed.is_shown, not listed.rules))
+        return sorted(telling[:_MAX_ROWS], key=lambda listed: listed.number)
+
+    @cached_property
+    def tools(self) -> list[ToolSupport]:
+        """Return the tools to list, with those that a provider refuses first."""
+        every = self.judgement.support if isinstance(self.judgement, Inspection) else []
+        return sorted(every, key=lambda tool: not any(tool.refusals.values()))[:_MAX_ROWS]
 
     @cached_property
     def drawing(self) -> Drawing:
         judged = self.judgement
-        return draw(judged.request, judged.dialect, judged.findings, joined=self.is_request)
+        return draw(judged.request, judged.dialect, self.findings_here, joined=self.is_request)
 
     @cached_property
     def is_long(self) -> bool:
@@ -63,10 +93,12 @@ class Report:
 
     @cached_property
     def listings(self) -> list[SafeString]:
-        """The JSON with each finding at its place: all of it, or the pieces that have one."""
+        """Return the JSON with each finding at its place: all of it, or the faulty pieces."""
         judged = self.judgement
         # One of each kind comes before a second of any.
-        in_turn = chain.from_iterable(zip_longest(*(group.findings for group in self.groups)))
+        in_turn = chain.from_iterable(
+            zip_longest(*(group.findings for group in by_rule(self.findings_here)))
+        )
         marks = {path: "This was not understood." for path in judged.unread[:_MAX_MARKS] if path}
         for finding in islice(filter(None, in_turn), _MAX_MARKS):
             marks[finding.path] = f"{marks.get(finding.path, '')} {finding.explanation}".strip()
@@ -114,15 +146,19 @@ class Rewrite:
 
     @cached_property
     def changes(self) -> list[tuple[list[Change], int]]:
-        """For each rule, its first few changes and the number of the rest."""
+        """Return, for each rule, its first few changes and the number of the rest."""
         groups: dict[str, list[Change]] = {}
         for change in self.repair.changes:
             groups.setdefault(change.rule, []).append(change)
-        return [(each[:_MAX_CHANGES], len(each[_MAX_CHANGES:])) for each in groups.values()]
+        return [(made[:_MAX_CHANGES], len(made[_MAX_CHANGES:])) for made in groups.values()]
 
     @cached_property
     def left(self) -> list[tuple[Group, str]]:
         return [(group, why_left(group.rule.id)) for group in by_rule(self.repair.left)]
+
+    def update_state(self) -> SafeString | None:
+        program = update_state_call(self.inspection, self.repair)
+        return render_code(program, "python", title="Mend the stored thread") if program else None
 
     def diff(self) -> SafeString:
         original = self.inspection.as_given(self.inspection.body)
@@ -147,7 +183,7 @@ class Rewrite:
 
     @cached_property
     def losses(self) -> list[Loss]:
-        """What did not carry over, apart from the refusals, which have a notice of their own."""
+        """Return what did not carry over, apart from the refusals."""
         every = self.conversion.losses if self.conversion else []
         return [loss for loss in every if " will refuse this. " not in loss.message]
 

@@ -61,16 +61,25 @@ def _respond(request: HtmxRequest) -> HttpResponse:
         text = as_text(upload.read() if upload else context["text"])
         # The form on the page lacks a file's text, so it is sent again.
         context |= {"text": text, "refill": bool(upload)}
-        outcome = inspect(text, named, server)
+        outcome = inspect(text, named, server, _exchange_number(request))
     except UnreadableInput as error:
         return _page(request, context | {"problem": error}, status=422)
     return _show(request, outcome, context)
 
 
+def _is_from_report(request: HtmxRequest) -> bool:
+    return "to" in request.POST or "download" in request.POST
+
+
+def _exchange_number(request: HtmxRequest) -> int:
+    """Return the exchange that was chosen, or is being converted; 0 leaves the choice open."""
+    number = request.POST.get("shown" if _is_from_report(request) else "exchange", "")
+    return int(number[:9]) if number.isdecimal() else 0
+
+
 def _example(request: HtmxRequest) -> str | None:
     """Return the example that was asked for, or the one whose report's button was pressed."""
-    from_report = "to" in request.POST or "download" in request.POST
-    slug = (request.POST if from_report else request.GET).get("example")
+    slug = (request.POST if _is_from_report(request) else request.GET).get("example")
     if slug is not None and slug not in EXAMPLES:
         raise Http404
     return slug
@@ -109,7 +118,7 @@ def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> H
 
 
 def _typed_text(request: HtmxRequest) -> str:
-    """The paste in a form that is too large for Django to parse, so that it can be handed back."""
+    """Return the paste from a form that is too large for Django to parse."""
     boundary = (request.content_params or {}).get("boundary", "")
     _, _, rest = request.read(_MAX_HANDED_BACK_BYTES).partition(b'; name="text"\r\n\r\n')
     text, is_whole, _ = rest.partition(f"\r\n--{boundary}".encode(errors="replace"))

@@ -37,7 +37,11 @@ def run(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("body", "status", "first_line"),
-    [(SOUND, 0, "no faults found"), (DOUBTFUL, 0, "1 warning"), (BROKEN, 1, "1 error")],
+    [
+        (SOUND, 0, "the provider should accept this request"),
+        (DOUBTFUL, 0, "1 warning"),
+        (BROKEN, 1, "1 error"),
+    ],
 )
 def test_only_errors_fail(run, body, status, first_line):
     code, out, _ = run(body)
@@ -178,7 +182,7 @@ def test_the_input_cannot_drive_the_terminal(run):
 def test_django_knows_the_command_too(tmp_path, capsys):
     (file := tmp_path / "request").write_text(json.dumps(SOUND))
     call_command("inspect", str(file))
-    assert "no faults found" in capsys.readouterr().out
+    assert "should accept this request" in capsys.readouterr().out
 
 
 def test_it_reads_stdin_without_django_langchain_or_a_data_folder(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from courseapp.engine.inspection.error_messages import diagnose
 from courseapp.engine.inspection.error_messages.reported import REPORTED
 from courseapp.engine.inspection.inspection import inspect
+from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.providers import DIALECTS
 
 UNANSWERED = (
@@ -184,3 +185,46 @@ def test_a_result_with_only_a_type_and_a_message_is_not_passed_over_as_an_error(
     lines = [{"role": "user", "content": "Hi"}, {"type": "tool_result", "message": "Refunded"}]
     lines.append({"role": "assistant", "content": "Done"})
     assert inspect("\n".join(map(json.dumps, lines))).verdict == "partly-read"
+
+
+@pytest.mark.parametrize(
+    ("message", "dialect"),
+    [
+        ("tools.0.custom.input_schema: Field required", "anthropic"),
+        ("Missing required parameter: 'tools[0].function'.", "openai-chat"),
+        ("Missing required parameter: 'tools[0].name'.", "openai-responses"),
+    ],
+)
+def test_a_tool_in_the_wrong_shape_is_put_down_to_the_api_that_said_so(message, dialect):
+    diagnosis = diagnose(message)
+    assert (cause(message), diagnosis.dialects) == ("wrong-tool-shape", (DIALECTS[dialect],))
+
+
+def frame(line, error):
+    return f'Traceback (most recent call last):\n  File "a.py", line 3, in run\n    {line}\n{error}'
+
+
+NOT_JSON = "json.decoder.JSONDecodeError: Extra data: line 1 column 9 (char 8)"
+NOT_ITERABLE = "TypeError: 'NoneType' object is not iterable"
+
+
+@pytest.mark.parametrize(
+    ("text", "likeliest"),
+    [
+        (frame("json.loads(call.function.arguments)", NOT_JSON), "malformed-arguments"),
+        (frame("for call in message.tool_calls:", NOT_ITERABLE), "failed-generation"),
+        ("AI_NoSuchToolError: Model tried to call unavailable tool 'brew'.", "undeclared-call"),
+        ("Invalid input for tool stir: Type validation failed", "arguments-break-schema"),
+        ("Invalid input for tool stir: JSON parsing failed: Text: {", "malformed-arguments"),
+    ],
+)
+def test_a_clients_exception_gives_a_likely_cause_and_what_to_paste(text, likeliest):
+    diagnosis = inspect(text)
+    assert (diagnosis.matches[0].rule.id, diagnosis.certain) == (likeliest, False)
+    assert diagnosis.exception.paste_next.startswith("Paste")
+
+
+@pytest.mark.parametrize("error", [NOT_JSON, NOT_ITERABLE])
+def test_an_exception_from_other_code_is_not_put_down_to_a_call(error):
+    with pytest.raises(UnreadableInput, match="no error message that is known"):
+        inspect(frame("rows = load(settings)", error))

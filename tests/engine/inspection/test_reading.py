@@ -36,6 +36,7 @@ AWKWARD = 'What\'s "crème" in C:\\new, $HOME, `x` ```, {[,]} // True 🍺?\n'
 
 def broken(dialect=CHAT, **fields):
     turns = [model(call("a", arguments='{"vat":[true,null,-1.5e-07]}')), user(result("a", AWKWARD))]
+    fields.setdefault("tools", [tool(schema={"type": "object", "properties": {}})])
     return body_of(dialect, user(AWKWARD), *turns, model(call("b")), user("Stop."), **fields)
 
 
@@ -265,7 +266,7 @@ _json = st.recursive(
 @given(_json, st.sampled_from([repr, json.dumps]))
 def test_any_value_survives_being_logged(value, written):
     body = {"model": "m", "messages": [], "metadata": value}
-    assert read(f"sent {written(body)}")[0].requests[0].value == body
+    assert read(f"sent {written(body)}")[0].request.value == body
 
 
 @settings(max_examples=200)
@@ -341,8 +342,8 @@ def test_ollamas_own_format_is_faulted_only_where_it_goes_to_another_api():
         {"role": "tool", "tool_name": "brew", "content": "done"},
     ]
     local = json.dumps({"model": "qwen3:8b", "messages": messages})
-    with pytest.raises(UnreadableInput, match="Ollama's own API"):
-        inspect(local)
+    assert "Ollama's own API" in inspect(local).understood
+    assert inspect(local).verdict == "sound"
     assert inspect(local, DIALECTS[CHAT]).verdict == "errors"
     assert inspect(f"POST http://localhost:11434/v1/chat/completions {local}").verdict == "errors"
     assert inspect(json.dumps({"model": "gpt-4o", "messages": messages})).verdict == "errors"

@@ -49,7 +49,7 @@ def test_a_har_files_responses_are_read_too():
     failed = ("/", SOUND, {"text": refusal, "encoding": "base64"})
     assert inspect(har(failed, ("/", SOUND, {}))).diagnosis.failure.id == "context-overflow"
     cut = inspect(har(("/", SOUND, {"text": chunk(content="Let me")})))
-    assert (cut.source, cut.findings[0].rule) == ("a stream", "failed-generation")
+    assert (cut.reply.source, cut.findings[0].rule) == ("a stream", "failed-generation")
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,14 @@ from django.test import Client
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.inspection import inspect
 from courseapp.engine.inspection.outcomes import Inspection
+from courseapp.engine.inspection.symptoms import SYMPTOMS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
+from tests.engine.inspection.test_replies import reply, whole
 from tests.engine.wire.generated import damaged
 from tests.engine.wire.stories import CHAT, EVERY, body_of, call, findings_in, model, result, user
 
-# No test here may touch the database, so each also shows that nothing is stored.
+# No test that posts may touch the database, so each also shows that nothing is stored.
 URL = "/inspector/"
 BROKEN = json.dumps(body_of(CHAT, user("Secret recipe"), model(call("call_1")), user("Stop.")))
 
@@ -49,7 +51,7 @@ def test_a_report_runs_from_verdict_to_repair():
 
 def test_a_sound_request_is_offered_no_repair():
     page = inspected(json.dumps(body_of(CHAT, user())))
-    assert "is sound" in page
+    assert "should accept" in page
     assert 'id="repair"' not in page
 
 
@@ -158,7 +160,7 @@ def test_what_was_only_partly_understood_is_neither_sound_nor_repaired():
     part = {"type": "invocation", "callID": "a"}
     page = inspected(json.dumps([{"role": "assistant", "content": [part]}]), to="gemini")
     assert "Only part of this was understood" in page
-    assert not any(piece in page for piece in ("is sound", 'id="repair"', 'id="convert"'))
+    assert not any(piece in page for piece in ("should accept", 'id="repair"', 'id="convert"'))
 
 
 def test_a_conversion_that_the_target_would_refuse_is_not_called_whole():
@@ -191,3 +193,55 @@ def test_a_wrong_type_anywhere_gets_an_answer(client, dialect):
     for path, changed in islice(damaged(body), 0, None, 13):
         response = client.post(URL, {"text": json.dumps(changed), "to": CHAT})
         assert response.status_code in (200, 422), path
+
+
+def test_a_sound_request_says_what_was_not_checked_and_asks_what_is_seen():
+    page = inspected(json.dumps(body_of(CHAT, user())))
+    assert "The reply, which was not given" in page
+    assert all(f"/scenarios/{symptom.scenario}/" in page for symptom in SYMPTOMS)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("symptom", SYMPTOMS, ids=lambda symptom: symptom.seen)
+def test_each_symptom_leads_to_a_passage_and_a_scenario(client, symptom):
+    assert f'id="{symptom.passage}"' in client.get(f"/lessons/{symptom.lesson}/").text
+    assert client.get(f"/playground/scenarios/{symptom.scenario}/").status_code == 200
+
+
+def test_a_reply_is_shown_with_its_request():
+    answered = whole(CHAT, reply(call("a", "read_guage")))
+    page = inspected(f"{json.dumps(body_of(CHAT, user()))}\n{answered}")
+    assert "Take care with this reply" in page
+    assert "#rule-undeclared-call" in page
+    assert 'class="code-note"' in page.partition('<span class="listing-title">Reply<')[2]
+    assert 'id="repair"' not in page
+
+
+def test_one_of_several_exchanges_can_be_chosen_and_converted(client):
+    text = f"{json.dumps(body_of(CHAT, user('The first')))}\n{BROKEN}"
+    assert "Expect a 400" in inspected(text, shown="1")
+    assert "should accept this request</h2>" in " ".join(
+        inspected(text, exchange="1").split()
+    ).replace(" </", "</")
+    download = client.post(URL, {"text": text, "shown": "1", "download": "gemini"})
+    assert "The first" in download.text
+
+
+def test_tools_alone_are_listed_with_who_takes_them():
+    page = inspected('[{"name": "vats.stir", "inputSchema": {"type": "object"}}]')
+    assert "Gemini takes it" in page
+    assert "Anthropic refuses" in page
+
+
+def test_an_exception_is_given_a_likely_cause():
+    page = inspected("MaxTurnsExceeded: Max turns (10) exceeded")
+    assert "Likely: the model keeps making the same call" in page
+    assert "paste the run" in page
+
+
+def test_a_langgraph_thread_is_offered_its_update_state_call():
+    made = "AIMessage(content='', tool_calls=[{'name': 'stir', 'args': {}, 'id': 'a'}])"
+    assert "update_state" in inspected(f"[{made}, HumanMessage(content='Well?')]")
+    paused = inspected(f"{{'messages': [{made}], '__interrupt__': [Interrupt(value=1)]}}")
+    assert "This run is paused for approval" in paused
+    assert 'id="repair"' not in paused

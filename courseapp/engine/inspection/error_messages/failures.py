@@ -23,7 +23,7 @@ class ServiceFailure:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         within = (".{0,60}".join(map(letters, phrase.split("…"))) for phrase in self.phrases)
-        return re.compile("|".join([*within, *(f"^{letters(each)}$" for each in self.alone)]))
+        return re.compile("|".join([*within, *(f"^{letters(whole)}$" for whole in self.alone)]))
 
 
 # The first that fits is taken, so each comes before any that shares its status or its words.
@@ -202,4 +202,4 @@ FAILURES = (
 def match_failure(text: str) -> ServiceFailure | None:
     plain = letters(unescaped(text))
     fitting = (failure for failure in FAILURES if failure.pattern.search(plain))
-    return next((f for f in fitting if not any(letters(each) in plain for each in f.unless)), None)
+    return next((f for f in fitting if not any(letters(sign) in plain for sign in f.unless)), None)

@@ -47,6 +47,8 @@ _RULES = (
     ("missing", r"(tool_calls|tool_use|function_call)\.", "wrong-call-shape"),
     ("missing", r"^input\.(name|arguments)$", "wrong-call-shape"),
     ("missing", r"^input\.output$|function_response\.", "wrong-result-shape"),
+    ("missing", r"^tools\.(custom\.|function\.)?(input_schema|parameters)$", "wrong-tool-shape"),
+    ("unknown", r"^tools\.(custom\.)?(function|parameters|input_?schema)$", "wrong-tool-shape"),
     ("missing|unknown|type", _SCHEMA, "invalid-schema"),
     ("missing", r"^tools\.", "wrong-tool-shape"),
     ("unknown", r"^(tools|input|messages|contents)(\.|$)", "unknown-field"),
@@ -65,6 +67,14 @@ _RULES = (
     ("empty", r"^tools$", "empty-tools"),
     ("long", r"^tools$", "too-many-tools"),
 )
+# A validator's words are alike on several APIs, so the path tells them apart, or nothing does.
+_DIALECTS = (
+    ("missing", r"^tools\.function", "openai-chat"),
+    ("missing|unknown|type", r"\.custom\.|input_schema|tool_use|tool_result", "anthropic"),
+    ("unknown", r"^tools\.function$", "openai-responses"),
+    ("missing|unknown|type|oversize|spelling", r"^tools\.function\.|tool_calls", "openai-chat"),
+    ("missing|unknown|type|oversize|spelling|prefix", r"^input\.", "openai-responses"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +85,8 @@ class FieldError:
     certain: bool
     # Less likely rules that give the same words.
     others: tuple[str, ...] = ()
+    # The id of the dialect that has such a field, if only one has.
+    dialect: str | None = None
 
 
 def names_a_schema(text: str) -> bool:
@@ -88,12 +100,14 @@ def is_one(message: str) -> bool:
 def find(text: str) -> FieldError | None:
     text = text.replace(" ", "")
     rules: dict[str, str | None] = {}
+    dialect = None
     for complaint, _ in zip(_COMPLAINT.finditer(text), range(_MAX_COMPLAINTS), strict=False):
         nearby = _PATH.finditer(text, max(complaint.start() - _NEAR, 0), complaint.end() + _NEAR)
-        if path := min(nearby, key=lambda each: _gap(each, complaint), default=None):
+        if path := min(nearby, key=lambda near: _gap(near, complaint), default=None):
             names = re.findall(r"[a-z_]\w*", path[path.lastindex or 0].lower())
             dotted = ".".join(names).removeprefix("body.").removeprefix("request.")
-            rules.setdefault(dotted, _rule(complaint.lastgroup or "", dotted))
+            rules.setdefault(dotted, _look_up(_RULES, complaint.lastgroup or "", dotted))
+            dialect = dialect or _look_up(_DIALECTS, complaint.lastgroup or "", dotted)
     if not rules:
         return None
     certain = len(set(rules.values())) == 1 and not any(re.match(_ANY_CONTENT, p) for p in rules)
@@ -101,15 +115,13 @@ def find(text: str) -> FieldError | None:
         return FieldError(None, certain=False)
     is_null = "gotnull" in text and any(re.match(_ANY_CONTENT, path) for path in rules)
     rule = next(filter(None, rules.values()), None)
-    return FieldError(rule, certain, ("empty-message",) * is_null)
+    return FieldError(rule, certain, ("empty-message",) if is_null else (), dialect)
 
 
 def _gap(a: re.Match[str], b: re.Match[str]) -> int:
     return max(a.start() - b.end(), b.start() - a.end())
 
 
-def _rule(complaint: str, path: str) -> str | None:
-    fitting = (
-        rule for kinds, field, rule in _RULES if complaint in kinds and re.search(field, path)
-    )
+def _look_up(rows: tuple[tuple[str, str, str], ...], complaint: str, path: str) -> str | None:
+    fitting = (said for kinds, field, said in rows if complaint in kinds and re.search(field, path))
     return next(fitting, None)

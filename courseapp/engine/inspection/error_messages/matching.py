@@ -6,7 +6,7 @@ and the traceback around them, and still works when only part of a message was p
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from courseapp.engine.inspection.error_messages import field_errors
@@ -70,8 +70,12 @@ def match_error(text: str) -> list[ErrorMatch]:
     if field.rule and not (matches and matches[0].certain):
         whose = next((match.dialects for match in matches if match.rule.id == field.rule), ())
         others = (ErrorMatch(RULES[rule], (), certain=False) for rule in field.others)
-        return [ErrorMatch(RULES[field.rule], whose, field.certain), *others]
-    return [match for match in matches if match.certain]
+        matches = [ErrorMatch(RULES[field.rule], whose, field.certain), *others]
+    else:
+        matches = [match for match in matches if match.certain]
+    if matches and field.dialect:
+        matches[0] = replace(matches[0], dialects=(DIALECTS[field.dialect],))
+    return matches
 
 
 def _suspects(text: str) -> list[ErrorMatch]:
@@ -100,7 +104,7 @@ def _match_wording(text: str, candidates: list[_Known]) -> list[ErrorMatch]:
     return [
         ErrorMatch(
             RULES[rule],
-            tuple(dict.fromkeys(each.dialect for each in known if each.dialect)),
+            tuple(dict.fromkeys(entry.dialect for entry in known if entry.dialect)),
             certain=bool(whole),
             call_ids=() if rank else _call_ids(known[0].template, text),
         )
@@ -114,7 +118,7 @@ def _call_ids(template: str, text: str) -> tuple[str, ...]:
         return ()
     more = rf"(?:, ?{_ID}){{0,{_MAX_IDS}}}" if place[3] == "ids" else ""
     found = re.search(rf"{place[1]}\W{{1,4}}{place[2]}\W{{1,4}}({_ID}{more})", text, re.I)
-    return tuple(each.strip(" .:") for each in found[1].split(",")) if found else ()
+    return tuple(call_id.strip(" .:") for call_id in found[1].split(",")) if found else ()
 
 
 def _runs(plain: str) -> Iterator[str]:
@@ -135,7 +139,7 @@ def _known_messages() -> list[_Known]:
         messages += ((rule.id, None, variant.explanation) for variant in rule.variants.values())
     known = []
     # A rule's ordinary form is likelier than a variant of another that has the same message.
-    for key, whose, template in sorted(dict.fromkeys(messages), key=lambda each: "/" in each[0]):
+    for key, whose, template in sorted(dict.fromkeys(messages), key=lambda row: "/" in row[0]):
         path = None if field_errors.is_one(template) else _OPENING_PATH.match(template)
         pieces = list(map(letters, _VARIABLE.split(template[path.end() if path else 0 :])))
         if sum(map(len, pieces)) >= _RUN:

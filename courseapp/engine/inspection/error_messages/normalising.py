@@ -27,4 +27,4 @@ def letters(text: str) -> str:
 
 def _character(escape: re.Match[str]) -> str:
     code = escape[1] or escape[2]
-    return chr(int(code, 16)) if code else " " * bool(escape[3])
+    return chr(int(code, 16)) if code else " " if escape[3] else ""

@@ -19,6 +19,7 @@ REPORTED = (
     ("unanswered-call", "", "when the message history contains unprocessed tool calls"),
     ("unanswered-call", "anthropic", _CONCURRENCY),
     ("result-not-adjacent", "anthropic", _CONCURRENCY),
+    ("duplicate-call-id", "", "Model reused a tool call ID for a different invocation"),
     # Anthropic's earlier words.
     ("unanswered-call", "anthropic", "Did not find {n} `tool_result` block(s) at the beginning"),
     ("orphan-result", "anthropic", "block(s) provided when previous message does not contain any"),
@@ -70,6 +71,8 @@ REPORTED = (
     ("failed-generation", _CHAT, "tool_use_failed"),
     ("failed-generation", _CHAT, "Failed to call a function. Please adjust your prompt."),
     ("failed-generation", _CHAT, "Tool call validation failed"),
+    ("undeclared-call", _CHAT, "attempted to call tool '{id}' which was not in request.tools"),
+    ("arguments-break-schema", _CHAT, "parameters for tool {id} did not match schema: errors:"),
     ("failed-generation", _CHAT, "Tool choice is required, but model did not call a tool"),
     ("failed-generation", _CHAT, "error parsing tool call"),
     ("failed-generation", _CHAT, "Failed to parse tool call arguments as JSON"),

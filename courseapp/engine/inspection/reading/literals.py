@@ -158,8 +158,9 @@ class _Parser:
             if self._peek() == "+":
                 self.at += 1
                 self._peek()
-            elif match[0].endswith('"') and not self.text.startswith("'", self.at):
-                # After a JSON string, another is a missing comma.
+            elif "'" not in inside and match[0].endswith('"') and self._peek() != "'":
+                # After a JSON string, another is a missing comma. Python writes these quotes only
+                # around an apostrophe.
                 self.at = end
                 break
         return "".join(pieces) if pieces else None

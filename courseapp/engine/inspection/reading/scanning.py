@@ -74,12 +74,12 @@ def _collect(value: object, source: str, layer: int, result: Scan) -> list[Found
         return [*nested.found, *(Found("remark", piece) for piece in nested.around)]
 
     within = list(find_within(value, in_text))
-    found = [each for each in within if each.kind not in ("remark", "stray")]
-    if found:
-        result.around += (each.value for each in within if each.kind == "remark")
+    found = [item for item in within if item.kind not in ("remark", "stray")]
+    if any(item.kind != "tool" for item in found):
+        result.around += (item.value for item in within if item.kind == "remark")
     else:
         result.around.append(source)
-        result.strays += any(each.kind == "stray" for each in within)
+        result.strays += any(item.kind == "stray" for item in within)
     result.found += found
     return found
 
@@ -137,12 +137,12 @@ class _Scanner:
             # Perhaps only a quotation mark in prose, so look at what follows it afresh.
             del self.result.breaks[breaks_before:], self.result.around[around_before:]
             return start.end()
-        for each in found:
-            _require_sendable(each.value)
+        for item in found:
+            _require_sendable(item.value)
         return self._past(found, end)
 
     def _past(self, found: list[Found], end: int) -> int:
-        if found and _STILL_INSIDE.match(self.text, end):
+        if any(item.kind != "tool" for item in found) and _STILL_INSIDE.match(self.text, end):
             self.result.headless = True
         return end
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from courseapp.engine.inspection.reading.formats import (
-    READERS,
+    MESSAGE_READERS,
+    RECORD_READERS,
+    declarations,
+    ollama,
     openai_agents,
     reply,
     stream,
@@ -19,8 +22,9 @@ from courseapp.engine.inspection.reading.tool_use import (
 )
 from courseapp.engine.providers import DIALECTS
 
-# A `stray` looks like a call or a result and is in no message. A `remark` may be an error or a URL.
-Kind = Literal["body", "history", "message", "reply", "stray", "remark"]
+# A `record` is a span or a recording, and a `tool` is one declaration. A `stray` looks like a call
+# or a result and is in no message. A `remark` may be an error or a URL.
+Kind = Literal["record", "body", "history", "message", "reply", "tool", "stray", "remark"]
 
 HISTORY_KEYS = tuple(dict.fromkeys(dialect.history_key for dialect in DIALECTS.values()))
 # A structured log's message may have words of its own before the body.
@@ -43,7 +47,7 @@ def find_within(
     if isinstance(value, dict) and value.keys() >= {"loc", "msg"}:
         # A validator quotes the message at fault, which alone is no conversation.
         quoted = find_within(value.get("input"), in_text)
-        yield from (each for each in quoted if each.kind in ("body", "history"))
+        yield from (found for found in quoted if found.kind in ("body", "history"))
         yield Found("remark", repr({key: value[key] for key in ("loc", "msg")}))
     elif kind := _kind_of(value):
         yield Found(kind, value)
@@ -70,9 +74,13 @@ def _kind_of(value: object) -> Kind | None:
         return None
     if _is_message(value):
         return "message"
+    if any(reader.claims(value) for reader in RECORD_READERS):
+        return "record"
     if any(_holds_history(value, key) for key in HISTORY_KEYS if key in value):
         return "body"
-    return "reply" if any(each.claims(value) for each in (reply, stream, vercel_stream)) else None
+    if ollama.is_reply(value) or any(kind.claims(value) for kind in (reply, stream, vercel_stream)):
+        return "reply"
+    return "tool" if declarations.claims(value) else None
 
 
 def _holds_history(body: dict[str, Any], key: str) -> bool:
@@ -102,5 +110,5 @@ def _is_message(value: object) -> bool:
         or "parts" in value
         # LangChain's `tool_call` is a part of a message, not an item of Responses.
         or (isinstance(kind, str) and kind.endswith(_ITEM_TYPES) and "args" not in value)
-        or any(reader.claims(value) for reader in READERS)
+        or any(reader.claims(value) for reader in MESSAGE_READERS)
     )

@@ -22,14 +22,14 @@ _RUN_BY_PROVIDER = re.compile(r"server_tool_\w+|mcp_\w+|\w+_tool_result|tool_sea
 
 
 def is_refusal(value: JSONObject) -> bool:
-    """Whether it is a server's error, whose type may name a call: `invalid_function_call`."""
+    """Say whether it is a server's error, whose type may name a call: `invalid_function_call`."""
     has_only_its_keys = value.keys() <= _REFUSAL_KEYS
     # With a type and a message alone, it could as well be some framework's result.
     return has_only_its_keys and len(value) > 2 and isinstance(value.get("message"), str)
 
 
 def looks_like_tool_use(value: JSONObject) -> bool:
-    """Whether the object itself, not something inside it, seems to be a call or a result."""
+    """Say whether the object itself, not something inside it, seems to be a call or a result."""
     if any(
         isinstance(kind := value.get(k), str) and _KIND.search(_plain(kind)) for k in _KIND_KEYS
     ):
@@ -64,7 +64,7 @@ def tool_use_within(value: object, path: Path, known: Container[int] = ()) -> It
 def _within_members(value: JSONObject, path: Path, known: Container[int]) -> Iterator[Path]:
     for key, member in value.items():
         if _is_holder(key, member):
-            if any(id(each) not in known for each in _listed(member)):
+            if any(id(item) not in known for item in _listed(member)):
                 yield (*path, key)
         # An item may declare more tools, which are neither.
         elif isinstance(member, dict | list) and key != "tools":

@@ -1,9 +1,9 @@
 from django import template
 
-from courseapp.engine.wire.findings import format_path
+from courseapp.engine.inspection.summary import place_of
 
 register = template.Library()
-register.filter(format_path)
+register.filter(place_of)
 
 # By rule, the note that goes further into its subject, and what to call the link.
 _TEMPLATES = ("under-the-api", "How a server turns text into calls")

@@ -1,5 +1,6 @@
 """Claude Code's session files and its `stream-json` output, as the next request would hold them."""
 
+from collections.abc import Iterator
 from itertools import dropwhile
 from typing import Any
 
@@ -13,6 +14,7 @@ from courseapp.engine.inspection.reading.formats.history import (
 )
 from courseapp.engine.wire.transcript import JSONObject
 
+NAME = "a Claude Code session"
 _SPEAKERS = ("user", "assistant")
 # Lines that are never sent, each with a key that marks it. They may quote anything, even a request.
 _BOOKKEEPING = {
@@ -33,8 +35,8 @@ def claims(item: JSONObject) -> bool:
     return bool(kind) and ("parentUuid" in item or _BOOKKEEPING.get(kind) in item)
 
 
-def read(items: list[Any]) -> History:
-    history = History("a Claude Code session", "anthropic", unjudged=UNJUDGED_IN_SESSIONS)
+def read(items: list[Any]) -> Iterator[History]:
+    history = History(NAME, "anthropic", unjudged=UNJUDGED_IN_SESSIONS)
     for index, item in enumerate(items):
         if not (isinstance(item, dict) and claims(item)):
             history.pass_over(item, (index,))
@@ -55,7 +57,7 @@ def read(items: list[Any]) -> History:
             f"Only what would be sent was read. Messages left out as compacted, rewound, repeated "
             f"or a subagent's: {left_out:,}."
         )
-    return history
+    yield history
 
 
 def _live_lines(lines: list[JSONObject], notes: list[str]) -> list[JSONObject]:

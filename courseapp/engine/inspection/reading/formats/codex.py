@@ -1,5 +1,6 @@
 """Codex's rollout files, replayed to the history that the next request would hold."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from courseapp.engine.inspection.reading.formats.history import (
@@ -12,6 +13,7 @@ from courseapp.engine.inspection.reading.formats.history import (
 )
 from courseapp.engine.wire.transcript import JSONObject
 
+NAME = "a Codex session"
 _LINES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 # Codex's own words to the model, which travel as the user's but begin no turn.
 _CONTEXT = ("<environment_context>", "<user_instructions>", "<turn_aborted>", "# AGENTS.md")
@@ -21,11 +23,9 @@ def claims(item: JSONObject) -> bool:
     return item.get("type") in _LINES and isinstance(item.get("payload"), dict)
 
 
-def read(items: list[Any]) -> History:
+def read(items: list[Any]) -> Iterator[History]:
     wire: list[JSONObject] = []
-    history = History(
-        "a Codex session", "openai-responses", wire=wire, unjudged=UNJUDGED_IN_SESSIONS
-    )
+    history = History(NAME, "openai-responses", wire=wire, unjudged=UNJUDGED_IN_SESSIONS)
     cut = False
     for index, line in enumerate(items):
         if not (isinstance(line, dict) and claims(line)):
@@ -47,7 +47,7 @@ def read(items: list[Any]) -> History:
                 history.error = word(payload, "message")
     if cut:
         history.notes.append("What was compacted or rolled back is left out, as Codex leaves it.")
-    return history
+    yield history
 
 
 def _as_sent(items: list[JSONObject]) -> list[JSONObject]:

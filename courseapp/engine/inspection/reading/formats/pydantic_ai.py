@@ -1,12 +1,15 @@
 """Pydantic AI's `all_messages()`, as JSON or as a `repr`."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from courseapp.engine.inspection.reading.formats.history import (
     History,
+    Pause,
     call,
+    dialect_of,
     objects,
     result,
     texts,
@@ -16,15 +19,23 @@ from courseapp.engine.inspection.reading.literals import CLASS_KEY
 from courseapp.engine.wire.codec.content import as_text
 from courseapp.engine.wire.transcript import JSONObject, Part, Role, Text
 
-_DIALECTS = {"anthropic": "anthropic", "google": "gemini", "bedrock": "bedrock"}
+NAME = "a Pydantic AI history"
+_PAUSE = Pause(
+    "Run the agent again with this `message_history` and "
+    "`deferred_tool_results=DeferredToolResults(approvals=…)`.",
+    is_midway=True,
+)
 
 
 def claims(item: JSONObject) -> bool:
     return any(map(_kind, objects(item.get("parts"))))
 
 
-def read(items: list[Any]) -> History:
-    history = History("a Pydantic AI history", _dialect(objects(items)))
+def read(items: list[Any]) -> Iterator[History]:
+    history = History(NAME, _dialect(objects(items)), pause=_PAUSE)
+    # Each request records the instructions, and only the latest are sent.
+    instructions = filter(None, (word(item, "instructions") for item in reversed(objects(items))))
+    history.add("system", Text(text=next(instructions, "")))
     parts: list[tuple[Role, Part]] = []
     for index, item in enumerate(items):
         if not (isinstance(item, dict) and "parts" in item):
@@ -35,13 +46,17 @@ def read(items: list[Any]) -> History:
                 history.pass_over(part, (index, "parts", at))
             parts += known or ()
     # Pydantic AI joins neighbouring messages of one side, and puts their results first.
-    for from_model, run in groupby(parts, lambda each: each[0] == "assistant"):
+    for from_model, run in groupby(parts, lambda spoken: spoken[0] == "assistant"):
         if from_model:
             history.add("assistant", *(part for _, part in run))
         else:
-            for role, said in sorted(run, key=lambda each: each[0] != "tool"):
+            for role, said in sorted(run, key=lambda spoken: spoken[0] != "tool"):
                 history.add(role, said)
-    return history
+    replies = [message for message in history.messages if message.role == "assistant"]
+    if replies and isinstance(replies[-1].parts[-1], Text):
+        # The model has spoken since its last call, which the joined turn no longer shows.
+        history.pause = None
+    yield history
 
 
 def _kind(part: JSONObject) -> str:
@@ -79,4 +94,4 @@ def _dialect(items: list[JSONObject]) -> str:
     last = next((item for item in reversed(items) if item.get("provider_name")), {})
     if word(last, "provider_response_id").startswith("resp_"):
         return "openai-responses"
-    return _DIALECTS.get(word(last, "provider_name").partition("-")[0], "openai-chat")
+    return dialect_of(word(last, "provider_name"))

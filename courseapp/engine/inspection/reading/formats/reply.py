@@ -16,3 +16,10 @@ def claims(item: JSONObject) -> str | None:
     if isinstance(item.get("candidates"), list) or "promptFeedback" in item:
         return "gemini"
     return "bedrock" if "stopReason" in item and "output" in item else None
+
+
+def is_chat_message(item: JSONObject) -> bool:
+    """Say whether it is the message of Chat's reply, which people print alone."""
+    is_plain = isinstance(item.get("content"), str | None) and "parts" not in item
+    has_own_calls = all("function" in made for made in objects(item.get("tool_calls")))
+    return item.get("role") == "assistant" and is_plain and has_own_calls

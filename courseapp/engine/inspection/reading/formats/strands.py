@@ -1,10 +1,16 @@
 """Strands' `agent.messages` and session files: Bedrock's messages, with fields never sent."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from courseapp.engine.inspection.reading.formats.history import History, child, objects, only
+from courseapp.engine.inspection.reading.formats.history import History, Pause, child, objects, only
 from courseapp.engine.wire.transcript import JSONObject
 
+NAME = "a Strands history"
+_PAUSE = Pause(
+    'Call the agent again with `[{"interruptResponse": {"interruptId": …, "response": …}}]`, one '
+    "for each of `result.interrupts`."
+)
 _SENT = {
     "toolUse": ("toolUseId", "name", "input", "type"),
     "toolResult": ("toolUseId", "content", "status", "type"),
@@ -16,13 +22,13 @@ def claims(item: JSONObject) -> bool:
     return is_stored or ("role" in item and "tracking_id" in item)
 
 
-def read(items: list[Any]) -> History:
+def read(items: list[Any]) -> Iterator[History]:
     records = objects(items)
     if all(isinstance(record.get("message_id"), int) for record in records):
         # A shell lists `message_10.json` before `message_2.json`.
         records.sort(key=lambda record: record["message_id"])
     messages = (child(r, "redact_message") or child(r, "message") or r for r in records)
-    return History("a Strands history", "bedrock", wire=list(map(_as_sent, messages)))
+    yield History(NAME, "bedrock", wire=list(map(_as_sent, messages)), pause=_PAUSE)
 
 
 def _as_sent(message: JSONObject) -> JSONObject:

@@ -30,15 +30,22 @@ def read(items: list[JSONObject]) -> list[StreamEvent]:
     for at, item in enumerate(items):
         if _opens(item) or (ended and _may_open(item)):
             start, ended = at, False
-        ended = ended or ends(item)
+        ended = ended or _ends(item)
     return list(map(_event, items[start:]))
 
 
-def ends(item: JSONObject) -> bool:
-    """Whether the event says why the reply stopped. No call is whole until one has."""
+def has_ended(events: list[StreamEvent]) -> bool:
+    """Say whether the stream got as far as why it stopped. No call is whole until then."""
+    last = events[-1].data
+    # Some Chat servers give no reason, and close with the usage alone.
+    is_counted = "choices" in last and bool(child(last, "usage").get("total_tokens"))
+    return is_counted or any(_ends(event.data) or event.name == "messageStop" for event in events)
+
+
+def _ends(item: JSONObject) -> bool:
     choices = objects(item.get("choices")) + objects(item.get("candidates"))
     return (
-        any(each.get("finish_reason") or each.get("finishReason") for each in choices)
+        any(choice.get("finish_reason") or choice.get("finishReason") for choice in choices)
         or item.get("type") in ("response.completed", "response.incomplete", "response.failed")
         or bool(child(item, "delta").get("stop_reason"))
         or "messageStop" in item
@@ -52,7 +59,7 @@ def _opens(item: JSONObject) -> bool:
 def _may_open(item: JSONObject) -> bool:
     """Chat and Gemini have no opening event, and may send more after the reason for stopping."""
     deltas = (child(choice, "delta") for choice in objects(item.get("choices")))
-    contents = (child(each, "content") for each in objects(item.get("candidates")))
+    contents = (child(candidate, "content") for candidate in objects(item.get("candidates")))
     return any(delta.get("content") or delta.get("tool_calls") for delta in deltas) or any(
         part.get("text") or "text" not in part
         for content in contents

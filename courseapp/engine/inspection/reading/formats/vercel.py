@@ -1,10 +1,13 @@
 """The Vercel AI SDK's model messages, and the UI messages that `useChat` keeps."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from courseapp.engine.inspection.reading.errors import UnreadableInput
+from courseapp.engine.inspection.reading.errors import UnknownInput
 from courseapp.engine.inspection.reading.formats.history import (
+    ROLES,
     History,
+    Pause,
     call,
     child,
     objects,
@@ -14,31 +17,43 @@ from courseapp.engine.inspection.reading.formats.history import (
 )
 from courseapp.engine.wire.transcript import JSONObject, Part, Result, Role
 
-_ROLES: dict[str, Role] = {role: role for role in ("system", "user", "assistant", "tool")}
+NAME = "a Vercel AI SDK history"
+_RESUME = (
+    "Send a `tool-approval-response` for each request, as `addToolApprovalResponse` does in "
+    "`useChat`, and call the model again."
+)
 _DENIED = "The call was not approved."
 
 
 def claims(item: JSONObject) -> bool:
     typed = any(word(part, "type") for part in objects(item.get("parts")))
     tools = objects(item.get("content")) + objects(item.get("toolInvocations"))
-    return word(item, "role") in _ROLES and (typed or any("toolCallId" in part for part in tools))
+    return word(item, "role") in ROLES and (typed or any("toolCallId" in part for part in tools))
 
 
-def read(items: list[Any]) -> History:
-    history = History("a Vercel AI SDK history")
-    running = _about_to_run([part for item in objects(items) for part in _parts(item)])
+def read(items: list[Any]) -> Iterator[History]:
+    parts = [part for item in objects(items) for part in _parts(item)]
+    running = _about_to_run(parts)
+    # Only a call says that the provider ran it, and its result stands in the same message.
+    hosted = {word(part, "toolCallId") for part in parts if part.get("providerExecuted")}
+    settled = running | {word(p, "toolCallId") for p in parts if p.get("type") == "tool-result"}
+    is_asking = any(
+        _asks_approval(part) and word(part, "toolCallId") not in settled for part in parts
+    )
+    history = History(NAME, pause=Pause(_RESUME, is_certain=is_asking))
+    left_out = (running | hosted) - {""}
     for index, item in enumerate(items):
-        if not isinstance(item, dict) or (role := _ROLES.get(word(item, "role"))) is None:
-            raise UnreadableInput(f"Item {index} of this Vercel AI SDK history has no known role.")
+        if not isinstance(item, dict) or (role := ROLES.get(word(item, "role"))) is None:
+            raise UnknownInput(f"Item {index} of this Vercel AI SDK history has no known role.")
         if item.get("tool_calls") or (role == "tool" and not objects(item.get("content"))):
             history.pass_over(item, (index,))
         else:
-            _add_message(history, role, item, index, running)
+            _add_message(history, role, item, index, left_out)
     if running:
         history.notes.append(
             "Calls that were just reviewed are left out: the SDK settles them first."
         )
-    return history
+    yield history
 
 
 def _parts(item: JSONObject) -> list[JSONObject]:
@@ -48,6 +63,10 @@ def _parts(item: JSONObject) -> list[JSONObject]:
     content = item.get("content")
     said = [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
     return said + objects(item.get("toolInvocations"))
+
+
+def _asks_approval(part: JSONObject) -> bool:
+    return part.get("type") == "tool-approval-request" or part.get("state") == "approval-requested"
 
 
 def _about_to_run(parts: list[JSONObject]) -> set[str]:
@@ -63,22 +82,22 @@ def _about_to_run(parts: list[JSONObject]) -> set[str]:
 
 
 def _add_message(
-    history: History, role: Role, item: JSONObject, index: int, running: set[str]
+    history: History, role: Role, item: JSONObject, index: int, left_out: set[str]
 ) -> None:
     """Append the message. A UI message holds every step of a turn, each with its results."""
     steps: list[list[Part]] = [[]]
     for at, part in enumerate(_parts(item)):
         if part.get("type") == "step-start":
             steps.append([])
-        elif not part.get("providerExecuted") and word(part, "toolCallId") not in running:
+        elif word(part, "toolCallId") not in left_out:
             if (known := _read_part(part)) is None:
                 history.pass_over(part, (index, "parts" if "parts" in item else "content", at))
             steps[-1] += known or ()
     for step in steps:
         history.add(role, *(part for part in step if not isinstance(part, Result)))
-        for each in step:
-            if isinstance(each, Result):
-                history.add("tool", each)
+        for piece in step:
+            if isinstance(piece, Result):
+                history.add("tool", piece)
 
 
 def _read_part(part: JSONObject) -> list[Part] | None:

@@ -1,10 +1,11 @@
 """The Vercel AI SDK's UI message stream, which a route sends to `useChat` in the browser."""
 
-from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, UnreadableInput
+from courseapp.engine.inspection.reading.errors import UNKNOWN_FORMAT, UnknownInput
 from courseapp.engine.inspection.reading.formats.history import word
 from courseapp.engine.wire.codec.content import as_text
 from courseapp.engine.wire.transcript import JSONObject
 
+NAME = "a Vercel AI SDK stream"
 _MARKS = ("start-step", "finish-step", "finish", "text-start", "text-delta", "text-end")
 
 
@@ -22,7 +23,7 @@ def as_chat(events: list[JSONObject]) -> list[JSONObject]:
     Results are left out, because a call without one may be the browser's to run.
     """
     if all(event["type"] == "tool-call" for event in events):
-        raise UnreadableInput(UNKNOWN_FORMAT)
+        raise UnknownInput(UNKNOWN_FORMAT)
     ends = [at + 1 for at, event in enumerate(events[:-1]) if event["type"] == "finish"]
     text, reason, error = [], None, None
     calls: dict[tuple[int, str], JSONObject] = {}

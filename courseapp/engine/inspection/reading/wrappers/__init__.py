@@ -1,15 +1,12 @@
-"""Readers of the texts that a request or an error arrives in.
+"""Notations that have to be taken off before the values in a text can be scanned."""
 
-Each module has `claims(text)`, and `read(text)`, which returns the parts worth scanning.
-"""
-
-from courseapp.engine.inspection.reading.wrappers import har, node_dump, traceback
-from courseapp.engine.inspection.reading.wrappers.excerpt import Excerpt
+from courseapp.engine.inspection.reading.excerpt import Excerpt
+from courseapp.engine.inspection.reading.wrappers import cassette_yaml, node_dump, traceback
 
 
-def unwrap(text: str) -> list[Excerpt]:
-    for reader in (har, node_dump, traceback):
-        if reader.claims(text):
-            excerpts: list[Excerpt] = reader.read(text)
-            return excerpts
-    return [Excerpt(text)]
+def unwrap(text: str) -> Excerpt:
+    if cassette_yaml.claims(text):
+        return Excerpt(cassette_yaml.as_json(text))
+    if node_dump.claims(text):
+        return node_dump.read(text)
+    return Excerpt(traceback.without_frames(text))

@@ -2,8 +2,8 @@
 
 import re
 
+from courseapp.engine.inspection.reading.excerpt import Excerpt
 from courseapp.engine.inspection.reading.literals import LiteralError, parse_at
-from courseapp.engine.inspection.reading.wrappers.excerpt import Excerpt
 
 _LAST_FRAME = re.compile(r"^ +at [^\n]{1,500} \{$", re.M)
 _BODY = re.compile(r"^ +(requestBodyValues|body|data): ", re.M)
@@ -17,7 +17,7 @@ def claims(text: str) -> bool:
     return " {\n" in text and bool(_LAST_FRAME.search(text))
 
 
-def read(text: str) -> list[Excerpt]:
+def read(text: str) -> Excerpt:
     """Return the text with each dump cut down to the bodies that it holds whole."""
     kept, dumps, note, at = [], [], "", 0
     while frame := _LAST_FRAME.search(text, at):
@@ -34,4 +34,4 @@ def read(text: str) -> list[Excerpt]:
                 note = _COLLAPSED if field[1] == "requestBodyValues" else note
         dumps.append(text[at:end])
         at = max(at, end)
-    return [Excerpt("\n".join([*kept, text[at:]]), "\n".join(dumps), note)]
+    return Excerpt("\n".join([*kept, text[at:]]), "\n".join(dumps), note)

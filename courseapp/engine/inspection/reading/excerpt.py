@@ -1,4 +1,4 @@
-"""What a wrapper's reader returns."""
+"""A piece of text that was taken out of a recording or a dump, and has yet to be read."""
 
 from dataclasses import dataclass
 
@@ -9,4 +9,5 @@ class Excerpt:
     text: str
     # Where only a URL or an error message may be.
     around: str = ""
+    # Why it holds no request, if it turns out to hold none.
     note: str = ""
