@@ -19,11 +19,9 @@ from courseapp.engine.mock.serving.streams import error_event
 from courseapp.engine.wire.findings import Refusal
 from courseapp.practice.traffic import relayed
 from courseapp.practice.traffic.models import TrafficEndpoint
+from courseapp.practice.traffic.relayed import MAX_BODY_BYTES
 from courseapp.practice.traffic.upstreams import Upstream
 from courseapp.web.waiting import awaiting
-
-# Of a request, and of an answer that is not a stream. A longer stream is relayed, and not kept.
-MAX_BODY_BYTES = 32 * 1024 * 1024
 
 _HOP_BY_HOP = "connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-length"
 # These are about this site and its visitor.
@@ -86,6 +84,7 @@ class Relay:
         return response
 
     async def _exchange(self) -> AsyncGenerator[bytes, None]:
+        """Forward the request, answer for an upstream that fails, and record it however it ends."""
         seen = self._seen
         try:
             async with aclosing(self._forward()) as chunks:

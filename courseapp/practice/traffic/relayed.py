@@ -1,5 +1,6 @@
 """Writing an exchange with an upstream in the journal, without the client's keys."""
 
+import logging
 import re
 import zlib
 from collections import defaultdict
@@ -19,8 +20,11 @@ from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 from courseapp.practice.traffic.upstreams import Upstream
 from courseapp.web.waiting import release_connections
 
+logger = logging.getLogger(__name__)
+
 _MAX_KEYS = 8
-_MAX_READ_BYTES = 32 * 1024 * 1024
+# Of a request, and of an answer that is not a stream. A longer stream is relayed, and not kept.
+MAX_BODY_BYTES = 32 * 1024 * 1024
 _STRING_FIELD = re.compile(r'"(\w+)":"((?:[^"\\]++|\\.)*+)"')
 
 
@@ -39,6 +43,15 @@ class Relayed:
 
 
 def record(endpoint: TrafficEndpoint, seen: Relayed) -> None:
+    try:
+        _record(endpoint, seen)
+    except Exception:
+        # The client has paid for the answer, and gets it whatever becomes of the journal.
+        logger.exception("An exchange with an upstream was not recorded.")
+    release_connections()
+
+
+def _record(endpoint: TrafficEndpoint, seen: Relayed) -> None:
     keys = sorted(set(seen.keys), key=len, reverse=True)[:_MAX_KEYS]
     body = _decompressed(seen.request, seen.request_encoding).decode(errors="replace")
     body, path = _without_keys(body, keys), _without_keys(seen.path, keys)
@@ -47,12 +60,11 @@ def record(endpoint: TrafficEndpoint, seen: Relayed) -> None:
     # A stream is put together first, since a key in it may be split over several events.
     captured = capture(path, body.encode(), seen.status, response, received)
     kept = _without_keys(captured.response, keys, is_error=captured.read_reply() is None)
-    captured = replace(captured, response=_without_fragments(kept, keys))
+    captured = replace(captured, response=_without_fragments(kept, keys) if response else "")
     entry = JournalEntry(endpoint=endpoint, upstream=seen.upstream.name)
     if reply := captured.read_reply():
         entry.note_reply(reply)
     journal.record(entry, captured, received.request if received else None)
-    release_connections()
 
 
 def _decompressed(body: bytes, encoding: str) -> bytes:
@@ -60,10 +72,10 @@ def _decompressed(body: bytes, encoding: str) -> bytes:
     if encoding.lower() not in ("", "identity"):
         try:
             # 47 takes gzip and deflate alike.
-            body = zlib.decompressobj(47).decompress(body, _MAX_READ_BYTES + 1)
+            body = zlib.decompressobj(47).decompress(body, MAX_BODY_BYTES + 1)
         except zlib.error:
             return b""
-    return body if len(body) <= _MAX_READ_BYTES else b""
+    return body if len(body) <= MAX_BODY_BYTES else b""
 
 
 def _without_keys(text: str, keys: list[str], *, is_error: bool = False) -> str:
@@ -93,7 +105,7 @@ def _read(endpoint: TrafficEndpoint, upstream: Upstream, path: str, body: bytes)
     with suppress(reading.UnreadableRequestError):
         dialect, route = reading.find_route(path)
         if route:
-            sent = reading.read_leniently(body, dialect, route, _MAX_READ_BYTES)
+            sent = reading.read_leniently(body, dialect, route, MAX_BODY_BYTES)
             guess = guess_server(dialect, model=sent.model, urls=[upstream.url])
             dialect = dialect.on(guess.server if guess else None)
             return Received(dialect, sent, _with_history(sent, dialect, endpoint), 0)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import logging
 import re
 import socket
 import threading
@@ -9,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import anthropic
 import botocore.exceptions
@@ -16,12 +18,14 @@ import botocore.session
 import httpx
 import openai
 import pytest
+from django.db import OperationalError
 from google import genai
 
 from courseapp.engine.mock.serving.replies import build_reply
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Usage
-from courseapp.practice.traffic import upstreams
+from courseapp.hosting.management.commands.runserver import hide_api_queries
+from courseapp.practice.traffic import journal, upstreams
 from courseapp.practice.traffic.snippets import SNIPPETS
 from tests.engine.wire.generated import answered, said
 from tests.live import Server, courseapp
@@ -409,6 +413,8 @@ def test_the_page_offers_each_upstream_and_says_where_the_key_goes(learner):
         source = learner.get(f"/traffic/snippets/{name}/?via=own").text
         assert (f'"{learner.via}/own"' in source, "MODEL" in source) == (True, True)
         assert not re.search(r'mock"|api_?key\W+any', source, re.I), snippet.file
+        if snippet.language == "python":
+            assert "os" in compile(source, snippet.file, "exec").co_names
 
 
 def test_with_no_upstream_the_page_shows_the_command(db, client):
@@ -423,6 +429,23 @@ def test_under_wsgi_a_stream_is_gathered_up(start, client, odd, settings):
     odd.behave = lambda call: call.answer(200, stream, "text/event-stream")
     body = CHAT.encode_request(asking(stream=True))
     assert agent.post("/via/odd/v1/chat/completions", body).getvalue() == stream
+    assert "Whole." in client.get("/traffic/").text
+
+
+def test_the_answer_is_delivered_even_if_the_journal_fails(
+    start, client, odd, settings, monkeypatch
+):
+    settings.UPSTREAMS = [f"odd={odd.url}"]
+    odd.behave = lambda call: call.answer(200, reply_body("Paid for."))
+    monkeypatch.setattr(journal, "record", Mock(side_effect=OperationalError))
+    assert b"Paid for." in start(client).post("/via/odd/v1/chat/completions", {}).getvalue()
+
+
+def test_the_development_servers_log_has_no_key():
+    line = f"POST /traffic/api/t/via/g/v1/models/m%3A:generateContent?key={KEY} HTTP/1.1"
+    record = logging.makeLogRecord({"msg": '"%s" %s', "args": (line, 200)})
+    assert hide_api_queries(record)
+    assert record.getMessage().endswith('m%3A:generateContent HTTP/1.1" 200')
 
 
 @pytest.mark.parametrize(
