@@ -74,6 +74,7 @@ LIMITS = {
     "traffic:remove_steps": Limit(MINUTE, per_address=3000, per_person=60),
     "traffic:replace": Limit(MINUTE, per_address=600, per_person=30),
     "runner": Limit(MINUTE, per_address=1200, per_person=60),
+    "runner:drafts": _saving(MINUTE, per_address=12_000, per_person=240),
     "inspector": Limit(MINUTE, per_address=600, per_person=40),
     "playground": _saving(MINUTE, per_address=3000, per_person=180),
     "playground:delete": Limit(MINUTE, per_address=3000, per_person=180),

@@ -16,6 +16,7 @@ def describe_work(learner: Learner | None) -> list[str]:
     counts = {
         "answer": learner.attempts.count(),
         "unsent answer": learner.drafts.exclude(answer__in=["", "[]"]).count(),
+        "edited program": learner.code_drafts.exclude(source="").count(),
         "playground run": learner.runs.count(),
     }
     lessons = learner.readings.count()

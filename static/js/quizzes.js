@@ -1,5 +1,6 @@
 // Checkpoints, the exam and review. The forms work without this; it adds drafts and focus.
-import { announce, forget, noteEdit, otherTabs, restoreUnsent, save, showEdited, stamp, unsent } from "./drafts.js";
+import { stamp } from "./autosave.js";
+import { announce, answers, noteEdit, otherTabs, restoreUnsent, showEdited } from "./drafts.js";
 
 const isSheet = (element) => element.matches?.("form[data-draft]");
 // By the id of a sheet that is being checked: its open questions' ids, each with its unsent draft.
@@ -21,7 +22,7 @@ document.addEventListener("click", ({ target }) => {
   for (const place of question.querySelectorAll("[type=radio]")) place.checked = false;
   question.dataset.behind = true;
   noteEdit(question);
-  save(question.id);
+  answers.save(question.id);
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -29,13 +30,13 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   Object.assign(detail.parameters, stamp());
   detail.path += `?reader=${document.querySelector(".dialect-switch [aria-current]")?.dataset.dialect ?? ""}`;
   const open = [...detail.elt.querySelectorAll(".question:has(fieldset:enabled)")];
-  checking.set(detail.target.id, open.map(({ id }) => [id, unsent.get(id)]));
+  checking.set(detail.target.id, open.map(({ id }) => [id, answers.unsent.get(id)]));
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (!isSheet(detail.elt) || detail.xhr.status !== 200) return;
   // What was typed while the request was away is still to be saved.
-  for (const [id, draft] of checking.get(detail.target.id)) if (unsent.get(id) === draft) forget(id);
+  for (const [id, draft] of checking.get(detail.target.id)) if (answers.unsent.get(id) === draft) answers.forget(id);
   announce(detail.elt);
 });
 

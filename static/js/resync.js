@@ -1,6 +1,7 @@
 // Brings the page's questions up to date, after a change of dialect or an answer in another tab.
 // It is fetched when first needed, which on most visits is never.
-import { forget, restoreUnsent, save, savedAt, unsent } from "./drafts.js";
+import { conflictNotice } from "./autosave.js";
+import { answers, restoreUnsent, savedAt } from "./drafts.js";
 
 let latest;
 
@@ -25,7 +26,7 @@ function adoptQuestions(freshSheet) {
     if (!question) continue;
     delete question.dataset.behind;
     if (stateOf(question) === stateOf(fresh)) continue;
-    if (unsent.has(question.id)) {
+    if (answers.unsent.has(question.id)) {
       question.dataset.behind = true;
     } else {
       const hadFocus = question.contains(document.activeElement);
@@ -56,26 +57,16 @@ export async function refresh() {
 /** Ask which of two answers to keep: this page's, or one that was saved elsewhere first. */
 export function offerChoice(question) {
   if (question.querySelector(".conflict")) return;
-  question.querySelector("fieldset").insertAdjacentHTML(
-    "afterend",
-    `<div class="notice warn conflict" role="alert">
-      <p>You have saved a different answer to this question in another tab or browser.</p>
-      <div class="cluster">
-        <button class="button small" type="button">Keep this one</button>
-        <button class="button small" type="button">Use the saved one</button>
-      </div>
-    </div>`,
-  );
-  const [keep, discard] = question.querySelectorAll(".conflict button");
-  keep.onclick = () => {
-    unsent.get(question.id)?.set("overwrite", "1");
+  const keep = () => {
     question.querySelector("textarea, select, input:not([type=hidden])").focus({ preventScroll: true });
-    save(question.id);
+    answers.save(question.id, { overwrite: true });
   };
-  discard.onclick = () => {
-    forget(question.id);
+  const discard = () => {
+    answers.forget(question.id);
     question.dataset.state = "";
     question.closest("form").querySelector(".sheet-status").textContent = "";
     refresh();
   };
+  const message = "You have saved a different answer to this question in another tab or browser.";
+  question.querySelector("fieldset").after(conflictNotice(message, keep, discard));
 }

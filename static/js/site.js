@@ -30,6 +30,14 @@ function renewToken(fields) {
   if (token && fields.has("csrfmiddlewaretoken")) fields.set("csrfmiddlewaretoken", token);
 }
 
+try {
+  // On any page, since signing out would erase it.
+  const oldKeys = Object.keys(localStorage).filter((key) => key.startsWith("code:"));
+  if (oldKeys.length) import("./runner/code-drafts.js").then(({ adoptOldCode }) => adoptOldCode(oldKeys));
+} catch {
+  // Storage is blocked, so it holds nothing.
+}
+
 document.addEventListener("formdata", ({ formData }) => renewToken(formData));
 document.addEventListener("htmx:configRequest", ({ detail }) => renewToken(detail.formData));
 document.querySelector("[data-toggle-theme]").addEventListener("click", toggleTheme);

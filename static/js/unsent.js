@@ -1,26 +1,15 @@
 // What has been typed in the playground and not yet sent. It outlasts a change of tab or dialect, and a reload.
+import { readDraft, writeDraft } from "./draft-store.js";
+
 const FIELDS = "[data-unsent], .pg-settings [id]:is(input, select, textarea)";
-const byRun = new Map();
+// A run has one owner, and only the form that starts one needs to name them.
+const ownerOf = (run) => (run === "new" ? document.querySelector("[data-run] [name=owner]").value : "");
 
 const keyOf = (field) => field.dataset.unsent ?? field.id;
 const runOnView = () => document.querySelector("[data-run]").dataset.run;
 
-function read(run) {
-  try {
-    return byRun.get(run) ?? JSON.parse(sessionStorage.getItem(`unsent:${run}`)) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-function write(run, drafts) {
-  byRun.set(run, drafts);
-  try {
-    sessionStorage.setItem(`unsent:${run}`, JSON.stringify(drafts));
-  } catch {
-    // Storage is blocked or full, so the drafts last only until a reload.
-  }
-}
+const read = (run) => JSON.parse(readDraft(ownerOf(run), run)) ?? {};
+const write = (run, drafts) => writeDraft(ownerOf(run), run, Object.keys(drafts).length ? JSON.stringify(drafts) : null);
 
 function without(form) {
   const drafts = { ...read(runOnView()) };

@@ -23,6 +23,14 @@ def give_python_to(server):
         shutil.copytree(FETCHED, server.data_dir / "python")
 
 
+def open_lab(page, slug="round-trip", language="JavaScript"):
+    page.goto(f"/labs/{slug}/")
+    page.locator(".lab-languages").get_by_text(language).click()
+    cell = page.locator(".lab-code .runnable:visible")
+    expect(cell.get_by_label("Code", exact=True)).to_be_visible()
+    return cell
+
+
 def press(cell, name):
     cell.get_by_role("button", name=name, exact=True).click()
 

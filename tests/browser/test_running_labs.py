@@ -6,15 +6,7 @@ from playwright.sync_api import expect
 
 from courseapp.practice.labs.content import load_labs
 from tests.browser.accessibility import assert_accessible
-from tests.browser.running import ending, give_python_to, press, run, type_in
-
-
-def open_lab(page, slug="round-trip", language="JavaScript"):
-    page.goto(f"/labs/{slug}/")
-    page.locator(".lab-languages").get_by_text(language).click()
-    cell = page.locator(".lab-code .runnable:visible")
-    expect(cell.get_by_label("Code", exact=True)).to_be_visible()
-    return cell
+from tests.browser.running import ending, give_python_to, open_lab, press, run, type_in
 
 
 @pytest.mark.parametrize("lab", load_labs().values(), ids=load_labs())

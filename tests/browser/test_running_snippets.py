@@ -105,7 +105,9 @@ def test_a_reader_edits_runs_breaks_and_resets_a_snippet(page, server):
     expect(first.get_by_role("button", name="Edit")).to_be_visible()
     press(last, "Reset")
     expect(last.get_by_label("Code", exact=True)).to_have_value(original)
-    assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('code:'))") == []
+    expect(last).to_contain_text("Draft saved")
+    page.reload()
+    expect(last.get_by_role("button", name="Edit")).to_be_visible()
 
 
 def test_without_the_runtime_run_says_how_to_get_it(page, server):

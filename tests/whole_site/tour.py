@@ -108,6 +108,7 @@ class Tour:
 
     def _do_a_lab(self):
         self.learner.post("/labs/round-trip/start/")
+        self.learner.post("/runner/drafts/", {"key": "lab:round-trip:python", "source": DRAFT})
         base = f"/labs/api/{who(self.learner).lab_endpoints.get().token}"
 
         def post(url, body):

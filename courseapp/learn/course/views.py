@@ -68,6 +68,7 @@ def glossary(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @shows_mistakes
+@never_cache
 def reference(request: HttpRequest) -> HttpResponse:
     return render(request, "course/reference.html", {"body": reference_body()})
 

@@ -1,8 +1,4 @@
-"""Answers not yet graded, saved a question at a time.
-
-A page says which answer it last saw stored, so one that is out of date can be told from one that
-has something new to say.
-"""
+"""Answers not yet graded, saved a question at a time."""
 
 import json
 from collections.abc import Iterable
@@ -13,10 +9,11 @@ from django.db import transaction
 from django.http import QueryDict
 
 from courseapp.learn.quizzes.entries import entry_of
-from courseapp.learn.quizzes.kinds.base import Answer, Question, digest
+from courseapp.learn.quizzes.kinds.base import Answer, Question
 from courseapp.learn.quizzes.models import Draft
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
+from courseapp.web.learners.drafts import Stamp, lock_drafts
 from courseapp.web.learners.models import Learner
 
 
@@ -27,23 +24,13 @@ class SentAnswer:
     # In the dialect that the page showed it in.
     question: Question
     answer: Answer
-    # The fingerprint of the answer that the page last knew to be stored.
-    seen: str = ""
-    # A script names each load of a page, and numbers its edits. Without one, both are empty.
-    page: str = ""
-    revision: int = 0
+    stamp: Stamp
 
     @classmethod
     def read(cls, question: Question, form: QueryDict) -> "SentAnswer":
         shown = question.in_dialect(form.get(f"{question.field}-dialect", ""))
-        page, revision = form.get("page", ""), form.get("revision", "")
-        return cls(
-            shown,
-            shown.read(form.getlist(question.field)),
-            form.get(f"{question.field}-seen", ""),
-            digest(page) if page else "",
-            int(revision) if revision.isdecimal() and len(revision) < 16 else 0,
-        )
+        answer = shown.read(form.getlist(question.field))
+        return cls(shown, answer, Stamp.read(form, f"{question.field}-seen"))
 
     @property
     def fingerprint(self) -> str:
@@ -59,9 +46,10 @@ class Outcome(Enum):
 
 
 def clashes(sheet: Sheet, record: Record, sent: SentAnswer) -> bool:
-    """Whether storing it would replace an answer that its page has never shown."""
+    """Say whether storing it would replace an answer that its page has never shown."""
     stored = entry_of(sheet, record, sent.question).stored
-    return stored not in ("", sent.seen, sent.fingerprint) and not _own_draft(sheet, record, sent)
+    draft = record.drafts.get((sheet.key, sent.question.id))
+    return sent.stamp.clashes(draft, stored=stored, sent=sent.fingerprint)
 
 
 @transaction.atomic
@@ -72,16 +60,10 @@ def autosave(learner: Learner, sheet: Sheet, sent: SentAnswer, *, overwrite: boo
         return Outcome.CLOSED
     if clashes(sheet, record, sent) and not overwrite:
         return Outcome.CONFLICT
-    own = _own_draft(sheet, record, sent)
     # A save can be overtaken by a later one, or by the submission.
-    if not own or own.revision < sent.revision:
+    if not sent.stamp.is_overtaken_by(record.drafts.get((sheet.key, sent.question.id))):
         store_drafts(record, [new_draft(learner, sheet, sent)])
     return Outcome.SAVED
-
-
-def lock_drafts(learner: Learner) -> None:
-    """Make other writers of the learner's drafts wait for this transaction."""
-    Learner.objects.select_for_update().filter(pk=learner.pk).exists()
 
 
 def new_draft(learner: Learner, sheet: Sheet, sent: SentAnswer, *, spent: bool = False) -> Draft:
@@ -91,8 +73,8 @@ def new_draft(learner: Learner, sheet: Sheet, sent: SentAnswer, *, spent: bool =
         question=sent.question.id,
         answer="" if spent else json.dumps(sent.answer),
         dialect=sent.question.dialect_id,
-        page=sent.page,
-        revision=sent.revision,
+        page=sent.stamp.page,
+        revision=sent.stamp.revision,
     )
 
 
@@ -103,10 +85,4 @@ def store_drafts(record: Record, drafts: Iterable[Draft]) -> None:
         unique_fields=["learner", "sheet", "question"],
         update_fields=["answer", "dialect", "page", "revision", "saved_at"],
     )
-    record.drafts.update({(each.sheet, each.question): each for each in stored})
-
-
-def _own_draft(sheet: Sheet, record: Record, sent: SentAnswer) -> Draft | None:
-    """The stored draft, if the same page wrote it."""
-    draft = record.drafts.get((sheet.key, sent.question.id))
-    return draft if draft and sent.page and draft.page == sent.page else None
+    record.drafts.update({(draft.sheet, draft.question): draft for draft in stored})

@@ -15,6 +15,7 @@ from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import pass_mark
 from courseapp.learn.quizzes.sheets import Sheet
+from courseapp.web.learners.drafts import lock_drafts
 from courseapp.web.learners.models import Learner
 
 
@@ -40,14 +41,14 @@ class Submission:
 
     @transaction.atomic
     def save_for_later(self, learner: Learner) -> None:
-        drafts.lock_drafts(learner)
+        lock_drafts(learner)
         unmarked = (drafts.new_draft(learner, self.sheet, each) for each in self.answers)
         drafts.store_drafts(self.record, unmarked)
 
     @transaction.atomic
     def check(self, learner: Learner) -> None:
         """Record each readable answer as a try, and keep the others as drafts."""
-        drafts.lock_drafts(learner)
+        lock_drafts(learner)
         self.record.add(
             [self._attempt(learner, each) for each in self.verdicts if self._is_new(each)]
         )
@@ -67,7 +68,7 @@ class Submission:
             return
         right = sum(verdict.correct for verdict in self.verdicts.values())
         with transaction.atomic():
-            drafts.lock_drafts(learner)
+            lock_drafts(learner)
             if Sitting.objects.filter(pk=sitting.pk, finished_at=None).update(
                 finished_at=timezone.now(),
                 right=right,
@@ -79,7 +80,7 @@ class Submission:
         sitting.refresh_from_db()
 
     def _take(self, sent: SentAnswer) -> None:
-        if sent.fingerprint == sent.seen and drafts.clashes(self.sheet, self.record, sent):
+        if sent.fingerprint == sent.stamp.seen and drafts.clashes(self.sheet, self.record, sent):
             self.outdated.add(sent.question.id)
         elif is_too_long(sent.answer):
             self.too_long[sent.question.id] = sent

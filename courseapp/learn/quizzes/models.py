@@ -3,6 +3,7 @@ import json
 from django.db import models
 from django.utils import timezone
 
+from courseapp.web.learners.drafts import StampedDraft
 from courseapp.web.learners.models import Learner
 
 
@@ -68,7 +69,7 @@ class Attempt(models.Model):
         return tuple(json.loads(self.answer))
 
 
-class Draft(models.Model):
+class Draft(StampedDraft):
     """What stands in the fields of one question of a checkpoint, exam sitting or review."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="drafts", db_index=False)
@@ -77,10 +78,6 @@ class Draft(models.Model):
     # Both as in `Attempt`. Grading empties the answer, and leaves the row to turn away late saves.
     answer = models.TextField(blank=True)
     dialect = models.CharField(max_length=64, blank=True)
-    # Which load of a page wrote it, and at which of that page's edits.
-    page = models.CharField(max_length=32, blank=True)
-    revision = models.BigIntegerField()
-    saved_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

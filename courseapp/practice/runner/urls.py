@@ -8,5 +8,6 @@ urlpatterns = [
     path("javascript.js", views.javascript_worker, name="javascript"),
     path("files/<slug:version>/courseapp.zip", views.own_modules, name="modules"),
     path("files/<slug:version>/<str:name>", views.runtime_file, name="file"),
+    path("drafts/", views.drafts, name="drafts"),
     path("exchanges/", views.exchanges, name="exchanges"),
 ]

@@ -4,17 +4,22 @@ import secrets
 from pathlib import PurePath
 from typing import Any
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.cache import cache_control
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from courseapp.practice.runner import runtime
+from courseapp.practice.runner.drafts import list_drafts, save_draft
+from courseapp.practice.runner.models import KEY_PATTERN, MAX_SOURCE_LENGTH
 from courseapp.practice.runner.policy import FILES, worker_policy
 from courseapp.practice.runner.recorded import read_captures
+from courseapp.web.learners.drafts import Stamp, fingerprint
+from courseapp.web.learners.identity import ensure_learner
+from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.exchanges import read_exchanges, render_exchanges
 
 _CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
@@ -61,7 +66,7 @@ def own_modules(request: HttpRequest, version: str) -> HttpResponse:
     return HttpResponse(archive, content_type="application/zip")
 
 
-# It stores nothing and reads no cookie, and the reference, which also runs code, has no token.
+# It stores nothing and reads no cookie.
 @csrf_exempt
 @require_POST
 def exchanges(request: HttpRequest) -> HttpResponse:
@@ -71,9 +76,31 @@ def exchanges(request: HttpRequest) -> HttpResponse:
     try:
         captures = read_captures(body)
     except ValueError as error:
-        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+        return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
     id = f"run-{secrets.token_hex(4)}"
     return HttpResponse(render_exchanges(read_exchanges(captures), id=id, label="Its requests"))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@owner_only
+def drafts(request: HttpRequest) -> HttpResponse:
+    """List the learner's code, or save one piece and reply with its fingerprint."""
+    if request.method != "POST":
+        return JsonResponse(list_drafts(request))
+    # PostgreSQL stores no NUL, and Python runs none.
+    key, source = (
+        request.POST.get("key", ""),
+        request.POST.get("source", "").replace("\0", "\ufffd"),
+    )
+    if not re.fullmatch(KEY_PATTERN, key):
+        return HttpResponse("No code has that key.", "text/plain", status=400)
+    if len(source) > MAX_SOURCE_LENGTH:
+        refusal = f"Not saved: code may be up to {MAX_SOURCE_LENGTH:,} characters long."
+        return HttpResponse(refusal, "text/plain", status=413)
+    stamp, overwrite = Stamp.read(request.POST, "seen"), "overwrite" in request.POST
+    is_saved = save_draft(ensure_learner(request), key, source, stamp, overwrite=overwrite)
+    return HttpResponse(fingerprint(source), "text/plain", status=200 if is_saved else 409)
 
 
 def _worker(request: HttpRequest, language: str, setup: dict[str, Any]) -> HttpResponse:

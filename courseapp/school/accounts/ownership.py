@@ -18,6 +18,7 @@ from courseapp.learn.progress.reading import section_number
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.playground.models import RealModelCall, Run
+from courseapp.practice.runner.models import CodeDraft
 from courseapp.practice.traffic.models import TrafficEndpoint
 from courseapp.school.classes.first_tries import keep_first_tries
 from courseapp.school.classes.models import Classroom, KeptFirstTry, Membership
@@ -72,6 +73,13 @@ RULES: dict[type[models.Model], Rule] = {
         losers=_keep_highest(lambda draft: draft.saved_at),
         exported_as=None,
         survives_reset=False,
+    ),
+    # Code is the learner's own work, not progress. A draft that was reset gives way to any other.
+    CodeDraft: Rule(
+        twins_by=("key",),
+        losers=_keep_highest(lambda draft: (bool(draft.source), draft.saved_at)),
+        exported_as="code",
+        survives_reset=True,
     ),
     Reading: Rule(
         twins_by=("lesson",),

@@ -24,10 +24,11 @@ from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.findings import format_path
 from courseapp.learn.quizzes.kinds.base import MAX_ANSWER_LENGTH, is_too_long
 from courseapp.learn.quizzes.models import Attempt
+from courseapp.practice.runner.models import KEY_PATTERN, MAX_SOURCE_LENGTH
 from courseapp.web.learners.models import Achievement
 
 FORMAT = "function-calling-deep-dive/progress"
-VERSION = 2
+VERSION = 3
 # The export of a full quota takes less than 1.5 times the quota.
 MAX_BYTES = 32 * 1024 * 1024
 _MAX_MISTAKES, _MAX_MISTAKE_LENGTH = 30, 100
@@ -128,9 +129,15 @@ class SavedDrill(_Part):
     created_at: Moment
 
 
+class SavedCode(_Part):
+    key: Annotated[str, Field(pattern=f"^{KEY_PATTERN}$")]
+    source: Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=MAX_SOURCE_LENGTH)]
+    saved_at: Moment
+
+
 class ProgressFile(_Part):
     format: Literal["function-calling-deep-dive/progress"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     # Those outside exams. An exam holds its own.
     attempts: Rows[SavedAttempt]
     exams: Rows[SavedExam]
@@ -138,6 +145,8 @@ class ProgressFile(_Part):
     achievements: Rows[SavedAchievement]
     # Version 1 has none.
     drills: Rows[SavedDrill] = []
+    # Versions 1 and 2 have none.
+    code: Rows[SavedCode] = []
 
     @property
     def every_attempt(self) -> list[SavedAttempt]:
@@ -158,7 +167,8 @@ def read(raw: bytes) -> ProgressFile:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] == "string_pattern_mismatch":
-            problem = "should be an id, with no spaces"
+            is_code = first["loc"][-1] == "source"
+            problem = "should hold no NUL" if is_code else "should be an id, with no spaces"
         place = format_path(first["loc"])[:200]
         raise ProgressFileError(f"That file is damaged at {place}: {problem}.") from None
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.progress.models import Reading
 from courseapp.learn.quizzes.models import Attempt, Sitting
+from courseapp.practice.runner.models import CodeDraft
 from courseapp.school.accounts import ownership
 from courseapp.school.accounts.progress_file import (
     FORMAT,
@@ -22,6 +23,7 @@ from courseapp.school.accounts.progress_file import (
     ProgressFileError,
     SavedAchievement,
     SavedAttempt,
+    SavedCode,
     SavedDrill,
     SavedExam,
     SavedReading,
@@ -54,6 +56,7 @@ def export_progress(learner: Learner | None) -> str:
         "reading": [_fields(reading, SavedReading) for reading in rows(Reading)],
         "achievements": [_fields(earned, SavedAchievement) for earned in rows(Achievement)],
         "drills": [_fields(drill, SavedDrill) for drill in rows(DrillAttempt)],
+        "code": [_fields(draft, SavedCode) for draft in rows(CodeDraft) if draft.source],
     }
     return json.dumps(file, indent=1, default=lambda moment: moment.isoformat()) + "\n"
 
@@ -119,6 +122,8 @@ def _store(file: ProgressFile, learner: Learner) -> None:
     _insert(Reading, (row(Reading, saved) for saved in file.reading))
     _insert(Achievement, (row(Achievement, saved) for saved in file.achievements))
     _insert(DrillAttempt, (row(DrillAttempt, saved) for saved in file.drills))
+    code = (CodeDraft(learner=learner, revision=0, **saved.model_dump()) for saved in file.code)
+    _insert(CodeDraft, code)
 
 
 def _insert(model: type[Row], rows: Iterable[Row], *, ignore_conflicts: bool = True) -> None:

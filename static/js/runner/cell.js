@@ -1,13 +1,6 @@
 // A listing with its controls: the draft, the editor and the latest run. The editor and the runner
 // load when they are first used, so that a page which is only read never pays for them.
-
-function saved(key) {
-  try {
-    return localStorage.getItem(key);
-  } catch {
-    return null;
-  }
-}
+import { openDraft, saveCode } from "./code-drafts.js";
 
 const cells = new WeakMap();
 
@@ -17,22 +10,16 @@ export const cellOf = (element) => cells.get(element.closest(".runnable"));
 export class Cell {
   /** `program()` resolves to what to run: `{sources, environment}`. */
   constructor(root, { key, language, program, onExchange }) {
-    Object.assign(this, { root, key: `code:${key}`, language, program, onExchange });
+    Object.assign(this, { root, key, language, program, onExchange });
     cells.set(root, this);
     this.original = root.querySelector(".code").textContent;
-    this.source = saved(this.key) ?? this.original;
+    this.source = openDraft(key, this) || this.original;
     this.status = root.querySelector(".run-status");
     for (const name of ["run", "stop", "edit", "reset"]) this.#button(name)?.addEventListener("click", () => this[name]());
     root.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       this.run();
-    });
-    // Another tab has changed the draft.
-    addEventListener("storage", async ({ key, newValue }) => {
-      if (key !== this.key) return;
-      this.source = newValue ?? this.original;
-      (await this.open()).show(this.source);
     });
     if (this.source !== this.original) this.open();
   }
@@ -57,12 +44,25 @@ export class Cell {
   #save() {
     this.source = this.editor.area.value;
     this.#showControls();
-    try {
-      if (this.source === this.original) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, this.source);
-    } catch {
-      this.status.textContent = "This browser will not keep your edits.";
-    }
+    saveCode(this.key, this.source === this.original ? "" : this.source);
+    if (!this.root.querySelector(".draft-status.failed")) this.showSaving("");
+  }
+
+  /** Show code that was saved elsewhere. */
+  async show(source) {
+    this.source = source || this.original;
+    (await this.open()).show(this.source);
+  }
+
+  showSaving(text, hasFailed = false, conflict) {
+    const status = this.root.querySelector(".draft-status");
+    if (status.textContent !== text) status.textContent = text;
+    status.classList.toggle("failed", hasFailed);
+    const asked = this.root.querySelector(".conflict");
+    if (conflict && !asked) status.parentElement.after(conflict);
+    if (hasFailed || !asked) return;
+    if (asked.contains(document.activeElement)) this.#button("run").focus();
+    asked.remove();
   }
 
   #unreachable() {

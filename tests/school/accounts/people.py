@@ -55,6 +55,7 @@ def give_one_of_everything(learner):
             token=secrets.token_hex(8),
         )
     learner.drafts.create(sheet="lesson.round-trip.one", question="first", answer="[]", revision=1)
+    learner.code_drafts.create(key="lab:round-trip:python", source="print('café')\n", revision=1)
     learner.readings.create(lesson="round-trip", place="here", furthest="there")
     learner.achievements.create(kind="lab", slug="round-trip")
     learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")

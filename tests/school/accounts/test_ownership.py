@@ -79,7 +79,7 @@ def test_these_tests_cover_every_kind_of_row(ada):
 
 def test_a_merge_keeps_every_attempt_and_one_of_each_twin(ada, other):
     before = counts(ada)
-    singles = {"Draft", "KeptFirstTry", "Reading", "Achievement"}
+    singles = {"CodeDraft", "Draft", "KeptFirstTry", "Reading", "Achievement"}
 
     merge(other, into=ada)
 
@@ -129,6 +129,7 @@ def test_a_reset_clears_progress_and_nothing_else(learner, ada, other):
     assert kept == {
         "Certificate",
         "Classroom",
+        "CodeDraft",
         "KeptFirstTry",
         "Membership",
         "Run",

@@ -43,7 +43,10 @@ def test_progress_arrives_whole_and_marked_as_imported(file, stranger):
     assert export(stranger) == file
     for model, rule in RULES.items():
         rows = rows_of(who(stranger), model)
-        if rule.exported_as:
+        if rule.exported_as == "code":
+            # It earns nothing, so it needs no mark.
+            assert rows.count() == 1
+        elif rule.exported_as:
             assert {row.imported for row in rows} == {True}
         else:
             assert not rows.exists()
@@ -71,7 +74,7 @@ def test_importing_ones_own_export_marks_nothing(file, learner):
 
     assert export(learner) == file
     for model, rule in RULES.items():
-        assert not rule.exported_as or not model.objects.filter(imported=True).exists()
+        assert rule.exported_as in (None, "code") or not model.objects.filter(imported=True).exists()
 
 
 def test_signing_in_where_a_copy_was_imported_keeps_the_originals(file, learner, stranger):
@@ -120,7 +123,7 @@ def edited(*path, to):
         (lambda file: '{"messages": []}', "not a progress file"),
         (lambda file: file.replace('"exams"', '"attempts": [], "exams"'), '"attempts" twice'),
         (lambda file: file.replace('"slug"', '"sl\\u0075g": "a", "slug"'), '"slug" twice'),
-        (edited("version", to=3), "newer release"),
+        (edited("version", to=4), "newer release"),
         (edited("attempts", 0, "correct", to="yes"), "attempts[0].correct"),
         (edited("attempts", 0, "question", to="a\x00"), "attempts[0].question: should be an id"),
         (edited("attempts", 0, "mistakes", to=["\x00"]), "attempts[0].mistakes[0]"),
