@@ -62,5 +62,10 @@ def test_the_playground_runs_in_it(visitor):
 
 @pytest.mark.parametrize("dialect", ["openai-chat", "parley"])
 def test_every_lesson_and_the_reference_still_render(visitor, dialect):
-    for url in ["/", "/reference/", *(lesson.url for lesson in load_lessons())]:
+    for url in [
+        "/",
+        "/reference/",
+        "/labs/round-trip/",
+        *(lesson.url for lesson in load_lessons()),
+    ]:
         assert visitor.get(url, params={"dialect": dialect}).status_code == 200, url

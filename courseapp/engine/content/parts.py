@@ -20,12 +20,11 @@ def fill_parts(source: str, dialect_id: str, suffix: str = "py") -> str:
 
     The dialect's own file overrides the common one. Raises `ValueError` for an unknown part.
     """
-    parts: dict[str, str] = {}
-    for stem in ("common", dialect_id):
-        # A new dialect starts with no file, and then `check` names each part that it lacks.
-        if (file := paths.LESSONS / "dialects" / f"{stem}.{suffix}").exists():
-            parts |= read_parts(file)
+    own = paths.LESSONS / "dialects" / f"{dialect_id}.{suffix}"
+    # A new dialect's pages open in Chat until it has files of its own.
+    file = own if own.exists() else own.with_stem("openai-chat")
+    parts = read_parts(own.with_stem("common")) | read_parts(file)
     for name in _MARKER.findall(source):
         if name not in parts:
-            raise ValueError(f"dialects/{dialect_id}.{suffix} has no part named '{name}'")
+            raise ValueError(f"dialects/{file.name} has no part named '{name}'")
     return _MARKER.sub(lambda marker: parts[marker[1]], source)

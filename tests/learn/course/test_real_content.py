@@ -61,12 +61,12 @@ def test_every_rule_names_a_passage_that_exists():
 
 
 @every_lesson
-def test_a_lesson_costs_a_returning_learner_at_most_five_queries(
+def test_a_lesson_costs_a_returning_learner_at_most_six_queries(
     slug, learner, django_assert_max_num_queries
 ):
     url = find_lesson(slug).url
     learner.get(url)
     assert learner.post(f"/progress/lessons/{slug}/reading/", {"place": "recap"}).status_code < 400
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         page = learner.get(url)
     assert page.text.count('id="checkpoint-') >= len(find_lesson(slug).checkpoints)

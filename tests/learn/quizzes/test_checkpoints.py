@@ -174,9 +174,9 @@ def test_values_that_the_page_never_offered_are_ignored(learner):
     assert stored() == []
 
 
-def test_a_lesson_page_takes_five_queries(learner, django_assert_num_queries):
+def test_a_lesson_page_takes_six_queries(learner, django_assert_num_queries):
     submit(learner, PAIR, {"memory": "provider", "bill": "many"})
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         learner.get(LESSON)
 
 

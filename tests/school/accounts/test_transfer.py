@@ -74,7 +74,9 @@ def test_importing_ones_own_export_marks_nothing(file, learner):
 
     assert export(learner) == file
     for model, rule in RULES.items():
-        assert rule.exported_as in (None, "code") or not model.objects.filter(imported=True).exists()
+        assert (
+            rule.exported_as in (None, "code") or not model.objects.filter(imported=True).exists()
+        )
 
 
 def test_signing_in_where_a_copy_was_imported_keeps_the_originals(file, learner, stranger):
