@@ -8,8 +8,8 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.repair import declarations, duplicates, ids, shapes, slots, values
 from courseapp.engine.wire.repair.draft import Change, Context, Draft, Mender
-from courseapp.engine.wire.repair.reasons import NEVER_MENDED, why_left
 from courseapp.engine.wire.rules import Examination
+from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject
 
 __all__ = ["Change", "Repair", "repair", "why_left"]
@@ -66,7 +66,7 @@ def repair(
     are known already: where none of them can be mended, it is not read again. `examined`
     spares the first reading too, for a caller that has no more use for it: its request is edited.
     """
-    if findings is not None and all(finding.rule in NEVER_MENDED for finding in findings):
+    if findings is not None and not any(RULES[finding.rule].is_mendable for finding in findings):
         return Repair(body, [], findings)
     draft = Draft(body, Context(dialect, declarations, model), examined)
     changes: list[Change] = []
@@ -81,6 +81,10 @@ def repair(
             break
         changes += made
     return Repair(draft.body, changes, draft.examined.findings())
+
+
+def why_left(rule: str) -> str:
+    return RULES[rule].why_left
 
 
 def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change], bool]:

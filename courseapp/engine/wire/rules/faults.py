@@ -1,5 +1,6 @@
 """A fault is what a check sees. A finding is that fault, judged and worded for one provider."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -95,6 +96,8 @@ def make_finding(
 
 class _Values(dict[str, str]):
     def __missing__(self, name: str) -> str:
+        # The tests run with warnings as errors, and a visitor still gets the rest of the message.
+        warnings.warn(f"No check fills the placeholder {{{name}}}.", stacklevel=2)
         return "…"
 
 

@@ -45,8 +45,11 @@ class Rule:
     variants: Mapping[str, Variant] = field(repr=False)
     # Unless the dialect's profile says otherwise. None: only where a profile names it.
     default: Verdict | None = INFERRED
-    # False when a request alone cannot show it, so only its message leads here.
-    checked: bool = True
+    # The placeholders that its checks fill, besides those that every `Wording` has.
+    details: str = ""
+    # Whether a repair has anything to try, and what it says when it leaves the fault.
+    is_mendable: bool = True
+    why_left: str = "Mending it would take a guess, or cause another fault."
 
     def key(self, variant: str) -> str:
         return f"{self.id}/{variant}" if variant else self.id

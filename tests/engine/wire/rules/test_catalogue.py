@@ -6,7 +6,8 @@ import pytest
 from courseapp.engine.inspection.error_messages import field_errors, match_error
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.openai_chat.dialect import OpenAIChat
-from courseapp.engine.wire.profile import Profile
+from courseapp.engine.providers.servers import endpoints
+from courseapp.engine.wire.profile import Profile, Wording
 from courseapp.engine.wire.rules import check, make_finding
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import Message, Request
@@ -28,6 +29,27 @@ def rules_for(text):
     return [match.rule.id for match in match_error(text)]
 
 
+def worded(rule, variant, dialect):
+    details = dict.fromkeys(rule.details.split(), "…")
+    return make_finding(rule.key(variant), dialect, ("messages", 3), "call_x7", **details)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dialect", endpoints())
+def test_every_placeholder_is_one_that_its_rule_fills(dialect):
+    for rule in RULES.values():
+        for variant in rule.variants:
+            assert worded(rule, variant, dialect).rule == rule.id
+
+
+def test_a_misspelt_placeholder_is_noticed():
+    class Sixth(OpenAIChat):
+        profile = Profile(wordings={"unanswered-call": Wording("No result for {nmae}.")})
+
+    with pytest.warns(UserWarning, match="nmae"):
+        assert worded(RULES["unanswered-call"], "", Sixth()).message == "No result for …."
+
+
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
 def test_a_profile_speaks_only_of_rules_that_exist(dialect):
     keys = {rule.key(variant) for rule in RULES.values() for variant in rule.variants}
@@ -39,7 +61,7 @@ def test_a_profile_speaks_only_of_rules_that_exist(dialect):
 def test_every_message_leads_back_to_its_rule(dialect):
     for rule in RULES.values():
         for variant in rule.variants:
-            message = make_finding(rule.key(variant), dialect, ("messages", 3), "call_x7").message
+            message = worded(rule, variant, dialect).message
             if len(message.split()) < 4 or field_errors.is_one(message):
                 # Too few words to be told from any other error, or told only by a real path.
                 continue

@@ -15,6 +15,8 @@ RULES = (
         fix="Move the name, description and schema to where this API expects them.",
         lesson="declaring-tools",
         passage="five-wires",
+        why_left="It is not a declaration of one named tool.",
+        details="name",
         variants={
             "": Variant("The tool {name} is declared in the shape of a different API."),
             "no-type": Variant("The tool {name} has no `type`.", 'Add `"type": "function"`.'),
@@ -43,6 +45,8 @@ RULES = (
         "with a letter, and map that back when it is called.",
         lesson="declaring-tools",
         passage="mcp",
+        why_left="No legal name follows plainly from this one.",
+        details="length limits longest name",
         variants={
             "": Variant("The name '{name}' is not allowed. This API takes {limits}."),
             "length": Variant("The name is {length} characters long. This API takes {limits}."),
@@ -56,6 +60,8 @@ RULES = (
         fix="Declare each tool once, and prefix names that clash.",
         lesson="declaring-tools",
         passage="mcp",
+        why_left="The tools differ, so one needs a new name.",
+        details="name",
         variants={"": Variant("An earlier tool is already named {name}.")},
     ),
     Rule(
@@ -66,6 +72,8 @@ RULES = (
         fix="Make the root a plain object, and keep to the keywords that the provider supports.",
         lesson="declaring-tools",
         passage="pydantic",
+        why_left="Mending it would change what the tool accepts.",
+        details="key keyword limits name place problem type",
         variants={
             "": Variant(
                 "The schema of {name} is not valid JSON Schema: {problem}",
@@ -172,6 +180,8 @@ RULES = (
         "require every property, and let an optional one be null.",
         lesson="declaring-tools",
         passage="strict",
+        why_left="Mending it would change what the tool accepts.",
+        details="context count cycle key keyword most name schema",
         variants={
             "": Variant(
                 "The tool {name} is strict, but an object in its schema lacks "

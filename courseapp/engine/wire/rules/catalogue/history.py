@@ -14,6 +14,8 @@ RULES = (
         fix="Answer every call. If the tool failed or never ran, say so in an error result.",
         lesson="round-trip",
         passage="call-id",
+        why_left="A result with another id or shape may be its own; only you can tell.",
+        details="ids name other",
         default=REPORTED,
         variants={
             "": Variant("The call to {name} has no result anywhere in the request."),
@@ -44,6 +46,8 @@ RULES = (
         "together.",
         lesson="the-loop-in-production",
         passage="trimming",
+        why_left="It may answer a call in the request after all, or be all that is left.",
+        details="kind other",
         default=REPORTED,
         variants={
             "": Variant("This result answers {id}, but the request holds no such call."),
@@ -69,6 +73,7 @@ RULES = (
         "back until then.",
         lesson="round-trip",
         passage="call-id",
+        details="ids name",
         variants={
             "": Variant("Another message comes between the call to {name} and this result."),
             "split": Variant(
@@ -90,6 +95,7 @@ RULES = (
         fix="Put the result blocks first in their message, and any text after them.",
         lesson="reading-the-reply",
         passage="parallel",
+        details="ids model name",
         default=None,
         variants={
             "": Variant("Text comes before the result of {name} in its message."),
@@ -111,6 +117,8 @@ RULES = (
         fix="Answer a turn of calls with one turn that has a response for each, in call order.",
         lesson="reading-the-reply",
         passage="parallel",
+        why_left="Nothing shows which response belongs to which call.",
+        details="calls results",
         default=None,
         variants={
             "": Variant("The model made {calls}, but the turn after it holds {results}."),
@@ -128,6 +136,9 @@ RULES = (
         fix="Start the history at a user message.",
         lesson="the-loop-in-production",
         passage="trimming",
+        why_left="What came before the call is not in the request.",
+        is_mendable=False,
+        details="model name",
         variants={
             "": Variant("The history opens with a call to {name}, which nothing asked for."),
             "opening": Variant(
@@ -146,7 +157,6 @@ RULES = (
         lesson="the-loop-in-production",
         passage="trimming",
         default=None,
-        checked=False,
         variants={"": Variant("The server says that two neighbouring messages share a role.")},
     ),
     Rule(
@@ -157,6 +167,8 @@ RULES = (
         fix="Store each call once, and give different calls different ids.",
         lesson="reading-the-reply",
         passage="parallel",
+        why_left="The calls or their results differ, and nothing shows which go together.",
+        details="ids item",
         variants={
             "": Variant("Another call in the same turn already has the id {id}."),
             "later-turn": Variant("A call in an earlier turn already has the id {id}."),
@@ -173,6 +185,7 @@ RULES = (
         fix="Keep one result for each call: replace the earlier one instead of appending.",
         lesson="the-loop-in-production",
         passage="crash",
+        why_left="The results differ, and only you know which is right.",
         variants={
             "": Variant("The call {id} already has a result, and this is another."),
             "elsewhere": Variant(
@@ -188,6 +201,8 @@ RULES = (
         fix="Replay the model's turn exactly as it arrived, with every part in its place.",
         lesson="reading-the-reply",
         passage="reasoning",
+        why_left="Only the provider can write reasoning state.",
+        details="item name reasoning",
         default=None,
         variants={
             "": Variant("The call to {name} is replayed without the reasoning that came with it."),
@@ -219,7 +234,7 @@ RULES = (
         fix="Store reasoning state byte for byte, and only ever append to the history.",
         lesson="reading-the-reply",
         passage="reasoning",
-        checked=False,
+        is_mendable=False,
         variants={"": Variant("This reasoning state is not what the model sent.")},
     ),
 )

@@ -4,6 +4,7 @@ from courseapp.engine.wire.profile import DOCUMENTED, INFERRED
 from courseapp.engine.wire.rules.rule import Rule, Variant
 
 _RAISE_THE_LIMIT = "Do not run the call. Discard the turn, and ask again with a higher token limit."
+_ACCEPTED = "It is what the model did, and the provider accepts it."
 
 RULES = (
     Rule(
@@ -15,8 +16,10 @@ RULES = (
         "raise the token limit.",
         lesson="reading-the-reply",
         passage="truncation",
+        why_left=_ACCEPTED,
+        is_mendable=False,
+        details="name tokens",
         default=DOCUMENTED,
-        checked=False,
         variants={
             "": Variant("The server says that the model's call was malformed."),
             "as-text": Variant(
@@ -76,6 +79,9 @@ RULES = (
         "Turn strict mode on where there is one.",
         lesson="your-runtime",
         passage="gates",
+        why_left=_ACCEPTED,
+        is_mendable=False,
+        details="name problems",
         variants={"": Variant("The arguments of {name} do not fit its schema: {problems}.")},
     ),
     Rule(
@@ -87,6 +93,9 @@ RULES = (
         "tool that the request leaves out.",
         lesson="your-runtime",
         passage="errors",
+        why_left=_ACCEPTED,
+        is_mendable=False,
+        details="name near tools",
         variants={
             "": Variant("The model called {name}, which is not declared. The tools are: {tools}."),
             "near": Variant("The model called {name}, which is not declared. {near} is."),
@@ -106,6 +115,9 @@ RULES = (
         "choice after the first call, and keep a step budget.",
         lesson="the-loop-in-production",
         passage="budgets",
+        why_left=_ACCEPTED,
+        is_mendable=False,
+        details="arguments count name",
         variants={
             "": Variant(
                 "In one turn, {name} was called {count} times with {arguments} and gave the same "
@@ -121,6 +133,9 @@ RULES = (
         fix="Send the declarations with every request, and look at the body that really leaves.",
         lesson="declaring-tools",
         passage="five-wires",
+        why_left="The declarations are not in the request.",
+        is_mendable=False,
+        details="name",
         variants={"": Variant("The prompt asks for {name}, but the request declares no tools.")},
     ),
     Rule(
@@ -130,6 +145,9 @@ RULES = (
         fix="Check each reply against the choice yourself, and run no call that it ruled out.",
         lesson="declaring-tools",
         passage="tool-choice",
+        why_left=_ACCEPTED,
+        is_mendable=False,
+        details="name wanted",
         variants={
             "": Variant(
                 "The tool choice demands a call to {wanted}, but the reply has none. This server "
@@ -147,8 +165,8 @@ RULES = (
         fix="Start a new call whenever a fragment brings a new id, or turn parallel calls off.",
         lesson="reading-the-reply",
         passage="streams",
+        details="index name",
         default=None,
-        checked=False,
         variants={
             "": Variant("The call to {name} opens at index {index}, which another call has."),
             "split": Variant(

@@ -10,6 +10,9 @@ RULES = (
         fix="Name a tool from this request's own list.",
         lesson="declaring-tools",
         passage="tool-choice",
+        why_left="Nothing shows which tool was meant.",
+        is_mendable=False,
+        details="name",
         variants={"": Variant("The tool choice names {name}, which is not among the tools.")},
     ),
     Rule(
@@ -20,6 +23,9 @@ RULES = (
         fix="Let the model choose, ask for the tool in the prompt, and check that it was called.",
         lesson="declaring-tools",
         passage="tool-choice",
+        why_left="Changing the choice or the model is your decision.",
+        is_mendable=False,
+        details="model",
         default=None,
         variants={
             "": Variant("The tool choice forces a call, which {model} does not allow."),
@@ -34,6 +40,7 @@ RULES = (
         fix="Send the declarations with every request of the conversation.",
         lesson="round-trip",
         passage="stateless",
+        why_left="The declarations are not in the request.",
         default=None,
         variants={
             "": Variant("The history holds calls or results, but the request declares no tools."),
@@ -56,6 +63,9 @@ RULES = (
         fix='Use the Responses API. Some of these models also take `reasoning_effort: "none"`.',
         lesson="declaring-tools",
         passage="five-wires",
+        why_left="Changing the API or the model is your decision.",
+        is_mendable=False,
+        details="model",
         default=None,
         variants={
             "": Variant("The model {model} cannot reason and use tools on this API."),
@@ -72,6 +82,9 @@ RULES = (
         fix="Give up one of the two, or use a model that takes both.",
         lesson="declaring-tools",
         passage="tool-choice",
+        why_left="Only you know which of the two can go.",
+        is_mendable=False,
+        details="model",
         default=None,
         variants={
             "json-output": Variant(
@@ -105,6 +118,9 @@ RULES = (
         fix="Send only the tools that the task needs, or let the model search for them.",
         lesson="declaring-tools",
         passage="mcp",
+        why_left="Only you know which tools can go.",
+        is_mendable=False,
+        details="count most",
         default=None,
         variants={"": Variant("The request declares {count} tools, and this API takes {most}.")},
     ),
@@ -128,8 +144,8 @@ RULES = (
         "`--enable-auto-tool-choice` and `--tool-call-parser`.",
         lesson="round-trip",
         passage="contract",
+        details="model",
         default=None,
-        checked=False,
         variants={"": Variant("The server says that this model cannot be given tools.")},
     ),
     Rule(
@@ -143,7 +159,6 @@ RULES = (
         lesson="round-trip",
         passage="contract",
         default=None,
-        checked=False,
         variants={"": Variant("The server could not render these messages for this model.")},
     ),
 )

@@ -11,6 +11,8 @@ RULES = (
         fix="Replay the model's turn exactly as it arrived, or convert it to this API's shape.",
         lesson="round-trip",
         passage="four-messages",
+        why_left="It cannot be rewritten for this API without losing a part of it.",
+        details="name",
         variants={
             "": Variant("The call to {name} is not written the way that this API writes one."),
             "no-type": Variant(
@@ -30,6 +32,8 @@ RULES = (
         fix="Keep the payload and the id, and write them as this API's kind of result.",
         lesson="round-trip",
         passage="four-messages",
+        why_left="It holds more than text, or nothing shows which call it answers.",
+        details="name",
         variants={
             "": Variant("This is the result of {id}, but not written the way this API takes one."),
             "model-turn": Variant(
@@ -52,6 +56,8 @@ RULES = (
         "`exclude_unset=True`.",
         lesson="reading-the-reply",
         passage="streams",
+        why_left="The field may hold something that belongs elsewhere.",
+        details="block field holder value",
         default=None,
         variants={
             "": Variant("This API has no field `{field}` in this place."),
@@ -76,6 +82,8 @@ RULES = (
         fix="Give the stored call a legal name, and keep its error result.",
         lesson="your-runtime",
         passage="gates",
+        why_left="Nothing shows which tool was meant.",
+        details="limits name",
         variants={
             "": Variant("This call is to '{name}'. In a name, this API takes {limits}."),
             "empty": Variant(
@@ -92,6 +100,8 @@ RULES = (
         fix="Replay the id that the item arrived with, or leave `id` out.",
         lesson="round-trip",
         passage="call-id",
+        why_left="Only the provider can give a reasoning item its id.",
+        details="item prefix",
         default=None,
         variants={"": Variant("The item id '{item}' should begin with '{prefix}'.")},
     ),
@@ -102,6 +112,9 @@ RULES = (
         fix="Replay each item in full, a reasoning item with its `encrypted_content`.",
         lesson="the-loop-in-production",
         passage="server-state",
+        why_left="What the item held is not in the request.",
+        is_mendable=False,
+        details="item",
         default=None,
         variants={"": Variant("The item {item} is given by its id alone, and `store` is false.")},
     ),
@@ -113,6 +126,7 @@ RULES = (
         fix="Leave the block out when there are no words.",
         lesson="reading-the-reply",
         passage="find-calls",
+        why_left="It is all that its message holds.",
         default=None,
         variants={
             "": Variant("This text block has nothing in it."),
@@ -131,6 +145,8 @@ RULES = (
         fix="Leave a reply with no text and no calls out of the history.",
         lesson="reading-the-reply",
         passage="find-calls",
+        why_left="What it should say is not in the request, and without it the turns around it may"
+        " be refused.",
         default=None,
         variants={
             "": Variant("This turn of the model's has neither content nor calls."),
@@ -148,6 +164,8 @@ RULES = (
         fix="Let the model answer its results first, or put a short assistant message between.",
         lesson="the-loop-in-production",
         passage="crash",
+        why_left="What the model would have said is not in the request.",
+        is_mendable=False,
         default=None,
         variants={"": Variant("This user message follows a result, with no reply between them.")},
     ),

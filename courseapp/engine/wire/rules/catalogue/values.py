@@ -11,6 +11,8 @@ RULES = (
         fix="Keep the id that came with the call, and quote it in the result.",
         lesson="round-trip",
         passage="call-id",
+        why_left="It could belong to more than one call, or to none.",
+        details="name",
         variants={
             "": Variant("This result does not say which call it answers."),
             "call": Variant("The call to {name} has no id for a result to quote."),
@@ -24,6 +26,8 @@ RULES = (
         fix="Map the id to a legal one, in the call and in its result alike.",
         lesson="the-loop-in-production",
         passage="switching",
+        why_left="This id has another fault, which has to be settled first.",
+        details="length limits",
         default=None,
         variants={
             "": Variant("The id {id} has a character that this API refuses. It takes {limits}."),
@@ -41,6 +45,8 @@ RULES = (
         "error result.",
         lesson="reading-the-reply",
         passage="truncation",
+        why_left="What the model meant to write is not in the request.",
+        details="name",
         variants={
             "": Variant("The arguments of {name} do not parse as exactly one JSON object."),
             "empty": Variant(
@@ -61,6 +67,8 @@ RULES = (
         fix="Replay arguments in the form in which they arrived, and parse a copy.",
         lesson="reading-the-reply",
         passage="arguments",
+        why_left="The value does not hold an object of arguments.",
+        details="name",
         variants={
             "": Variant("The arguments of {name} must be a string of JSON, but are an object."),
             "string": Variant("The arguments of {name} must be a string of JSON text."),
@@ -76,6 +84,8 @@ RULES = (
         "Bedrock.",
         lesson="round-trip",
         passage="four-messages",
+        why_left="There is no output to send, and none will be invented.",
+        details="kind ref value",
         variants={
             "": Variant("The payload of this result is not of a type that the API takes."),
             "records": Variant(
@@ -121,6 +131,9 @@ RULES = (
         fix="Shorten the value that is named, in the stored history too.",
         lesson="the-loop-in-production",
         passage="big-results",
+        why_left="Only you know what can be cut or split.",
+        is_mendable=False,
+        details="count length most",
         default=None,
         variants={
             "": Variant("This value is {length} characters long, and this API takes {most}."),
