@@ -150,6 +150,10 @@ class Dialect(ABC):
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         """The reply as events; the seed decides where its fragments break."""
 
+    def error_event(self, events_sent: int) -> StreamEvent:
+        """Return the event that ends a stream when the server fails in the middle of it."""
+        return StreamEvent(None, self.encode_refusal(self.failures.server_error)[0])
+
     @abstractmethod
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply: ...
 

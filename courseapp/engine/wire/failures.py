@@ -1,13 +1,8 @@
 """How a provider fails when the transcript is not at fault."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from courseapp.engine.wire.findings import Refusal
-
-if TYPE_CHECKING:
-    from courseapp.engine.wire.dialect import Dialect, StreamEvent
 
 _RATE_LIMIT = Refusal(status=429, message="Rate limit reached. Try again in {seconds} s.")
 _OVERLOAD = Refusal(status=503, message="The server is overloaded.")
@@ -31,5 +26,3 @@ class Failures:
     context_window: int = 128_000
     # What a model says when it declines. Empty where only the stop reason says so.
     refusal_text: str = ""
-    # The event that ends a stream after those given. None: the server error's envelope.
-    error_event: "Callable[[Dialect, Sequence[StreamEvent]], StreamEvent] | None" = None

@@ -1,16 +1,49 @@
 """What a rule reports, and what a provider answers when it refuses a request."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from courseapp.engine.schemas.json_paths import format_path as format_path
-from courseapp.engine.wire.transcript import Path
+from courseapp.engine.wire.transcript import Node, Path
 
 Severity = Literal["error", "warning"]
 
 
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A mend that sets or removes one field, and changes nothing that the request means."""
+
+    description: str
+    # From the faulty node down to the field.
+    below: Path
+    # None removes the field.
+    value: object = None
+
+
+@dataclass(slots=True)
+class Fault:
+    """What a check sees."""
+
+    # `rule` or `rule/variant`, as the catalogue and the profiles name it.
+    key: str
+    node: Node
+    # From the node down to the value at fault.
+    below: Path = ()
+    call_id: str | None = None
+    # For the templates' braces.
+    details: Mapping[str, object] = field(default_factory=dict)
+    edit: Edit | None = None
+
+    @property
+    def rule(self) -> str:
+        return self.key.partition("/")[0]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
+    """A fault, judged and worded for one provider."""
+
     rule: str
     # `error` where the provider rejects it or is expected to; otherwise `warning`.
     severity: Severity

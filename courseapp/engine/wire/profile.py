@@ -3,13 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from courseapp.engine.wire.findings import Severity
+from courseapp.engine.wire.findings import Fault, Severity
 from courseapp.engine.wire.transcript import Path, Request
-
-if TYPE_CHECKING:
-    from courseapp.engine.wire.rules.faults import Fault
 
 # The mock's reasoning model, which is held to the same rules as a provider's.
 MOCK_REASONING_MODEL = "mock-reasoning"
@@ -120,7 +117,7 @@ class Profile:
     reasoning_on: Literal["every-step", "every-message", "item-ids", "first-step"] = "every-step"
     reasons: Callable[[Request], bool] = lambda request: False
     # The provider's own checks, beyond those that every dialect shares.
-    checks: tuple[Callable[[Request], Iterable["Fault"]], ...] = ()
+    checks: tuple[Callable[[Request], Iterable[Fault]], ...] = ()
     # Its own limits on a valid schema, which is given with the tool's `strict` flag.
     schema_limits: Callable[[Any, bool], Iterable[Flaw]] | None = None
     # The key under which a schema is read as OpenAPI 3.0, not as JSON Schema.

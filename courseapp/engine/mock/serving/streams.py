@@ -53,10 +53,7 @@ def _with_another_ending(reply: Reply) -> Reply:
 
 def error_event(dialect: Dialect, sent: list[StreamEvent], message: str = "") -> StreamEvent:
     """Make the event that ends a stream in an error, in the provider's words unless given some."""
-    if own := dialect.failures.error_event:
-        event = own(dialect, sent)
-    else:
-        event = StreamEvent(None, dialect.encode_refusal(dialect.failures.server_error)[0])
+    event = dialect.error_event(len(sent))
     if message:
         event.data.get("error", event.data)["message"] = message
     return event

@@ -8,8 +8,8 @@ from typing import Any
 from courseapp.engine.providers import models
 from courseapp.engine.schemas import resolve, schema_problems, subschemas
 from courseapp.engine.schemas.memo import Remembered
+from courseapp.engine.wire.findings import Edit, Fault
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw, Spelling
-from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import JSONObject, Opaque, Request, Result, Text
 
 MAX_STRICT_TOOLS, MAX_OPTIONAL_PARAMETERS, MAX_UNIONS = 20, 24, 16

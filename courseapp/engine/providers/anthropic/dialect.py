@@ -116,5 +116,8 @@ class Anthropic(SSEDialect):
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         return stream.split(reply, request, seed)
 
+    def error_event(self, events_sent: int) -> StreamEvent:
+        return StreamEvent("error", self.encode_refusal(self.failures.overload)[0])
+
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
         return stream.join(events)

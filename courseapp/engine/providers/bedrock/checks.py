@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from courseapp.engine.providers import models
-from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.findings import Edit, Fault
 from courseapp.engine.wire.transcript import Request, Text
 
 

@@ -92,6 +92,10 @@ class Bedrock(Dialect):
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         return stream.split(reply, request, seed)
 
+    def error_event(self, events_sent: int) -> StreamEvent:
+        message = self.failures.server_error.message
+        return StreamEvent("modelStreamErrorException", {"message": message})
+
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
         return stream.join(events)
 

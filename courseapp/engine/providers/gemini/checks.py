@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from courseapp.engine.providers import models
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.codec.fields import spelling_in
+from courseapp.engine.wire.findings import Edit, Fault
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
-from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import Call, Opaque, Request, Result
 
 _SEARCH = "googleSearch"

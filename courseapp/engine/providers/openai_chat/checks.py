@@ -6,8 +6,8 @@ from typing import Any
 
 from courseapp.engine.providers import models
 from courseapp.engine.schemas import subschemas
+from courseapp.engine.wire.findings import Edit, Fault
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL, Flaw
-from courseapp.engine.wire.rules.faults import Edit, Fault
 from courseapp.engine.wire.transcript import Call, Message, Reasoning, Request, Text, Tool
 
 DIALECT = "openai-chat"

@@ -15,6 +15,7 @@ from courseapp.engine.providers.openai_responses.failures import FAILURES
 from courseapp.engine.providers.openai_responses.profile import RESPONSES
 from courseapp.engine.providers.openai_shared import dialect as openai
 from courseapp.engine.wire.codec import clues
+from courseapp.engine.wire.codec.sse import typed_event
 from courseapp.engine.wire.dialect import StreamEvent, TokenCounting
 from courseapp.engine.wire.transcript import JSONObject, Reply, Request
 
@@ -86,6 +87,13 @@ class OpenAIResponses(openai.OpenAIDialect):
 
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
         return stream.split(reply, request, seed)
+
+    def error_event(self, events_sent: int) -> StreamEvent:
+        """Return a flat `error` event, which OpenAI's SDK yields and does not raise."""
+        message = self.failures.server_error.message
+        return typed_event(
+            "error", sequence_number=events_sent, code="server_error", message=message, param=None
+        )
 
     def accumulate(self, events: Iterable[StreamEvent]) -> Reply:
         return stream.join(events)

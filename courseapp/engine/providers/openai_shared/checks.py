@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.transcript import Request
 
 

@@ -2,8 +2,8 @@
 
 from courseapp.engine.wire.rules.behaviour import check_behaviour
 from courseapp.engine.wire.rules.checker import Examination, check, examine
-from courseapp.engine.wire.rules.faults import make_finding
 from courseapp.engine.wire.rules.reasoning import expects_reasoning
+from courseapp.engine.wire.rules.wording import make_finding
 
 __all__ = [
     "Examination",

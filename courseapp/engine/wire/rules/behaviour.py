@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.findings import Fault, Finding
 from courseapp.engine.wire.rules import prose
 from courseapp.engine.wire.rules.calls import schema_breaks, undeclared_calls
 from courseapp.engine.wire.rules.declarations import declared_names, has_unlisted_tools
-from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.generation import generation_faults, has_provider_parts
 from courseapp.engine.wire.rules.pairing import Pair, Pairing, pair
+from courseapp.engine.wire.rules.wording import finding_for
 from courseapp.engine.wire.transcript import Reply, Request, Text
 
 MIN_REPEATS = 3
@@ -34,10 +34,10 @@ def check_behaviour(
     knows_tools = declarations and request is not None
     request = request or Request()
     reader = prose.CallReader(request, knows_tools=knows_tools)
-    findings = [fault.finding(dialect) for fault in _in_request(request, dialect, reader)]
+    findings = [finding_for(fault, dialect) for fault in _in_request(request, dialect, reader)]
     if reply:
         faults = _in_reply(request, reply, dialect, reader, ended=ended)
-        findings += (replace(fault.finding(dialect), in_reply=True) for fault in faults)
+        findings += (replace(finding_for(fault, dialect), in_reply=True) for fault in faults)
     return sorted(findings, key=lambda finding: finding.severity != "error")
 
 

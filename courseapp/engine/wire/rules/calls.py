@@ -9,9 +9,8 @@ from courseapp.engine.schemas.budget import cpu_limit
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.codec.content import reads_as_error
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import format_path
+from courseapp.engine.wire.findings import Fault, format_path
 from courseapp.engine.wire.rules.declarations import declared_names, has_unlisted_tools
-from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.pairing import Pair
 from courseapp.engine.wire.transcript import Call, JSONObject, Request
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from itertools import chain
 
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Finding
+from courseapp.engine.wire.findings import Fault, Finding
 from courseapp.engine.wire.rules.declarations import declaration_faults
-from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.fields import unknown_field_faults
 from courseapp.engine.wire.rules.history import history_faults
 from courseapp.engine.wire.rules.pairing import Pairing, pair
 from courseapp.engine.wire.rules.reasoning import reasoning_faults
 from courseapp.engine.wire.rules.values import value_faults
+from courseapp.engine.wire.rules.wording import finding_for, severity_of
 from courseapp.engine.wire.transcript import Request
 
 
@@ -25,7 +25,7 @@ class Examination:
     faults: list[Fault]
 
     def findings(self) -> list[Finding]:
-        findings = [fault.finding(self.dialect) for fault in self.faults]
+        findings = [finding_for(fault, self.dialect) for fault in self.faults]
         return sorted(findings, key=lambda finding: finding.severity != "error")
 
 
@@ -49,4 +49,4 @@ def examine(request: Request, dialect: Dialect, *, declarations: bool = True) ->
         history_faults(request, pairing, dialect) if pairing.pairs or pairing.orphans else (),
         reasoning_faults(request, dialect) if pairing.pairs else (),
     )
-    return Examination(request, dialect, pairing, [f for f in faults if f.severity(dialect)])
+    return Examination(request, dialect, pairing, [f for f in faults if severity_of(f, dialect)])

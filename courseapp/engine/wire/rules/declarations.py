@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from courseapp.engine.wire.codec.clues import objects
 from courseapp.engine.wire.codec.fields import both_spellings
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.rules.tool_schemas import schema_faults
 from courseapp.engine.wire.transcript import Call, Opaque, Request, Result, Tool, ToolChoice
 

@@ -6,8 +6,7 @@ from itertools import groupby
 from courseapp.engine.wire.codec.fields import spelling_in
 from courseapp.engine.wire.codec.foreign import ID_KEYS
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import format_path
-from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.findings import Edit, Fault, format_path
 from courseapp.engine.wire.transcript import Call, Message, Node, Path, Request, Result, Text, Tool
 
 _MAX_FIELDS = 5

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.rules.calls import schema_breaks
 from courseapp.engine.wire.rules.checker import examine
-from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.prose import CallReader
 from courseapp.engine.wire.transcript import Call, Message, Node, Opaque, Reasoning, Reply, Request
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.engine.wire.rules.faults import MAX_QUOTE_LENGTH, Fault
 from courseapp.engine.wire.rules.pairing import Pair, Pairing, PlacedResult, Turn
 from courseapp.engine.wire.rules.placement import Placement
+from courseapp.engine.wire.rules.wording import MAX_QUOTE_LENGTH
 from courseapp.engine.wire.transcript import Node, Opaque, Part, Request
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.transcript import Call, Request
 
 # How open models begin a call. A tag that a sentence goes on from is only being mentioned.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
-from courseapp.engine.wire.rules.faults import Fault
 from courseapp.engine.wire.rules.history import held_by_server, referenced_items
 from courseapp.engine.wire.transcript import Call, Message, Part, Reasoning, Request
 

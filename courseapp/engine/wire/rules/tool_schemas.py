@@ -9,9 +9,9 @@ from courseapp.engine.schemas.memo import Remembered
 from courseapp.engine.schemas.structure import MAX_PROBLEMS
 from courseapp.engine.wire.codec.openapi import subset_flaws
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import format_path
+from courseapp.engine.wire.findings import Fault, format_path
 from courseapp.engine.wire.profile import Flaw
-from courseapp.engine.wire.rules.faults import Fault
+from courseapp.engine.wire.rules.wording import severity_of
 from courseapp.engine.wire.transcript import JSONObject, Tool
 
 Limits = Callable[[Any, bool], Iterable[Flaw]]
@@ -31,7 +31,7 @@ def schema_faults(tool: Tool, dialect: Dialect) -> list[Fault]:
     if is_openapi:
         refusals = [*islice(subset_flaws(tool.schema), _MAX_FLAWS), *refusals]
     faults = _applicable(refusals, tool, dialect)
-    if any(fault.severity(dialect) == "error" for fault in faults):
+    if any(severity_of(fault, dialect) == "error" for fault in faults):
         return faults
     return faults + _applicable(strict_flaws, tool, dialect)
 
@@ -51,7 +51,7 @@ def _applicable(flaws: list[Flaw], tool: Tool, dialect: Dialect) -> list[Fault]:
         Fault(key, tool, (*to_schema, *path), details={**about, **details})
         for key, path, details in flaws
     )
-    return list(islice((fault for fault in faults if fault.severity(dialect)), MAX_PROBLEMS))
+    return list(islice((fault for fault in faults if severity_of(fault, dialect)), MAX_PROBLEMS))
 
 
 @Remembered

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.codec.foreign import is_media
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.rules.faults import Edit, Fault
+from courseapp.engine.wire.findings import Edit, Fault
 from courseapp.engine.wire.transcript import Call, JSONObject, Opaque, Request, Result
 
 
