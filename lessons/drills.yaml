@@ -1,3 +1,12 @@
+# The faults that each lesson teaches. A passed lesson offers a drill on each of its first three that
+# are faults in the reader's dialect.
+lessons:
+  round-trip: [wrong-id, swapped-ids, unanswered-call]
+  declaring-tools: [strict-schema, tool-choice-undeclared, invalid-tool-name, invalid-schema]
+  reading-the-reply: [arguments-wrong-type, reused-output, missing-reasoning, malformed-arguments]
+  your-runtime: [lost-output, result-wrong-type, duplicate-result]
+  the-loop-in-production: [orphan-result, unanswered-call, invalid-call-id, result-not-adjacent]
+
 # What the drills' conversations are about. In `ask`, {} is one value or several; in `say`, {value}
 # is one value and {output} is what the tool returns for it. A tool's outputs must all differ.
 subjects:

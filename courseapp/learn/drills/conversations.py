@@ -49,13 +49,15 @@ class Subject(Authored):
     tools: tuple[Lookup, ...] = Field(min_length=3)
 
 
-class _File(Authored):
+class DrillFile(Authored):
+    # By a lesson's slug: the ids of the kinds that it teaches.
+    lessons: dict[str, tuple[str, ...]] = {}
     subjects: tuple[Subject, ...] = Field(min_length=1)
 
 
 @built_once
-def load_subjects() -> tuple[Subject, ...]:
-    return read_yaml(paths.LESSONS / "drills.yaml").validate(_File).subjects
+def load_drill_file() -> DrillFile:
+    return read_yaml(paths.LESSONS / "drills.yaml").validate(DrillFile)
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Conversation:
 
 
 def make_conversation(dice: Random, dialect: Dialect, turns: int) -> Conversation:
-    subject = dice.choice(load_subjects())
+    subject = dice.choice(load_drill_file().subjects)
     strict = dice.random() < 0.4
     request = Request(
         model=dice.choice(["mock", "mock", MOCK_REASONING_MODEL]),

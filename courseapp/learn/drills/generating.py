@@ -13,12 +13,12 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.profile import MOCK_REASONING_MODEL
-from courseapp.engine.wire.rules import check
+from courseapp.engine.wire.rules import Examination, examine
 from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.engine.wire.transcript import JSONObject, Request, Tool
+from courseapp.engine.wire.transcript import JSONObject, Request
 from courseapp.learn.drills.conversations import Conversation, make_conversation
-from courseapp.learn.drills.kinds import LOUD, SILENT, SOUND, Half, Kind
-from courseapp.learn.quizzes.kinds.places import Place, Places
+from courseapp.learn.drills.kinds import LOUD, MISCOUNT, SILENT, SOUND, Half, Kind
+from courseapp.learn.quizzes.kinds.places import Places
 
 SEEDS = range(1_000_000)
 MAX_OPTIONS = 6
@@ -99,8 +99,12 @@ class Drill:
         return self.request.model == MOCK_REASONING_MODEL
 
     @cached_property
+    def examined(self) -> Examination:
+        return examine(self.request, self.dialect)
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        return check(self.request, self.dialect)
+        return self.examined.findings()
 
     @property
     def finding(self) -> Finding | None:
@@ -119,15 +123,18 @@ class Drill:
 
     @cached_property
     def faulty_places(self) -> set[str]:
-        """Every place that can fairly be pointed at: blamed by a rule, or changed by the break."""
+        """Every place that can fairly be pointed at."""
         sound = Places(self.dialect.decode_request(self.sound_body))
-        nodes = [place.node for place in sound.values()]
-        found = {key for key, place in self.places.items() if place.node not in nodes}
-        found.update(key for each in self.findings for key in self.places.blamed(each))
-        if self.kind.shared:
-            labels = {_label(self.places[key]) for key in found} - {None}
-            found.update(key for key, place in self.places.items() if _label(place) in labels)
-        return found
+        sound_nodes = [place.node for place in sound.values()]
+        nodes = [place.node for place in self.places.values() if place.node not in sound_nodes]
+        pairs = self.examined.pairing.pairs
+        nodes += (pair.call for pair in pairs if not (pair.result and pair.result.call_id))
+        # A wrong count blames a whole turn, with the sound results in it.
+        blaming = (finding for finding in self.findings if finding.rule != MISCOUNT)
+        nodes += (self.places[key].node for found in blaming for key in self.places.blamed(found))
+        reached = [other for node in nodes for other in self.kind.reach(node, self.examined)]
+        fair = {id(node) for node in (*nodes, *reached)}
+        return {key for key, place in self.places.items() if id(place.node) in fair}
 
     @cached_property
     def options(self) -> list[Kind]:
@@ -143,14 +150,19 @@ class Drill:
     @property
     def other_causes(self) -> list[Kind]:
         """The other kinds that bring the same error in this dialect."""
-        wording = _error_wording(self)
-        others = (kind for kind in kinds_for(ERROR, self.dialect) if kind is not self.kind)
-        return [kind for kind in others if wording in _sampled_wordings(kind, self.dialect)]
+        if self.refusal and self.refusal.rule == MISCOUNT:
+            causes = (kind for kind in kinds_for(SHORT, self.dialect) if kind.miscounts)
+        else:
+            wording, kinds = _error_wording(self), kinds_for(ERROR, self.dialect)
+            causes = (kind for kind in kinds if wording in _sampled_wordings(kind, self.dialect))
+        return [kind for kind in causes if kind is not self.kind]
 
     def is_fair(self) -> bool:
-        """Whether the request has the fault that its kind claims, in a form that can be seen."""
+        """Return whether the rules find the kind's fault and no other, in a form that shows."""
+        if not {finding.rule for finding in self.findings} <= self.kind.possible_rules:
+            return False
         if not self.kind.rules:
-            return not self.findings
+            return True
         if self.level is ERROR:
             return bool(
                 self.refusal and self.refusal.verbatim and self.refusal.rule in self.kind.rules
@@ -158,14 +170,13 @@ class Drill:
         return bool(self.finding and self.faulty_places)
 
     def _rules_out(self, other: Kind) -> bool:
-        if other in (self.kind, SOUND):
+        if other in (self.kind, SOUND) or other.id in self.kind.resembles:
             return False
         if self.level is ERROR:
-            return not _wordings(other, self.dialect) & _wordings(self.kind, self.dialect)
+            is_alike = _wordings(other, self.dialect) & _wordings(self.kind, self.dialect)
+            return not is_alike and self.kind.id not in other.resembles
         # Where there is no reasoning to be seen, who is to say that it was not dropped?
-        if other.id in self.kind.resembles or (
-            other.id == "missing-reasoning" and not self.reasons
-        ):
+        if other.id == "missing-reasoning" and not self.reasons:
             return False
         broken = {each.rule for each in self.findings}.union(self.kind.rules)
         return other.half == self.half and not broken.intersection(other.rules)
@@ -174,6 +185,13 @@ class Drill:
 def kind_at(level: Level, dialect: Dialect, seed: int) -> Kind:
     """The kind comes from the seed, so that a drill's link does not give it away."""
     return Random(f"kind {level.id} {dialect.id} {seed}").choice(kinds_for(level, dialect))
+
+
+def seed_for(kind: Kind, level: Level, dialect: Dialect, dice: Random) -> int:
+    """Draw seeds until one gives a drill of this kind."""
+    while kind_at(level, dialect, seed := dice.choice(SEEDS)) is not kind:
+        pass
+    return seed
 
 
 def make_drill(level: Level, dialect: Dialect, seed: int) -> Drill:
@@ -210,7 +228,8 @@ def _try_to_make(level: Level, dialect: Dialect, seed: int, kind: Kind, tries: i
 
 
 def _wordings(kind: Kind, dialect: Dialect) -> set[str]:
-    return {template.text for rule in kind.rules for template in RULES[rule].templates(dialect)}
+    rules = (RULES[rule] for rule in kind.possible_rules)
+    return {template.text for rule in rules for template in rule.templates(dialect)}
 
 
 def _error_wording(drill: Drill) -> str:
@@ -222,7 +241,3 @@ def _error_wording(drill: Drill) -> str:
 def _sampled_wordings(kind: Kind, dialect: Dialect) -> set[str]:
     samples = (_try_to_make(ERROR, dialect, seed, kind, _TRIES) for seed in range(4))
     return {_error_wording(each) for each in samples if each}
-
-
-def _label(place: Place) -> str | None:
-    return place.node.name if isinstance(place.node, Tool) else place.call_id

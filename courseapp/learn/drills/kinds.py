@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from courseapp.learn.drills import breaks
+from courseapp.learn.drills import breaks, fair_places
 from courseapp.learn.drills.breaks import Break, tampered
+from courseapp.learn.drills.fair_places import Reach
 
 Half = Literal["conversation", "declarations"]
+MISCOUNT = "result-count-mismatch"
 
 
 @dataclass(frozen=True)
@@ -17,14 +19,20 @@ class Kind:
     # The rules that name it, of which a drill must break one. With none, the provider says 200.
     rules: tuple[str, ...] = ()
     half: Half = "conversation"
-    # It lies between parts that share an id or a name, so any of those is the right place.
-    shared: bool = False
+    # Where else it is fair to point, besides at what a rule blames or the break changed.
+    reach: Reach = fair_places.nowhere
+    # In some form it leaves a turn with the wrong number of results, which is all Gemini checks.
+    miscounts: bool = False
     # Other kinds whose title could fairly be said of it, so that they are never offered beside it.
     resembles: tuple[str, ...] = ()
     # For a fault that no rule explains.
     explanation: str = ""
     # Where the rule's own does not fit this way of breaking it.
     cause: str = ""
+
+    @property
+    def possible_rules(self) -> set[str]:
+        return {*self.rules, MISCOUNT} if self.miscounts else set(self.rules)
 
 
 # A call whose result has no id, or a repeated id, is in effect unanswered as well.
@@ -41,36 +49,46 @@ LOUD = (
         "unanswered-call",
         "A call has no result",
         tampered("drop-result", "interrupt"),
-        ("unanswered-call", "result-count-mismatch"),
+        ("unanswered-call", MISCOUNT),
+        reach=fair_places.result_slot,
     ),
-    Kind("orphan-result", "A result has lost its call", breaks.lose_call, ("orphan-result",)),
+    Kind(
+        "orphan-result",
+        "A result has lost its call",
+        breaks.lose_call,
+        ("orphan-result",),
+        miscounts=True,
+    ),
     Kind(
         "wrong-id",
         "A result quotes the wrong id",
         tampered("change-id"),
         ("orphan-result", "unanswered-call"),
+        miscounts=True,
     ),
     Kind(
         "result-not-adjacent",
         "Something stands between a call and its result",
         tampered("insert-message"),
         ("result-not-adjacent", "result-not-first"),
-        shared=True,
+        reach=fair_places.same_id,
+        miscounts=True,
     ),
     Kind(
         "duplicate-result",
         "A call is answered twice",
         breaks.repeat_result,
         ("duplicate-result",),
-        shared=True,
-        resembles=("result-not-adjacent",),
+        reach=fair_places.same_id,
+        miscounts=True,
+        resembles=("result-not-adjacent", "orphan-result", "wrong-id"),
     ),
     Kind(
         "duplicate-call-id",
         "Two calls share an id",
         breaks.share_id,
         ("duplicate-call-id",),
-        shared=True,
+        reach=fair_places.same_id,
         resembles=_UNPAIRED,
     ),
     Kind(
@@ -85,7 +103,7 @@ LOUD = (
         "An id is too long or has illegal characters",
         breaks.borrow_id,
         ("invalid-call-id",),
-        shared=True,
+        reach=fair_places.same_id,
     ),
     Kind(
         "malformed-arguments",
@@ -112,6 +130,7 @@ LOUD = (
         "Reasoning state was dropped",
         breaks.drop_reasoning,
         ("missing-reasoning",),
+        reach=fair_places.same_turn,
     ),
     Kind("empty-tool-calls", "A list of calls is empty", breaks.empty_calls, ("empty-tool-calls",)),
     Kind(
@@ -127,7 +146,7 @@ LOUD = (
         breaks.repeat_tool,
         ("duplicate-tool-name",),
         "declarations",
-        shared=True,
+        reach=fair_places.nearest_tool,
     ),
     Kind(
         "invalid-schema",
@@ -152,6 +171,7 @@ LOUD = (
         breaks.choose_undeclared,
         ("tool-choice-undeclared",),
         "declarations",
+        reach=fair_places.nearest_tool,
     ),
 )
 SILENT = (
@@ -174,6 +194,7 @@ SILENT = (
         "reused-output",
         "One output is sent for two different calls",
         breaks.reuse_output,
+        reach=fair_places.same_output,
         explanation="Both calls are answered, with one call’s output. This comes of keeping "
         "outputs by the tool’s name, where a second call to that tool collides. Key them by id.",
     ),

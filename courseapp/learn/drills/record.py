@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.learn.drills.generating import SEEDS, Level, kind_at, kinds_for
+from courseapp.learn.drills.generating import Level, kinds_for, seed_for
 from courseapp.learn.drills.kinds import KINDS, Kind
 from courseapp.web.learners.models import Learner
 
@@ -34,9 +34,7 @@ def next_seed(learner: Learner | None, level: Level, dialect: Dialect, dice: Ran
     kinds = kinds_for(level, dialect)
     weights = [(1 + MISS_WEIGHT * counts[k.id, False]) / (1 + counts[k.id, True]) for k in kinds]
     [wanted] = dice.choices(kinds, weights)
-    while kind_at(level, dialect, seed := dice.choice(SEEDS)) is not wanted:
-        pass
-    return seed
+    return seed_for(wanted, level, dialect, dice)
 
 
 def grid(learner: Learner | None) -> list[tuple[Kind, list[Cell | None]]]:

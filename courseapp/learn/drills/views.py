@@ -10,6 +10,7 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.learn.drills.display import question_context, solution_context
 from courseapp.learn.drills.forms import DiagnosisForm
 from courseapp.learn.drills.generating import LEVELS, SEEDS, SHORT, Drill, make_drill
+from courseapp.learn.drills.lesson_drills import lesson_drills
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
@@ -56,16 +57,27 @@ def drill(request: HttpRequest, level: str, dialect: str, seed: int) -> HttpResp
             defaults={"kind": found.kind.id, "correct": form.is_correct(), **form.cleaned_data},
         )
         return redirect(request.get_full_path())
-    same = {"level": level} | ({} if "mixed" in request.GET else {"in": dialect})
-    context = question_context(found) | {
-        "form": form,
-        "next_url": reverse("drills:next", query=same),
-    }
+    context = question_context(found) | {"form": form} | _next_link(request, found)
     learner = current_learner(request)
     this_drill = _identity(found) | {"kind": found.kind.id}
     if learner and (attempt := learner.drill_attempts.filter(**this_drill).first()):
         context |= solution_context(found, attempt)
     return render(request, "drills/drill.html", context, status=400 if form.errors else 200)
+
+
+def _next_link(request: HttpRequest, drill: Drill) -> dict[str, str]:
+    """Lead to a new drill, or from one of a lesson's to the rest of them and then back to it."""
+    slug = request.GET.get("lesson", "")
+    offered = lesson_drills(slug, drill.dialect, current_learner(request))
+    urls = [other.url for other, _ in offered]
+    if drill.url not in urls:
+        dialect = {} if "mixed" in request.GET else {"in": drill.dialect.id}
+        return {"next_url": reverse("drills:next", query={"level": drill.level.id} | dialect)}
+    for other, is_correct in offered[urls.index(drill.url) + 1 :]:
+        if is_correct is None:
+            return {"next_url": f"{other.url}?lesson={slug}"}
+    lesson_url = reverse("course:lesson", args=[slug], fragment="drills")
+    return {"next_url": lesson_url, "next_label": "Back to the lesson"}
 
 
 def _identity(drill: Drill) -> dict[str, object]:

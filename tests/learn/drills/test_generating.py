@@ -1,6 +1,7 @@
 """Every drill has exactly the answer that it claims."""
 
 import re
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +9,8 @@ from hypothesis import strategies as st
 
 from courseapp.engine.mock.serving.provider import judge
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.rules import check
-from courseapp.engine.wire.transcript import Call, Result
+from courseapp.engine.wire.rules import check, check_behaviour
+from courseapp.engine.wire.transcript import Call, Result, Text, Tool, ToolChoice
 from courseapp.learn.drills.generating import (
     ERROR,
     LEVELS,
@@ -19,6 +20,7 @@ from courseapp.learn.drills.generating import (
     kind_at,
     kinds_for,
     make_drill,
+    seed_for,
 )
 from courseapp.learn.drills.kinds import KINDS, SOUND
 
@@ -54,7 +56,8 @@ def test_a_drill_has_the_fault_that_it_claims_and_no_other(drill):
         assert broken & set(drill.kind.rules)
     else:
         assert judge(drill.request, drill.dialect) is None
-        assert misfiled(drill) == drill.faulty_places
+        assert misfiled(drill) <= drill.faulty_places
+        assert drill.kind.id == "reused-output" or misfiled(drill) == drill.faulty_places
     assert drill.options.count(drill.kind) == 1
     assert len(drill.options) >= 3
     offered = {kind.id for kind in drill.options}
@@ -113,3 +116,75 @@ def test_every_kind_is_set_somewhere_and_only_where_it_is_a_fault():
     assert {kind for kind, _ in where} == set(KINDS)
     assert ("missing-call-id", "gemini") not in where
     assert ("result-not-adjacent", "openai-responses") not in where
+
+
+def drills_of_every_kind(dialect, levels, seeds):
+    dice = Random(0)
+    for level in levels:
+        for kind in kinds_for(level, dialect):
+            for _ in range(seeds):
+                yield make_drill(level, dialect, seed_for(kind, level, dialect, dice))
+
+
+def where(drill, kind, is_wanted=lambda node: True):
+    places = drill.places.items()
+    return {key for key, at in places if isinstance(at.node, kind) and is_wanted(at.node)}
+
+
+def fair_places(drill):
+    """The parts of the fault, as a reader of the request would find them without the rules."""
+    parts, tools = list(drill.request.parts()), drill.request.functions
+    called = [part.id for part in parts if isinstance(part, Call)]
+    quoted = [part.call_id for part in parts if isinstance(part, Result)]
+    lone_calls = where(drill, Call, lambda call: call.id not in quoted)
+    lone_results = where(drill, Result, lambda result: result.call_id not in called)
+    repeated = {call_id for call_id in quoted if quoted.count(call_id) > 1}
+    match drill.kind.id:
+        case "unanswered-call" | "orphan-result" | "wrong-id" | "missing-call-id":
+            return lone_calls | lone_results
+        case "duplicate-result" | "duplicate-call-id":
+            return {key for key, place in drill.places.items() if place.call_id in repeated}
+        case "result-not-adjacent":
+            return where(drill, Text, lambda text: "still there" in text.text)
+        case "missing-reasoning":
+            last = drill.conversation.request.messages
+            ids = [call.id for call in [m for m in last if m.calls][-1].calls]
+            return where(drill, Call, lambda call: call.id in ids)
+        case "reused-output" | "swapped-ids":
+            return where(drill, Result, lambda result: result.call_id in quoted[-2:])
+        case "duplicate-tool-name":
+            return where(drill, Tool, lambda tool: tool.name == tools[-1].name)
+        case "tool-choice-undeclared":
+            return where(drill, ToolChoice)
+    return set()
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
+def test_in_every_kind_the_rules_agree_with_the_key_and_every_fair_place_is_accepted(dialect):
+    levels = [level for level in LEVELS.values() if level is not ERROR]
+    for drill in drills_of_every_kind(dialect, levels, seeds=12):
+        broken = {finding.rule for finding in check(drill.request, dialect)}
+        named = [kind for kind in drill.options if broken & set(kind.rules)]
+        assert named == ([drill.kind] if drill.kind.rules else []), drill.url
+        assert broken <= drill.kind.possible_rules, drill.url
+        assert check_behaviour(drill.conversation.request, None, dialect) == [], drill.url
+        assert fair_places(drill) <= drill.faulty_places, drill.url
+        # Pointing at random must not do.
+        assert len(drill.faulty_places) < len(drill.places) - 1, drill.url
+        if drill.kind.id in ("duplicate-result", "duplicate-call-id", "wrong-id", "orphan-result"):
+            assert fair_places(drill) == drill.faulty_places, drill.url
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
+def test_an_error_is_offered_with_none_of_its_other_causes(dialect):
+    for drill in drills_of_every_kind(dialect, [ERROR], seeds=12):
+        others = [kind for kind in drill.options if kind is not drill.kind]
+        assert len(others) >= 2, drill.url
+        assert [k for k in others if drill.refusal.rule in k.possible_rules] == [], drill.url
+        assert set(others).isdisjoint(drill.other_causes), drill.url
+
+
+def test_geminis_wrong_count_is_not_offered_beside_a_result_too_many():
+    drill = make_drill(ERROR, DIALECTS["gemini"], 4)
+    assert drill.refusal.rule == "result-count-mismatch"
+    assert KINDS["orphan-result"] in set(drill.other_causes) - set(drill.options)

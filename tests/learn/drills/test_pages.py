@@ -3,9 +3,14 @@ from itertools import count
 from random import Random
 
 import pytest
+from django.template import RequestContext, Template
 
 from courseapp.engine.providers import DIALECTS
+from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.drills.conversations import load_drill_file
 from courseapp.learn.drills.generating import ERROR, LEVELS, SHORT, kind_at, make_drill
+from courseapp.learn.drills.kinds import KINDS
+from courseapp.learn.drills.lesson_drills import lesson_drills
 from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.learners.models import Learner
@@ -119,3 +124,31 @@ def test_a_verdict_on_another_releases_drill_is_not_shown_for_this_one(learner):
     assert "Next drill" not in learner.get(drill.url).text
     answer(learner, drill)
     assert [*DrillAttempt.objects.values_list("kind", "correct")] == [("orphan-result", True)]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
+def test_every_lesson_has_three_drills_on_its_own_faults(dialect):
+    taught = load_drill_file().lessons
+    assert list(taught) == [lesson.slug for lesson in load_lessons()]
+    for slug, kind_ids in taught.items():
+        offered = {drill.kind.id for drill, _ in lesson_drills(slug, dialect, None)}
+        assert len(offered) == 3
+        assert offered <= set(kind_ids) <= set(KINDS)
+
+
+def offer(browser, slug):
+    template = Template("{% load drills %}{% drill_offer request slug %}")
+    return template.render(RequestContext(browser.get("/drills/").wsgi_request, {"slug": slug}))
+
+
+def test_a_lessons_drills_lead_on_to_each_other_and_back_and_show_how_they_went(learner):
+    first, second, last = (drill for drill, _ in lesson_drills("round-trip", CHAT, None))
+    answer(learner, second, named="sound")
+    page = learner.post(f"{first.url}?lesson=round-trip", solution(first), follow=True).text
+    assert f'href="{last.url}?lesson=round-trip"' in page
+    assert "/lessons/round-trip/#drills" in learner.get(f"{last.url}?lesson=round-trip").text
+
+    offered = offer(learner, "round-trip")
+    assert offered.index("Right") < offered.index("Missed") < offered.index(last.url)
+    assert last.kind.title not in offered
+    assert offer(learner, "no-such-lesson").strip() == ""
