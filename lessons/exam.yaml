@@ -95,7 +95,7 @@ questions:
     dialect: anthropic
     request: 2
     rule: orphan-result
-    prompt: The provider refuses this request. Point at the result that answers nothing.
+    prompt: One result in this request answers no call. Point at it.
     explanation: No call has this id. It has to be copied exactly.
 
   - id: exam-hello-fails

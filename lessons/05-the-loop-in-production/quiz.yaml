@@ -223,9 +223,8 @@ checkpoints:
         dialect: openai-responses
         request: 2
         prompt: >-
-          The provider refused this request, though it has three calls and three results. Pair them as the provider
-          did.
+          This request failed, though it has three calls and three results. Pair them by their ids.
         hint: Compare the whole of each id. Nearly the same is not the same.
         explanation: >-
-          One altered id makes two faults: a call with no result, and a result with no call. The provider reports only
-          one of them, so either message can mean a wrong id.
+          One altered id makes two faults: a call with no result, and a result with no call. A refusal names only one of
+          them, so either message can mean a wrong id. Gemini may not refuse it at all, and send an empty reply.

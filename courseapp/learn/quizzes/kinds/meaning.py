@@ -11,6 +11,7 @@ from courseapp.learn.quizzes.kinds.outputs import same_json, same_output
 Difference = tuple[str, str]
 
 MISTAKES = {
+    "missing-wrapper": "Right but for the object around it",
     "unreadable-shape": "Not this dialect’s shape",
     "stray-field": "A field that the API does not have",
     "wrong-calls": "Not the calls that were made",

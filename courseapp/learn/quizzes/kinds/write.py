@@ -18,6 +18,7 @@ from courseapp.learn.quizzes.kinds import meaning
 from courseapp.learn.quizzes.kinds.base import Answer, Note, Typed, Unreadable, Verdict
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
 from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields, unknown_tags
+from courseapp.learn.quizzes.kinds.wrappers import wrappings
 from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
@@ -94,7 +95,11 @@ class Write(Staged, Typed):
         return (json.dumps(items[0] if len(items) == 1 else items, indent=2),)
 
     def grade(self, answer: Answer) -> Verdict:
-        differences = dict(self._differences(self._items(answer)))
+        items = self._items(answer)
+        differences = dict(self._differences(items))
+        if differences and (outline := self._missing_wrapper(items)):
+            why = f"That is right but for its wrapper. It belongs at `HERE` in `{outline}`."
+            differences = {"missing-wrapper": why}
         notes = tuple(Note(with_code(why)) for why in differences.values())
         return Verdict(not differences, notes[:_MAX_NOTES], tuple(differences))
 
@@ -131,6 +136,13 @@ class Write(Staged, Typed):
             if isinstance(items[0].get(key), dict | list):
                 raise Unreadable(f'Write only what goes in the gap, without "{key}" around it.')
         return items
+
+    def _missing_wrapper(self, items: list[Any]) -> str | None:
+        """Return the outline of a wrapper that is all that the answer lacks, if there is one."""
+        for outline, wrapped in wrappings(items, self._taken_out[0]):
+            if not any(self._differences(wrapped)):
+                return outline
+        return None
 
     def _differences(self, items: list[Any]) -> Iterator[meaning.Difference]:
         scene = self.scene
