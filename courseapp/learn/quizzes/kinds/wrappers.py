@@ -5,20 +5,19 @@ from typing import Any
 
 from courseapp.engine.wire.transcript import JSONObject
 
-# A message, and the object that names a part's kind. Anything deeper is the answer itself.
-MAX_DEPTH = 2
+# An object with any other field says something of its own, and so is part of the answer.
+_TAGS = ("role", "type")
 
 
-def wrappings(
-    items: list[Any], example: JSONObject, depth: int = MAX_DEPTH
-) -> Iterator[tuple[str, list[Any]]]:
+def wrappings(items: list[Any], example: JSONObject) -> Iterator[tuple[str, list[Any]]]:
     """Yield an outline of each wrapper in the example, with the items put inside it."""
-    for key, child in example.items() if depth else ():
-        inner_example = child[0] if isinstance(child, list) and child else child
+    filled = [(key, child) for key, child in example.items() if child and key not in _TAGS]
+    for key, child in filled if len(filled) == 1 else ():
+        inner_example = child[0] if isinstance(child, list) else child
         if not isinstance(inner_example, dict):
             continue
         contents = [inner for item in items for inner in _unwrapped(item, example, key)]
-        for outline, inside in (("HERE", contents), *wrappings(contents, inner_example, depth - 1)):
+        for outline, inside in (("HERE", contents), *wrappings(contents, inner_example)):
             if isinstance(child, list):
                 yield _outline(example, key, f"[{outline}]"), [example | {key: inside}]
             else:
