@@ -7,7 +7,8 @@ from courseapp.engine.inspection.outcomes import Inspection, Judgement
 from courseapp.engine.inspection.tool_support import ToolSupport
 from courseapp.engine.inspection.waiting import Waiting
 from courseapp.engine.wire.findings import Finding, format_path
-from courseapp.engine.wire.repair import Repair, why_left
+from courseapp.engine.wire.repair import Repair
+from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject
 
 
@@ -77,7 +78,7 @@ def of_repair(
         "request": request,
         "diff": "\n".join(diff),
         "changes": repair.changes,
-        "left": [{**finding(left), "reason": why_left(left.rule)} for left in repair.left],
+        "left": [{**finding(left), "reason": RULES[left.rule].why_left} for left in repair.left],
         "update_state": update_state,
     }
 

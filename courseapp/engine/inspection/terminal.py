@@ -10,7 +10,7 @@ from courseapp.engine.inspection.summary import by_rule, place_of
 from courseapp.engine.inspection.symptoms import SYMPTOMS
 from courseapp.engine.inspection.tool_support import ToolSupport
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.repair import Repair, why_left
+from courseapp.engine.wire.repair import Repair
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -115,7 +115,7 @@ def repair(
         if change.removed and repr(change.removed) not in change.description:
             lines.append(f"  It held: {change.removed}")
     for group in by_rule(done.left):
-        head, why = f"left {group.rule.id} ({group.severity})", why_left(group.rule.id)
+        head, why = f"left {group.rule.id} ({group.severity})", group.rule.why_left
         lines += (f"{head} at {place_of(f)}: {f.explanation} {why}" for f in group.shown)
         if group.more:
             lines.append(f"{head} in {group.more:,} more places.")

@@ -18,7 +18,7 @@ from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.convert import Conversion, Loss
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, format_path
-from courseapp.engine.wire.repair import Change, Repair, why_left
+from courseapp.engine.wire.repair import Change, Repair
 from courseapp.engine.wire.transcript import Path
 from courseapp.practice.inspector.drawing import Drawing, draw
 from courseapp.web.ui.code import render_code
@@ -154,7 +154,7 @@ class Rewrite:
 
     @cached_property
     def left(self) -> list[tuple[Group, str]]:
-        return [(group, why_left(group.rule.id)) for group in by_rule(self.repair.left)]
+        return [(group, group.rule.why_left) for group in by_rule(self.repair.left)]
 
     def update_state(self) -> SafeString | None:
         program = update_state_call(self.inspection, self.repair)

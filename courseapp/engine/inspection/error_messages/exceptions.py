@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from courseapp.engine.inspection.error_messages.normalising import unescaped
 from courseapp.engine.wire.dialect import Dialect
@@ -146,6 +146,5 @@ def findings_in_results(pairing: Pairing, dialect: Dialect) -> Iterator[Finding]
         if not opening.startswith(("Error", "Unknown tool", "Invalid", "An error", "<tool_use_")):
             continue
         if known := next((k for k in (_UNKNOWN_TOOL, _BAD_ARGUMENTS) if k.fits(opening)), None):
-            said = f"The result of the call to {paired.call.name:.80} says so: {opening}"
-            finding = make_finding(known.rules[0], dialect, paired.call.path, paired.call.id)
-            yield replace(finding, explanation=said, message=said)
+            call, key = paired.call, f"{known.rules[0]}/reported"
+            yield make_finding(key, dialect, call.path, call.id, name=call.name, error=opening)

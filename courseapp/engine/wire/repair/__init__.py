@@ -12,7 +12,7 @@ from courseapp.engine.wire.rules import Examination
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject
 
-__all__ = ["Change", "Repair", "repair", "why_left"]
+__all__ = ["Change", "Repair", "repair"]
 
 # These leave the conversation's nodes alone, or else give it the shape that the rest rely on.
 _FIRST: tuple[Mender, ...] = (
@@ -81,10 +81,6 @@ def repair(
             break
         changes += made
     return Repair(draft.body, changes, draft.examined.findings())
-
-
-def why_left(rule: str) -> str:
-    return RULES[rule].why_left
 
 
 def _attempt(draft: Draft, menders: Sequence[Mender]) -> tuple[Draft, list[Change], bool]:

@@ -5,6 +5,7 @@ from courseapp.engine.wire.rules.rule import Rule, Variant
 
 _RAISE_THE_LIMIT = "Do not run the call. Discard the turn, and ask again with a higher token limit."
 _ACCEPTED = "It is what the model did, and the provider accepts it."
+_REPORTED = Variant("The result of the call to {name} says so: {error}")
 
 RULES = (
     Rule(
@@ -81,8 +82,11 @@ RULES = (
         passage="gates",
         why_left=_ACCEPTED,
         is_mendable=False,
-        details="name problems",
-        variants={"": Variant("The arguments of {name} do not fit its schema: {problems}.")},
+        details="error name problems",
+        variants={
+            "": Variant("The arguments of {name} do not fit its schema: {problems}."),
+            "reported": _REPORTED,
+        },
     ),
     Rule(
         id="undeclared-call",
@@ -95,10 +99,11 @@ RULES = (
         passage="errors",
         why_left=_ACCEPTED,
         is_mendable=False,
-        details="name near tools",
+        details="error name near tools",
         variants={
             "": Variant("The model called {name}, which is not declared. The tools are: {tools}."),
             "near": Variant("The model called {name}, which is not declared. {near} is."),
+            "reported": _REPORTED,
             "wrapper": Variant(
                 "The model called {name}, which is not declared, and wrapped its real calls in "
                 "the arguments. The tools are: {tools}.",
