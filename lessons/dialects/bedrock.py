@@ -11,7 +11,8 @@ def user(text):
 
 # %% declare
 def declare(name, description, schema):
-    return {"toolSpec": {"name": name, "description": description, "inputSchema": {"json": schema}}}
+    spec = {"name": name, "description": description}
+    return {"toolSpec": {**spec, "inputSchema": {"json": schema}}}
 
 # %% declare-strict
 def declare(name, description, schema):
@@ -31,7 +32,7 @@ def closing_body(messages, tools):
 
 # %% read-reply
 def read_reply(body):
-    """Return the messages to keep, the calls, the text and the reason for stopping."""
+    """Return the messages to keep, the calls, the text and the stop reason."""
     message = body["output"]["message"]
     calls = [
         {"id": use["toolUseId"], "name": use["name"], "arguments": use["input"]}
@@ -39,23 +40,26 @@ def read_reply(body):
         if (use := block.get("toolUse"))
     ]
     text = "".join(block.get("text", "") for block in message["content"])
-    return {"messages": [message], "calls": calls, "text": text, "stop": body["stopReason"]}
+    stop = body["stopReason"]
+    return {"messages": [message], "calls": calls, "text": text, "stop": stop}
 
 # %% results
 def result_messages(results):
     """Answer each (call, text, is_error), all in one message."""
     blocks = []
     for call, text, is_error in results:
-        status = "error" if is_error else "success"
-        result = {"toolUseId": call["id"], "content": [{"text": text}], "status": status}
+        result = {"toolUseId": call["id"], "content": [{"text": text}]}
+        if is_error:
+            result["status"] = "error"  # Only some models take this field.
         blocks.append({"toolResult": result})
     return [{"role": "user", "content": blocks}]
 
 # %% events
 def events(response):
-    """Yield the JSON of each binary frame: two lengths, a checksum, headers, JSON, a checksum."""
+    """Yield the JSON that lies between each frame's headers and checksum."""
     while prelude := response.read(12):
-        total, headers = int.from_bytes(prelude[:4], "big"), int.from_bytes(prelude[4:8], "big")
+        total = int.from_bytes(prelude[:4], "big")
+        headers = int.from_bytes(prelude[4:8], "big")
         yield json.loads(response.read(total - 12)[headers:-4])
 
 # %% stream
@@ -72,7 +76,8 @@ def assemble(events):
     for event in events:
         index, delta = event.get("contentBlockIndex"), event.get("delta", {})
         if "start" in event:
-            blocks[index] = {"toolUse": {**event["start"]["toolUse"], "input": {}}}
+            use = {**event["start"]["toolUse"], "input": {}}
+            blocks[index] = {"toolUse": use}
         elif "toolUse" in delta:
             buffers[index] = buffers.get(index, "") + delta["toolUse"]["input"]
         elif "text" in delta:
@@ -83,3 +88,42 @@ def assemble(events):
             blocks[index]["toolUse"]["input"] = json.loads(buffer or "{}")
     message = {"role": "assistant", "content": list(blocks.values())}
     return {"output": {"message": message}, "stopReason": stop}
+
+# %% request-for
+def request_for(
+    history, tools, model="mock", choice={"auto": {}}, limit=1024, stream=False
+):
+    return f"/model/{model}/{'converse-stream' if stream else 'converse'}", {
+        "messages": history,
+        "toolConfig": {"tools": tools, "toolChoice": choice},
+        "inferenceConfig": {"maxTokens": limit},
+    }
+
+# %% choices
+AUTO, REQUIRED = {"auto": {}}, {"any": {}}
+
+# %% finished
+FINISHED = {"end_turn", "tool_use"}
+
+# %% tokens
+def tokens_in(body):
+    return body["usage"]["totalTokens"]
+
+# %% fragments
+def fragments(events):
+    """Yield each piece of argument text, with the position of its call."""
+    for event in events:
+        if use := event.get("delta", {}).get("toolUse"):
+            yield event["contentBlockIndex"], use["input"]
+
+# %% kind
+def kind(message):
+    keys = {key for block in message["content"] for key in block}
+    if message["role"] == "assistant":
+        return "call" if "toolUse" in keys else "answer"
+    return "result" if "toolResult" in keys else "question"
+
+# %% open-calls
+def open_calls(history):
+    blocks = history[-1]["content"] if history else []
+    return [{"id": b["toolUse"]["toolUseId"]} for b in blocks if "toolUse" in b]

@@ -21,11 +21,15 @@ def force(name):
 
 # %% read-reply
 def read_reply(body):
-    """Return the messages to keep, the calls, the text and the reason for stopping."""
+    """Return the messages to keep, the calls, the text and the stop reason."""
     choice = body["choices"][0]
     message = choice["message"]
-    calls = [{"id": call["id"], **call["function"]} for call in message.get("tool_calls") or []]
-    text, stop = message.get("content") or "", choice["finish_reason"]
+    calls = [
+        {"id": call["id"], **call["function"]}
+        for call in message.get("tool_calls") or []
+    ]
+    text = message.get("content") or message.get("refusal") or ""
+    stop = choice["finish_reason"]
     return {"messages": [message], "calls": calls, "text": text, "stop": stop}
 
 # %% arguments
@@ -34,7 +38,7 @@ def arguments_of(call):
 
 # %% results
 def result_messages(results):
-    """Answer each (call, text, is_error). There is no error flag, so the text must say it."""
+    """Answer each (call, text, is_error). Only the text can say it failed."""
     return [
         {"role": "tool", "tool_call_id": call["id"], "content": text}
         for call, text, is_error in results
@@ -51,13 +55,55 @@ def assemble(events):
         stop = choice.get("finish_reason") or stop
         text += choice["delta"].get("content") or ""
         for fragment in choice["delta"].get("tool_calls") or []:
-            # Only the first fragment has the id and name. The index is what joins them.
+            # Only the first fragment has the id and name.
             index, function = fragment["index"], fragment["function"]
             if index not in calls:
-                start = {"name": function["name"], "arguments": ""}
-                calls[index] = {"id": fragment["id"], "type": "function", "function": start}
-            calls[index]["function"]["arguments"] += function.get("arguments", "")
+                calls[index] = {
+                    "id": fragment["id"],
+                    "type": "function",
+                    "function": {"name": function["name"], "arguments": ""},
+                }
+            piece = function.get("arguments") or ""
+            calls[index]["function"]["arguments"] += piece
     message = {"role": "assistant", "content": text or None}
     if calls:
         message["tool_calls"] = list(calls.values())
     return {"choices": [{"message": message, "finish_reason": stop}]}
+
+# %% request-for
+def request_for(
+    history, tools, model="mock", choice="auto", limit=1024, stream=False
+):
+    return "/v1/chat/completions", {
+        "model": model,
+        "messages": history,
+        "tools": tools,
+        "tool_choice": choice,
+        "max_completion_tokens": limit,
+        "stream": stream,
+    }
+
+# %% finished
+FINISHED = {"stop", "tool_calls"}
+
+# %% fragments
+def fragments(events):
+    """Yield each piece of argument text, with the position of its call."""
+    for event in events:
+        for choice in event["choices"]:  # empty in a usage chunk
+            for piece in choice["delta"].get("tool_calls") or []:
+                text = piece.get("function", {}).get("arguments") or ""
+                yield piece["index"], text
+
+# %% kind
+def kind(message):
+    if message["role"] == "assistant":
+        return "call" if message.get("tool_calls") else "answer"
+    return {"user": "question", "tool": "result"}.get(message["role"], "system")
+
+# %% open-calls
+def open_calls(history):
+    answered = {message.get("tool_call_id") for message in history}
+    turns = [message for message in history if message["role"] == "assistant"]
+    calls = (turns[-1].get("tool_calls") or []) if turns else []
+    return [call for call in calls if call["id"] not in answered]
