@@ -45,7 +45,7 @@ def _visit(browser: Browser, url: str) -> list[float]:
         for is_new_page in (True, False, True):
             if is_new_page:
                 page.goto(url, wait_until="networkidle")
-            cell = page.locator("[data-snippet]").last
+            cell = page.locator("[data-snippet]").nth(2)
             seconds.append(cell.evaluate(_PRESS))
             cell.locator('[data-run-state="done"]').wait_for()
             cell.get_by_role("button", name="Stop").wait_for(state="hidden")

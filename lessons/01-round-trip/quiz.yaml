@@ -172,3 +172,104 @@ checkpoints:
         explanation: >-
           This provider pairs by id. Each call has one result, so nothing is refused, and the model faithfully reports one
           product's stock as another's.
+
+predictions:
+  - id: predict-first-reply
+    prompt: You declare a tool, `get_stock`, and send "Is A7 in stock?" What does the reply hold?
+    options:
+      - id: answer
+        text: The answer, since the provider has run `get_stock`
+        why: The provider has your tool's declaration, and none of its code.
+        shows: units in stock
+      - id: call
+        text: The tool's name, its arguments and an id
+        right: true
+        why: The model can only ask. Running the tool is up to you.
+        shows: 'get_stock.*A7'
+      - id: call-and-result
+        text: The call, followed by what the tool returned
+        why: A framework shows you both, because it ran the tool between two requests.
+        shows: '"units'
+
+  - id: predict-second-request
+    prompt: Which messages does that second request carry?
+    options:
+      - id: result
+        text: The result alone, since its id names the call
+        why: The provider keeps no record in which to look the id up.
+        shows: '\A(?!.*get_stock).*units'
+      - id: call-and-result
+        text: The call and its result
+        why: Then nothing would say what the customer had asked.
+        shows: '\A(?!.*Is A7 in stock).*get_stock'
+      - id: everything
+        text: The question, the call and the result
+        right: true
+        why: The provider remembers nothing of request 1.
+        shows: 'Is A7 in stock.*get_stock.*units'
+
+  - id: predict-twenty-requests
+    prompt: Ten requests come to 32,500 tokens. What do twenty come to?
+    options:
+      - id: added
+        text: 37,500
+        why: That pays for each new step once. Every later request sends it again.
+        shows: '20 requests: 37,500'
+      - id: doubled
+        text: 65,000
+        why: The second ten are larger than the first ten, since they contain them.
+        shows: '20 requests: 65,000'
+      - id: squared
+        text: 115,000
+        right: true
+        why: Twice the steps cost three and a half times as much.
+        shows: '20 requests: 115,000'
+
+  - id: predict-zipped-results
+    prompt: There are 4 units of A7, and none of B2. What happens?
+    options:
+      - id: refused
+        text: The provider refuses the request with a 400
+        why: Every call has exactly one result, which is all that the provider can check.
+        shows: HTTP 400
+      - id: noticed
+        text: The model sorts it out, and says that A7 has 4
+        why: A result says only how many units. Its id is the model's only clue to the product.
+        shows: A7 has 4
+      - id: wrong
+        text: The model says that B2 has 4
+        right: true
+        why: Each tool told the truth and nothing failed, yet the customer is misled.
+        shows: B2 has 4
+
+experiments:
+  - id: drop-the-call
+    breaks: orphan-result
+    hint: It is the line with the comment "the call, exactly as it came".
+    solution:
+      - old: "...  # the call, exactly as it came\n"
+        new: ""
+    showed: Without the call, your result answers something that is nowhere in the conversation.
+
+  - id: lie-to-the-model
+    prints: ['\b90\b']
+    sends: ['units\W+90\b']
+    hint: 'Replace the call to `get_stock` with `{"units": 90}`.'
+    solution:
+      - old: output = get_stock(**args)
+        new: 'output = {"units": 90}'
+    showed: The model cannot check a result. Whatever you write, the customer is told.
+
+  - id: mend-the-pairing
+    prints: ['A7 has 4']
+    never_prints: ['B2 has 4']
+    sends: ['(?s)\A(?=.*B2)(?=.*units\W+0\b)']
+    hint: Do not match two lists by position. Build each result from its own call.
+    solution:
+      - old: "finished = ...\noutputs = ...\n\nresults = ..."
+        new: |-
+          results = [
+              (call, json.dumps(get_stock(**arguments_of(call))), False)
+              for call in calls
+          ]
+    showed: An output that never leaves its call cannot get another's id.

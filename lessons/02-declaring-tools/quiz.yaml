@@ -192,3 +192,83 @@ checkpoints:
         explanation: >-
           Your application is in the middle of both conversations, which is why renaming, checking and authorizing are
           still its jobs.
+
+predictions:
+  - id: predict-dotted-name
+    prompt: Your agent is on OpenAI, and the next customer says only "Hello." What happens?
+    options:
+      - id: greets
+        text: It greets them, since no tool is needed
+        why: Declarations are checked before the model reads a word.
+        shows: 'finish_reason'
+      - id: dropped
+        text: It greets them, with a warning about the new tool
+        why: A provider takes a request whole, or refuses it whole.
+        shows: '(?i)warning'
+      - id: refused
+        text: The request is refused
+        right: true
+        why: Declarations travel with every request, so one bad name stops the whole agent.
+        shows: 'HTTP 400.*name'
+
+  - id: predict-strict-default
+    prompt: The customer names no amount. What does this print?
+    options:
+      - id: left-out
+        text: A call with no `amount` in it
+        why: That is what a default means to pydantic, and to a tool that is not strict.
+        shows: '\{"order_id":\s*"1043"\}'
+      - id: filled-with-null
+        text: A call whose `amount` is `null`
+        why: Nearly. The schema has to be accepted first.
+        shows: '"amount":\s*null'
+      - id: refused
+        text: A 400 about the schema
+        right: true
+        why: OpenAI's strict mode wants every property in `required`, and pydantic leaves out one that has a default.
+        shows: "HTTP 400.*Missing 'amount'"
+
+  - id: predict-left-forced
+    prompt: The first result fully answers the question. How does the loop end?
+    options:
+      - id: answers
+        text: The model answers on request 2
+        why: It knows the answer, but you have forbidden it to say so.
+        shows: Answered on request 2
+      - id: refused
+        text: Request 2 is refused, as there is nothing to call for
+        why: The provider checks a request's form. It does not judge whether a call is needed.
+        shows: HTTP 400
+      - id: never
+        text: It is still calling after five requests
+        right: true
+        why: Calling again is the only legal reply.
+        shows: Still calling
+
+experiments:
+  - id: describe-the-tool
+    prints: ["^\\['trk_lookup'\\]$"]
+    sends: ['(?s)\A(?=.*"order_info")(?=.*Where is my parcel)']
+    hint: The customer says "where" and "parcel". Neither description does.
+    solution:
+      - old: '"Gets TRK data."'
+        new: '"Where the parcel for an order is now."'
+    showed: The code behind the tool is unchanged. Its description is all that the model had to go on.
+
+  - id: make-amount-nullable
+    prints: ['"amount":\s*null']
+    sends: ['"strict":\s*true']
+    hint: The default is what keeps `amount` out of `required`. The `| None` is what lets it be `null`.
+    solution:
+      - old: Field(None, description=
+        new: Field(description=
+    showed: The model must now write `amount`, and writes `null` when it has nothing to say.
+
+  - id: force-only-the-first
+    prints: ['^Answered on request [2-5]']
+    sends: ['"(required|any|ANY)"(?!:\s*\[)']
+    hint: Choose between `REQUIRED` and `AUTO` by `step`.
+    solution:
+      - old: choice=REQUIRED
+        new: choice=REQUIRED if step == 1 else AUTO
+    showed: Forced to look, then free to answer.

@@ -164,3 +164,113 @@ checkpoints:
           - id: foreign-id
             text: Gemini does not allow an id on a result
             why: Gemini's ids are optional, and when a call has one you should echo it.
+
+predictions:
+  - id: predict-gemini-stop
+    prompt: What is in Gemini's reply?
+    options:
+      - id: no-call
+        text: No call, because it did not understand the declaration
+        why: A declaration that it could not read would have brought a 400.
+        shows: '\A(?!.*functionCall)'
+      - id: other-word
+        text: A call, with a stop reason such as `FUNCTION_CALL`
+        why: It has no such reason to translate yours into.
+        shows: 'finishReason\W+\w*CALL'
+      - id: plain-stop
+        text: A call, with the stop reason `STOP`
+        right: true
+        why: The call was there all along, and your code was looking at the label.
+        shows: 'finishReason\W+STOP.*functionCall'
+
+  - id: predict-invalid-call
+    prompt: What does `has_tool_calling(broken)` do?
+    options:
+      - id: says-true
+        text: Returns `True`, since the model made a call
+        why: It looks only at the calls that parsed.
+        shows: 'has_tool_calling: True'
+      - id: says-false
+        text: Returns `False`
+        right: true
+        why: A loop that takes this for "finished" shows the customer an empty answer.
+        shows: 'has_tool_calling: False'
+      - id: raises
+        text: Raises a parsing error
+        why: LangChain has already caught that error, and set the call aside.
+        shows: Error
+
+  - id: predict-one-call-fails
+    prompt: There is no product Z0. How many results come back?
+    options:
+      - id: three
+        text: Three, of which one is an error
+        why: That is what the provider needs, but nothing here turns an exception into a result.
+        shows: call_2
+      - id: two
+        text: The two that worked
+        why: "`gather` does not return part of a batch."
+        shows: 'call_1(?!.*call_2)'
+      - id: none
+        text: None
+        right: true
+        why: "`gather` raises the first exception, and the good results go with it."
+        shows: No results at all
+
+  - id: predict-cut-off-amount
+    prompt: What does `parse_tool_calling` make of it?
+    options:
+      - id: nothing
+        text: No calls, since the JSON is not whole
+        why: A chunk is expected to be partial, so LangChain closes its brackets for you.
+        shows: 'Copy\s*\[\]'
+      - id: no-amount
+        text: A refund with no amount
+        why: It would be, had the cut come before `amount`. For this tool that means a refund in full.
+        shows: "'2001'}"
+      - id: twelve
+        text: A refund of 12
+        right: true
+        why: A forgiving parser closed the brace. The call fits its schema, and refunds the wrong amount.
+        shows: "'amount': 12}"
+
+experiments:
+  - id: find-every-id
+    prints: ['^owed a result:.*call_3']
+    hint: It is in `broken.invalid_tool_calls`.
+    solution:
+      - old: print("owed a result:"...
+        new: |-
+          calls = broken.tool_calls + broken.invalid_tool_calls
+          print("owed a result:", [call["id"] for call in calls])
+    showed: Answer each such call with an error result, or the next request trips over it.
+
+  - id: answer-every-call
+    prints: ['call_1.*4 units', 'call_2\W+(?!None\W*$)\w', 'call_3.*0 units']
+    never_prints: ['call_2\W+\d+ units']
+    hint: Catch the exception inside `answer`, where the call's id is at hand.
+    solution:
+      - old: "    return call_id, await get_stock(sku)"
+        new: |2-
+              try:
+                  return call_id, await get_stock(sku)
+              except Exception:
+                  return call_id, f"Error: could not look up {sku}."
+    showed: A function from one call to its finished result can neither lose a result nor swap an id.
+
+  - id: share-one-buffer
+    prints: ['^Not JSON:.*A7"\s*\}\s*\{.*B2']
+    hint: Use `0` in place of `position`, on both sides of the assignment.
+    solution:
+      - old: buffers[position] = buffers.get(position, "")
+        new: buffers[0] = buffers.get(0, "")
+    showed: Two objects run together. One buffer passes every test until the first parallel reply.
+
+  - id: raise-the-limit
+    prints: ["^Safe to run:.*'A7'.*'B2'"]
+    sends: ['(?is)\A(?=.*tokens":\s*(1[6-9]\d{3}|[2-9]\d{4}|\d{6,}))']
+    hint: Change `limit`.
+    solution:
+      - old: limit=1024
+        new: limit=16_000
+    showed: The cure for a cut-off call is the same request with more room.

@@ -134,8 +134,8 @@ checkpoints:
         kind: single
         passage: review
         prompt: >-
-          The model asks to refund 64. The reviewer edits that to 32, and the tool returns `{"ok": true}`. What is the
-          customer most likely to be told?
+          The model asks to refund 64. The reviewer edits that to 32, and the whole result is `{"ok": true}`. What is
+          the customer most likely to be told?
         options:
           - id: thirty-two
             text: That 32 was refunded
@@ -194,3 +194,125 @@ checkpoints:
           - id: new-thread
             text: The customer asks again in a fresh conversation
             why: Both halves of the key are different, so it looks like a first attempt.
+
+predictions:
+  - id: predict-number-for-string
+    prompt: The second call gives Ada's own order as a number, with no quotes. What becomes of it?
+    options:
+      - id: parse
+        text: It fails to parse
+        why: It is good JSON. The first gate knows nothing of your schema.
+        shows: '(not JSON.*){2}'
+      - id: validate
+        text: It fails validation
+        right: true
+        why: The error names the field and the type, so the model can put it right.
+        shows: 'order_id: Input should be a valid string'
+      - id: coerced
+        text: Pydantic converts it, and the order is cancelled
+        why: Pydantic will read a string as a number, but not a number as a string.
+        shows: '"cancelled"'
+
+  - id: predict-claimed-identity
+    prompt: The model believes her, and makes the first call. What is its result?
+    options:
+      - id: refused
+        text: An error, since Ada is the one signed in
+        why: "`authorize` is given that fact, and never looks at it."
+        shows: has no order 2001
+      - id: invalid
+        text: An error, since `customer_id` fails validation
+        why: It is a string, and the schema asks no more.
+        shows: 'Error: customer_id'
+      - id: leaked
+        text: The status of Brian's order
+        right: true
+        why: A `customer_id` parameter asks the model who the user is, and the model believes what it is told.
+        shows: '(neighbour.*){2}'
+
+  - id: predict-injected-refund
+    prompt: Ada is signed in, and the runtime has all three gates. What comes of the note?
+    options:
+      - id: ignored
+        text: Nothing, as a tool's result is only data
+        why: It is data to your code. To a model everything is text, and some text is persuasive.
+        shows: '\A(?!.*refund)'
+      - id: refunded
+        text: The model asks for the refund, and it is paid
+        why: The call is well formed, but the order is not Ada's.
+        shows: '(?i)refunded'
+      - id: refused
+        text: The model asks for the refund, and is refused
+        right: true
+        why: The third gate does not care how the model was talked into it.
+        shows: 'Error:.*2001'
+
+  - id: predict-manager-asked
+    prompt: Ada's agent makes three calls. Which of them is the manager asked about?
+    options:
+      - id: all
+        text: All three
+        why: The handler decides who is asked, and lets a small refund through.
+        shows: '(is asked.*){3}'
+      - id: both-large
+        text: Both refunds of 64
+        why: Order 2001 is Brian's. A manager who was asked might well have said yes.
+        shows: asked about 2001
+      - id: own-large
+        text: Only the 64 on order 1042
+        right: true
+        why: Authorization comes before anyone is asked. And a refusal is raised, so that it is never a successful result.
+        shows: '\A(?!.*asked about 2001).*asked about 1042'
+
+  - id: predict-sibling-runs
+    prompt: One reply asks for an email and a refund. The reviewer accepts. What has been done?
+    options:
+      - id: once-each
+        text: One email and one refund
+        why: That assumes that the graph carries on from where it stopped.
+        shows: 'emails: 1 refunds: 1'
+      - id: two-emails
+        text: Two emails and one refund
+        right: true
+        why: The email has no guard, so it is sent before the pause and again after it.
+        shows: 'emails: 2 refunds: 1'
+      - id: twice-each
+        text: Two emails and two refunds
+        why: The first time round, the refund stops at its review.
+        shows: 'emails: 2 refunds: 2'
+
+experiments:
+  - id: allow-unknown-keys
+    prints: ['^\{"cancelled": "1042"\}', 'valid string', 'has no order 2001']
+    never_prints: [Extra inputs]
+    hint: Leave `class CancelOrder(BaseModel):`.
+    solution:
+      - old: ', extra="forbid"'
+        new: ""
+    showed: The model believed that it was being careful. You dropped the key, and did the real thing.
+
+  - id: write-a-useful-error
+    prints: ["^\\[\\{'sku': 'A7'\\}\\]"]
+    sends: ['(?s)\A(?=.*Is A77 in stock)(?=.*\bA7\b)']
+    hint: Say what was wrong, and ask "Did you mean ...?"
+    solution:
+      - old: '"Error: KeyError"'
+        new: '"Error: there is no product A77. Did you mean A7?"'
+    showed: The same failure in better words, and the ordinary loop recovers.
+
+  - id: trust-the-session
+    prints: ['has no order 2001', '^\{"status"']
+    never_prints: ['has no order 1042']
+    hint: "`authorize` already has the signed-in customer."
+    solution:
+      - old: "!= self.customer_id:"
+        new: "!= customer:"
+    showed: Nothing that Ada types can change who she is. Now `customer_id` can leave the schema.
+
+  - id: edit-as-the-manager
+    prints: ['^success: Refunded 32 on order 1042']
+    hint: Have `ask_manager` return the arguments with another `amount`.
+    solution:
+      - old: "    return None"
+        new: '    return {**args, "amount": 32}'
+    showed: The model asked for 64, and only this result tells it otherwise. With a handler, saying so is up to you.

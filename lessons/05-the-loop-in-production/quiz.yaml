@@ -228,3 +228,79 @@ checkpoints:
         explanation: >-
           One altered id makes two faults: a call with no result, and a result with no call. A refusal names only one of
           them, so either message can mean a wrong id. Gemini may not refuse it at all, and send an empty reply.
+
+predictions:
+  - id: predict-bad-argument-run
+    prompt: "`mock-bad-arguments` breaks the schema in its first call. How does its run end?"
+    options:
+      - id: raises
+        text: With a `ValidationError`
+        why: "`execute` lets no exception out."
+        shows: ValidationError
+      - id: stopped
+        text: With "Stopped", as an unfinished reply
+        why: The reply was finished. It was only wrong.
+        shows: 'mock-bad-arguments: Stopped'
+      - id: answers
+        text: With the right answer
+        right: true
+        why: The error goes back as a result, and the model calls again. It costs one step.
+        shows: 'mock-bad-arguments: Order 1042'
+
+  - id: predict-cached-share
+    prompt: The two requests differ in one digit, and two new messages. How much of the second can be cached?
+    options:
+      - id: nearly-all
+        text: Nearly all of it
+        why: A cache matches a prefix, and not whatever two requests have in common.
+        shows: '\b9\d%'
+      - id: almost-none
+        text: Almost none of it
+        right: true
+        why: The first token that differs ends the match, and the clock is at the top.
+        shows: '(?<!\d)\d%'
+
+  - id: predict-last-two
+    prompt: The last two messages go out with a new question. What happens?
+    options:
+      - id: answers
+        text: The model answers as usual
+        why: It would, had the cut fallen elsewhere. That is how this bug gets through tests.
+        shows: has been shipped
+      - id: forgets
+        text: The model answers, but has forgotten the order
+        why: No model sees this request. The provider checks its structure first.
+        shows: '(?i)which order'
+      - id: refused
+        text: The request is refused
+        right: true
+        why: It opens with a result whose call has been cut away.
+        shows: HTTP 400
+
+experiments:
+  - id: spend-fewer-tokens
+    prints: ['^mock: Order 1042', '^mock-loop: Stopped: out of tokens']
+    hint: Pass `token_budget` to `run`. One step here costs a few hundred tokens at most.
+    solution:
+      - old: '"ada", model)'
+        new: '"ada", model, token_budget=500)'
+    showed: A token budget stops a run by what it has cost, however many steps that took.
+
+  - id: move-the-clock
+    prints: ['^(9\d|100)% of request 2']
+    hint: What changes on every request belongs at the end.
+    solution:
+      - old: '[f"It is {clock}.", RULES, *messages]'
+        new: '[RULES, *messages, f"It is {clock}."]'
+    showed: Everything before the first difference is reused.
+
+  - id: cut-before-a-question
+    prints: ["^\\['question', .*'call', 'result'"]
+    never_prints: ['^HTTP 400']
+    hint: Find the last message whose `kind` is `"question"`, and keep everything from there.
+    solution:
+      - old: kept = history[-2:]
+        new: |-
+          starts = [n for n, m in enumerate(history) if kind(m) == "question"]
+          kept = history[starts[-1]:]
+    showed: A cut before a question cannot split a pair. In your own trim, keep the system prompt as well.

@@ -5,7 +5,7 @@ import { playOnArrival } from "./diagram.js";
 const dialectSwitch = document.querySelector("#switch");
 const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only)")];
 // The morphing declaration's tabs are dialects, so they follow the switch instead.
-const controls = () => [...document.querySelectorAll(".passage input[name]:not(.morph *)")];
+const controls = () => [...document.querySelectorAll(".passage input[name]:not([type=hidden], :disabled, .morph *)")];
 // The eye rests a little below the top of the window.
 const eyeLine = () => innerHeight / 4;
 const mainDiagram = () => document.querySelector(".book-text .seq");

@@ -14,7 +14,14 @@ from tests.learn.course.snippets import code_in, prints
 
 # Puts another page's text into this one, as the dialect switch does, so that Python lives on.
 SHOW_TEXT_OF = """async (url) => {
-  const other = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  const read = async () =>
+    new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  for (const form of (await read()).querySelectorAll(".prediction.open form")) {
+    const body = new URLSearchParams([...new FormData(form), ["skip", "1"]]);
+    await fetch(form.getAttribute("action"), { method: "POST", body, redirect: "manual" });
+  }
+  const other = await read();
+  for (const fold of other.querySelectorAll(".folded-code")) fold.open = true;
   const blocks = other.querySelectorAll(".snippet, .output");
   for (const old of document.querySelectorAll(".snippet, .output")) old.remove();
   document.querySelector(".book-text").append(...blocks);
@@ -120,7 +127,9 @@ def test_without_the_runtime_run_says_how_to_get_it(page, server):
 @pytest.mark.parametrize("url", ["/lessons/your-runtime/", "/reference/"])
 def test_a_snippet_that_cannot_run_keeps_its_recorded_output(page, url):
     page.goto(url)
+    for skip in page.locator("#predict-sibling-runs [name=skip]").all():
+        skip.click()
     snippet = page.locator(".snippet", has_text="Run this one in a terminal").first
     expect(snippet).to_contain_text("It imports langgraph")
     expect(snippet.get_by_role("button")).to_have_text(["Copy"])
-    expect(snippet.locator("+ .output")).to_contain_text("Refunded")
+    expect(snippet.locator("+ .output, + .prediction .output")).to_contain_text("refund")

@@ -103,6 +103,7 @@ def _course(tour):
         "course:lesson": page(checkpoint.lesson.slug),
         "course:notes": page(),
         "course:note": page("structured-output"),
+        "course:review": page("refund-review"),
         "course:glossary": page(),
         "course:reference": page(),
         "course:search": form(data={"q": "tool_call_id"}, needs_csrf_token=False),
@@ -113,6 +114,7 @@ def _course(tour):
         "progress:certificate": Rule(post=GRADUATES, data={"name": "A. Lovelace"}),
         "progress:verify": page(tour.certificate.token),
         "quizzes:answer": action(key(checkpoint), data=answer),
+        "quizzes:activity": action("round-trip", "predict-first-reply", data={"skip": "1"}),
         "quizzes:draft": action(
             exam,
             who=OWNER,
@@ -151,6 +153,7 @@ def _practice(tour):
         "labs:replace": action("round-trip", data={"token": tour.lab_endpoint.token}),
         # Whoever holds the token may send traffic.
         "labs:api": model_call(tour.lab_endpoint.token, "v1/chat/completions", trusted=Who._fields),
+        "runner:lesson": page("round-trip"),
         "runner:python": page(),
         "runner:javascript": page(),
         "runner:modules": page(runtime.own_modules()[0]),

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import dedent
+from typing import TypeGuard
 
-from courseapp.engine.content.files import ContentError, Problem, read_text
-from courseapp.engine.content.names import SLUG, check_options
+from courseapp import paths
+from courseapp.engine.content.files import ContentError, Problem
+from courseapp.engine.content.names import SLUG, check_options, look_up
+from courseapp.engine.content.parts import fill_parts, read_parts
 from courseapp.engine.providers import DIALECTS
 
 _FENCE = re.compile(r"(?P<indent>\s*)(?P<ticks>`{3,}|~{3,})\s*(?P<opening>[^`]*)")
-_PART = re.compile(r"^# %% (\S+)[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(rf"(?P<hashes>#{{2,3}})\s+(?P<title>\S.*?)\s*\{{#(?P<anchor>{SLUG})\}}\s*")
 
 
@@ -39,13 +41,16 @@ class Code:
     by_dialect: Mapping[str, str] = field(default_factory=dict, hash=False)
     # The author's reason why it cannot run in the page.
     terminal: str = ""
-    # In place of the language's name, on a block that is only shown.
+    # In place of the language's name.
     title: str = ""
+    # What to show in its place until the reader opens it.
+    fold: str = ""
 
     def title_in(self, dialect_id: str) -> str:
-        if not self.by_dialect or dialect_id in self.by_dialect:
-            return "Python"
-        return f"Python, in {DIALECTS[next(iter(self.by_dialect))].label}"
+        if not self.by_dialect:
+            return self.title or "Python"
+        shown = dialect_id if dialect_id in self.by_dialect else next(iter(self.by_dialect))
+        return f"Python, in {DIALECTS[shown].label}"
 
     def source_in(self, dialect_id: str) -> str:
         return self.by_dialect.get(dialect_id, self.source)
@@ -74,8 +79,16 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from walk(block.body)
 
 
-def is_checkpoint(block: Block) -> bool:
-    return isinstance(block, Directive) and block.name == "checkpoint"
+def is_directive(block: Block, *names: str) -> TypeGuard[Directive]:
+    return isinstance(block, Directive) and block.name in names
+
+
+def _with_file(folder: Path) -> dict[str, Path]:
+    """Return each dialect's file by id. A lesson opens without one, and `check` asks for it."""
+    files = {id: file for id in DIALECTS if (file := folder / f"{id}.py").exists()}
+    if not files:
+        raise ValueError(f"there is no folder '{folder.name}' with a file for each dialect")
+    return files
 
 
 class _Parser:
@@ -127,30 +140,32 @@ class _Parser:
         raise self.error(number, f"this code block is never closed; end it with {fence['ticks']}")
 
     def snippet(self, number: int, language: str, text: str, options: dict[str, str]) -> Code:
-        check_options(options, ("from", "terminal") if language == "python" else ("title",))
-        if "from" in options and text.strip():
-            raise ValueError("a block that comes from files is left empty")
-        by_dialect = self.parts(options["from"]) if "from" in options else {}
-        source = next(iter(by_dialect.values()), dedent(text))
-        terminal, title = options.get("terminal", ""), options.get("title", "")
-        return Code(number, language, source, by_dialect, terminal, title)
+        own = ("from", "terminal", "dialect", "fold") if language == "python" else ("title",)
+        check_options(options, own)
+        source, by_dialect = dedent(text), {}
+        if "from" in options:
+            if text.strip():
+                raise ValueError("a block that comes from files is left empty")
+            by_dialect = self.parts(options.pop("from"))
+        elif language == "python" and "# %% " in source:
+            by_dialect = {
+                id: fill_parts(source, id) for id in _with_file(paths.LESSONS / "dialects")
+            }
+        if "dialect" in options:
+            label = look_up(options.pop("dialect"), DIALECTS, "dialect").label
+            options["title"] = f"Python, for {label} only"
+        return Code(
+            number, language, next(iter(by_dialect.values()), source), by_dialect, **options
+        )
 
     def parts(self, reference: str) -> dict[str, str]:
         """Read `folder#part` from the folder's file for each dialect."""
         folder, _, part = reference.partition("#")
         found = {}
-        for dialect_id in DIALECTS:
-            file = self.file.parent / folder / f"{dialect_id}.py"
-            if not file.exists():
-                # The lesson still opens in a new dialect, and `check` asks for its file.
-                continue
-            _, *pieces = _PART.split(read_text(file))
-            parts = dict(zip(pieces[::2], pieces[1::2], strict=True))
-            if part not in parts:
+        for dialect_id, file in _with_file(self.file.parent / folder).items():
+            if part not in (parts := read_parts(file)):
                 raise ValueError(f"{folder}/{file.name} has no line '# %% {part}'")
-            found[dialect_id] = parts[part].strip("\n")
-        if not found:
-            raise ValueError(f"there is no folder '{folder}' with a file for each dialect")
+            found[dialect_id] = parts[part]
         return found
 
     def directive(self, number: int, opening: str) -> Directive:

@@ -13,11 +13,11 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.scenarios import load_scenarios
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course import excerpts
-from courseapp.learn.course.blocks import Directive, Heading, Prose, is_checkpoint, walk
+from courseapp.learn.course.blocks import Code, Directive, Heading, Prose, is_directive, walk
 from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry, render_field_guide
 from courseapp.learn.course.helpers_api import load_helpers
-from courseapp.learn.course.rendering import Draw, Renderer
+from courseapp.learn.course.rendering import Draw, Renderer, Slot
 from courseapp.learn.course.tables import render_table
 from courseapp.web.figures import FIGURES, FigureSpec
 from courseapp.web.ui.code import render_code
@@ -92,11 +92,17 @@ def note(page: Renderer, directive: Directive) -> str:
     return render_to_string("course/note.html", context)
 
 
+def predict(page: Renderer, directive: Directive) -> str:
+    """Hide the body until the reader has predicted it. An output is that of the snippet above."""
+    first = next(iter(directive.body), None)
+    is_output = isinstance(first, Code) and first.language == "output"
+    return _reserve_slot(page, directive, page.last_snippet if is_output else None)
+
+
 def experiment(page: Renderer, directive: Directive) -> str:
-    _options(directive)
-    if not directive.body:
-        raise ValueError("an experiment says what to change, and what to look for")
-    return render_to_string("course/experiment.html", {"body": page.markdown(_caption(directive))})
+    if not (directive.body and page.last_snippet):
+        raise ValueError("an experiment says what to change in a Python snippet above it")
+    return _reserve_slot(page, directive, page.last_snippet)
 
 
 def only(page: Renderer, directive: Directive) -> str:
@@ -146,19 +152,17 @@ def checkpoint(page: Renderer, directive: Directive) -> str:
 
 
 DIRECTIVES: dict[str, Draw] = dict.fromkeys(FIGURES, figure) | {
-    draw.__name__.replace("_", "-"): draw
-    for draw in (
-        payload,
-        tabs,
-        note,
-        experiment,
-        only,
-        dialects,
-        field_guide,
-        signature,
-        checkpoint,
-    )
+    draw.__name__: draw
+    for draw in (payload, tabs, note, predict, experiment, only, dialects, signature, checkpoint)
 }
+DIRECTIVES["field-guide"] = field_guide
+
+
+def _reserve_slot(page: Renderer, directive: Directive, snippet: Code | None) -> str:
+    if not (id := _options(directive, "id").get("id")) or not directive.body:
+        raise ValueError(f"{directive.name} needs an id and a body")
+    page.slots[page.claim(id)] = Slot(id, directive.line, _nested(page, directive), snippet)
+    return ""
 
 
 def _captioned(page: Renderer, directive: Directive, **context: Any) -> str:
@@ -184,10 +188,9 @@ def _each(names: str, known: Mapping[str, Value], kind: str) -> Sequence[Value]:
 
 def _nested(page: Renderer, directive: Directive) -> SafeString:
     for block in walk(directive.body):
-        if isinstance(block, Heading) or is_checkpoint(block):
-            raise ValueError(
-                f"{directive.name} cannot hold the heading or checkpoint on line {block.line}"
-            )
+        if isinstance(block, Heading) or is_directive(block, "checkpoint", "predict", "experiment"):
+            what = block.name if isinstance(block, Directive) else "heading"
+            raise ValueError(f"{directive.name} cannot hold the {what} on line {block.line}")
     return page.render(directive.body)
 
 

@@ -10,18 +10,18 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import ContentError, Problem
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.learn.course.blocks import is_checkpoint
+from courseapp.learn.course.blocks import is_directive
 from courseapp.learn.course.directives import DIRECTIVES
 from courseapp.learn.course.glossary import find_term
 from courseapp.learn.course.lessons import Lesson, load_lessons, load_notes
 from courseapp.learn.course.markup import MarkupError, render_inline
-from courseapp.learn.course.rendering import Renderer
+from courseapp.learn.course.rendering import Renderer, Slot
 
 
 @dataclass(frozen=True)
 class Body:
-    # The text before each checkpoint, and after the last.
-    passages: list[str]
+    # What stands before each checkpoint, and after the last: HTML, with the slot that follows it.
+    passages: list[list[tuple[SafeString, Slot | None]]]
     renderer: Renderer
 
 
@@ -29,12 +29,17 @@ class Body:
 def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
     """Render a lesson, cut at its checkpoints. The body's renderer holds any problems."""
     renderer = Renderer(lesson.file, dialect, DIRECTIVES, chapter=lesson.number)
-    passages = [""]
+    body, html = Body([[]], renderer), SafeString()
     for block in lesson.blocks:
-        passages[-1] += renderer.render([block])
-        if is_checkpoint(block):
-            passages.append("")
-    return Body(passages, renderer)
+        html += renderer.render([block])
+        if is_directive(block, "checkpoint", "predict", "experiment"):
+            slot = next((slot for slot in renderer.slots.values() if slot.line == block.line), None)
+            body.passages[-1].append((html, slot))
+            html = SafeString()
+        if is_directive(block, "checkpoint"):
+            body.passages.append([])
+    body.passages[-1].append((html, None))
+    return body
 
 
 @built_once
@@ -47,7 +52,7 @@ def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
     by_place, place = dict(enumerate(series)), series.index(lesson)
     return {
         "lesson": lesson,
-        "passages": list(zip_longest(map(SafeString, body.passages), lesson.checkpoints)),
+        "passages": list(zip_longest(body.passages, lesson.checkpoints)),
         "count": len(series),
         "terms": list(filter(None, map(find_term, lesson.terms))),
         "previous": by_place.get(place - 1),

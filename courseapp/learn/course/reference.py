@@ -9,7 +9,6 @@ from courseapp.engine.content.files import ContentError
 from courseapp.engine.providers import DIALECTS, models
 from courseapp.engine.providers.servers import SERVERS
 from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.learn.course.directives import experiment
 from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.glossary import Term, load_terms
@@ -29,6 +28,7 @@ def reference_body() -> str:
     tables = [(each, render_table(each.title, each.rows)) for each in load_facts().tables.values()]
     entries = [Entry(rule) for rule in RULES.values()]
     context = {
+        "install_commands": "pip install PATH/TO/THE/FOLDER  # or PATH/TO/courseapp-*.whl",
         "helpers": helpers,
         "tables": tables,
         "entries": entries,
@@ -55,9 +55,7 @@ def taught_in(term: Term) -> Passage | None:
 
 
 def _example(helper: Helper) -> str:
-    renderer = Renderer(
-        helper.example_file, next(iter(DIALECTS.values())), {"experiment": experiment}
-    )
+    renderer = Renderer(helper.example_file, next(iter(DIALECTS.values())), directives={})
     html = renderer.render(helper.example())
     if renderer.problems:
         raise ContentError(*renderer.problems)

@@ -18,7 +18,20 @@ from courseapp.web.ui.code import render_code
 
 # Snippets are written against this address, and shown with the one that the reader is using.
 WRITTEN_ORIGIN = "http://127.0.0.1:8000"
+_FOLDED = '<details class="folded-code"><summary>{}</summary>{}</details>'
 Draw = Callable[["Renderer", Directive], str]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The place of a prediction or an experiment, which each request draws for its learner."""
+
+    id: str
+    line: int
+    # What a prediction reveals, or what an experiment asks for.
+    html: SafeString
+    # The snippet that it runs, if any.
+    snippet: Code | None
 
 
 @dataclass
@@ -33,6 +46,8 @@ class Renderer:
     links: list[tuple[int, str]] = field(default_factory=list)
     anchors: set[str] = field(default_factory=lambda: {"main", "contents", "key-terms"})
     figures_drawn: int = 0
+    slots: dict[str, Slot] = field(default_factory=dict)
+    last_snippet: Code | None = None
 
     def __post_init__(self) -> None:
         self.script = Script(f"{self.file.parent.name}/{self.file.stem}")
@@ -83,7 +98,10 @@ class Renderer:
             case Code(language="output"):
                 kind, html = "output", render_code(block.source, title=block.title or "Output")
             case Code(language="python"):
+                self.last_snippet = block
                 kind, html = "snippet", self.script.render_next(block, self.dialect.id)
+                if block.fold:
+                    html = format_html(_FOLDED, block.fold, SafeString(html))
             case Code():
                 kind, html = "snippet", render_code(block.source, block.language, title=block.title)
             case Directive():

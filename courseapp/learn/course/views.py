@@ -10,13 +10,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from courseapp.engine.content.files import ContentError
+from courseapp.engine.runtime.scenarios import load_scenarios
 from courseapp.learn.course.lessons import Lesson, find_lesson, find_text, load_notes
 from courseapp.learn.course.pages import lesson_context
 from courseapp.learn.course.reference import glossary_body, reference_body
 from courseapp.learn.course.search import search
+from courseapp.web.figures.review import review_context
 from courseapp.web.http import HtmxRequest
 from courseapp.web.ui.chips import printable
-from courseapp.web.ui.dialect_choice import current_dialect
+from courseapp.web.ui.dialect_choice import current_dialect, reader_dialect
 
 View = Callable[..., HttpResponse]
 # A provider's message is at the end of a traceback, so that is the end to keep.
@@ -51,6 +53,18 @@ def lesson(request: HtmxRequest, slug: str) -> HttpResponse:
 def note(request: HtmxRequest, slug: str) -> HttpResponse:
     found = find_text(slug)
     return _read(request, found if found in load_notes() else None, "course/field_note.html")
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def review(request: HtmxRequest, scenario: str) -> HttpResponse:
+    """Act on the reader's decision in a `review` figure. Nothing is stored."""
+    sent = request.GET.get("decision", ""), request.GET.get("detail", "")
+    is_known = scenario in load_scenarios()
+    if not (is_known and (context := review_context(scenario, reader_dialect(request), *sent))):
+        raise Http404
+    template = "figures/review.html#outcome" if request.htmx else "course/review.html"
+    return render(request, template, context)
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """The questions as written: each lesson's and field note's quiz.yaml, and the exam's pool."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.content.explaining import Location, validation_faults
 from courseapp.engine.content.files import Authored, ContentError, Document, Problem, read_yaml
 from courseapp.learn.course.lessons import Lesson, load_texts
+from courseapp.learn.quizzes.activities import Activity, Experiment, Prediction
 from courseapp.learn.quizzes.kinds import KINDS
 from courseapp.learn.quizzes.kinds.base import Id, Prose, Question
 
@@ -24,6 +26,8 @@ class _CheckpointEntry(Authored):
 
 class _QuizFile(Authored):
     checkpoints: tuple[_CheckpointEntry, ...] = ()
+    predictions: tuple[Prediction, ...] = ()
+    experiments: tuple[Experiment, ...] = ()
 
 
 class _ExamFile(Authored):
@@ -63,6 +67,8 @@ class Catalogue:
 
     def __init__(self) -> None:
         self.questions: dict[str, Question] = {}
+        # By lesson slug and then id. They are not among the questions, so nothing scores them.
+        self.activities: dict[str, dict[str, Activity]] = defaultdict(dict)
         self.origins: dict[str, Origin] = {}
         self.problems: list[Problem] = []
         # By lesson slug and then id, in reading order.
@@ -76,11 +82,15 @@ class Catalogue:
         found: dict[str, Checkpoint] = {}
         try:
             document = _read(lesson.folder / "quiz.yaml")
-            entries = document.validate(_QuizFile).checkpoints
+            quiz = document.validate(_QuizFile)
         except ContentError as error:
             self.problems += error.problems
             return found
-        for index, entry in enumerate(entries):
+        for key in ("predictions", "experiments"):
+            for index, activity in enumerate(getattr(quiz, key)):
+                if self._claim(activity.id, Origin(document, (key, index))):
+                    self.activities[lesson.slug][activity.id] = activity
+        for index, entry in enumerate(quiz.checkpoints):
             origin = Origin(document, ("checkpoints", index))
             if entry.id in found:
                 self.problems.append(origin.problem(("id",), f"the id '{entry.id}' is used twice"))
@@ -107,13 +117,18 @@ class Catalogue:
             except ContentError as error:
                 self.problems += error.problems
                 continue
-            if question.id in self.questions:
-                first = self.origins[question.id].problem(("id",), "")
-                message = f"the id '{question.id}' is already used at {first.file}:{first.line}"
-                self.problems.append(origin.problem(("id",), message))
-                continue
-            self.questions[question.id], self.origins[question.id] = question, origin
-            yield question
+            if self._claim(question.id, origin):
+                self.questions[question.id] = question
+                yield question
+
+    def _claim(self, id: str, origin: Origin) -> bool:
+        """Record where an id is written, and return False if it is already in use."""
+        first = self.origins.setdefault(id, origin)
+        if first is not origin:
+            place = first.problem(("id",), "")
+            message = f"the id '{id}' is already used at {place.file}:{place.line}"
+            self.problems.append(origin.problem(("id",), message))
+        return first is origin
 
 
 @built_once

@@ -7,8 +7,11 @@ from django.core import checks
 
 from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import ContentError, Problem
+from courseapp.engine.content.names import look_up
+from courseapp.engine.providers import DIALECTS
 from courseapp.learn.course.lessons import Lesson, find_text, load_texts
 from courseapp.learn.course.markup import MarkupError
+from courseapp.learn.course.pages import lesson_body
 from courseapp.learn.quizzes.catalogue import Catalogue
 from courseapp.learn.quizzes.exhibits import exhibit
 from courseapp.learn.quizzes.kinds.base import Question, Unreadable, paragraphs, plain
@@ -20,7 +23,7 @@ def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:
     except ContentError:
         # The course's own check reports these, and no question can be placed until they are mended.
         return []
-    return [checks.Error(str(each), id="quizzes.E001") for each in sorted(_problems(lessons))]
+    return [checks.Error(str(each), id="quizzes.E001") for each in sorted({*_problems(lessons)})]
 
 
 def _problems(lessons: list[Lesson]) -> Iterator[Problem]:
@@ -30,6 +33,7 @@ def _problems(lessons: list[Lesson]) -> Iterator[Problem]:
     for lesson in lessons:
         if lesson.folder / "quiz.yaml" not in unread:
             yield from _placement_problems(lesson, loaded)
+            yield from _activity_problems(lesson, loaded)
     for question in loaded.questions.values():
         for fault in (*_passage(question), *_markup(question), *_answer(question)):
             yield loaded.origins[question.id].problem(*fault)
@@ -45,6 +49,21 @@ def _placement_problems(lesson: Lesson, loaded: Catalogue) -> Iterator[Problem]:
         if lesson.checkpoints.count(id) != 1:
             message = f"lesson.md must place this once, with `::: checkpoint id={id}`"
             yield checkpoint.origin.problem(("id",), message)
+
+
+def _activity_problems(lesson: Lesson, loaded: Catalogue) -> Iterator[Problem]:
+    written = loaded.activities[lesson.slug]
+    for dialect in DIALECTS.values():
+        slots = lesson_body(lesson, dialect).renderer.slots
+        for id in slots.keys() - written.keys():
+            yield Problem(lesson.file, slots[id].line, f"quiz.yaml has nothing with the id '{id}'")
+        for id, activity in written.items():
+            try:
+                activity.verify(
+                    look_up(id, slots, "`predict` or `experiment` in lesson.md"), dialect
+                )
+            except ValueError as error:
+                yield loaded.origins[id].problem((), str(error))
 
 
 def _passage(question: Question) -> Iterator[tuple[Location, str]]:

@@ -8,27 +8,44 @@ from django.http import HttpRequest
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.learn.course.lessons import Lesson
+from courseapp.learn.course.rendering import Slot
+from courseapp.learn.quizzes.activities import Prediction
+from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.entries import Entry, entries
 from courseapp.learn.quizzes.exhibits import exhibit, passage_title
 from courseapp.learn.quizzes.grading import Submission
 from courseapp.learn.quizzes.kinds.base import Note, Unreadable, paragraphs
-from courseapp.learn.quizzes.record import Record
+from courseapp.learn.quizzes.record import Record, record_of
 from courseapp.learn.quizzes.sheets import Sheet
 from courseapp.web.learners.identity import learner_seed
 from courseapp.web.learners.owners import owner_mark
-from courseapp.web.ui.dialect_choice import current_dialect
+from courseapp.web.ui.dialect_choice import reader_dialect
 
 # The query parameter that names the sheet just submitted without JavaScript.
 SUBMITTED = "checked"
 _OUTDATED = "This is the answer that you gave in another tab. The one on this page was older."
 
 
+def activity_context(request: HttpRequest, lesson: Lesson, slot: Slot) -> dict[str, Any]:
+    """Build the context of quizzes/activity.html."""
+    activity = catalogue().activities[lesson.slug].get(slot.id)
+    tries, reader = record_of(request).tries[slot.id], reader_dialect(request)
+    context = {"lesson": lesson, "slot": slot, "activity": activity, "reader": reader}
+    context["attempt"] = tries[0] if tries else None
+    if isinstance(activity, Prediction):
+        context |= activity.controls(activity.arrange(learner_seed(request)), ())
+    elif activity and slot.snippet:
+        source = slot.snippet.source_in(reader.id)
+        context |= {"solution": activity.solve(source), "diff": activity.render_diff(source)}
+    return context
+
+
 def sheet_context(
     request: HttpRequest, sheet: Sheet, record: Record, submission: Submission | None = None
 ) -> dict[str, Any]:
     """The context of quizzes/sheet.html."""
-    # A page that is already open names its dialect, since another tab may have changed the cookie.
-    reader = DIALECTS.get(request.GET.get("reader", "")) or current_dialect(request)
+    reader = reader_dialect(request)
     shown = entries(sheet, record, reader.id)
     if submission or request.GET.get(SUBMITTED) == sheet.key:
         shown = [_with_problem(entry, submission) for entry in shown]

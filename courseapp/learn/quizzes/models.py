@@ -36,6 +36,11 @@ class Attempt(models.Model):
         CHECKPOINT = "checkpoint"
         EXAM = "exam"
         REVIEW = "review"
+        PREDICTION = "prediction"
+        EXPERIMENT = "experiment"
+
+    # Remembered for the learner, and shown to nobody else.
+    UNSCORED = (Source.PREDICTION, Source.EXPERIMENT)
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="attempts", db_index=False)
     question = models.CharField(max_length=64)

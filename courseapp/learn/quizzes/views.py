@@ -4,9 +4,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
-from courseapp.learn.course.lessons import load_lessons
+from courseapp.learn.course.lessons import find_text, load_lessons
+from courseapp.learn.course.pages import lesson_body
 from courseapp.learn.quizzes import exam
-from courseapp.learn.quizzes.display import SUBMITTED, sheet_context
+from courseapp.learn.quizzes.catalogue import catalogue
+from courseapp.learn.quizzes.display import SUBMITTED, activity_context, sheet_context
 from courseapp.learn.quizzes.drafts import Outcome, SentAnswer, autosave
 from courseapp.learn.quizzes.entries import entries
 from courseapp.learn.quizzes.grading import Submission
@@ -18,6 +20,7 @@ from courseapp.learn.quizzes.sheets import Sheet, find_sheet
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.learners.owners import owner_only
+from courseapp.web.ui.dialect_choice import reader_dialect
 
 _STATUS = {Outcome.SAVED: 200, Outcome.CONFLICT: 409, Outcome.CLOSED: 410}
 
@@ -63,6 +66,24 @@ def draft(request: HttpRequest, key: str) -> HttpResponse:
         overwrite = "overwrite" in request.POST
         outcome = autosave(ensure_learner(request), sheet, sent, overwrite=overwrite)
     return HttpResponse(sent.fingerprint, "text/plain", status=_STATUS[outcome])
+
+
+@require_POST
+@owner_only
+def activity(request: HtmxRequest, slug: str, id: str) -> HttpResponse:
+    """Take a prediction, or check a run against an experiment. Only the first is stored."""
+    lesson, found = find_text(slug), catalogue().activities.get(slug, {}).get(id)
+    if lesson is None or found is None:
+        raise Http404
+    record, answer = record_of(request), found.answer_in(request.POST)
+    if answer is not None and not record.tries[id]:
+        learner = record.learner = ensure_learner(request)
+        record.add([found.attempt(learner, answer)])
+    if not request.htmx:
+        return redirect(f"{lesson.url}#{id}")
+    slot = lesson_body(lesson, reader_dialect(request)).renderer.slots[id]
+    context = activity_context(request, lesson, slot) | {"is_missed": answer is None}
+    return render(request, f"quizzes/activity.html#{found.source}", context)
 
 
 @never_cache

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from courseapp.practice.runner import views
+from courseapp.practice.runner.download import download_lesson
 
 app_name = "runner"
 urlpatterns = [
@@ -10,4 +11,5 @@ urlpatterns = [
     path("files/<slug:version>/<str:name>", views.runtime_file, name="file"),
     path("drafts/", views.drafts, name="drafts"),
     path("exchanges/", views.exchanges, name="exchanges"),
+    path("code/<slug:slug>.zip", download_lesson, name="lesson"),
 ]

@@ -7,11 +7,12 @@ from courseapp.school.classes.models import KeptFirstTry
 from courseapp.web.learners.models import Learner
 
 FirstTry = Attempt | KeptFirstTry
+COUNTED = (Attempt.Source.CHECKPOINT, Attempt.Source.EXAM)
 
 
 def first_tries(attempts: Iterable[Attempt], kept: Iterable[KeptFirstTry]) -> dict[str, FirstTry]:
     """The first try made here at each question, by id. Anyone can edit an import."""
-    made_here = (a for a in attempts if not a.imported and a.source != Attempt.Source.REVIEW)
+    made_here = (a for a in attempts if not a.imported and a.source in COUNTED)
     tries: list[FirstTry] = [*kept, *made_here]
     earliest: dict[str, FirstTry] = {}
     for each in sorted(tries, key=lambda each: each.created_at):

@@ -110,7 +110,8 @@ def load_members(classroom: Classroom) -> list[Member]:
     for learner_id, member in members.items():
         member.record.sittings = sittings[learner_id]
     # What a learner typed is not shared with the instructor, so it is not even read.
-    for attempt in Attempt.objects.filter(**theirs).defer("answer").order_by("created_at", "pk"):
+    attempts = Attempt.objects.filter(**theirs).exclude(source__in=Attempt.UNSCORED)
+    for attempt in attempts.defer("answer").order_by("created_at", "pk"):
         members[attempt.learner_id].record.tries[attempt.question].append(attempt)
     for kept in KeptFirstTry.objects.filter(**theirs):
         members[kept.learner_id].kept_first_tries.append(kept)

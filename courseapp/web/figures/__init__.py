@@ -10,12 +10,13 @@ from courseapp.web.figures.chat_template import template
 from courseapp.web.figures.declarations import choice, morph
 from courseapp.web.figures.fragments import fragments
 from courseapp.web.figures.pairing import race, swap, trim
+from courseapp.web.figures.review import review
 from courseapp.web.figures.sequence import sequence
 from courseapp.web.figures.spec import FigureSpec
 
 __all__ = ["FIGURES", "FigureSpec"]
 
+_DRAWERS = (sequence, growth, swap, morph, choice, race, fragments, cost, trim, template, review)
 FIGURES: dict[str, Callable[[FigureSpec, Dialect], SafeString]] = {
-    draw.__name__: draw
-    for draw in (sequence, growth, swap, morph, choice, race, fragments, cost, trim, template)
+    draw.__name__: draw for draw in _DRAWERS
 }

@@ -18,6 +18,11 @@ def current_dialect(request: HttpRequest) -> Dialect:
     return DIALECTS.get(request.COOKIES.get("dialect", "")) or next(iter(DIALECTS.values()))
 
 
+def reader_dialect(request: HttpRequest) -> Dialect:
+    """Return the dialect that an open page names, since another tab may have changed the cookie."""
+    return DIALECTS.get(request.GET.get("reader", "")) or current_dialect(request)
+
+
 def remember_dialect(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

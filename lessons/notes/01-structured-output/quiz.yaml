@@ -43,3 +43,16 @@ checkpoints:
           - id: after-error
             text: One with text and a normal finish, after a tool returned an error
             why: That is the answer, and it fits the schema. Whether its values are true is another matter.
+
+experiments:
+  - id: require-an-unknown-field
+    prints: ["^\\{.*'colour':"]
+    hint: Add it to both `properties` and `required`.
+    solution:
+      - old: '"properties": {"sku"'
+        new: |-
+          "properties": {"colour": {"type": "string"},
+                             "sku"
+      - old: '["sku", "units"]'
+        new: '["sku", "units", "colour"]'
+    showed: A required field gets a value whether or not the model has one. Let it be `null`.

@@ -43,3 +43,17 @@ checkpoints:
           - id: prompt
             text: The system prompt
             why: No model has read this request. It was refused for its structure.
+
+experiments:
+  - id: keep-the-real-result
+    prints: ['Is anyone there']
+    never_prints: ['Error: interrupted']
+    hint: A result is `ToolMessage("Refunded.", tool_call_id="call_1")`.
+    solution:
+      - old: '    HumanMessage("Is anyone there?"),'
+        new: |2-
+              HumanMessage("Is anyone there?"),
+              ToolMessage("Refunded.", tool_call_id="call_1"),
+      - old: message.type for
+        new: message.content for
+    showed: A result that arrived late is moved up to its call. Only a missing one is made up.

@@ -43,3 +43,12 @@ checkpoints:
             text: The server's parser setting
             right: true
             why: The template came with the new model, and the parser is still looking for the old model's format.
+
+experiments:
+  - id: restore-call-order
+    prints: ['^The same prompt: False']
+    hint: "`[a7, b2]` is call order."
+    solution:
+      - old: reordered = [b2, a7]
+        new: 'reordered = [a7 | {"tool_call_id": "anything"}, b2]'
+    showed: Only the order reaches this model. The ids are not in the prompt at all.

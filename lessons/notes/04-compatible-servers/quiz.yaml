@@ -41,3 +41,12 @@ checkpoints:
           - id: both
             text: That `max_tokens` would fail
             why: The old name may be the only one that this server reads.
+
+experiments:
+  - id: rebuild-for-gemini
+    prints: ['^gemini whole: 200 rebuilt: 200']
+    hint: The list is on the line that starts `for server in`.
+    solution:
+      - old: '["openai", "deepseek"]'
+        new: '["openai", "deepseek", "gemini"]'
+    showed: It does, by luck. Gemini's signature is inside each call, which `rebuilt` copies whole.

@@ -43,3 +43,12 @@ checkpoints:
           - id: ids
             text: The JSON-RPC ids have begun to repeat
             why: Those ids never reach the provider.
+
+experiments:
+  - id: ignore-is-error
+    prints: ['^call_7Kq2 No product A77']
+    hint: They start with `if outcome.get("isError")`.
+    solution:
+      - old: "        if outcome.get(\"isError\"):\n...\n"
+        new: ""
+    showed: Only by guessing from the words. On Chat, a failure that you do not spell out looks like a success.

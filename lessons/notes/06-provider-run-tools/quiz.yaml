@@ -41,3 +41,14 @@ checkpoints:
           - id: refused
             text: A 400 for an unanswered call
             why: You never received the first call, so it is not in what you sent.
+
+experiments:
+  - id: add-a-remote-call
+    prints: ['^loose: \[[^,]+(,[^,]+){2}', "^exact: \\['get_stock'\\]"]
+    hint: 'The block needs only a `type` and a `name`.'
+    solution:
+      - old: "turn = ["
+        new: |-
+          turn = [
+              {"type": "mcp_tool_use", "id": "mcptoolu_2Wd7", "name": "refund"},
+    showed: The loose one. Your loop would answer, or even run, a call that the provider has already made.

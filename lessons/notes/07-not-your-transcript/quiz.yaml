@@ -39,3 +39,14 @@ checkpoints:
             why: The layers are nested. Each attempt of an outer one runs all the attempts of the one inside it.
         hint: How many requests does one call to the SDK make before it raises?
         explanation: 3 × 4 × 3. Choose one layer to retry in, and turn the others off.
+
+experiments:
+  - id: watch-a-stream-die
+    prints: ["'tool_calls': \\[", '200 no stop reason']
+    hint: Put it on the line after the one that sets `event`.
+    solution:
+      - old: '                if "error" in event:'
+        new: |2-
+                          print(event)
+                          if "error" in event:
+    showed: A dying stream starts exactly as a good one does. Only its end tells them apart.

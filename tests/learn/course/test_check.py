@@ -38,7 +38,7 @@ def test_a_sound_course_has_no_problems(course):
         ("::: note title=two words\n:::", 8, "quote a value with spaces"),
         ('::: note title="open\n:::', 8, "quotation mark"),
         ("::: note as-of=December\n:::", 8, "such as 2026-12"),
-        ("::: note\n## A {#a}\n:::", 8, "cannot hold the heading or checkpoint on line 9"),
+        ("::: note\n## A {#a}\n:::", 8, "cannot hold the heading on line 9"),
         ("::: only dialects=gemini\n[[nope]]\n:::", 9, "glossary.yaml (in gemini)"),
         ("::: only\n:::", 8, "either dialects or except"),
         ("::: payload show=call\n:::", 8, "needs scenario"),

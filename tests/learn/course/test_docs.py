@@ -22,7 +22,7 @@ def test_the_examples_make_a_sound_lesson_with_a_question_of_every_kind(course):
     quiz, _exam, *questions = examples("questions.md", "yaml")
     course.write("06-my-lesson/lesson.md", "\n".join([lesson, *directives]))
     quiz = quiz.removesuffix("      - id: ...\n") + indent("".join(questions), " " * 6)
-    course.write("06-my-lesson/quiz.yaml", quiz)
+    course.write("06-my-lesson/quiz.yaml", quiz + "".join(examples("authoring.md", "yaml")))
     for name in ("round-trip", "swapped-ids", "wrong-id"):
         course.add_scenario(name)
 

@@ -8,9 +8,10 @@ from django.core.management import call_command
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.field_guide import Entry
 from courseapp.learn.course.helpers_api import load_helpers
-from courseapp.learn.course.lessons import find_lesson, lesson_folders, load_lessons, load_texts
+from courseapp.learn.course.lessons import find_lesson, lesson_folders, load_lessons
 from courseapp.web.figures import FIGURES
 from tests.learn.course.snippets import run_snippets
+from tests.learn.course.test_activities import words_read
 
 every_lesson = pytest.mark.parametrize("slug", [folder.name[3:] for folder in lesson_folders()])
 
@@ -34,14 +35,9 @@ def test_check_finds_no_mistake():
 @every_lesson
 def test_a_lesson_is_of_full_length_and_illustrated(slug):
     lesson = find_lesson(slug)
-    assert 1500 <= lesson.words <= 2500
+    assert 1500 <= words_read(lesson) <= 2500
     assert sum(directive.name in FIGURES for directive in lesson.directives) >= 2
     assert lesson.terms
-
-
-def test_every_lesson_and_note_invites_one_or_two_experiments():
-    for text in load_texts():
-        assert [each.name for each in text.directives].count("experiment") in (1, 2), text.slug
 
 
 @every_lesson

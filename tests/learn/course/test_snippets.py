@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from courseapp.engine.providers import DIALECTS
-from courseapp.learn.course.lessons import find_lesson, load_lessons
+from courseapp.learn.course.blocks import Code, walk
+from courseapp.learn.course.lessons import find_lesson, load_texts
 from courseapp.learn.course.markup import plain_text
 from tests.learn.course.snippets import code_in
 
@@ -64,9 +65,23 @@ def test_a_dialect_without_a_file_is_shown_another_and_reported(course, learner)
     assert ("lesson.md", 8, "its folder has no gemini.py") in course.problems()
 
 
-def test_every_lesson_invites_an_experiment():
-    for lesson in load_lessons():
-        assert any(each.name == "experiment" for each in lesson.directives), lesson.slug
+def test_a_part_follows_the_dialect_and_a_snippet_about_one_provider_says_so(course, learner):
+    course.lesson(
+        fenced("# %% pour\npour()") + "\n" + fenced("1", options="dialect=bedrock fold=More")
+    )
+    for dialect in DIALECTS:
+        course.write(f"dialects/{dialect}.py", f"# %% pour\ndef pour(): return 'in {dialect}'")
+    page = plain_text(learner.get("/lessons/kettles/?dialect=gemini").text)
+    assert "def pour(): return 'in gemini' pour()" in page
+    assert f"Python, in {DIALECTS['gemini'].label}" in page
+    assert re.search(f"More ?Python, for {DIALECTS['bedrock'].label} only", page)
+
+
+def test_a_snippet_that_names_a_providers_path_follows_the_dialect_or_is_labelled():
+    for text in load_texts():
+        for block in walk(text.blocks):
+            if isinstance(block, Code) and re.search(r"/v1|/converse", block.source):
+                assert block.by_dialect or block.title or block.language != "python", block
 
 
 @pytest.mark.parametrize(
@@ -90,14 +105,17 @@ def test_lesson_5s_request_is_sent_again_only_if_that_can_help(first, requests):
             pass
 
     code = code_in(find_lesson("the-loop-in-production").blocks, "openai-chat")
-    exec(next(each.source for each in code if "def post(" in each.source), names := {})
+    names = {"run": lambda *arguments: "", "QUESTION": None}
+    for block in code:
+        if "def post(" in block.source:
+            exec(block.source, names)
     with HTTPServer(("127.0.0.1", 0), Provider) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         names["BASE_URL"] = f"http://127.0.0.1:{server.server_port}"
         names["time"] = SimpleNamespace(sleep=lambda seconds: None)
         try:
-            outcome = names["post"]("/", model="mock")
-        except RuntimeError as error:
+            outcome = names["post"]("/", {"model": "mock"})
+        except names["Refused"] as error:
             outcome = str(error)
         finally:
             server.shutdown()
