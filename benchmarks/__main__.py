@@ -29,6 +29,7 @@ ROWS = (
     "startup",
     "memory",
     "inspector",
+    "paste",
 )
 
 
@@ -40,7 +41,7 @@ def main() -> None:
             del os.environ[name]
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     with TemporaryDirectory(prefix="courseapp-benchmarks-") as scratch:
-        trial = Trial(Path(scratch), options.baselines, options.quick)
+        trial = Trial(Path(scratch), options.baselines, options.quick, options.against)
         os.environ["COURSEAPP_DATA_DIR"] = str(trial.seed_dir)
         os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
         os.environ["PYTHONPYCACHEPREFIX"] = str(trial.scratch / "bytecode")
@@ -60,6 +61,12 @@ def _read_options() -> argparse.Namespace:
         type=Path,
         default=platformdirs.user_cache_path("courseapp-baselines"),
         help="where llmock and aimock are installed on first use (%(default)s)",
+    )
+    parser.add_argument(
+        "--against",
+        type=lambda name: Path(name).resolve(),
+        metavar="CHECKOUT",
+        help="a checkout of another release, to take turns with in the lesson row",
     )
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
 import secrets
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -87,6 +90,18 @@ def populated(trial: Trial, count: int) -> Path:
                 f" SELECT n, {columns} FROM numbers CROSS JOIN {table} WHERE learner_id = 1"
             )
     return folder
+
+
+def populated_by(checkout: Path, trial: Trial, count: int) -> Path:
+    """Return such a folder as another release makes it, with its own tables and questions."""
+    scratch = mkdtemp(dir=trial.scratch)
+    script = (
+        "import django; django.setup(); from benchmarks.population import *;"
+        f"print(populated(Trial(Path({scratch!r}), Path(), False), {count}))"
+    )
+    env = os.environ | {"COURSEAPP_DATA_DIR": f"{scratch}/seed"}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=checkout, env=env)
+    return Path(printed.decode().splitlines()[-1])
 
 
 def database(folder: Path) -> sqlite3.Connection:

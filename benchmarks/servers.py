@@ -17,7 +17,7 @@ from courseapp.learn.course.lessons import load_lessons
 
 ROOT = Path(__file__).resolve().parent.parent
 MANAGE: list[str | Path] = [sys.executable, ROOT / "manage.py"]
-_MAX_START_LENGTH = 120
+_MAX_START_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,12 @@ class Server:
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def course(data_dir: Path, **environment: str) -> AbstractContextManager[Server]:
+def course(
+    data_dir: Path, checkout: Path = ROOT, /, **environment: str
+) -> AbstractContextManager[Server]:
     """Run `courseapp serve`, with no option but the port."""
-    return running([*MANAGE, "serve"], COURSEAPP_DATA_DIR=str(data_dir), **environment)
+    command: list[str | Path] = [sys.executable, checkout / "manage.py", "serve"]
+    return running(command, COURSEAPP_DATA_DIR=str(data_dir), **environment)
 
 
 def public_course(data_dir: Path) -> AbstractContextManager[Server]:
@@ -55,7 +58,7 @@ def running(command: list[str | Path], **environment: str) -> Iterator[Server]:
             start_new_session=True,
         )
         try:
-            deadline = time.monotonic() + _MAX_START_LENGTH
+            deadline = time.monotonic() + _MAX_START_SECONDS
             while not _is_listening(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)

@@ -15,6 +15,8 @@ class Trial:
     scratch: Path
     baselines: Path
     quick: bool
+    # A checkout of another release.
+    against: Path | None = None
 
     @property
     def seed_dir(self) -> Path:

@@ -3,17 +3,20 @@
 import json
 import secrets
 import socket
+import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import cache, partial
 from itertools import count
+from threading import Timer
 from statistics import quantiles
 
 from django.urls import reverse
 
 from benchmarks.client import HOST, Request, exchange, send
-from benchmarks.population import anonymous, finished_lessons, populated
+from benchmarks.population import anonymous, finished_lessons, open_checkpoints, populated
 from benchmarks.servers import course, warm_up
 from benchmarks.slow_model import ANSWER, slow_model
 from benchmarks.trial import Trial, at_least, at_most, show
@@ -26,6 +29,7 @@ Action = Callable[[int, Visitor], bool]
 
 _CLASS = 40
 _MODEL_SECONDS = 10
+_LOCK_SECONDS = 10
 _READ_EVERY = 0.1
 _FEWEST_READS = 10
 _PASTE_BYTES = 2_000_000
@@ -43,17 +47,21 @@ def run(trial: Trial) -> None:
         "slow streams": (_CLASS, _stream),
     }
     _transcript()
-    with (
-        slow_model(_MODEL_SECONDS) as model,
-        course(populated(trial, _CLASS + 2), **model) as server,
-    ):
+    folder = populated(trial, _CLASS + 2)
+    with slow_model(_MODEL_SECONDS) as model, course(folder, **model) as server:
         warm_up(server)
         reader, *learners = anonymous(_CLASS + 2)
         lesson = reader.get(finished_lessons()[0].url)
         _measure("nothing else", server.port, lesson, [])
+        answers = [partial(_answer, server.port, learner) for learner in learners[:_CLASS]]
+        with closing(sqlite3.connect(folder / "course.sqlite3", check_same_thread=False)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            Timer(_LOCK_SECONDS, lock.rollback).start()
+            name = f"{_CLASS} answers, with the write lock held for {_LOCK_SECONDS} s"
+            _measure(name, server.port, lesson, answers)
         for name, (size, action) in loads.items():
             some = learners[: size // 4 if trial.quick else size]
-            actions = [partial(action, server.port, each) for each in some]
+            actions = [partial(action, server.port, learner) for learner in some]
             _measure(f"{len(some)} {name}", server.port, lesson, actions)
 
 
@@ -69,17 +77,21 @@ def _measure(name: str, port: int, lesson: Request, actions: list[partial[bool]]
         start = time.perf_counter()
         results = [pool.submit(action) for action in actions]
         for due in count(start, _READ_EVERY):
-            if len(reads) >= _FEWEST_READS and all(each.done() for each in results):
+            if len(reads) >= _FEWEST_READS and all(result.done() for result in results):
                 break
             time.sleep(max(0, due - time.perf_counter()))
             reads.append(pool.submit(read, due))
         seconds = time.perf_counter() - start
-    waits = [each.result() for each in reads]
+    waits = [reading.result() for reading in reads]
     print(f"  {name}, over {seconds:.1f} s")
     at_most("  lesson p95, ms", quantiles(waits, n=20, method="inclusive")[18], 300)
     show("  slowest lesson, ms", max(waits))
     if actions:
-        at_least("  results", sum(each.result() for each in results), len(actions))
+        at_least("  results", sum(result.result() for result in results), len(actions))
+
+
+def _answer(port: int, learner: Visitor) -> bool:
+    return exchange(port, learner.answer(open_checkpoints()[0])).status == 200
 
 
 def _play(port: int, learner: Visitor, fault: str, **settings: object) -> str:
@@ -87,11 +99,11 @@ def _play(port: int, learner: Visitor, fault: str, **settings: object) -> str:
     form = SettingsForm(None, DEFAULT_CONFIG)
     fields = {
         field.html_name: field.value()
-        for each in (form, *form.tool_forms)
-        for field in each
+        for part in (form, *form.tool_forms)
+        for field in part
         if field.value() not in (None, False)
     }
-    fields |= {each["fault"].html_name: fault for each in form.tool_forms if each.tool.name}
+    fields |= {part["fault"].html_name: fault for part in form.tool_forms if part.tool.name}
     fields |= {"prompt": "Is A7 in stock?", "nonce": secrets.token_hex(), **settings}
     started = send(port, learner.post(reverse("playground:home"), fields))
     return send(port, learner.get(started.headers["HX-Redirect"].partition("#")[0])).text
@@ -120,7 +132,7 @@ def _transcript() -> str:
         return [{"role": "user", "content": "Go on."}, {"role": "assistant", "tool_calls": [call]}]
 
     turns = range(_PASTE_BYTES // len(json.dumps(turn(0))))
-    return json.dumps({"model": "mock", "messages": [each for n in turns for each in turn(n)]})
+    return json.dumps({"model": "mock", "messages": [item for n in turns for item in turn(n)]})
 
 
 def _sign_up(port: int, learner: Visitor) -> bool:

@@ -1,4 +1,4 @@
-"""the inspector's CPU time, and the bounds on one large paste"""
+"""the inspector's CPU time"""
 
 import json
 import os
@@ -8,8 +8,6 @@ import time
 from collections.abc import Callable
 from statistics import median
 from typing import Any
-
-from django.test import Client
 
 from benchmarks.servers import ROOT
 from benchmarks.trial import Trial, at_most, show, summarise
@@ -27,7 +25,6 @@ _FAULTS = {"nothing to mend": 0, "1 call in 50 faulty": 50, "every call faulty":
 
 def run(trial: Trial) -> None:
     _growth(trial)
-    _page(trial)
     _command(trial)
 
 
@@ -45,22 +42,9 @@ def _growth(trial: Trial) -> None:
             summarise(f"{name}, {size:,} messages", [1000 * each for each in times], "ms")
 
 
-def _page(trial: Trial) -> None:
-    text = _paste(trial.scaled(2 * _MB), fault_every=1)
-    client = Client(headers={"HX-Request": "true", "Host": "localhost"})
-    # The first request loads the templates.
-    client.get("/inspector/", {"example": "interrupted"})
-    start = _cpu_seconds()
-    response = client.post("/inspector/", {"text": text})
-    assert response.status_code == 200
-    name = f"the page, {len(text) / _MB:.2g} MB, every call faulty"
-    show(name, _cpu_seconds() - start, "s")
-    show("  its HTML", len(response.content) / 1000, "kB")
-
-
 def _command(trial: Trial) -> None:
     for name, fault_every in _FAULTS.items():
-        text = _paste(trial.scaled(20 * _MB), fault_every)
+        text = chat_request(trial.scaled(20 * _MB), fault_every)
         plain, fixed = _cpu(_run_command, text), _cpu(_run_command, text, "--fix")
         show(f"the command, {len(text) / _MB:.2g} MB, {name}", plain, "s")
         at_most("  with --fix, as a multiple", fixed / plain, 2)
@@ -71,7 +55,7 @@ def _command(trial: Trial) -> None:
     )
 
 
-def _paste(size: int, fault_every: int) -> str:
+def chat_request(size: int, fault_every: int) -> str:
     """Return a Chat request of about this many bytes."""
 
     def written(messages: int) -> str:

@@ -1,5 +1,6 @@
 """a lesson that the learner has worked through"""
 
+from contextlib import ExitStack
 from functools import partial
 
 from django.db import connection
@@ -7,26 +8,31 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.client import HOST, Request, rate
-from benchmarks.population import anonymous, finished_lessons, populated, seed
+from benchmarks.population import anonymous, finished_lessons, populated, populated_by, seed
 from benchmarks.servers import course, warm_up
-from benchmarks.trial import TURN_SECONDS, Trial, show
+from benchmarks.trial import TURN_SECONDS, Trial, at_least, show
 
 _LEARNERS = 500
 
 
 def run(trial: Trial) -> None:
     url, signed_in = finished_lessons()[0].url, seed().signed_in
-    work = {
-        "lesson, by cookie": [each.get(url) for each in anonymous(_LEARNERS)],
-        "lesson, signed in": [signed_in.get(url)],
-    }
-    with course(populated(trial, _LEARNERS)) as server:
-        warm_up(server)
+    by_cookie = [learner.get(url) for learner in anonymous(_LEARNERS)]
+    with ExitStack() as servers:
+        ours = servers.enter_context(course(populated(trial, _LEARNERS)))
+        work = {"by cookie": (ours, by_cookie), "signed in": (ours, [signed_in.get(url)])}
+        if trial.against:
+            folder = populated_by(trial.against, trial, _LEARNERS)
+            other = servers.enter_context(course(folder, trial.against))
+            work["by cookie, the other release"] = (other, by_cookie)
+        warm_up(*{server for server, _ in work.values()})
         contenders = {
             name: partial(rate, server.port, requests, TURN_SECONDS)
-            for name, requests in work.items()
+            for name, (server, requests) in work.items()
         }
-        trial.in_turns(contenders, "requests/s")
+        rates = trial.in_turns(contenders, "requests/s")
+    if trial.against:
+        at_least("ours / the other", rates["by cookie"] / rates["by cookie, the other release"], 2)
     show("queries, signed in", _queries(signed_in.get(url)))
 
 

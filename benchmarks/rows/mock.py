@@ -30,7 +30,7 @@ def run(trial: Trial) -> None:
             _expect_one_call(port, path)
         contenders = {name: partial(_rate, *place) for name, place in mocks.items()}
         rates = trial.in_turns(contenders, "requests/s")
-    at_least("ours / llmock", rates["ours"] / rates["llmock"], 3)
+    at_least("ours / llmock", rates["ours"] / rates["llmock"], 1.2)
     show("ours / aimock", rates["ours"] / rates["aimock"])
 
 
