@@ -10,8 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import cache, partial
 from itertools import count
-from threading import Timer
 from statistics import quantiles
+from threading import Timer
 
 from django.urls import reverse
 

@@ -2,11 +2,15 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from enum import Enum, auto
 from typing import Any
 
+from asgiref.sync import ThreadSensitiveContext
 from django.conf import settings
+from django.db import connections
 
 from courseapp.web.waiting import Lane, Turn, current_turn
 
@@ -21,6 +25,7 @@ LARGE_BODY_BYTES = 256 * 1024
 MAX_BYTES_HELD = 192 * 1024 * 1024
 MAX_QUEUE_LENGTH = 200
 STALLED_SECONDS = 15
+_MAX_IDLE_THREADS = 8
 # The scope's key for a `Rejection`, which Django words as a page or in a provider's envelope.
 REJECTION = "courseapp.rejection"
 _HEAVY_POSTS = re.compile(
@@ -44,6 +49,7 @@ class Admission:
         self._writes = Lane(2)
         self._heavy = {name: Lane(1) for name in ("large", *_HEAVY_POSTS.groupindex)}
         self._bytes_held = 0
+        self._idle_threads: list[ThreadPoolExecutor] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -108,8 +114,8 @@ class Admission:
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
-        async def send_and_release(message: Message) -> None:
-            turn.release()
+        async def send_after_turn(message: Message) -> None:
+            turn.end()
             await send(message)
 
         # Django reads a form of undeclared length as empty.
@@ -118,7 +124,24 @@ class Admission:
         await turn.acquire()
         token = current_turn.set(turn)
         try:
-            await self._application(scope | {"headers": headers}, receive_again, send_and_release)
+            async with self._borrow_thread():
+                await self._application(
+                    scope | {"headers": headers}, receive_again, send_after_turn
+                )
         finally:
             current_turn.reset(token)
-            turn.release()
+            turn.end()
+
+    @asynccontextmanager
+    async def _borrow_thread(self) -> AsyncIterator[None]:
+        """Reuse an idle thread and its SQLite connection, where Django would start both afresh."""
+        thread = self._idle_threads.pop() if self._idle_threads else ThreadPoolExecutor(1)
+        try:
+            async with ThreadSensitiveContext(executor=thread):
+                yield
+        finally:
+            if len(self._idle_threads) < _MAX_IDLE_THREADS:
+                self._idle_threads.append(thread)
+            else:
+                thread.submit(connections.close_all)
+                thread.shutdown(wait=False)

@@ -87,7 +87,7 @@ def database(url: str, data_dir: Path) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
-        return {**config, "OPTIONS": options}
+        return {**config, "CONN_MAX_AGE": None, "OPTIONS": options}
     if config.get("ENGINE") != _POSTGRESQL or not config["NAME"]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME, "

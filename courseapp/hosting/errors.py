@@ -20,7 +20,7 @@ from django_htmx.middleware import HtmxDetails
 
 from courseapp.engine.wire.findings import Refusal
 from courseapp.hosting.admission import Rejection
-from courseapp.hosting.outages import is_outage
+from courseapp.hosting.outages import is_outage, reconnect
 from courseapp.practice.mock_api.http import refuse
 
 
@@ -114,6 +114,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:
+    reconnect()
     message = (
         "The server cannot use its database or its disk just now, so nothing was saved. "
         "Try again in a moment."

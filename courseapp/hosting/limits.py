@@ -12,6 +12,7 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from courseapp.hosting import clients, errors, quota
+from courseapp.hosting.outages import reconnect
 from courseapp.hosting.proxies import visitor_network
 from courseapp.hosting.rate_counters import Allowance, spend
 from courseapp.practice.mock_api.middleware import PREFIX as MOCK_PREFIX
@@ -163,4 +164,5 @@ def _carrying_on() -> Iterator[None]:
     try:
         yield
     except Error:
+        reconnect()
         logger.warning("A request went uncounted, because the database could not be written.")

@@ -1,5 +1,6 @@
 """Granian, set up for this site."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -92,6 +93,12 @@ def follow_parent() -> None:
 
 def _start_worker(module: str) -> Any:
     follow_parent()
+    # A page gives up the interpreter for each row that it reads, and by default waits 5 ms to
+    # get it back from a busy thread.
+    sys.setswitchinterval(0.0005)
+    # A large paste becomes millions of objects, and each full collection stops every thread.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
     return import_module(module).application
 
 

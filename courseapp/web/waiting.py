@@ -27,29 +27,38 @@ class Turn:
     def __init__(self, lane: Lane) -> None:
         self.loop = asyncio.get_running_loop()
         self._lane = lane
-        self._is_held = False
+        self._is_held = self._has_ended = False
 
     async def acquire(self) -> None:
+        if self._has_ended:
+            return
         self._lane.queued += 1
         try:
             self._is_held = await self._lane.acquire()
         finally:
             self._lane.queued -= 1
+        if self._has_ended:
+            self.release()
 
     def release(self) -> None:
         if self._is_held:
             self._is_held = False
             self._lane.release()
 
+    def end(self) -> None:
+        """Release the turn for good, since a stream may finish waiting after its request has."""
+        self._has_ended = True
+        self.release()
+
 
 current_turn: ContextVar[Turn | None] = ContextVar("current_turn", default=None)
 
 
 def release_connections() -> None:
-    """Give up this thread's database connections, unless a transaction needs them."""
+    """Give this thread's connection back to PostgreSQL's pool. One to SQLite stays open."""
     for connection in connections.all(initialized_only=True):
         if not connection.in_atomic_block:
-            connection.close()
+            connection.close_if_unusable_or_obsolete()
 
 
 @contextmanager

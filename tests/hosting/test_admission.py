@@ -8,6 +8,7 @@ import threading
 
 import pytest
 from django.core.handlers.asgi import ASGIHandler
+from django.db import connections
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
@@ -20,7 +21,7 @@ from courseapp.web.waiting import PacedResponse, awaiting, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 CHAT = "/mock/v1/chat/completions"
-entered, release = [], threading.Event()
+entered, unfinished, release = [], [], threading.Event()
 
 
 @csrf_exempt
@@ -58,6 +59,16 @@ async def relays(request):
     return StreamingHttpResponse(chunks())
 
 
+async def waits_while_streaming(request):
+    async def chunks():
+        async with awaiting():
+            yield b"first"
+            yield b"second"
+
+    unfinished.append(chunks())
+    return HttpResponse(await anext(unfinished[-1]))
+
+
 def paced(request):
     return PacedResponse([(0, b"one" * 100), (float(request.GET["pause"]), b"two")])
 
@@ -69,6 +80,7 @@ urlpatterns = [
     path("traffic/api/token/awaits/", awaits),
     path("saves/", include(([path("", saves)], "drills"), "drills")),
     path("paced/", paced),
+    path("traffic/api/token/late/", csrf_exempt(waits_while_streaming)),
     path("relays/", relays),
     path("file/", lambda request: FileResponse(io.BytesIO(b"x" * 200_000))),
     path("echo/", csrf_exempt(lambda request: HttpResponse(request.read()))),
@@ -154,6 +166,8 @@ def site(settings):
         yield site
         release.set()
         site.disconnect(*site.started)
+        for thread in site.application._idle_threads:
+            thread.submit(connections.close_all).result()
 
 
 @pytest.mark.parametrize(
@@ -206,6 +220,17 @@ def test_a_stream_is_relayed_as_it_arrives_until_the_client_goes(site):
 
     assert (stream.body, entered) == (b"first" * 100, ["cancelled"])
     assert stream.headers["X-Accel-Buffering"] == "no"
+
+
+def test_a_wait_that_ends_after_its_request_takes_no_turn(site):
+    site.visit("/traffic/api/token/late/", b"x")
+
+    async def close():
+        await unfinished.pop().aclose()
+
+    site.runner.run(close())
+
+    assert site.visit(CHAT, b"{").status == 400
 
 
 def test_a_disconnect_does_not_get_round_the_quota(site, settings, monkeypatch):
