@@ -59,11 +59,11 @@ _remembered_fault = lru_cache(maxsize=256)(_fault)
 def _validators() -> dict[str, Any]:
     root = Draft202012Validator.META_SCHEMA
     registry = validators.SPECIFICATIONS  # type: ignore[attr-defined]
-    parts = [root, *(registry.contents(_BASE + each["$ref"]) for each in root["allOf"])]
-    named = {name: each for part in parts for name, each in part.get("$defs", {}).items()}
-    keywords = {name: each for part in parts for name, each in part["properties"].items()}
+    parts = [root, *(registry.contents(_BASE + part["$ref"]) for part in root["allOf"])]
+    named = {name: schema for part in parts for name, schema in part.get("$defs", {}).items()}
+    keywords = {name: schema for part in parts for name, schema in part["properties"].items()}
     keywords["additionalItems"] = _ANY_SCHEMA
-    return {name: _Validator(_shallow(each, named)) for name, each in keywords.items()}
+    return {name: _Validator(_shallow(schema, named)) for name, schema in keywords.items()}
 
 
 @cache
@@ -77,7 +77,7 @@ def _old_validators() -> dict[str, Any]:
 def _shallow(node: Any, named: dict[str, Any]) -> Any:
     """Return a piece of the meta-schema with its references written out, bar those to itself."""
     if isinstance(node, list):
-        return [_shallow(each, named) for each in node]
+        return [_shallow(schema, named) for schema in node]
     if not isinstance(node, dict):
         return node
     if "$dynamicRef" in node or node.get("$ref") == "#":

@@ -75,4 +75,4 @@ def _held(kind: str, value: Any) -> str:
         escape = _CATEGORIES[name].upper() if "NOT" in str(value) else _CATEGORIES[name]
         return "".join(re.findall(escape, _ALPHABET))
     low, high = value if kind == "RANGE" else (value, value)
-    return "".join(each for each in _ALPHABET if low <= ord(each) <= high) or chr(low)
+    return "".join(char for char in _ALPHABET if low <= ord(char) <= high) or chr(low)

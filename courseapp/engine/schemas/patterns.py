@@ -8,7 +8,7 @@ from courseapp.engine.schemas.budget import TooCostlyError, time_left
 
 MAX_LENGTH = 2000
 MAX_UNROLLED = 5000
-DEEPEST = 30
+MAX_DEPTH = 30
 SECONDS = 0.25
 
 _TOKEN = re.compile(
@@ -94,6 +94,6 @@ def _unrolled_size(pattern: str) -> int:
             groups[-1], last = groups[-1] + extra, last + extra
         else:
             groups[-1], last = groups[-1] + 1, 1
-        if len(groups) > DEEPEST or groups[-1] > MAX_UNROLLED:
+        if len(groups) > MAX_DEPTH or groups[-1] > MAX_UNROLLED:
             return MAX_UNROLLED + 1
     return sum(groups)

@@ -18,7 +18,7 @@ Flaw = tuple[str, Path, Mapping[str, object]]
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ProviderVerdict:
     """What a provider does with a fault, and how that is known."""
 
     severity: Severity
@@ -26,13 +26,13 @@ class Verdict:
 
 
 # There is no error on inference: a false refusal makes someone change code that works.
-RECORDED = Verdict("error", "recorded")
-DOCUMENTED = Verdict("error", "documented")
-REPORTED = Verdict("error", "reported")
-SEEN_ACCEPTED = Verdict("warning", "recorded")
+RECORDED = ProviderVerdict("error", "recorded")
+DOCUMENTED = ProviderVerdict("error", "documented")
+REPORTED = ProviderVerdict("error", "reported")
+SEEN_ACCEPTED = ProviderVerdict("warning", "recorded")
 # Reported to be accepted, or to be refused only some of the time.
-DISPUTED = Verdict("warning", "reported")
-INFERRED = Verdict("warning", "inferred")
+DISPUTED = ProviderVerdict("warning", "reported")
+INFERRED = ProviderVerdict("warning", "inferred")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ class Profile:
     tool_names: Spelling = Spelling("A-Za-z0-9_-", 64)
     # The name in a replayed call. An empty one is always a fault.
     call_names: Spelling = Spelling()
-    most_tools: int | None = None
+    max_tools: int | None = None
     fields: FieldPaths = FieldPaths()
     # By a node's kind (or "message"), then by the way down to an object in it: the fields that
     # the object may have. An object that is not listed may have any.
@@ -123,7 +123,7 @@ class Profile:
     # The key under which a schema is read as OpenAPI 3.0, not as JSON Schema.
     openapi_key: str | None = None
     # Keyed by `rule` or `rule/variant`, where they differ from the catalogue. None: does not apply.
-    verdicts: Mapping[str, Verdict | None] = field(default_factory=dict)
+    verdicts: Mapping[str, ProviderVerdict | None] = field(default_factory=dict)
     # Keyed likewise, but a variant never borrows its rule's wording.
     wordings: Mapping[str, Wording] = field(default_factory=dict)
     # Shortened, older or from compatible servers: recognised when pasted, but never sent.

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 
 from courseapp.engine.providers.servers import endpoints
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.profile import Evidence, Verdict
+from courseapp.engine.wire.profile import Evidence, ProviderVerdict
 from courseapp.engine.wire.rules.rule import Rule, Template
 from courseapp.learn.course.lessons import Lesson, find_lesson
 from courseapp.learn.course.passages import Passage, find_passage
@@ -38,16 +38,16 @@ class Form:
     """One way of breaking a rule, and what each server does with it."""
 
     explanation: str
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, ProviderVerdict]
 
     @property
     def html(self) -> SafeString:
         return _with_variables(with_code(self.explanation))
 
     @property
-    def rows(self) -> list[tuple[Verdict, list[str]]]:
+    def rows(self) -> list[tuple[ProviderVerdict, list[str]]]:
         """Each verdict with those who give it, errors and the best evidence first."""
-        givers: dict[Verdict, list[str]] = {}
+        givers: dict[ProviderVerdict, list[str]] = {}
         for name, verdict in self.verdicts.items():
             givers.setdefault(verdict, []).append(name)
         return sorted(givers.items(), key=lambda row: _strength(row[0]))
@@ -105,7 +105,7 @@ def _with_variables(html: str) -> SafeString:
     return SafeString(re.sub(r"\{(\w+)\}", r"<var>\1</var>", html.replace("{next}", "{n}")))
 
 
-def _strength(verdict: Verdict) -> tuple[bool, int]:
+def _strength(verdict: ProviderVerdict) -> tuple[bool, int]:
     return verdict.severity != "error", get_args(Evidence).index(verdict.evidence)
 
 

@@ -25,7 +25,7 @@ def tampered(*actions: Tamper) -> Break:
 
     def apply(request: Request, dice: Random) -> None:
         messages = request.messages
-        ends = [at for at, each in enumerate(messages, 1) if each.results]
+        ends = [at for at, message in enumerate(messages, 1) if message.results]
         ends = [at for at in ends if at == len(messages) or not messages[at].results]
         end = dice.choice(ends)
         action = dice.choice(actions)
@@ -38,7 +38,7 @@ def tampered(*actions: Tamper) -> Break:
 
 def lose_call(request: Request, dice: Random) -> None:
     """Leave out one turn's calls, or trim the history to just after the first turn's."""
-    turns = [at for at, each in enumerate(request.messages) if each.calls]
+    turns = [at for at, message in enumerate(request.messages) if message.calls]
     if dice.random() < 0.3:
         del request.messages[: turns[0] + 1]
     else:
@@ -46,12 +46,14 @@ def lose_call(request: Request, dice: Random) -> None:
 
 
 def repeat_result(request: Request, dice: Random) -> None:
-    at = dice.choice([at for at, each in enumerate(request.messages) if each.results])
+    at = dice.choice([at for at, message in enumerate(request.messages) if message.results])
     request.messages.insert(at, deepcopy(request.messages[at]))
 
 
 def share_id(request: Request, dice: Random) -> None:
-    first, second = dice.choice([each.calls for each in request.messages if len(each.calls) == 2])
+    first, second = dice.choice(
+        [message.calls for message in request.messages if len(message.calls) == 2]
+    )
     _rename(request, second, first.id or "")
 
 
@@ -82,7 +84,7 @@ def mistype_result(request: Request, dice: Random) -> None:
 
 
 def drop_reasoning(request: Request, dice: Random) -> None:
-    turns = [each for each in request.messages if each.calls]
+    turns = [message for message in request.messages if message.calls]
     # An earlier turn keeps its state, so that the loss can be seen.
     if len(turns) < 2:
         raise IndexError("too few turns")
@@ -90,7 +92,9 @@ def drop_reasoning(request: Request, dice: Random) -> None:
 
 
 def empty_calls(request: Request, dice: Random) -> None:
-    answers = (each for each in request.messages if each.role == "assistant" and not each.calls)
+    answers = (
+        message for message in request.messages if message.role == "assistant" and not message.calls
+    )
     dice.choice(list(answers)).empty_calls = True
 
 
@@ -114,7 +118,7 @@ def reuse_output(request: Request, dice: Random) -> None:
 def misname_tool(request: Request, dice: Random) -> None:
     used = {call.name for call in _calls(request)}
     used.update(request.tool_choice.names if request.tool_choice else ())
-    tool = dice.choice([each for each in request.functions if each.name not in used])
+    tool = dice.choice([tool for tool in request.functions if tool.name not in used])
     name = tool.name
     tool.name = dice.choice([f"mcp.{name}", name.replace("_", " "), f"team/{name}"])
 
@@ -157,7 +161,7 @@ def _results(request: Request) -> list[Result]:
 
 
 def _last_results(request: Request) -> list[Result]:
-    last: Message = [each for each in request.messages if each.calls][-1]
+    last: Message = [message for message in request.messages if message.calls][-1]
     return _results(request)[-len(last.calls) :]
 
 

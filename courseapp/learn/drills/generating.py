@@ -109,13 +109,15 @@ class Drill:
     @property
     def finding(self) -> Finding | None:
         """The one that names the fault."""
-        named = (each for rule in self.kind.rules for each in self.findings if each.rule == rule)
+        named = (
+            finding for rule in self.kind.rules for finding in self.findings if finding.rule == rule
+        )
         return next(named, None)
 
     @property
     def refusal(self) -> Finding | None:
         """The one that the provider would answer with."""
-        return next((each for each in self.findings if each.severity == "error"), None)
+        return next((finding for finding in self.findings if finding.severity == "error"), None)
 
     @cached_property
     def places(self) -> Places:
@@ -178,7 +180,7 @@ class Drill:
         # Where there is no reasoning to be seen, who is to say that it was not dropped?
         if other.id == "missing-reasoning" and not self.reasons:
             return False
-        broken = {each.rule for each in self.findings}.union(self.kind.rules)
+        broken = {finding.rule for finding in self.findings}.union(self.kind.rules)
         return other.half == self.half and not broken.intersection(other.rules)
 
 
@@ -240,4 +242,4 @@ def _error_wording(drill: Drill) -> str:
 @built_once
 def _sampled_wordings(kind: Kind, dialect: Dialect) -> set[str]:
     samples = (_try_to_make(ERROR, dialect, seed, kind, _TRIES) for seed in range(4))
-    return {_error_wording(each) for each in samples if each}
+    return {_error_wording(sample) for sample in samples if sample}

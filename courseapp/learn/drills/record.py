@@ -13,7 +13,7 @@ from courseapp.learn.drills.kinds import KINDS, Kind
 from courseapp.web.learners.models import Learner
 
 # Only so many of the latest answers count, so that an old miss is forgiven.
-REMEMBERED = 100
+MAX_ANSWERS_WEIGHED = 100
 MISS_WEIGHT = 4
 
 
@@ -29,7 +29,9 @@ class Cell:
 
 def next_seed(learner: Learner | None, level: Level, dialect: Dialect, dice: Random) -> int:
     """A seed whose kind is drawn with a lean towards those that the learner misses."""
-    latest = learner.drill_attempts.order_by("-created_at")[:REMEMBERED] if learner else None
+    latest = (
+        learner.drill_attempts.order_by("-created_at")[:MAX_ANSWERS_WEIGHED] if learner else None
+    )
     counts = Counter(() if latest is None else latest.values_list("kind", "correct"))
     kinds = kinds_for(level, dialect)
     weights = [(1 + MISS_WEIGHT * counts[k.id, False]) / (1 + counts[k.id, True]) for k in kinds]

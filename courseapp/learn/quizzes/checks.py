@@ -14,7 +14,7 @@ from courseapp.learn.course.markup import MarkupError
 from courseapp.learn.course.pages import lesson_body
 from courseapp.learn.quizzes.catalogue import Catalogue
 from courseapp.learn.quizzes.exhibits import exhibit
-from courseapp.learn.quizzes.kinds.base import Question, Unreadable, paragraphs, plain
+from courseapp.learn.quizzes.kinds.base import Question, UnreadableAnswerError, paragraphs, plain
 
 
 def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -97,7 +97,7 @@ def _answer(question: Question) -> Iterator[tuple[Location, str]]:
     except (MarkupError, ContentError):
         # Reported with a better line, by `_markup` or by the course's own check.
         return
-    except (ValueError, Unreadable) as error:
+    except (ValueError, UnreadableAnswerError) as error:
         yield (), str(error)
     else:
         if not verdict.correct:

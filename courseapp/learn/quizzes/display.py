@@ -15,7 +15,7 @@ from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.entries import Entry, entries
 from courseapp.learn.quizzes.exhibits import exhibit, passage_title
 from courseapp.learn.quizzes.grading import Submission
-from courseapp.learn.quizzes.kinds.base import Note, Unreadable, paragraphs
+from courseapp.learn.quizzes.kinds.base import Note, UnreadableAnswerError, paragraphs
 from courseapp.learn.quizzes.record import Record, record_of
 from courseapp.learn.quizzes.sheets import Sheet
 from courseapp.web.learners.identity import learner_seed
@@ -92,7 +92,7 @@ def _with_problem(entry: Entry, submission: Submission | None) -> Entry:
         return replace(entry, problem=_OUTDATED)
     try:
         entry.question.grade(entry.answer)
-    except Unreadable as error:
+    except UnreadableAnswerError as error:
         return replace(entry, problem=str(error))
     return entry
 
@@ -100,7 +100,7 @@ def _with_problem(entry: Entry, submission: Submission | None) -> Entry:
 def _notes(entry: Entry) -> tuple[Note, ...]:
     if entry.graded is None:
         return ()
-    with suppress(Unreadable):
+    with suppress(UnreadableAnswerError):
         verdict = entry.question.in_dialect(entry.graded.dialect).grade(entry.graded.given)
         if verdict.correct == entry.correct:
             return verdict.notes

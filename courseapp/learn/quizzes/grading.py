@@ -10,7 +10,7 @@ from django.utils import timezone
 from courseapp.learn.quizzes import drafts
 from courseapp.learn.quizzes.drafts import SentAnswer
 from courseapp.learn.quizzes.entries import entry_of
-from courseapp.learn.quizzes.kinds.base import Unreadable, Verdict, digest, is_too_long
+from courseapp.learn.quizzes.kinds.base import Grade, UnreadableAnswerError, digest, is_too_long
 from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import pass_mark
@@ -30,7 +30,7 @@ class Submission:
         self.outdated: set[str] = set()
         # By question id: answers that are not stored, and so must be sent back to the page.
         self.too_long: dict[str, SentAnswer] = {}
-        self.verdicts: dict[SentAnswer, Verdict] = {}
+        self.verdicts: dict[SentAnswer, Grade] = {}
         for question in sheet.questions:
             if not entry_of(sheet, record, question).locked:
                 self._take(SentAnswer.read(question, form))
@@ -86,7 +86,7 @@ class Submission:
             self.too_long[sent.question.id] = sent
         else:
             self.answers.append(sent)
-            with suppress(Unreadable):
+            with suppress(UnreadableAnswerError):
                 self.verdicts[sent] = sent.question.grade(sent.answer)
 
     def _is_new(self, sent: SentAnswer) -> bool:

@@ -117,7 +117,7 @@ def test_the_known_fields_are_the_sdks(dialect, kind, path, fields):
 def test_an_extra_field_is_found_wherever_it_is_not_overlooked(dialect, kind, path, fields):
     body = sound(dialect)
     value_at(body, path)["index"] = 0
-    found = [(each.rule, each.path) for each in findings_in(dialect, body)]
+    found = [(finding.rule, finding.path) for finding in findings_in(dialect, body)]
     assert found == ([] if dialect == CHAT else [("unknown-field", (*path, "index"))])
 
 

@@ -62,7 +62,7 @@ def test_another_apis_call_or_result_is_named_and_reshaped(dialect, other, index
     assert named(findings_in(dialect, body)) == {(rule, "call_1")}
     done = repair(body, DIALECTS[dialect])
     assert done.left == []
-    assert ["refunded" in each.text for each in results_in(dialect, done.body)] == [True]
+    assert ["refunded" in output.text for output in results_in(dialect, done.body)] == [True]
     assert history(dialect, done.body)[1] == history(dialect, body_of(dialect, ASKED, CALLED))[1]
 
 
@@ -192,8 +192,10 @@ def test_no_repair_loses_a_payload_unlisted_or_fails_an_answered_call(dialect, t
 
     done = repair(body, DIALECTS[dialect])
     kept = results_in(dialect, done.body)
-    assert payloads <= {each.text for each in kept} | {change.removed for change in done.changes}
-    assert answered.isdisjoint(each.call_id for each in kept if each.text == NOT_COMPLETED)
+    assert payloads <= {output.text for output in kept} | {
+        change.removed for change in done.changes
+    }
+    assert answered.isdisjoint(output.call_id for output in kept if output.text == NOT_COMPLETED)
 
 
 @every
@@ -201,7 +203,7 @@ def test_whatever_shape_a_turn_is_in_it_is_judged_and_repaired_or_else_refused(d
     judged = 0
     other = BEDROCK if dialect == CHAT else CHAT
     bodies = [transplanted(dialect, other, 1), transplanted(dialect, other, 2)]
-    for _, body in (each for sound in bodies for each in damaged(sound | {"tools": []})):
+    for _, body in (variant for sound in bodies for variant in damaged(sound | {"tools": []})):
         try:
             DIALECTS[dialect].decode_request(body)
         except DecodeError:

@@ -47,7 +47,7 @@ def misfiled(drill):
 @settings(max_examples=400)
 @given(drills)
 def test_a_drill_has_the_fault_that_it_claims_and_no_other(drill):
-    broken = {each.rule for each in drill.findings}
+    broken = {finding.rule for finding in drill.findings}
 
     assert check(drill.conversation.request, drill.dialect) == []
     assert (drill.body == drill.sound_body) == (drill.kind is SOUND)

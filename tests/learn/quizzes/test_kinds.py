@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from courseapp.learn.quizzes.kinds.base import Unreadable
+from courseapp.learn.quizzes.kinds.base import UnreadableAnswerError
 from tests.learn.quizzes.course import edit, question
 
 pytestmark = pytest.mark.usefixtures("sample_course")
@@ -28,7 +28,7 @@ def test_an_option_written_as_no_stays_text():
 
 @pytest.mark.parametrize("answer", [(), ("provider", "transcript"), ("removed",)])
 def test_single_choice_needs_exactly_one_option(answer):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableAnswerError):
         question("memory").grade(answer)
 
 
@@ -82,7 +82,7 @@ def test_a_wrong_order_explains_the_first_item_that_is_too_early():
     "answer", [(), ("parse=1", "validate=2"), ("authorize=2", "parse=1", "validate=2")]
 )
 def test_an_order_with_a_gap_or_a_tie_is_unreadable(answer):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableAnswerError):
         question("gates").grade(answer)
 
 
@@ -109,7 +109,7 @@ def test_a_number_may_be_typed_as_people_write_it(typed):
     "typed", ["42.500", "4,25,00", "42,5", "NaN", "1e999", "9" * 5000, "4 2", "\0", "²x", "-", "k"]
 )
 def test_a_doubtful_number_is_unreadable_and_not_wrong(typed):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableAnswerError):
         question("bill").grade((typed,))
 
 

@@ -11,7 +11,7 @@ from openai.types.responses.response_input_param import FunctionCallOutput
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.learn.quizzes.kinds import Fault, Match, Write
-from courseapp.learn.quizzes.kinds.base import Unreadable, plain
+from courseapp.learn.quizzes.kinds.base import UnreadableAnswerError, plain
 
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
 
@@ -52,7 +52,7 @@ def test_hidden_ids_are_absent_from_the_results_and_matched_by_content():
 
 def test_a_match_with_a_result_left_open_is_unreadable():
     question = build(Match, "swapped-ids")
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableAnswerError):
         question.grade(question.solution()[:-1])
 
 
@@ -142,7 +142,7 @@ def test_a_schema_may_hold_keywords_that_were_not_asked_for(dialect):
 def test_an_answer_wrapped_in_its_list_is_told_so_and_costs_no_try(dialect, missing):
     question = build(Write, "round-trip", dialect, missing=missing, tool="get_stock")
     key = "tools" if missing == "tool" else DIALECTS[dialect].history_key
-    with pytest.raises(Unreadable, match=f'without "{key}" around it'):
+    with pytest.raises(UnreadableAnswerError, match=f'without "{key}" around it'):
         grade(question, {key: [model_answer(question)]})
 
 
@@ -240,7 +240,7 @@ def test_feedback_on_a_wrong_result_says_what_to_change(change, advice):
     ],
 )
 def test_a_common_slip_in_json_is_named(typed, advice):
-    with pytest.raises(Unreadable, match=advice):
+    with pytest.raises(UnreadableAnswerError, match=advice):
         build(Write, "round-trip", missing="results").grade((typed,))
 
 
@@ -320,7 +320,7 @@ def test_the_page_shows_a_gap_and_not_the_message():
     ids=range(8),
 )
 def test_what_is_not_a_json_object_is_unreadable(typed):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableAnswerError):
         build(Write, "round-trip", missing="results").grade((typed,))
 
 

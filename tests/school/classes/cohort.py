@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
-from courseapp.learn.quizzes.kinds.base import Unreadable
+from courseapp.learn.quizzes.kinds.base import UnreadableAnswerError
 from courseapp.learn.quizzes.models import Attempt
 from courseapp.school.classes.models import Classroom
 from courseapp.web.learners.models import Learner
@@ -100,5 +100,5 @@ def _mistakes(question, dice):
     wrong = [each for each in offered if each not in question.solution()] or offered
     try:
         return " ".join(question.grade((dice.choice([wrong[0], *wrong]),)).mistakes)
-    except Unreadable:
+    except UnreadableAnswerError:
         return ""

@@ -134,7 +134,9 @@ def strict_limits(schema: Any, strict: bool) -> Iterator[Flaw]:
     """Yield what Claude's strict mode cannot enforce. It does take "at least one item"."""
     for path, node in subschemas(schema) if strict else ():
         bounds = [key for key in _BOUNDS if key in node]
-        if bounds := bounds + ["minItems"] * (node.get("minItems", 0) > 1):
+        if node.get("minItems", 0) > 1:
+            bounds.append("minItems")
+        if bounds:
             details = {"keyword": ", ".join(bounds), "type": node.get("type")}
             yield "invalid-schema/strict-bounds", (*path, bounds[0]), details
         for keyword in _unsupported(node, schema):

@@ -32,7 +32,7 @@ _NO_PARTS = Wording(
 GEMINI = Profile(
     slot="next",
     merges_turns=True,
-    most_tools=512,
+    max_tools=512,
     tool_names=Spelling("A-Za-z0-9_.:-", 128, first="A-Za-z_"),
     fields=FieldPaths(
         call_id=("functionCall", "id"),

@@ -32,7 +32,7 @@ _NEEDS_RESPONSES = Wording(
 CHAT = Profile(
     call_ids=Spelling(longest=40),
     call_names=Spelling("A-Za-z0-9_-"),
-    most_tools=128,
+    max_tools=128,
     fields=FieldPaths(
         call_id=("id",),
         arguments=("function", "arguments"),

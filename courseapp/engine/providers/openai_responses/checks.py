@@ -118,6 +118,6 @@ def unanswered_approvals(request: Request) -> Iterator[Fault]:
 def deferred_without_search(request: Request) -> Iterator[Fault]:
     deferred = (t for t in request.functions if t.native.get(DIALECT, {}).get("defer_loading"))
     if tool := next(deferred, None):
-        built_in = (each.value.get("type") for each in request.tools if isinstance(each, Opaque))
+        built_in = (tool.value.get("type") for tool in request.tools if isinstance(tool, Opaque))
         if "tool_search" not in built_in:
             yield Fault("incompatible-with-tools/deferred", tool, ("defer_loading",))

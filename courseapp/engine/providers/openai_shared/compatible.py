@@ -17,8 +17,8 @@ from courseapp.engine.wire.profile import (
     REPORTED,
     SEEN_ACCEPTED,
     Profile,
+    ProviderVerdict,
     Spelling,
-    Verdict,
     Wording,
     field_names,
 )
@@ -40,7 +40,9 @@ def _lenient(profile: Profile) -> Profile:
     return replace(profile, verdicts=verdicts, wordings={}, also_seen=())
 
 
-def _with(base: Profile, verdicts: dict[str, Verdict | None]) -> dict[str, Verdict | None]:
+def _with(
+    base: Profile, verdicts: dict[str, ProviderVerdict | None]
+) -> dict[str, ProviderVerdict | None]:
     return {**base.verdicts, **verdicts}
 
 
@@ -235,7 +237,7 @@ GEMINI_CHAT = replace(
     call_ids=Spelling(),
     tool_names=GEMINI.tool_names,
     call_names=Spelling(),
-    most_tools=GEMINI.most_tools,
+    max_tools=GEMINI.max_tools,
     reasons=GEMINI.reasons,
     verdicts=_with(
         _BASE,

@@ -5,11 +5,11 @@ from courseapp.engine.wire.profile import (
     DOCUMENTED,
     REPORTED,
     SEEN_ACCEPTED,
-    Verdict,
+    ProviderVerdict,
     Wording,
 )
 
-VERDICTS: dict[str, Verdict | None] = {
+VERDICTS: dict[str, ProviderVerdict | None] = {
     "call-out-of-turn": SEEN_ACCEPTED,
     "missing-call-id": REPORTED,
     "invalid-call-id": REPORTED,

@@ -112,7 +112,7 @@ def read_listed_calls(at: Fields) -> list[Call]:
     """Read the calls that a message lists under `tool_calls`, as Chat does."""
     if not isinstance(at.raw.get("tool_calls"), list):
         return []
-    return [call for each in at.each("tool_calls") if (call := read_call(each))]
+    return [call for listed in at.each("tool_calls") if (call := read_call(listed))]
 
 
 def read_choice(

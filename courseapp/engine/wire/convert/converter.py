@@ -76,7 +76,9 @@ def _errors(request: Request, dialect: Dialect, declarations: bool) -> list[Find
 def _unread(body: JSONObject, source: Dialect, carried: list[Path]) -> list[Path]:
     watched = watch(body)
     request = source.decode_request(watched)
-    inner = [part for each in request.parts() if isinstance(each, Result) for part in each.content]
+    inner = [
+        part for result in request.parts() if isinstance(result, Result) for part in result.content
+    ]
     # These are carried or dropped whole, so the fields inside them are not ours to list.
     whole = [
         node.path

@@ -35,13 +35,13 @@ def adapt_history(request: Request, source: Dialect, target: Dialect, losses: Lo
 
 def _give_missing_ids(pairing: Pairing, target: Dialect) -> None:
     """Calls that were paired by position need an id to stay paired."""
-    taken = {each.call.id for each in pairing.pairs}
+    taken = {paired.call.id for paired in pairing.pairs}
     fresh = (id for n in count(1) if (id := f"{target.call_id_prefix}{n}") not in taken)
-    for each in pairing.pairs:
-        given = (answer.result.call_id for answer in each.answers if answer.result.call_id)
-        each.call.id = each.call.id or next(given, None) or next(fresh)
-        for answer in each.answers:
-            answer.result.call_id = each.call.id
+    for paired in pairing.pairs:
+        given = (answer.result.call_id for answer in paired.answers if answer.result.call_id)
+        paired.call.id = paired.call.id or next(given, None) or next(fresh)
+        for answer in paired.answers:
+            answer.result.call_id = paired.call.id
 
 
 def _replace_refused_ids(request: Request, target: Dialect, losses: Losses) -> None:

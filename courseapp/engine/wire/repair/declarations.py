@@ -91,9 +91,10 @@ def meet_strict_terms(draft: Draft) -> Iterator[Change]:
                 _require_all(node)
         if schema != tool.schema:
             tool.schema = schema
-            nullable = ", and made optional properties required but nullable"
             said = f"Closed every object in the schema of {tool.name}"
-            yield Change("strict-schema", None, f"{said}{nullable * (id(tool) in with_optional)}.")
+            if id(tool) in with_optional:
+                said += ", and made optional properties required but nullable"
+            yield Change("strict-schema", None, f"{said}.")
 
 
 def _declare_afresh(tool: Tool, schema: object) -> None:

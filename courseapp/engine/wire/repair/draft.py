@@ -92,7 +92,7 @@ class Draft:
     @cached_property
     def _ids(self) -> set[str | None]:
         orphans = {answer.result.call_id for answer in self.pairing.orphans}
-        return orphans | {each.call.id for each in self.pairing.pairs}
+        return orphans | {pair.call.id for pair in self.pairing.pairs}
 
 
 Mender = Callable[[Draft], Iterator[Change]]

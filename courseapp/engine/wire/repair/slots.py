@@ -117,10 +117,10 @@ class _Slots:
                 last = (run[-1] if run else turn).messages[-1]
                 added[id(last)] = [Message(role="tool", parts=[result]) for result in results]
         self.draft.request.messages = [
-            each
+            placed
             for message in self.draft.request.messages
-            for each in (message, *added.get(id(message), ()))
-            if each.parts or id(each) not in emptied
+            for placed in (message, *added.get(id(message), ()))
+            if placed.parts or id(placed) not in emptied
         ]
 
 

@@ -17,7 +17,7 @@ _BRINGS_TOOLS = both_spellings(
 
 def declaration_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
     names: set[str] = set()
-    if (most := dialect.profile.most_tools) and (count := len(request.functions)) > most:
+    if (most := dialect.profile.max_tools) and (count := len(request.functions)) > most:
         yield Fault(
             "too-many-tools", request.functions[most], details={"count": count, "most": most}
         )

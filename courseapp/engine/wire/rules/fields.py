@@ -57,7 +57,8 @@ def empty_message_faults(request: Request) -> Iterator[Fault]:
     """Yield a fault for each message without blocks, bar the last if it only opens the reply."""
     for message in request.messages:
         if _is_empty(message) and message.role != "system" and not _opens_reply(message, request):
-            yield Fault("empty-message" + "/user" * (message.role != "assistant"), message)
+            key = "empty-message" if message.role == "assistant" else "empty-message/user"
+            yield Fault(key, message)
 
 
 def _is_empty(message: Message) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Severity
-from courseapp.engine.wire.profile import INFERRED, Verdict
+from courseapp.engine.wire.profile import INFERRED, ProviderVerdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Variant:
     # Applies only where a profile names it.
     special: bool = False
     # Its verdict wherever no profile names it, whatever the rule's own.
-    always: Verdict | None = None
+    always: ProviderVerdict | None = None
     # The field that an error names, where the provider's wording is unknown.
     param: str | None = None
 
@@ -44,7 +44,7 @@ class Rule:
     # The ordinary way to break it has the empty name.
     variants: Mapping[str, Variant] = field(repr=False)
     # Unless the dialect's profile says otherwise. None: only where a profile names it.
-    default: Verdict | None = INFERRED
+    default: ProviderVerdict | None = INFERRED
     # The placeholders that its checks fill, besides those that every `Wording` has.
     details: str = ""
     # Whether a repair has anything to try, and what it says when it leaves the fault.
@@ -54,7 +54,7 @@ class Rule:
     def key(self, variant: str) -> str:
         return f"{self.id}/{variant}" if variant else self.id
 
-    def verdict(self, dialect: Dialect, variant: str) -> Verdict | None:
+    def verdict(self, dialect: Dialect, variant: str) -> ProviderVerdict | None:
         """Return how the dialect treats one form of the fault; None if it does not apply."""
         verdicts = dialect.profile.verdicts
         if (key := self.key(variant)) in verdicts:

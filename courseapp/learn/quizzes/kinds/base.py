@@ -35,7 +35,7 @@ paragraphs = built_once(render_markdown)
 phrase = built_once(render_inline)
 
 
-class Unreadable(Exception):
+class UnreadableAnswerError(Exception):
     """The answer is empty or cannot be understood, which costs no try. Says what to do."""
 
 
@@ -49,7 +49,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Grade:
     correct: bool
     notes: tuple[Note, ...] = ()
     # Stable ids for reports; `Question.describe` puts each into words.
@@ -140,8 +140,8 @@ class Question(Authored):
         """The form values that stand for an answer: the reverse of `read`."""
 
     @abstractmethod
-    def grade(self, answer: Answer) -> Verdict:
-        """The verdict on an answer. Raises `Unreadable`."""
+    def grade(self, answer: Answer) -> Grade:
+        """The verdict on an answer. Raises `UnreadableAnswerError`."""
 
     @abstractmethod
     def solution(self) -> Answer:
@@ -163,7 +163,9 @@ class Picked(Question):
         return {self.handle(value): value for value in self.offered()}
 
     def read(self, posted: Sequence[str]) -> Answer:
-        return tuple(sorted({self._by_handle[each] for each in posted if each in self._by_handle}))
+        return tuple(
+            sorted({self._by_handle[value] for value in posted if value in self._by_handle})
+        )
 
     def posted(self, answer: Answer) -> list[str]:
         return [self.handle(value) for value in answer]
@@ -173,7 +175,7 @@ class Picked(Question):
 
     def shuffled(self, ids: Iterable[str], seed: str) -> tuple[str, ...]:
         """The ids sorted by a hash, which neither the file's order nor a new option disturbs."""
-        return tuple(sorted(ids, key=lambda each: digest(seed, self.id, each)))
+        return tuple(sorted(ids, key=lambda item_id: digest(seed, self.id, item_id)))
 
 
 class Typed(Question):
@@ -187,11 +189,11 @@ class Typed(Question):
         return list(answer)
 
     def typed(self, answer: Answer, if_blank: str) -> str:
-        """The text to grade. Raises `Unreadable` if there is none, or too much."""
+        """The text to grade. Raises `UnreadableAnswerError` if there is none, or too much."""
         if not answer:
-            raise Unreadable(if_blank)
+            raise UnreadableAnswerError(if_blank)
         if is_too_long(answer):
-            raise Unreadable(TOO_LONG)
+            raise UnreadableAnswerError(TOO_LONG)
         return answer[0]
 
 
@@ -208,13 +210,13 @@ def plain(html: str) -> str:
 
 
 def pairs(answer: Answer) -> dict[str, str]:
-    return {key: value for key, _, value in (each.partition("=") for each in answer)}
+    return {key: value for key, _, value in (entry.partition("=") for entry in answer)}
 
 
 def repeated_ids(key: str, ids: Sequence[str]) -> Iterator[tuple[Location, str]]:
-    for index, each in enumerate(ids):
-        if each in ids[:index]:
-            yield (key, index, "id"), f"the id '{each}' is used twice"
+    for index, item_id in enumerate(ids):
+        if item_id in ids[:index]:
+            yield (key, index, "id"), f"the id '{item_id}' is used twice"
 
 
 def _texts(value: Any, location: Location) -> Iterator[tuple[Location, str]]:

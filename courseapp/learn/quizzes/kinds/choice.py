@@ -9,12 +9,12 @@ from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import Authored
 from courseapp.learn.quizzes.kinds.base import (
     Answer,
+    Grade,
     Id,
     Note,
     Picked,
     Prose,
-    Unreadable,
-    Verdict,
+    UnreadableAnswerError,
     phrase,
     repeated_ids,
 )
@@ -62,13 +62,13 @@ class _Choice(Picked):
 class Single(_Choice):
     instruction = "Choose one."
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         chosen = self.chosen(answer)
         if len(chosen) != 1:
-            raise Unreadable("Choose one option.")
+            raise UnreadableAnswerError("Choose one option.")
         [option] = chosen
         note = Note(phrase(option.why), right=option.right)
-        return Verdict(option.right, (note,), () if option.right else (option.id,))
+        return Grade(option.right, (note,), () if option.right else (option.id,))
 
     def problems(self) -> Iterator[tuple[Location, str]]:
         yield from super().problems()
@@ -79,16 +79,16 @@ class Single(_Choice):
 class Multiple(_Choice):
     instruction = "Choose all that apply."
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         chosen = sorted(self.chosen(answer), key=lambda option: option.right)
         if not chosen:
-            raise Unreadable("Choose at least one option.")
-        notes = [Note(phrase(each.why), phrase(each.text), each.right) for each in chosen]
+            raise UnreadableAnswerError("Choose at least one option.")
+        notes = [Note(phrase(option.why), phrase(option.text), option.right) for option in chosen]
         mistakes = sorted(option.id for option in chosen if not option.right)
         missed = [id for id in self.solution() if id not in answer]
         if missed:
             notes.append(Note("Something that you left out belongs in the answer."))
-        return Verdict(
+        return Grade(
             not (mistakes or missed), tuple(notes), (*mistakes, *(f"-{id}" for id in missed))
         )
 

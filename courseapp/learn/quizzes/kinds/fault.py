@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Call, Result, Tool, ToolChoice
-from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict
+from courseapp.learn.quizzes.kinds.base import Answer, Grade, Note, Picked, UnreadableAnswerError
 from courseapp.learn.quizzes.kinds.outputs import same_output
 from courseapp.learn.quizzes.kinds.places import Places
 from courseapp.learn.quizzes.kinds.scene import Staged
@@ -37,8 +37,10 @@ class Fault(Staged, Picked):
     @cached_property
     def faults(self) -> dict[str, str]:
         """What is wrong, by place."""
-        findings = [each for each in self.scene.findings if self.rule in ("", each.rule)]
-        found = {key: each.explanation for each in findings for key in self.places.blamed(each)}
+        findings = [finding for finding in self.scene.findings if self.rule in ("", finding.rule)]
+        found = {
+            key: finding.explanation for finding in findings for key in self.places.blamed(finding)
+        }
         if not found and not self.rule:
             found = dict.fromkeys(self._misfiled(), "This output belongs to a different call.")
         if not found and self.rule == "unanswered-call":
@@ -53,17 +55,17 @@ class Fault(Staged, Picked):
     def solution(self) -> Answer:
         return (next(iter(self.faults)),)
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         if len(answer) != 1 or answer[0] not in self.places:
-            raise Unreadable("Select one part of the request.")
+            raise UnreadableAnswerError("Select one part of the request.")
         [key] = answer
         if key in self.faults:
-            return Verdict(True, (Note(with_code(self.faults[key]), right=True),))
+            return Grade(True, (Note(with_code(self.faults[key]), right=True),))
         if any(key in self.places.blamed(finding) for finding in self.scene.findings):
             why = "This part is caught up in a fault too, but not the one that you are asked for."
         else:
             why = _SOUND.get(type(self.places[key].node), "Nothing is wrong with this part itself.")
-        return Verdict(False, (Note(why, with_code(f"`{key}`")),), answer)
+        return Grade(False, (Note(why, with_code(f"`{key}`")),), answer)
 
     def describe(self, mistake: str) -> str:
         return f"`{mistake}` in {DIALECTS[self.dialect].label}"

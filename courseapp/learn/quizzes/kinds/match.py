@@ -9,7 +9,14 @@ from typing import Any, Literal
 from django.utils.safestring import SafeString
 
 from courseapp.engine.wire.transcript import Call, Result
-from courseapp.learn.quizzes.kinds.base import Answer, Note, Picked, Unreadable, Verdict, pairs
+from courseapp.learn.quizzes.kinds.base import (
+    Answer,
+    Grade,
+    Note,
+    Picked,
+    UnreadableAnswerError,
+    pairs,
+)
 from courseapp.learn.quizzes.kinds.outputs import same_output
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
 from courseapp.web.ui.json_lines import lines
@@ -56,13 +63,13 @@ class Match(Staged, Picked):
     def solution(self) -> Answer:
         return tuple(sorted(f"{result}={call}" for result, call in self.owners.items()))
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         given = pairs(answer)
         if len(answer) != len(self.results) or given.keys() != self.results.keys():
-            raise Unreadable("Choose a call for every result.")
+            raise UnreadableAnswerError("Choose a call for every result.")
         wrong = [key for key, owner in self.owners.items() if given[key] != owner]
         notes = dict.fromkeys(self._why_not(self.results[key], given[key]) for key in wrong)
-        return Verdict(not wrong, tuple(notes), tuple(f"{key}={given[key]}" for key in wrong))
+        return Grade(not wrong, tuple(notes), tuple(f"{key}={given[key]}" for key in wrong))
 
     def describe(self, mistake: str) -> str:
         result, _, call = mistake.partition("=")

@@ -58,7 +58,9 @@ def result_differences(
     written: Sequence[Result], wanted: Sequence[Expected]
 ) -> Iterator[Difference]:
     by_id = {result.call_id: result for result in written}
-    if len(written) != len(wanted) or by_id.keys() != {each.result.call_id for each in wanted}:
+    if len(written) != len(wanted) or by_id.keys() != {
+        expected.result.call_id for expected in wanted
+    }:
         yield "wrong-results", "Write one result for each call, under that call’s id."
         return
     for result, output, arguments in wanted:

@@ -12,12 +12,12 @@ from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import Authored
 from courseapp.learn.quizzes.kinds.base import (
     Answer,
+    Grade,
     Id,
     Note,
     Prose,
     Typed,
-    Unreadable,
-    Verdict,
+    UnreadableAnswerError,
     paragraphs,
     phrase,
     repeated_ids,
@@ -50,19 +50,19 @@ class Number(Typed):
     def solution(self) -> Answer:
         return (f"{self.answer:f}",)
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         value = self._parse(self.typed(answer, "Type a number first."))
         if self._near(value, self.answer):
-            return Verdict(True)
+            return Grade(True)
         for mistake in self.mistakes:
             if self._near(value, mistake.value):
-                return Verdict(False, (Note(phrase(mistake.why)),), (mistake.id,))
+                return Grade(False, (Note(phrase(mistake.why)),), (mistake.id,))
         if value > self.answer:
-            return Verdict(False, (Note("That is too high."),), ("_high",))
-        return Verdict(False, (Note("That is too low."),), ("_low",))
+            return Grade(False, (Note("That is too high."),), ("_high",))
+        return Grade(False, (Note("That is too low."),), ("_low",))
 
     def describe(self, mistake: str) -> str:
-        known = {each.id: self._spelt(each.value) for each in self.mistakes}
+        known = {mistake.id: self._spelt(mistake.value) for mistake in self.mistakes}
         known |= {"_high": "Another number, too high", "_low": "Another number, too low"}
         return known.get(mistake, mistake)
 
@@ -91,8 +91,12 @@ class Number(Typed):
         scale = 1000 if text.endswith("k") else 1
         text = text.removesuffix("k").rstrip()
         if not _NUMBER.fullmatch(text):
-            raise Unreadable("That does not read as one number. Write it like 12,300 or 0.25.")
+            raise UnreadableAnswerError(
+                "That does not read as one number. Write it like 12,300 or 0.25."
+            )
         # 42.500 is forty-two thousand five hundred in much of the world.
         if scale == 1 and _POINT_AS_SEPARATOR.fullmatch(text) and self.answer == int(self.answer):
-            raise Unreadable("Is that point a decimal point? Write thousands like 12,300 or 12300.")
+            raise UnreadableAnswerError(
+                "Is that point a decimal point? Write thousands like 12,300 or 12300."
+            )
         return Decimal(re.sub(_SEPARATOR, "", text)) * scale

@@ -10,12 +10,12 @@ from courseapp.engine.content.explaining import Location
 from courseapp.engine.content.files import Authored
 from courseapp.learn.quizzes.kinds.base import (
     Answer,
+    Grade,
     Id,
     Note,
     Picked,
     Prose,
-    Unreadable,
-    Verdict,
+    UnreadableAnswerError,
     digest,
     pairs,
     phrase,
@@ -62,18 +62,18 @@ class Order(Picked):
     def solution(self) -> Answer:
         return tuple(sorted(f"{id}={number}" for number, id in enumerate(self.ids, 1)))
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         if not answer:
-            raise Unreadable("Put the items in order first.")
+            raise UnreadableAnswerError("Put the items in order first.")
         given = self._sequence(answer)
         if given is None:
-            raise Unreadable("Give every item a position, and use each position once.")
+            raise UnreadableAnswerError("Give every item a position, and use each position once.")
         if given == self.ids:
-            return Verdict(True)
+            return Grade(True)
         first = next(mine for mine, right in zip(given, self.ids, strict=True) if mine != right)
         item = self.items[self.ids.index(first)]
         why = phrase(f"This comes too early. {item.why}")
-        return Verdict(False, (Note(why, phrase(item.text)),), (item.id,))
+        return Grade(False, (Note(why, phrase(item.text)),), (item.id,))
 
     def describe(self, mistake: str) -> str:
         text = next((item.text for item in self.items if item.id == mistake), mistake)

@@ -17,7 +17,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.transcript import Call, JSONObject, Message, Path, Request, Result
-from courseapp.learn.quizzes.kinds.base import Prose, Question, Unreadable, paragraphs
+from courseapp.learn.quizzes.kinds.base import Prose, Question, UnreadableAnswerError, paragraphs
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Scene:
     def turn(self) -> list[Message]:
         """The model's last turn that has calls. In Responses that is several items."""
         messages = self.request.messages
-        end = max((index + 1 for index, each in enumerate(messages) if each.calls), default=0)
+        end = max((index + 1 for index, message in enumerate(messages) if message.calls), default=0)
         if not end:
             raise ValueError(f"request {self.number} holds no call")
         start = end - 1
@@ -54,7 +54,9 @@ class Scene:
     def after_turn(self) -> list[Message]:
         last = self.turn[-1].path
         return [
-            each for each in self.request.messages if each.path[0] == last[0] and each.path > last
+            message
+            for message in self.request.messages
+            if message.path[0] == last[0] and message.path > last
         ]
 
     @property
@@ -101,7 +103,7 @@ class Staged(Question):
         vars(other)["_forms"] = self._forms
         try:
             return other if other.grade(other.solution()).correct else self
-        except (ValueError, Unreadable):
+        except (ValueError, UnreadableAnswerError):
             return self
 
     @cached_property
@@ -122,7 +124,7 @@ class Staged(Question):
             exchange.number,
             exchange.request_json,
             dialect.decode_request(exchange.request_json),
-            {each.call_id: each for each in earlier if isinstance(each, ResultAdded)},
+            {event.call_id: event for event in earlier if isinstance(event, ResultAdded)},
         )
 
     def problems(self) -> Iterator[tuple[Location, str]]:

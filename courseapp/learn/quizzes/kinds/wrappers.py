@@ -21,7 +21,7 @@ def wrappings(items: list[Any], example: JSONObject) -> Iterator[tuple[str, list
             if isinstance(child, list):
                 yield _outline(example, key, f"[{outline}]"), [example | {key: inside}]
             else:
-                yield _outline(example, key, outline), [example | {key: one} for one in inside]
+                yield _outline(example, key, outline), [example | {key: item} for item in inside]
 
 
 def _unwrapped(item: Any, example: JSONObject, key: str) -> list[Any]:

@@ -15,7 +15,7 @@ from courseapp.engine.wire.rules import check
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject, Node, Path, Request, Result, Tool
 from courseapp.learn.quizzes.kinds import meaning
-from courseapp.learn.quizzes.kinds.base import Answer, Note, Typed, Unreadable, Verdict
+from courseapp.learn.quizzes.kinds.base import Answer, Grade, Note, Typed, UnreadableAnswerError
 from courseapp.learn.quizzes.kinds.scene import Staged, value_at
 from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields, unknown_tags
 from courseapp.learn.quizzes.kinds.wrappers import wrappings
@@ -81,7 +81,7 @@ class Write(Staged, Typed):
         scene = self.scene
         if self.missing == "tool":
             return _Gap.over(self._declaration, self._declaration)
-        if not scene.results or any(each.text for each in scene.after_turn):
+        if not scene.results or any(message.text for message in scene.after_turn):
             raise ValueError(f"request {scene.number} does not end with results")
         messages = scene.turn if self.missing == "calls" else scene.after_turn
         return _Gap.over(messages[0], messages[-1])
@@ -94,14 +94,14 @@ class Write(Staged, Typed):
         items = self._taken_out
         return (json.dumps(items[0] if len(items) == 1 else items, indent=2),)
 
-    def grade(self, answer: Answer) -> Verdict:
+    def grade(self, answer: Answer) -> Grade:
         items = self._items(answer)
         differences = dict(self._differences(items))
         if differences and (outline := self._missing_wrapper(items)):
             why = f"That is right but for its wrapper. It belongs at `HERE` in `{outline}`."
             differences = {"missing-wrapper": why}
         notes = tuple(Note(with_code(why)) for why in differences.values())
-        return Verdict(not differences, notes[:_MAX_NOTES], tuple(differences))
+        return Grade(not differences, notes[:_MAX_NOTES], tuple(differences))
 
     def describe(self, mistake: str) -> str:
         return RULES[mistake].title if mistake in RULES else meaning.MISTAKES.get(mistake, mistake)
@@ -131,10 +131,12 @@ class Write(Staged, Typed):
         value = _parse(self.typed(answer, "Write your answer first."))
         items = value if isinstance(value, list) else [value]
         if not items or not all(isinstance(item, dict) for item in items):
-            raise Unreadable("That is JSON, but not an object or a list of objects.")
+            raise UnreadableAnswerError("That is JSON, but not an object or a list of objects.")
         for key in self.gap.path:
             if isinstance(items[0].get(key), dict | list):
-                raise Unreadable(f'Write only what goes in the gap, without "{key}" around it.')
+                raise UnreadableAnswerError(
+                    f'Write only what goes in the gap, without "{key}" around it.'
+                )
         return items
 
     def _missing_wrapper(self, items: list[Any]) -> str | None:
@@ -152,19 +154,25 @@ class Write(Staged, Typed):
         except DecodeError as error:
             yield "unreadable-shape", f"{scene.dialect.label} cannot read that: {error}"
             return
-        given = {(each.rule, each.call_id) for each in scene.findings if each.severity != "error"}
+        given = {
+            (finding.rule, finding.call_id)
+            for finding in scene.findings
+            if finding.severity != "error"
+        }
         found = [
-            each for each in check(request, scene.dialect) if (each.rule, each.call_id) not in given
+            finding
+            for finding in check(request, scene.dialect)
+            if (finding.rule, finding.call_id) not in given
         ]
         # `unknown_fields` names these below, and in every dialect.
-        found = [each for each in found if each.rule != "unknown-field"]
+        found = [finding for finding in found if finding.rule != "unknown-field"]
         if found and self.missing == "results" and not self._results_in(request, len(items)):
             why = f"{scene.dialect.label} finds no result in that. Check its `role` or `type`."
             yield found[0].rule, why
             return
-        yield from ((each.rule, _explained(each)) for each in found)
+        yield from ((finding.rule, _explained(finding)) for finding in found)
         # A part in the wrong shape is not read to its end, so its real fields would seem unknown.
-        is_read = not any(each.rule in _MISSHAPEN for each in found)
+        is_read = not any(finding.rule in _MISSHAPEN for finding in found)
         # Looking for unknown fields decodes the request again, which most answers can be spared.
         if is_read and adds_fields(items, self._taken_out):
             yield from unknown_fields(body, scene.dialect, self.gap.places(len(items)))
@@ -178,23 +186,30 @@ class Write(Staged, Typed):
         if self.missing == "tool":
             tools = [tool for tool in request.functions if self.gap.holds(tool, count)]
             return meaning.tool_differences(tools, self._declaration)
-        written = [each for each in request.messages if self.gap.holds(each, count)]
+        written = [message for message in request.messages if self.gap.holds(message, count)]
         if self.missing == "calls":
-            calls = [call for each in written if each.role == "assistant" for call in each.calls]
+            calls = [
+                call for message in written if message.role == "assistant" for call in message.calls
+            ]
             return meaning.call_differences(calls, scene.calls)
-        if not all(each.results and each.results == each.parts for each in written):
+        if not all(message.results and message.results == message.parts for message in written):
             why = "Write only the results. The next turn is the model’s."
             return iter([("extra-message", why)])
         arguments = {call.id: call.args for call in scene.calls}
         wanted = [
-            meaning.Expected(each, self._output_of(each.call_id), arguments.get(each.call_id))
-            for each in scene.results
+            meaning.Expected(result, self._output_of(result.call_id), arguments.get(result.call_id))
+            for result in scene.results
         ]
         return meaning.result_differences(self._results_in(request, count), wanted)
 
     def _results_in(self, request: Request, count: int) -> list[Result]:
-        written = (each for each in request.messages if self.gap.holds(each, count))
-        return [one for each in written if each.role != "assistant" for one in each.results]
+        written = (message for message in request.messages if self.gap.holds(message, count))
+        return [
+            result
+            for message in written
+            if message.role != "assistant"
+            for result in message.results
+        ]
 
     def _output_of(self, call_id: str | None) -> str:
         if call_id not in self.scene.outputs:
@@ -223,7 +238,7 @@ class Write(Staged, Typed):
         place = (*gap.path, 0 if self.missing == "tool" else gap.start)
         laid_out = lines({gap.path[0]: body[str(gap.path[0])]})
         return SafeString(
-            "".join(_GAP if each.path == place else each.render() for each in laid_out)
+            "".join(_GAP if line.path == place else line.render() for line in laid_out)
         )
 
     @cached_property
@@ -251,4 +266,4 @@ def _parse(text: str) -> Any:
         if listed:
             return listed
         advice = next((f" {tip}" for sign, tip in _SLIPS.items() if sign in text), "")
-        raise Unreadable(f"That is not JSON: {error}.{advice}") from None
+        raise UnreadableAnswerError(f"That is not JSON: {error}.{advice}") from None

@@ -35,8 +35,8 @@ def declared(dialect, *tools, **fields):
 
 def refusers(rule, *tools, **fields):
     found = {dialect: declared(dialect, *tools, **fields) for dialect in EVERY}
-    assert {f.rule for each in found.values() for f in each} <= {rule}
-    return {dialect for dialect, each in found.items() if (rule, "error") in graded(each)}
+    assert {f.rule for listed in found.values() for f in listed} <= {rule}
+    return {dialect for dialect, listed in found.items() if (rule, "error") in graded(listed)}
 
 
 def closed(**properties):

@@ -107,7 +107,9 @@ def test_a_call_may_be_included_by_reference():
 def test_a_message_between_call_and_result_matters_except_in_responses(dialect):
     found = findings(dialect, user(), model(call("a")), user("Hurry."), user(result("a")))
     assert named(found) == (set() if dialect == RESPONSES else {("result-not-adjacent", "a")})
-    assert all(each.severity == ("warning" if dialect == GEMINI else "error") for each in found)
+    assert all(
+        finding.severity == ("warning" if dialect == GEMINI else "error") for finding in found
+    )
 
 
 @every

@@ -36,7 +36,7 @@ def strict_tools(count, size=1, kind=TEXT, required=True):
     properties = {f"p{n}": kind for n in range(size)}
     closed = schema(**properties) | {
         "additionalProperties": False,
-        "required": [*properties] * required,
+        "required": [*properties] if required else [],
     }
     return [tool(f"t{n}", schema=closed, strict=True) for n in range(count)]
 
@@ -69,7 +69,7 @@ def recursive():
 )
 def test_anthropics_limits_on_schemas(tools, words):
     found = errors(findings(ANTHROPIC, user(), tools=tools))
-    assert [words in each for each in found] == ([True] if words else [])
+    assert [words in message for message in found] == ([True] if words else [])
 
 
 @pytest.mark.parametrize(
@@ -240,6 +240,6 @@ def test_a_reference_to_a_file_needs_its_part():
 def test_geminis_search_beside_functions_is_a_warning_without_its_flag(built_in, doubted):
     body = body_of(GEMINI, user())
     body["tools"].append({built_in: {}})
-    assert [f.severity for f in findings_in(GEMINI, body)] == ["warning"] * doubted
+    assert [f.severity for f in findings_in(GEMINI, body)] == (["warning"] if doubted else [])
     body["toolConfig"] = {"includeServerSideToolInvocations": True}
     assert not findings_in(GEMINI, body)
