@@ -14,7 +14,7 @@ DIALECTS: dict[str, Dialect] = {
 
 
 def recognise(value: object) -> list[Dialect]:
-    """The dialects that a body or a bare message list fits best: none, one, or a tie."""
+    """Return the dialects that a body or a bare message list fits best: none, one, or a tie."""
     scores = {}
     for dialect in DIALECTS.values():
         body = {dialect.history_key: value} if isinstance(value, list) else value

@@ -109,7 +109,7 @@ def endpoints() -> list[Dialect]:
 def guess_server(
     dialect: Dialect, *, model: str | None = None, urls: Iterable[str] = ()
 ) -> ServerGuess | None:
-    """The server that a URL points to, or else the one that the model's name gives away."""
+    """Return the server that a URL points to, or else the one that the model's name gives away."""
     speakers = [server for server in SERVERS.values() if dialect.id in server.profiles]
     for host in map(_host, urls):
         for server in speakers:

@@ -5,7 +5,7 @@ from courseapp.engine.schemas.validity import schema_problems
 
 
 def argument_problems(schema: object, args: object) -> list[Problem]:
-    """What is wrong with the arguments; empty if nothing is. No schema allows anything.
+    """Return what is wrong with the arguments. Without a schema, nothing is.
 
     Arguments that cannot be checked, because the schema is invalid or too costly to apply,
     do not pass. `format` is a hint and is not enforced.

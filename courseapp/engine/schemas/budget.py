@@ -29,7 +29,7 @@ class cpu_limit:
 
 
 def time_left() -> float:
-    """Call it wherever work could run away: it raises once the time has gone."""
+    """Return the seconds left, or raise `TooCostlyError` if there are none."""
     cpu, wall = _deadline.get()
     if (left := wall - time.monotonic()) > _NEARLY_OUT:
         return left

@@ -34,7 +34,7 @@ class Problem:
 
 
 def subschemas(schema: object) -> Iterator[tuple[Path, JSONObject]]:
-    """The schema and every one inside it, in document order. References are not followed."""
+    """Yield the schema and every one inside it, in document order, without following `$ref`."""
     stack: list[tuple[Path, object]] = [((), schema)]
     while stack:
         path, node = stack.pop()
@@ -51,7 +51,7 @@ def subschemas(schema: object) -> Iterator[tuple[Path, JSONObject]]:
 
 
 def map_children(schema: JSONObject, change: Callable[[Any], Any]) -> JSONObject:
-    """A copy with `change` applied to each schema directly inside this one."""
+    """Return a copy with `change` applied to each schema directly inside this one."""
     copy = dict(schema)
     for key, value in schema.items():
         if key in HOLDS_MAP and isinstance(value, dict):
@@ -64,7 +64,7 @@ def map_children(schema: JSONObject, change: Callable[[Any], Any]) -> JSONObject
 
 
 def resolve(root: object, ref: object) -> JSONObject | bool | None:
-    """What a JSON pointer such as `#/$defs/Item` names. Any other reference gives None."""
+    """Return what a JSON pointer such as `#/$defs/Item` names; None for any other reference."""
     if not isinstance(ref, str) or not (ref == "#" or ref.startswith("#/")):
         return None
     node = root
@@ -80,7 +80,7 @@ def resolve(root: object, ref: object) -> JSONObject | bool | None:
 
 
 def brief(value: object, most: int = 60) -> str:
-    """A value as JSON, short enough to quote in a message."""
+    """Return a value as JSON, short enough to quote in a message."""
     text = json.dumps(value, ensure_ascii=False, default=repr)
     return text if len(text) <= most else f"{text[: most - 1]}…"
 

@@ -80,7 +80,7 @@ def describe(error: ValidationError) -> str:
 
 
 def _tame(schema: Any) -> JSONObject:
-    """The schema in draft 2020-12, without what `_Guarded` cannot keep within its limit."""
+    """Return the schema in draft 2020-12, without what `_Guarded` cannot keep within its limit."""
     time_left()
     if isinstance(schema, bool):
         return {} if schema else {"never": True}

@@ -12,7 +12,7 @@ _READ_FURTHER = frozenset({"$ref", "pattern", "patternProperties"})
 
 
 def schema_problems(schema: object) -> list[Problem]:
-    """Why this is not a usable JSON Schema; empty if it is one. Paths end at the keyword."""
+    """Return why this is not a usable JSON Schema. Paths end at the keyword."""
     if not isinstance(schema, dict | bool):
         return [Problem((), f"a schema must be an object, not {brief(schema)}")]
     return list(_first_problems(schema))

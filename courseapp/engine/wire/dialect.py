@@ -91,16 +91,16 @@ class Dialect(ABC):
 
     @property
     def vendor(self) -> str:
-        """Who serves the API, and so whose names its models have."""
+        """Return who serves the API, and so whose names its models have."""
         return self.server.label if self.server else self.label.split()[0]
 
     @property
     def folder(self) -> pathlib.Path:
-        """Where the provider's `facts.yaml` and `example.py.txt` are, if it has them."""
+        """Return the folder for the provider's `facts.yaml` and `example.py.txt`."""
         return pathlib.Path(inspect.getfile(type(self))).parent
 
     def on(self, server: Server | None) -> Self:
-        """This dialect under a server's rules; unchanged if the server does not speak it."""
+        """Return this dialect under a server's rules, or unchanged if the server lacks it."""
         if server is None or self.id not in server.profiles:
             return self
         served = copy.copy(self)
@@ -114,18 +114,18 @@ class Dialect(ABC):
 
     @abstractmethod
     def url_path(self, model: str, *, stream: bool = False) -> str:
-        """Where a request is posted, below the provider's base URL."""
+        """Return where a request is posted, below the provider's base URL."""
 
     def route(self, path: str) -> Route | None:
-        """The reverse of `url_path`, for an unquoted path; None if it is another API's."""
+        """Read an unquoted path, the reverse of `url_path`. Return None for another API's."""
         return Route() if path == self.url_path("") else None
 
     @abstractmethod
     def evidence(self, body: JSONObject) -> dict[str, int]:
-        """The signs that a body is in this dialect, each with its weight. Never raises."""
+        """Return the signs that a body is in this dialect, with their weights. Never raises."""
 
     def json_schema(self, tool: Tool) -> Any:
-        """A decoded tool's schema in plain JSON Schema, where the dialect has its own variant."""
+        """Return a decoded tool's schema as plain JSON Schema."""
         return tool.schema
 
     @abstractmethod
@@ -134,7 +134,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def encode_request(self, request: Request) -> JSONObject:
-        """The body, which shares objects with the request: copy it before changing it."""
+        """Return the body. It shares objects with the request, so copy it before changing it."""
 
     @abstractmethod
     def decode_reply(self, body: object) -> Reply: ...
@@ -144,11 +144,11 @@ class Dialect(ABC):
 
     @abstractmethod
     def encode_refusal(self, refusal: Refusal) -> tuple[JSONObject, dict[str, str]]:
-        """The error envelope, and the headers that go with it."""
+        """Return the error envelope, and the headers that go with it."""
 
     @abstractmethod
     def stream(self, reply: Reply, request: Request, *, seed: int = 0) -> Iterator[StreamEvent]:
-        """The reply as events; the seed decides where its fragments break."""
+        """Yield the reply as events. The seed decides where its fragments break."""
 
     def error_event(self, events_sent: int) -> StreamEvent:
         """Return the event that ends a stream when the server fails in the middle of it."""
@@ -159,8 +159,8 @@ class Dialect(ABC):
 
     @abstractmethod
     def frame(self, events: Iterable[StreamEvent]) -> Iterator[bytes]:
-        """The events as they go down the socket."""
+        """Yield the events as the bytes that go down the socket."""
 
     @abstractmethod
     def unframe(self, chunks: Iterable[bytes]) -> Iterator[StreamEvent]:
-        """The reverse of `frame`, wherever the chunks happen to break."""
+        """Read events from bytes, wherever the chunks happen to break."""

@@ -73,7 +73,7 @@ def load(source: str | bytes) -> Any:
 
 
 def structure(text: str) -> dict[str, Any] | list[Any] | None:
-    """The object or array that the text spells, if it spells one."""
+    """Return the object or array that the text spells, if it spells one."""
     if not text.lstrip().startswith(("{", "[")):
         return None
     try:
@@ -84,7 +84,7 @@ def structure(text: str) -> dict[str, Any] | list[Any] | None:
 
 
 def dump(value: object) -> str:
-    """Compact JSON, as models write their arguments."""
+    """Write compact JSON, as models write their arguments."""
     return _ENCODER.encode(value)
 
 
@@ -95,7 +95,7 @@ def canonical(text: str) -> str:
 
 
 def dump_bytes(value: object) -> bytes:
-    """Compact JSON for a socket. It is ASCII, so no string can fail to encode."""
+    """Write compact JSON in ASCII, so that no string can fail to encode."""
     return _ASCII_ENCODER.encode(value).encode()
 
 
@@ -152,7 +152,7 @@ def _scalar_problem(token: str) -> str | None:
 
 
 def _number_problem(error: ValueError) -> str:
-    """Any error but our own is Python's, for an integer that is too long."""
+    """Describe a bad number. Python raises its own error for an integer that is too long."""
     return error.problem if isinstance(error, JSONTextError) else _OUT_OF_RANGE
 
 

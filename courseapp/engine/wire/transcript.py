@@ -68,7 +68,7 @@ class Call(Node):
 
     @property
     def args(self) -> JSONObject | None:
-        """The arguments, or None unless they are exactly one JSON object."""
+        """Return the arguments, or None unless they are exactly one JSON object."""
         value = jsontext.structure(self.arguments)
         return value if isinstance(value, dict) else None
 

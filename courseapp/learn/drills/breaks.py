@@ -21,7 +21,7 @@ Break = Callable[[Request, Random], None]
 
 
 def tampered(*actions: Tamper) -> Break:
-    """One of the playground's own breaks, aimed at any turn's calls."""
+    """Make a break from the playground's own, aimed at any turn's calls."""
 
     def apply(request: Request, dice: Random) -> None:
         messages = request.messages
@@ -104,7 +104,7 @@ def lose_output(request: Request, dice: Random) -> None:
 
 
 def swap_outputs(request: Request, dice: Random) -> None:
-    """The ids stay in call order, so a model that pairs by position is misled as well."""
+    """Swap two outputs and not their ids, which misleads a model that pairs by position too."""
     results = _last_results(request)
     results[0].content, results[1].content = results[1].content, results[0].content
 

@@ -68,14 +68,14 @@ class Conversation:
     request: Request
 
     def log(self) -> list[str]:
-        """What each tool really returned."""
+        """Return what each tool really returned."""
         return [
             f"{call.name}({value!r}) → {lookup.outputs[value]!r}"
             for call, lookup, value in self._lookups(self.request.messages)
         ]
 
     def next_answer(self, sent: Request) -> str:
-        """What a model would say on reading the last results of `sent`, each by its id."""
+        """Return what a model would say on reading the last results of `sent` by their ids."""
         outputs = {part.call_id: part.text for part in sent.parts() if isinstance(part, Result)}
         last = [message for message in self.request.messages if message.calls][-1:]
         return " ".join(

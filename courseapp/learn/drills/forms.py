@@ -18,7 +18,7 @@ class DiagnosisForm(forms.Form):
         self.fields["named"].choices = [(kind.id, kind.title) for kind in drill.options]  # type: ignore[attr-defined]
 
     def clean_place(self) -> str:
-        """The place, or nothing where the answer needs none."""
+        """Return the place, or nothing where the answer needs none."""
         place: str = self.cleaned_data["place"]
         if self.drill.level is ERROR or self.cleaned_data.get("named") == SOUND.id:
             return ""

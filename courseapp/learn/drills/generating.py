@@ -108,7 +108,7 @@ class Drill:
 
     @property
     def finding(self) -> Finding | None:
-        """The one that names the fault."""
+        """Return the finding that names the fault."""
         named = (
             finding for rule in self.kind.rules for finding in self.findings if finding.rule == rule
         )
@@ -116,7 +116,7 @@ class Drill:
 
     @property
     def refusal(self) -> Finding | None:
-        """The one that the provider would answer with."""
+        """Return the finding that the provider would answer with."""
         return next((finding for finding in self.findings if finding.severity == "error"), None)
 
     @cached_property
@@ -125,7 +125,7 @@ class Drill:
 
     @cached_property
     def faulty_places(self) -> set[str]:
-        """Every place that can fairly be pointed at."""
+        """Return every place that can fairly be pointed at."""
         sound = Places(self.dialect.decode_request(self.sound_body))
         sound_nodes = [place.node for place in sound.values()]
         nodes = [place.node for place in self.places.values() if place.node not in sound_nodes]
@@ -140,7 +140,7 @@ class Drill:
 
     @cached_property
     def options(self) -> list[Kind]:
-        """The right name among wrong ones, of which none could be defended."""
+        """Return the right kind among wrong ones, of which none could be defended."""
         dice = Random(f"options {self.seed}")
         others = [kind for kind in kinds_for(self.level, self.dialect) if self._rules_out(kind)]
         last = [SOUND] if SOUND in self.level.kinds else []
@@ -151,7 +151,7 @@ class Drill:
 
     @property
     def other_causes(self) -> list[Kind]:
-        """The other kinds that bring the same error in this dialect."""
+        """Return the other kinds that bring the same error in this dialect."""
         if self.refusal and self.refusal.rule == MISCOUNT:
             causes = (kind for kind in kinds_for(SHORT, self.dialect) if kind.miscounts)
         else:
@@ -185,7 +185,7 @@ class Drill:
 
 
 def kind_at(level: Level, dialect: Dialect, seed: int) -> Kind:
-    """The kind comes from the seed, so that a drill's link does not give it away."""
+    """Draw the kind from the seed, so that a drill's link does not give it away."""
     return Random(f"kind {level.id} {dialect.id} {seed}").choice(kinds_for(level, dialect))
 
 
@@ -205,7 +205,7 @@ def make_drill(level: Level, dialect: Dialect, seed: int) -> Drill:
 
 @built_once
 def kinds_for(level: Level, dialect: Dialect) -> list[Kind]:
-    """The level's kinds that are faults in this dialect, as the rules judge a sample of each."""
+    """Return the level's kinds that the rules find, in a sample, to be faults in the dialect."""
     return [k for k in level.kinds if _try_to_make(level, dialect, 0, k, _TRIES_TO_RULE_OUT)]
 
 
@@ -235,7 +235,7 @@ def _wordings(kind: Kind, dialect: Dialect) -> set[str]:
 
 
 def _error_wording(drill: Drill) -> str:
-    """The provider's error, without its indexes and ids."""
+    """Return the provider's error, without its indexes and ids."""
     return _ID_OR_INDEX.sub("", drill.refusal.message if drill.refusal else "")
 
 

@@ -28,7 +28,7 @@ class Cell:
 
 
 def next_seed(learner: Learner | None, level: Level, dialect: Dialect, dice: Random) -> int:
-    """A seed whose kind is drawn with a lean towards those that the learner misses."""
+    """Return a seed whose kind is drawn with a lean towards those that the learner misses."""
     latest = (
         learner.drill_attempts.order_by("-created_at")[:MAX_ANSWERS_WEIGHED] if learner else None
     )
@@ -40,7 +40,7 @@ def next_seed(learner: Learner | None, level: Level, dialect: Dialect, dice: Ran
 
 
 def grid(learner: Learner | None) -> list[tuple[Kind, list[Cell | None]]]:
-    """A row for each kind that the learner has met, with a cell for each dialect."""
+    """Return a row for each kind that the learner has met, with a cell for each dialect."""
     if learner is None:
         return []
     counted = learner.drill_attempts.values_list("kind", "dialect").annotate(

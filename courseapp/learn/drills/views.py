@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def next_drill(request: HttpRequest) -> HttpResponse:
-    """`in` names a dialect. Without it, each drill is in any."""
+    """Redirect to a new drill, in the dialect named by `in` or else in any."""
     dice = Random()
     level = LEVELS.get(request.GET.get("level", ""), SHORT)
     chosen = DIALECTS.get(request.GET.get("in", ""))

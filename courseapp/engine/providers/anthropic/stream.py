@@ -55,7 +55,7 @@ def join(events: Iterable[StreamEvent]) -> Reply:
 
 
 def _split_block(part: Part, fragment: Fragmenter) -> tuple[JSONObject, list[JSONObject]]:
-    """The block as it opens, and the deltas that fill it."""
+    """Return the block as it opens, and the deltas that fill it."""
     block = write_block(part)
     if isinstance(part, Call):
         pieces = ["", *fragment(part.arguments)]

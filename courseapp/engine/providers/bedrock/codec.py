@@ -224,7 +224,7 @@ def _write_tool(tool: Tool) -> JSONObject:
 
 
 def read_reply(at: Fields) -> Reply:
-    """Bedrock's reply names neither itself nor the model."""
+    """Read a reply, which on Bedrock has neither an id nor a model's name."""
     counts = at.child("usage")
     cached = counts.count("cacheReadInputTokens")
     uncached = counts.count("inputTokens") + counts.count("cacheWriteInputTokens")

@@ -136,7 +136,7 @@ def _write_message(message: Message) -> JSONObject:
 
 
 def read_parts(turn: Fields) -> list[Part]:
-    """A signature sits on another part. Here it becomes reasoning, just before that part."""
+    """Read a turn's parts, with each signature as reasoning just before the part that had it."""
     parts: list[Part] = []
     for at in turn.each("parts"):
         part = _read_part(at)
@@ -240,7 +240,7 @@ def _read_group(at: Fields) -> Iterator[Tool | Opaque]:
 
 
 def _write_groups(request: Request) -> list[JSONObject]:
-    """Decoded tools return to the groups that they came in. The rest share one."""
+    """Write decoded tools in the groups that they came in, and the rest in one more."""
     groups: dict[Path, JSONObject] = {}
     for tool in CODEC.writable(request.tools):
         path = tool.path if isinstance(tool, Opaque) or CODEC.decoded(tool) else ()
@@ -274,6 +274,6 @@ def _write_tool(tool: Tool) -> JSONObject:
 
 
 def is_openapi(tool: Tool) -> bool:
-    """Whether it was declared with `parameters`, in a group of declarations."""
+    """Return whether a tool was declared with `parameters`, in a group of declarations."""
     raw = tool.native.get(CODEC.dialect, {})
     return raw.get("parameters") is not None and "type" not in raw

@@ -68,7 +68,7 @@ def _words(delta: Fields) -> list[str]:
 
 
 def _index(fragment: Fields, calls: dict[int, JSONObject]) -> int:
-    """Gemini's endpoint sends no index. There a name opens a call, and all else extends it."""
+    """Return a fragment's index. Gemini's endpoint sends none, so there a name opens a call."""
     if (index := fragment.get("index", int)) is not None:
         return index
     last = next(reversed(calls), -1)

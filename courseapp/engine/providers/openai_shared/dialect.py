@@ -57,7 +57,7 @@ class OpenAIDialect(SSEDialect):
 
 
 def read_tool_choice(body: Fields, inside: Callable[[Fields, str], Fields]) -> ToolChoice | None:
-    """`inside` steps into the object that Chat nests under a key, and Responses leaves flat."""
+    """Read a tool choice. `inside` opens an object that Chat nests and Responses keeps flat."""
     value = body.value("tool_choice")
     if value is None:
         return None

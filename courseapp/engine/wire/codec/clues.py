@@ -14,7 +14,7 @@ HINT = 1
 
 
 def objects(holders: Iterable[JSONObject], key: str) -> list[JSONObject]:
-    """The objects that the holders have under a key, alone or in an array."""
+    """Return the objects that the holders have under a key, alone or in an array."""
     values = (holder.get(key) for holder in holders)
     items = (item for value in values for item in (value if isinstance(value, list) else [value]))
     return [item for item in items if isinstance(item, dict)]

@@ -49,12 +49,12 @@ class Codec:
         return decorate
 
     def writable(self, nodes: Iterable[N]) -> list[N]:
-        """All but the opaque nodes of other dialects."""
+        """Return all but the opaque nodes of other dialects."""
         return [n for n in nodes if not isinstance(n, Opaque) or n.dialect == self.dialect]
 
 
 def present(**fields: Any) -> JSONObject:
-    """An object of the fields that are not None, in the order given."""
+    """Return an object of the fields that are not None, in the order given."""
     return {key: value for key, value in fields.items() if value is not None}
 
 

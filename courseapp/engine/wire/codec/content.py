@@ -14,7 +14,7 @@ _ERROR = re.compile(r"\s*(?:[Ee]rror\s*(?::|$)|ERROR\b|[A-Z]\w*(?:Error|Exceptio
 
 
 def read_content(at: Fields, key: str, read_part: Callable[[Fields], P]) -> list[P | Text]:
-    """A field that holds either a string or a list of parts."""
+    """Read a field that holds either a string or a list of parts."""
     value = at.value(key)
     if isinstance(value, str):
         return [Text(text=value, path=at.path_to(key))]
@@ -26,7 +26,7 @@ def read_content(at: Fields, key: str, read_part: Callable[[Fields], P]) -> list
 def write_content(
     codec: Codec, parts: Sequence[Part], write_part: Callable[[Part], JSONObject]
 ) -> str | list[JSONObject]:
-    """A string where that says it all; otherwise a list of parts."""
+    """Write a lone text as a string, and anything else as a list of parts."""
     parts = codec.writable(parts)
     if len(parts) == 1 and isinstance(parts[0], Text) and not codec.decoded(parts[0]):
         return parts[0].text
@@ -38,7 +38,7 @@ def as_text(value: object) -> str:
 
 
 def as_value(text: str) -> Any:
-    """The object or array that the text spells, or else the text."""
+    """Return the object or array that the text spells, or else the text."""
     value = jsontext.structure(text)
     return text if value is None else value
 
@@ -57,7 +57,7 @@ def object_arguments(call: Call) -> Any:
 
 
 def salvage_object(arguments: str) -> JSONObject:
-    """As much of an object as the text holds: a cut-off call can look whole."""
+    """Parse as much of an object as the text holds, even if it was cut off."""
     value = jsontext.structure(arguments)
     if value is None:
         # Imported here because only broken arguments need it, and `inspect` must start quickly.
@@ -71,7 +71,7 @@ def salvage_object(arguments: str) -> JSONObject:
 
 
 def mistyped_result(at: Fields, key: str, call_id: str | None) -> Result:
-    """A result whose payload is kept as text, so that clearing the flag mends it."""
+    """Read a result's payload as text, so that clearing `mistyped` mends it."""
     value = at.value(key)
     text = [] if value is None else [Text(text=as_text(value), path=at.path_to(key))]
     return Result(call_id=call_id, content=[*text], mistyped=True)
@@ -80,7 +80,7 @@ def mistyped_result(at: Fields, key: str, call_id: str | None) -> Result:
 def read_result(
     at: Fields, key: str, call_id: str | None, read_part: Callable[[Fields], Any]
 ) -> Result:
-    """A result whose payload should be a string or a list of typed parts."""
+    """Read a result whose payload should be a string or a list of typed parts."""
     value = at.value(key)
     if isinstance(value, str) or (isinstance(value, list) and all(map(_is_typed_part, value))):
         return Result(call_id=call_id, content=read_content(at, key, read_part))

@@ -32,7 +32,7 @@ class Fields:
         self.dialect = dialect
 
     def spelling(self, key: str) -> str:
-        """The key as this object spells it."""
+        """Return the key as this object spells it."""
         return key
 
     def path_to(self, key: str) -> Path:
@@ -42,7 +42,7 @@ class Fields:
         return self.raw.get(key)
 
     def get(self, key: str, kind: type[T]) -> T | None:
-        """An optional field. Null counts as absent."""
+        """Return an optional field. Null counts as absent."""
         value = self.value(key)
         if value is None or type(value) is kind or _is_kind(value, kind):
             return value  # type: ignore[no-any-return]
@@ -65,7 +65,7 @@ class Fields:
         return options[value]
 
     def child(self, key: str) -> Self:
-        """A nested object, read as empty if it is absent."""
+        """Return a nested object, read as empty if it is absent."""
         value = self.value(key)
         return type(self)({} if value is None else value, self.path_to(key), self.dialect)
 
@@ -123,7 +123,7 @@ class ProtoFields(Fields):
 
 
 def spelling_in(raw: JSONObject, key: str) -> str:
-    """The camelCase key, unless the object has it in snake_case."""
+    """Return the camelCase key, unless the object has it in snake_case."""
     return key if key in raw or (snake := _snake_case(key)) not in raw else snake
 
 

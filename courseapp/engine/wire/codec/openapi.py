@@ -51,7 +51,7 @@ def _value_flaws(node: JSONObject, path: Path) -> Iterator[Flaw]:
 
 
 def to_json_schema(schema: Any) -> Any:
-    """Types in lower case, keywords in camelCase, and `nullable` as a second type."""
+    """Convert a schema: lower-case types, camelCase keywords, `nullable` as a second type."""
     if not isinstance(schema, dict):
         return schema
     plain = {}

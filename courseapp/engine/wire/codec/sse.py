@@ -34,7 +34,7 @@ class SSEDialect(Dialect):
 
 
 def typed_event(kind: str, **data: object) -> StreamEvent:
-    """An event that gives its name twice: on the `event:` line, and as `type`."""
+    """Make an event that has its name both on the `event:` line and as `type`."""
     return StreamEvent(kind, {"type": kind, **data})
 
 

@@ -29,7 +29,7 @@ def read_tool(at: Fields, schema_key: str, schema_holder: Fields | None = None) 
 
 
 def has_other_shape(at: Fields, *own_keys: str) -> bool:
-    """Whether it has one of the keys that give a declaration its shape, and none of our own."""
+    """Return whether a declaration has another API's keys and none of this one's."""
     if any(at.spelling(key) in at.raw for key in own_keys):
         return False
     return any(key in at.raw for key in (*_WRAPPERS, *GROUPS, *_SCHEMA_KEYS))
@@ -54,7 +54,7 @@ def read_misshapen(at: Fields) -> Tool:
 
 
 def write_misshapen(codec: Codec, tool: Tool, *, nested: bool = True) -> JSONObject:
-    """The shape that it came in, or else one of OpenAI's two."""
+    """Write a misshapen tool as it came, or else in one of OpenAI's two shapes."""
     if codec.decoded(tool):
         return tool.native[codec.dialect]
     function = write_tool(tool, "parameters", tool.schema)

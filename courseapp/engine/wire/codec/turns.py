@@ -21,13 +21,13 @@ def foreign_result(at: Fields) -> Message | None:
 
 
 def system_parts(codec: Codec, request: Request) -> list[Part]:
-    """The system prompt, for dialects that keep it outside the conversation."""
+    """Return the system prompt, for dialects that keep it outside the conversation."""
     prompts = (m for m in request.messages if m.role == "system" and not codec.decoded(m))
     return codec.writable(part for message in prompts for part in message.parts)
 
 
 def user_turns(codec: Codec, request: Request) -> Iterator[Message]:
-    """The conversation without its system prompt, each run of results as one user message."""
+    """Yield the messages bar the system prompt, with each run of results as one user message."""
     spoken = (m for m in request.messages if m.role != "system" or codec.decoded(m))
     for are_results, run in groupby(spoken, lambda message: message.role == "tool"):
         if are_results:
@@ -37,12 +37,12 @@ def user_turns(codec: Codec, request: Request) -> Iterator[Message]:
 
 
 def effort(request: Request) -> str | None:
-    """The request's reasoning as a level of effort."""
+    """Return the request's reasoning as a level of effort."""
     return request.reasoning and _EFFORTS.get(request.reasoning, request.reasoning)
 
 
 def thinking(request: Request) -> dict[str, str | int] | None:
-    """The request's reasoning as Claude's `thinking` object."""
+    """Return the request's reasoning as Claude's `thinking` object."""
     if request.reasoning is None:
         return None
     if request.reasoning == "enabled":

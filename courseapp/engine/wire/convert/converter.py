@@ -147,7 +147,7 @@ def _changed_nodes(request: Request, kept: Request, name: str) -> Iterator[tuple
 def _portable_settings(
     body: JSONObject, source: Dialect, target: Dialect
 ) -> dict[str, tuple[Path, Any]]:
-    """Where the body has each setting that the target has too, and its value."""
+    """Return the path and value of each setting in the body that the target has too."""
     found: dict[str, tuple[Path, Any]] = {}
     for name, keys in source.settings.items():
         path: Path = ()

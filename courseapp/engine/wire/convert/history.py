@@ -34,7 +34,7 @@ def adapt_history(request: Request, source: Dialect, target: Dialect, losses: Lo
 
 
 def _give_missing_ids(pairing: Pairing, target: Dialect) -> None:
-    """Calls that were paired by position need an id to stay paired."""
+    """Give an id to each call that was paired by position, so that it stays paired."""
     taken = {paired.call.id for paired in pairing.pairs}
     fresh = (id for n in count(1) if (id := f"{target.call_id_prefix}{n}") not in taken)
     for paired in pairing.pairs:
@@ -116,6 +116,6 @@ class _Adapter:
 
 
 def describe(node: Opaque) -> str:
-    """What it calls itself: its type, or else its first key."""
+    """Name an opaque node by its type, or else by its first key."""
     kind = node.value.get("type") or next(iter(node.value), "empty")
     return f"The `{kind!s:.40}` item"

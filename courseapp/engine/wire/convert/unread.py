@@ -20,7 +20,7 @@ class _Watched(dict[str, Any]):
 
 
 def watch(value: Any) -> Any:
-    """A copy of a JSON value whose objects remember which of their fields were read."""
+    """Return a copy of a JSON value whose objects remember which of their fields were read."""
     if isinstance(value, dict):
         return _Watched({key: watch(item) for key, item in value.items()})
     return [watch(item) for item in value] if isinstance(value, list) else value

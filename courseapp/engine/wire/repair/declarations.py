@@ -102,7 +102,7 @@ def _declare_afresh(tool: Tool, schema: object) -> None:
 
 
 def _is_free_form(node: JSONObject, *, root: bool) -> bool:
-    """Closing an object that is meant to take any key would change what the tool can be given."""
+    """Return whether an object is meant to take any key, and so cannot be closed."""
     if "additionalProperties" in node:
         return node["additionalProperties"] is not False
     return not root and not node.get("properties")

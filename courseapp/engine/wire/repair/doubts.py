@@ -66,14 +66,14 @@ class Doubts:
 
     @cached_property
     def _last_spare(self) -> int:
-        """The last turn with a result that could be any waiting call's."""
+        """Return the last turn with a result that could be any waiting call's."""
         seconds = (answer for pair in self.pairing.pairs for answer in pair.answers[1:])
         spare = (*self.pairing.orphans, *seconds, *self.pairing.far_guesses())
         return max((answer.turn for answer in spare), default=-1)
 
     @cached_property
     def _guessed(self) -> set[tuple[int, str | None]]:
-        """Each turn with a call that only position paired, and the name that its result gave."""
+        """Return each turn with a call paired by position, and the name that its result gave."""
         return {
             (pair.turn, result.name if result.name == pair.call.name else None)
             for pair in self.pairing.pairs

@@ -52,7 +52,7 @@ class Draft:
 
     @cached_property
     def has_misshapen(self) -> bool:
-        """Whether a call or result is in a shape that an encoder cannot place."""
+        """Return whether a call or result is in a shape that an encoder cannot place."""
         nodes = (fault.node for fault in self.faults)
         return any(isinstance(node, Call | Result) and node.misshapen for node in nodes)
 
@@ -63,7 +63,7 @@ class Draft:
         return Draft(self.dialect.encode_request(self.request), self.context)
 
     def faulty(self, kind: type[N], *keys: str) -> dict[int, N]:
-        """The nodes with one of these faults, by identity. A rule's id covers its variants."""
+        """Return the nodes with one of these faults, by identity. A rule covers its variants."""
         return {
             id(fault.node): fault.node
             for fault in self.faults
@@ -71,7 +71,7 @@ class Draft:
         }
 
     def remove(self, parts: Iterable[Node]) -> None:
-        """A message goes with the last of its parts."""
+        """Remove the parts, and any message that this leaves empty."""
         gone = {id(part) for part in parts}
         kept = []
         for message in self.request.messages:
@@ -82,7 +82,7 @@ class Draft:
         self.request.messages = kept
 
     def new_id(self, seed: str) -> str:
-        """An id that every dialect accepts, and that is the same each time for one request."""
+        """Return an unused id that the dialect accepts, the same each time for one request."""
         while True:
             seed = hashlib.sha256(seed.encode(errors="replace")).hexdigest()[:16]
             if (call_id := self.dialect.call_id(seed)) not in self._ids:

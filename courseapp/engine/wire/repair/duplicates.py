@@ -51,7 +51,7 @@ def drop_repeated_results(draft: Draft) -> Iterator[Change]:
 
 
 def _are_copies(pairs: list[Pair]) -> bool:
-    """One call stored twice, as opposed to one that the model really made again."""
+    """Return whether these are one call stored twice, and not a call that was made again."""
     first = pairs[0]
     results = [answer.result for pair in pairs for answer in pair.answers]
     once = len(results) <= 1 or first.call.item_id or all(p.turn == first.turn for p in pairs)

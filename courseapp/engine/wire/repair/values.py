@@ -26,7 +26,7 @@ def retype_values(draft: Draft) -> Iterator[Change]:
 
 
 def rename_calls(draft: Draft) -> Iterator[Change]:
-    """Make a made-up name legal, so long as it does not become that of a real tool."""
+    """Sanitize an undeclared tool name, unless the result collides with a declared one."""
     faulty = draft.faulty(Call, "invalid-call-name")
     spelling = draft.dialect.profile.call_names
     declared = {tool.name for tool in draft.request.functions}

@@ -18,12 +18,12 @@ def history_faults(request: Request, pairing: Pairing, dialect: Dialect) -> Iter
 
 
 def held_by_server(request: Request) -> bool:
-    """Whether the conversation began somewhere that this request does not show."""
+    """Return whether the conversation began somewhere that this request does not show."""
     return bool(request.previous_response_id or request.conversation)
 
 
 def referenced_items(parts: Iterable[Part], prefix: str) -> bool:
-    """Whether an item of some kind is included by its id alone, as Responses allows."""
+    """Return whether an item of some kind is included by its id alone, as Responses allows."""
     values = (part.value for part in parts if isinstance(part, Opaque))
     return any(
         isinstance(value, dict)
@@ -94,7 +94,7 @@ class _History:
                 items.add(call.item_id)
 
     def _reused_id(self, earlier: Pair, later: Pair) -> Fault:
-        """A provider that overlooks a reused id still wants a result after each of its calls."""
+        """Return the fault of a reused id: a call left without a result, or else the reuse."""
         call_id, field = later.call.id, self.profile.fields.call_id
         for pair in (earlier, later) if call_id in self.answered else ():
             if (call_id, pair.turn) not in self.answered_in:
@@ -115,7 +115,7 @@ class _History:
                         yield Fault(f"duplicate-result{variant}", answer.result, (), call_id)
 
     def _miscount(self, index: int) -> list[Fault]:
-        """A wrong count stands for every missing or misplaced response of its turn."""
+        """Return a wrong count, which replaces the turn's other faults of pairing."""
         if not self.counts_turns or not (run := self.placement.run_after(index)):
             return []
         pairs, responses = self.turns[index].pairs, len(run[0].answers)
@@ -166,7 +166,7 @@ class _History:
             yield Fault(key, answer.result, (), answer.result.call_id or call.id or None, details)
 
     def _unclaimed_after(self, index: int) -> Iterator[PlacedResult]:
-        """Results straight after a turn of calls, whose ids belong to no call."""
+        """Yield the results straight after a turn of calls whose ids belong to no call."""
         for turn in [] if self.calls_elsewhere else self.placement.run_after(index):
             strays = (a for a in turn.answers if a.pair is None and a.result.call_id)
             yield from (answer for answer in strays if answer not in self.explained)

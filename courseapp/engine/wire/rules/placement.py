@@ -18,14 +18,14 @@ class Placement:
                 self.follows[index] = self.follows.get(index - 1, index - 1)
 
     def run_after(self, index: int) -> list[Turn]:
-        """The turns of results that come straight after a turn."""
+        """Return the turns of results that come straight after a turn."""
         end = index + 1
         while self.follows.get(end) == index:
             end += 1
         return self.turns[index + 1 : end]
 
     def in_run(self, answer: PlacedResult) -> bool:
-        """Whether nothing but other results stands between it and its call."""
+        """Return whether nothing but other results stands between it and its call."""
         assert answer.pair is not None
         return self.follows.get(answer.turn) == answer.pair.turn
 
@@ -54,13 +54,13 @@ class Placement:
 
     @cached_property
     def _merged_after(self) -> list[int]:
-        """For each turn, the latest one that is not the user's."""
+        """Return, for each turn, the latest one that is not the user's."""
         others = (-1 if t.role in ("user", "tool") else n for n, t in enumerate(self.turns))
         return list(accumulate(others, max))
 
     @cached_property
     def _behind(self) -> dict[PlacedResult, bool]:
-        """Results that have another block before them in their run, and whether any is text."""
+        """Map each result that follows another block in its run to whether any is text."""
         behind = {}
         other = text = False
         for index, start in self.follows.items():

@@ -96,7 +96,7 @@ class CallReader:
 
     @cached_property
     def _is_asked_for(self) -> bool:
-        """Whether the application declares no tools, and has the model write its calls as text."""
+        """Return whether the prompt has the model write calls as text, with no tools declared."""
         return not self.request.tools and _teaches_calls(self.request)
 
 

@@ -11,7 +11,7 @@ from courseapp.engine.wire.transcript import Call, Message, Part, Reasoning, Req
 
 
 def expects_reasoning(request: Request, dialect: Dialect) -> bool:
-    """Whether a reply's calls must carry reasoning state for their replay to pass the rules."""
+    """Return whether a reply's calls must carry reasoning state when they are replayed."""
     return dialect.profile.reasons(request)
 
 
@@ -34,7 +34,7 @@ def reasoning_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
 
 
 def _unsigned_step(turn: list[Message]) -> Call | None:
-    """Gemini: the first call of each step has a signature on its own part."""
+    """Find a step's first call that lacks the signature that Gemini wants."""
     for _, step in groupby(turn, lambda message: message.role):
         for before, part in pairwise([None, *(part for message in step for part in message.parts)]):
             if isinstance(part, Call):
@@ -53,14 +53,14 @@ def _thoughtless_message(turn: list[Message]) -> Call | None:
 
 
 def _signs_next(part: Part | None) -> bool:
-    """A thought that carried the signature itself signs nothing after it."""
+    """Return whether a part is a signature that belongs to the part after it."""
     if not isinstance(part, Reasoning) or not part.signature:
         return False
     return not any(part.signature in raw.values() for raw in part.native.values())
 
 
 def _item_without_reasoning(turn: list[Message]) -> Call | None:
-    """Responses: an item id ties a call to the reasoning item that came before it."""
+    """Find a call that keeps its Responses item id and has no reasoning item before it."""
     for part in (part for message in turn for part in message.parts):
         if isinstance(part, Reasoning) or referenced_items([part], "rs_"):
             return None
@@ -70,7 +70,7 @@ def _item_without_reasoning(turn: list[Message]) -> Call | None:
 
 
 def _thoughtless_opening(turn: list[Message]) -> Call | None:
-    """Anthropic: only the turn's first reply need start with thinking."""
+    """Find a call in a turn whose first reply lacks the thinking that Anthropic wants."""
     first = next((message for message in turn if message.role == "assistant"), None)
     if first and first.calls and not isinstance(first.parts[0], Reasoning):
         return first.calls[0]

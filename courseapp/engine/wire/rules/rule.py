@@ -68,11 +68,11 @@ class Rule:
         return verdict.severity if verdict else None
 
     def severity(self, dialect: Dialect) -> Severity | None:
-        """How the dialect treats the commonest form of the fault; None if it does not apply."""
+        """Return the severity of the fault's commonest form; None if it does not apply."""
         return next(filter(None, (self.variant_severity(dialect, v) for v in self.variants)), None)
 
     def templates(self, dialect: Dialect) -> list[Template]:
-        """The provider's messages for it where any are known, and otherwise ours."""
+        """Return the provider's messages for it where any are known, and otherwise ours."""
         if self.severity(dialect) is None:
             return []
         wordings = dialect.profile.wordings

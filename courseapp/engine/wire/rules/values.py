@@ -30,7 +30,7 @@ def value_faults(request: Request, dialect: Dialect) -> Iterator[Fault]:
 
 
 def encoded_twice(arguments: str) -> str | None:
-    """The JSON object inside arguments that are a JSON string, if there is one."""
+    """Return the JSON object inside arguments that are a JSON string, if there is one."""
     try:
         inner = jsontext.load(arguments)
     except jsontext.JSONTextError:

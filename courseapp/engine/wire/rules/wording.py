@@ -40,7 +40,7 @@ def _path(fault: Fault, dialect: Dialect) -> Path:
 def make_finding(
     key: str, dialect: Dialect, path: Path, call_id: str | None = None, /, **details: object
 ) -> Finding:
-    """A finding for `rule` or `rule/variant`, in the provider's words where they are known."""
+    """Make a finding for `rule` or `rule/variant`, in the provider's words if they are known."""
     rule_id, _, variant_name = key.partition("/")
     rule = RULES[rule_id]
     variant = rule.variants[variant_name]

@@ -77,7 +77,7 @@ class Question(Authored):
 
     @cached_property
     def field(self) -> str:
-        """The name of its form fields. An id such as `results-go-first` would be a clue."""
+        """Return the name of its form fields, which hides the id because that could be a clue."""
         return f"q{self.handle('')}"
 
     @cached_property
@@ -87,69 +87,69 @@ class Question(Authored):
 
     @cached_property
     def summary(self) -> str:
-        """The start of its prompt as plain text, for a list of questions."""
+        """Return the start of its prompt as plain text, for a list of questions."""
         return shorten(plain(paragraphs(self.prompt)), 160, placeholder="…")
 
     @property
     def dialect_id(self) -> str:
-        """The dialect of the payload that it is answered on, if it has one."""
+        """Return the dialect of the payload that it is answered on, if it has one."""
         return ""
 
     def in_dialect(self, dialect_id: str) -> Self:
-        """The same question for a reader of that dialect, or as written if it has no such form."""
+        """Return the question in that dialect, or as written if it has no such form."""
         return self
 
     def prose(self, text: str) -> SafeString:
-        """Its hint or explanation as HTML."""
+        """Render a hint or an explanation as HTML."""
         return paragraphs(text)
 
     def fingerprint(self, answer: Answer) -> str:
-        """A short name for an answer in this dialect. A blank one has none."""
+        """Return a short name for an answer in this dialect. A blank one has none."""
         return digest(self.dialect_id, answer)[:10] if answer else ""
 
     def handle(self, value: str) -> str:
-        """What stands for a stored value in the page."""
+        """Return the opaque name that stands for a stored value in the page."""
         return digest(self.id, value)[:10]
 
     def arrange(self, seed: str) -> tuple[str, ...]:
-        """Ids in the order in which this learner always sees them."""
+        """Return the ids in the order in which this learner always sees them."""
         return ()
 
     def describe(self, mistake: str) -> str:
-        """One of a verdict's mistakes in words, as Markdown."""
+        """Put one of a grade's mistakes into words, as Markdown."""
         return mistake
 
     def worked_answer(self) -> str:
-        """HTML for a learner who is stuck. A kind whose feedback narrows the choice has none."""
+        """Render an answer for a stuck learner, unless feedback already narrows the choice."""
         return ""
 
     def problems(self) -> Iterator[tuple[Location, str]]:
-        """What the author got wrong, beyond what the fields' types say."""
+        """Yield what the author got wrong, beyond what the fields' types say."""
         yield from ()
 
     def texts(self) -> Iterator[tuple[Location, str]]:
-        """All of its Markdown."""
+        """Yield all of its Markdown."""
         yield from _texts(self.model_dump(), ())
 
     @abstractmethod
     def read(self, posted: Sequence[str]) -> Answer:
-        """The answer in a form's values, however incomplete."""
+        """Return the answer in a form's values, however incomplete."""
 
     @abstractmethod
     def posted(self, answer: Answer) -> list[str]:
-        """The form values that stand for an answer: the reverse of `read`."""
+        """Return the form values that stand for an answer: the reverse of `read`."""
 
     @abstractmethod
     def grade(self, answer: Answer) -> Grade:
-        """The verdict on an answer. Raises `UnreadableAnswerError`."""
+        """Grade an answer. Raises `UnreadableAnswerError`."""
 
     @abstractmethod
     def solution(self) -> Answer:
-        """A right answer."""
+        """Return a right answer."""
 
     @abstractmethod
     def controls(self, arrangement: tuple[str, ...], answer: Answer) -> dict[str, Any]:
-        """The context of its template."""
+        """Return the context of its template."""
 
 
 class Picked(Question):
@@ -174,7 +174,7 @@ class Picked(Question):
         return {"value": self.handle(value), "label": label, "chosen": value in answer}
 
     def shuffled(self, ids: Iterable[str], seed: str) -> tuple[str, ...]:
-        """The ids sorted by a hash, which neither the file's order nor a new option disturbs."""
+        """Sort the ids by a hash, which neither the file's order nor a new option disturbs."""
         return tuple(sorted(ids, key=lambda item_id: digest(seed, self.id, item_id)))
 
 
@@ -189,7 +189,7 @@ class Typed(Question):
         return list(answer)
 
     def typed(self, answer: Answer, if_blank: str) -> str:
-        """The text to grade. Raises `UnreadableAnswerError` if there is none, or too much."""
+        """Return the text to grade. Raises `UnreadableAnswerError` if it is blank or too long."""
         if not answer:
             raise UnreadableAnswerError(if_blank)
         if is_too_long(answer):

@@ -36,7 +36,7 @@ class Fault(Staged, Picked):
 
     @cached_property
     def faults(self) -> dict[str, str]:
-        """What is wrong, by place."""
+        """Return what is wrong, by place."""
         findings = [finding for finding in self.scene.findings if self.rule in ("", finding.rule)]
         found = {
             key: finding.explanation for finding in findings for key in self.places.blamed(finding)
@@ -88,7 +88,7 @@ class Fault(Staged, Picked):
         return self.places.blocks(shown)
 
     def _uncounted(self) -> Iterator[tuple[str, str]]:
-        """The calls with no result, where the provider says only that the results are too few."""
+        """Yield the calls with no result, where the provider says only that results are few."""
         answered = {result.call_id for result in self.scene.results}
         for finding in self.scene.findings:
             if finding.rule == "result-count-mismatch":

@@ -109,7 +109,7 @@ def _types(tool: Tool) -> dict[str, set[str]]:
 
 
 def _allowed_types(schema: Any) -> set[str]:
-    """A schema's types, whether given as a list, as `anyOf` or in Gemini's capitals."""
+    """Return a schema's types, whether given as a list, as `anyOf` or in Gemini's capitals."""
     named = [_member(schema, "type", str), *_member(schema, "type", list)]
     own = {str(name).lower() for name in named if name}
     return own.union(*map(_allowed_types, _member(schema, "anyOf", list)))

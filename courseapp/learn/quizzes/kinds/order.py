@@ -96,7 +96,7 @@ class Order(Picked):
         return repeated_ids("items", self.ids)
 
     def _sequence(self, answer: Answer) -> tuple[str, ...] | None:
-        """The ids as the answer orders them, unless it leaves a gap or a tie."""
+        """Return the ids as the answer orders them, unless it leaves a gap or a tie."""
         position = pairs(answer)
         if sorted(position.get(id, "") for id in self.ids) != self.positions:
             return None

@@ -12,7 +12,7 @@ _WORD = re.compile(r"""[^\s{}'":,=]+""")
 
 
 def same_json(one: Any, other: Any) -> bool:
-    """Equality as JSON has it, where `false` is not 0."""
+    """Compare as JSON does, where `false` is not 0."""
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(same_json(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
@@ -21,7 +21,7 @@ def same_json(one: Any, other: Any) -> bool:
 
 
 def same_output(written: str, output: str, arguments: Any = None) -> bool:
-    """Whether the text is the output, spacing, key order and wrappers aside.
+    """Return whether the text is the output, spacing, key order and wrappers aside.
 
     The call's own `arguments` may be repeated beside it, as they add nothing that could be false.
     """
@@ -43,7 +43,7 @@ def _parsed(value: Any) -> Any:
 
 
 def _unwrapped(value: Any, *, is_failure: bool) -> Iterator[Any]:
-    """The value, and then what each wrapper around it holds."""
+    """Yield the value, and then what each wrapper around it holds."""
     yield value
     # An `error` key suits a failure's text, and turns data into a failure.
     wrappers = _WRAPPERS | {"error"} if is_failure else _WRAPPERS
@@ -62,7 +62,7 @@ def _without(echoes: dict[str, Any], value: Any) -> Any:
 
 
 def _is_bare_figure(value: Any, wanted: Any, echoes: dict[str, Any]) -> bool:
-    """Whether it is like `4` or `A7: 4 units` for `{"units": 4}`. Another word could be "not"."""
+    """Return whether the text is like `4` or `A7: 4 units` for `{"units": 4}`."""
     if not isinstance(wanted, dict) or len(wanted) != 1 or isinstance(value, dict | list):
         return False
     [(name, figure)] = wanted.items()

@@ -30,7 +30,7 @@ class Places(dict[str, Place]):
         super().__init__((format_path(place.path), place) for place in _places(request))
 
     def around(self, path: Path) -> str | None:
-        """The place that holds the path, if one does."""
+        """Return the place that holds the path, if one does."""
         enclosing = (format_path(path[:end]) for end in range(len(path), 0, -1))
         return next((key for key in enclosing if key in self), None)
 
@@ -45,7 +45,7 @@ class Places(dict[str, Place]):
         ]
 
     def blocks(self, body: JSONObject) -> list[tuple[str | None, SafeString]]:
-        """The body in runs of lines, each a place or the punctuation between two."""
+        """Split the body into runs of lines, each a place or the punctuation between two."""
         # Chips would make the odd id out leap to the eye.
         runs = groupby(lines(body, chips=False), key=lambda line: self.around(line.path))
         return [(key, SafeString("".join(line.render() for line in run))) for key, run in runs]

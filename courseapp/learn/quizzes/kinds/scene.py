@@ -40,7 +40,7 @@ class Scene:
 
     @cached_property
     def turn(self) -> list[Message]:
-        """The model's last turn that has calls. In Responses that is several items."""
+        """Return the model's last turn that has calls. In Responses that is several items."""
         messages = self.request.messages
         end = max((index + 1 for index, message in enumerate(messages) if message.calls), default=0)
         if not end:
@@ -94,11 +94,11 @@ class Staged(Question):
 
     @cached_property
     def _forms(self) -> dict[str, Self]:
-        """This question in each dialect asked for so far. All of them share the one dict."""
+        """Return the question's form in each dialect so far, in one dict that they all share."""
         return {"": self, self.dialect: self}
 
     def _translated(self, dialect_id: str) -> Self:
-        """A copy in that dialect, unless the scenario does not show the same thing there."""
+        """Return a copy in that dialect, unless the scenario shows something else there."""
         other = self.model_validate(self.model_dump() | {"dialect": dialect_id})
         vars(other)["_forms"] = self._forms
         try:
@@ -108,7 +108,7 @@ class Staged(Question):
 
     @cached_property
     def scene(self) -> Scene:
-        """The request that it is about. Raises `ValueError` if the scenario has none such."""
+        """Return the request that it is about. Raises `ValueError` if there is none."""
         if self.scenario not in load_scenarios():
             raise ValueError(f"there is no scenario '{self.scenario}'")
         dialect = DIALECTS[self.dialect]

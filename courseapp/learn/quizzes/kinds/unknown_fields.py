@@ -20,7 +20,7 @@ _RESULT_TAGS: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> Iterator[Difference]:
-    """A difference for each unknown field in the items at `written`. The body must decode."""
+    """Yield a difference for each unknown field at `written`, in a body that decodes."""
     watched = watch(body)
     dialect.decode_request(watched)
     for item in written:
@@ -32,7 +32,7 @@ def unknown_fields(body: JSONObject, dialect: Dialect, written: list[Path]) -> I
 
 
 def unknown_tags(results: Any, dialect: Dialect) -> Iterator[Difference]:
-    """A difference for each `type` or `status` in written results that the API would refuse."""
+    """Yield a difference for each `type` or `status` of a result that the API would refuse."""
     tags = _RESULT_TAGS.get(dialect.id, {})
     if isinstance(results, list):
         for item in results:
@@ -46,7 +46,7 @@ def unknown_tags(results: Any, dialect: Dialect) -> Iterator[Difference]:
 
 
 def adds_fields(value: Any, model: Any) -> bool:
-    """Whether it has a field where the model has none. A list's first item stands for them all."""
+    """Return whether it has a field that the example lacks, going by a list's first item."""
     if isinstance(value, dict):
         for key, item in value.items():
             if not isinstance(model, dict) or key not in model:

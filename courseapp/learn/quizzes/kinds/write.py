@@ -52,7 +52,7 @@ class _Gap:
         return cls(first.path[:-1], int(first.path[-1]), int(last.path[-1]) + 1)
 
     def filled(self, body: JSONObject, items: list[Any]) -> JSONObject:
-        """A new body. Only the containers around the gap are copied."""
+        """Return a body with the items in the gap, copying only the containers around it."""
         inner: Any = (filled := dict(body))
         for key in self.path:
             inner[key] = inner[key].copy()
@@ -61,7 +61,7 @@ class _Gap:
         return filled
 
     def places(self, count: int) -> list[Path]:
-        """Where `count` items stand once they are put in the gap."""
+        """Return where `count` items stand once they are put in the gap."""
         return [(*self.path, self.start + index) for index in range(count)]
 
     def holds(self, node: Node, count: int) -> bool:
