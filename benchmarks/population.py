@@ -47,11 +47,15 @@ def finished_lessons() -> list[Lesson]:
 
 def open_checkpoints() -> list[Checkpoint]:
     lessons = load_lessons()[_LESSONS_DONE:]
-    return [each for lesson in lessons for each in catalogue().checkpoints[lesson.slug].values()]
+    return [
+        checkpoint
+        for lesson in lessons
+        for checkpoint in catalogue().checkpoints[lesson.slug].values()
+    ]
 
 
 def anonymous(count: int) -> list[Visitor]:
-    """Everyone but the first, in a folder of `count` learners."""
+    """Return every learner but the first, in a folder of `count` learners."""
     return [Visitor(number) for number in range(2, count + 1)]
 
 
@@ -71,7 +75,7 @@ def seed() -> Seed:
 
 
 def populated(trial: Trial, count: int) -> Path:
-    """A new data folder with this many learners, all of them in classes."""
+    """Make a data folder with this many learners, all of them in classes."""
     seed()
     folder = Path(mkdtemp(dir=trial.scratch))
     shutil.copytree(trial.seed_dir, folder, dirs_exist_ok=True)

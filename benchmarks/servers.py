@@ -26,7 +26,7 @@ class Server:
     pid: int
 
     def worker_megabytes(self) -> float:
-        """The largest worker's resident size, including what it shares with the others."""
+        """Return the largest worker's resident size, including what it shares with the others."""
         workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
         pages = max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in workers)
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6

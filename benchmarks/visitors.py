@@ -60,8 +60,11 @@ class Visitor:
         return Request(path, headers, form)
 
     def answer(self, checkpoint: Checkpoint) -> Request:
-        """Every question of the checkpoint, answered correctly."""
-        fields = {each.field: each.posted(each.solution()) for each in checkpoint.questions}
+        """Answer every question of the checkpoint correctly."""
+        fields = {
+            question.field: question.posted(question.solution())
+            for question in checkpoint.questions
+        }
         return self.post(checkpoint_sheet(checkpoint).action, fields)
 
     def _headers(self) -> dict[str, str]:
@@ -83,7 +86,7 @@ def open_question(kind: type[Kind]) -> tuple[Sheet, Kind]:
 
 
 def model_call(path: str, number: int = 0, *, key: str = "dummy", **fields: object) -> Request:
-    """A Chat Completions request that should get one tool call. Each number is another town."""
+    """Return a Chat request that should get one tool call. Each number is another town."""
     town = str(number).translate(_AS_LETTERS)
     question = f"What is the weather in B{town}ton?"
     body = {

@@ -33,9 +33,9 @@ def run(trial: Trial) -> None:
         for lesson in load_lessons():
             url, name = f"http://{HOST}:{server.port}{lesson.url}", f"lesson {lesson.number}"
             visits = [_visit(browser, url) for _ in range(trial.scaled(3))]
-            at_most(f"{name}, kB", median(each.kilobytes for each in visits), 120)
-            at_most(f"{name}, LCP in s", median(each.largest_paint for each in visits), 1.5)
-            at_most(f"{name}, layout shift", max(each.layout_shift for each in visits), 0.02)
+            at_most(f"{name}, kB", median(visit.kilobytes for visit in visits), 120)
+            at_most(f"{name}, LCP in s", median(visit.largest_paint for visit in visits), 1.5)
+            at_most(f"{name}, layout shift", max(visit.layout_shift for visit in visits), 0.02)
             _step_through_diagram(browser, url, name)
 
 

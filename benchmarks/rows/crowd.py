@@ -34,7 +34,7 @@ def run(trial: Trial) -> None:
         for due, request in sorted(plan, key=lambda entry: entry[0]):
             time.sleep(max(0, start + due - time.perf_counter()))
             sent.append(pool.submit(_wait, server.port, request, start + due))
-        waits = [wait for each in sent if (wait := each.result()) is not None]
+        waits = [wait for future in sent if (wait := future.result()) is not None]
     show("requests", len(sent))
     at_most("errors", len(sent) - len(waits), 0)
     show("p50, ms", median(waits))

@@ -36,10 +36,10 @@ def _growth(trial: Trial) -> None:
         "read, check, repair and diff": (json.dumps, _fix),
     }
     for size in map(trial.scaled, (1_000, 10_000)):
-        bodies = [each.encode_request(_conversation(size, 50)) for each in DIALECTS.values()]
+        bodies = [dialect.encode_request(_conversation(size, 50)) for dialect in DIALECTS.values()]
         for name, (write, work) in jobs.items():
             times = [median(_cpu(work, write(body)) for _ in range(3)) for body in bodies]
-            summarise(f"{name}, {size:,} messages", [1000 * each for each in times], "ms")
+            summarise(f"{name}, {size:,} messages", [1000 * seconds for seconds in times], "ms")
 
 
 def _command(trial: Trial) -> None:

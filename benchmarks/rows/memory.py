@@ -22,7 +22,9 @@ def run(trial: Trial) -> None:
         show("idle", server.worker_megabytes(), "MB")
         for quarter in range(1, 5):
             while answered < total * quarter / 4:
-                batch = (next_action(each, dice) for each in dice.sample(crowd, _REQUESTS_A_BATCH))
+                batch = (
+                    next_action(learner, dice) for learner in dice.sample(crowd, _REQUESTS_A_BATCH)
+                )
                 answered += load(server.port, batch, _SECONDS_A_BATCH)
             sizes.append(server.worker_megabytes())
             show(f"after {answered:,} requests", sizes[-1], "MB")

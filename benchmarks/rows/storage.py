@@ -48,11 +48,11 @@ def _measure(
     before = _megabytes(folder)
     with ThreadPoolExecutor(2) as pool:
         statuses = list(pool.map(status, requests))
-    if unexpected := {each for each in statuses if each >= 300} - {413, 429}:
+    if unexpected := {status for status in statuses if status >= 300} - {413, 429}:
         raise FailedError(f"{name}: some were answered {unexpected}")
-    refused = sum(each in (413, 429) for each in statuses)
+    refused = sum(status in (413, 429) for status in statuses)
     print(f"  {name}: {len(statuses):,} requests")
-    show("  accepted", sum(each < 300 for each in statuses))
+    show("  accepted", sum(status < 300 for status in statuses))
     show("  refused", refused)
     show("  stored", _megabytes(folder) - before, "MB")
 

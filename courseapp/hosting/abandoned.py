@@ -1,4 +1,4 @@
-"""Anonymous learners who have long stopped coming, and whose data nobody else relies on."""
+"""Finding and deleting idle anonymous learners whose data nobody else relies on."""
 
 from datetime import datetime
 from itertools import islice

@@ -41,7 +41,7 @@ def split_url(url: str, *schemes: str) -> SplitResult | None:
 
 
 def host_and_origin(url: str) -> tuple[str, str] | None:
-    """A site's address as a browser sends it in the Host and Origin headers."""
+    """Return a site's address as a browser sends it in the Host and Origin headers."""
     parts = split_url(url, "http", "https")
     if not parts or parts.username or parts.path.strip("/") or parts.query or parts.fragment:
         return None

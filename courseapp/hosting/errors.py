@@ -25,31 +25,31 @@ from courseapp.practice.mock_api.http import refuse
 
 
 @dataclass(frozen=True)
-class Failure:
+class ErrorReply:
     status: int
     title: str
     message: str
     # Whether sending the same form again may work.
-    passing: bool = False
+    can_resend: bool = False
     retry_after: int | None = None
 
 
-TOO_LARGE = Failure(413, "Too much at once", "That is more than this page takes.")
-STALLED = Failure(
+TOO_LARGE = ErrorReply(413, "Too much at once", "That is more than this page takes.")
+STALLED = ErrorReply(
     408, "That did not all arrive", "The request stopped part of the way. Send it again.", True
 )
-BUSY = Failure(
+BUSY = ErrorReply(
     503,
     "The server is busy",
     "Many people are doing this at once, so nothing was changed. Try again in a moment.",
-    passing=True,
+    can_resend=True,
     retry_after=2,
 )
-BROKEN = Failure(
+BROKEN = ErrorReply(
     500,
     "Something broke",
     "The fault is in the course, not in anything you did. It has been logged.",
-    passing=True,
+    can_resend=True,
 )
 REJECTIONS = {Rejection.TOO_LARGE: TOO_LARGE, Rejection.STALLED: STALLED, Rejection.BUSY: BUSY}
 # An SDK's base URL, and the path below it.
@@ -62,12 +62,12 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
         return reply(request, TOO_LARGE)
     message = "The server could not read that request, or does not answer to this address."
-    return reply(request, Failure(400, "That request cannot be answered", message))
+    return reply(request, ErrorReply(400, "That request cannot be answered", message))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "You do not have access to that. If you have an account, are you signed in?"
-    return reply(request, Failure(403, "That is not yours to open", message))
+    return reply(request, ErrorReply(403, "That is not yours to open", message))
 
 
 def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -75,27 +75,27 @@ def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
         "The form was out of date, so nothing was changed. That happens after signing in or out "
         "in another tab, or when cookies are blocked."
     )
-    return reply(request, Failure(403, "That form has expired", message, passing=True))
+    return reply(request, ErrorReply(403, "That form has expired", message, can_resend=True))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "The link may be mistyped, withdrawn, or private to someone else."
-    return reply(request, Failure(404, "No page at this address", message))
+    return reply(request, ErrorReply(404, "No page at this address", message))
 
 
-def too_many_requests(reason: str, retry_after: int) -> Failure:
+def too_many_requests(reason: str, retry_after: int) -> ErrorReply:
     minutes = -(-retry_after // 60)
     wait = "a minute" if minutes == 1 else f"{minutes} minutes"
-    return Failure(429, "Not so fast", f"{reason} Try again in {wait}.", True, retry_after)
+    return ErrorReply(429, "Not so fast", f"{reason} Try again in {wait}.", True, retry_after)
 
 
-def over_quota(megabytes: int) -> Failure:
+def over_quota(megabytes: int) -> ErrorReply:
     message = (
         f"You have stored the {megabytes} MB that this site keeps for one learner, so that was "
         "not saved. To make room, delete some playground runs, clear your traffic, or export "
         "your progress and reset it."
     )
-    return Failure(413, "Your space is full", message, passing=True)
+    return ErrorReply(413, "Your space is full", message, can_resend=True)
 
 
 def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:
@@ -104,7 +104,7 @@ def locked_out(request: HttpRequest, response: HttpResponse, credentials: object
         "There were too many wrong passwords for that name from your network. "
         f"Try again in {seconds // 60} minutes."
     )
-    return reply(request, Failure(429, "Signing in is paused", message, retry_after=seconds))
+    return reply(request, ErrorReply(429, "Signing in is paused", message, retry_after=seconds))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -119,10 +119,10 @@ def _unavailable(request: HttpRequest) -> HttpResponse:
         "The server cannot use its database or its disk just now, so nothing was saved. "
         "Try again in a moment."
     )
-    return reply(request, Failure(503, "Saving is paused", message, True, retry_after=5))
+    return reply(request, ErrorReply(503, "Saving is paused", message, True, retry_after=5))
 
 
-def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
+def reply(request: HttpRequest, failure: ErrorReply) -> HttpResponse:
     if api_path := _provider_path(request):
         status, message, wait = failure.status, failure.message, failure.retry_after
         response = refuse(api_path, Refusal(status=status, message=message, retry_after=wait))
@@ -140,21 +140,21 @@ def reply(request: HttpRequest, failure: Failure) -> HttpResponse:
 
 
 def _provider_path(request: HttpRequest) -> str | None:
-    """The part of the path below an SDK's base URL, if this is a request from one."""
+    """Return the path below an SDK's base URL, if this is a request from one."""
     found = _API.fullmatch(request.path)
     is_mock_page = request.method != "POST" and request.path.startswith("/mock/")
     return found[1] if found and not is_mock_page else None
 
 
-def _page(request: HttpRequest, failure: Failure) -> str:
+def _page(request: HttpRequest, failure: ErrorReply) -> str:
     context = {"request": request, "failure": failure, "phrase": HTTPStatus(failure.status).phrase}
-    if failure.passing and (fields := _resendable_fields(request)):
+    if failure.can_resend and (fields := _resendable_fields(request)):
         context |= {"fields": fields, "csrf_token": get_token(request)}
     return render_to_string("hosting/error.html", context)
 
 
 def _resendable_fields(request: HttpRequest) -> list[tuple[str, str]]:
-    """What was typed, so that it is still on screen without JavaScript too."""
+    """Return what was typed, so that it is still on screen without JavaScript too."""
     with suppress(SuspiciousOperation):
         # Offering to resend another site's form would get it past the CSRF check.
         is_ours = request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}"

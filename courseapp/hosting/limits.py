@@ -124,7 +124,7 @@ class LimitViews:
             # A disconnect cancels the request, but its view may have saved something.
             if _SAVING in request.META:
                 saves_for, earlier = request.META[_SAVING]
-                with _carrying_on():
+                with _ignoring_database_errors():
                     if learner := earlier or saves_for(request):
                         quota.count(request, learner, is_new=earlier is None)
 
@@ -137,7 +137,7 @@ def _enforce(request: HttpRequest, name: str) -> HttpResponse | None:
     if request.method in ("GET", "HEAD", "OPTIONS") or name not in LIMITS:
         return None
     failure = None
-    with _carrying_on():
+    with _ignoring_database_errors():
         if full := spend(_allowances(request, name)):
             failure = errors.too_many_requests(*full)
         elif saves_for := LIMITS[name].saves_for:
@@ -154,12 +154,12 @@ def _allowances(request: HttpRequest, name: str) -> list[Allowance]:
     if not (limit.per_person and (person := limit.person(request))):
         return [shared]
     # Programs that are set up alike count as one, so their allowance grows with the campus too.
-    most = limit.per_person * (factor if limit.person is clients.program else 1)
-    return [Allowance(f"{name} person {person!a}", most, limit.seconds, limit.reason), shared]
+    maximum = limit.per_person * (factor if limit.person is clients.program else 1)
+    return [Allowance(f"{name} person {person!a}", maximum, limit.seconds, limit.reason), shared]
 
 
 @contextmanager
-def _carrying_on() -> Iterator[None]:
+def _ignoring_database_errors() -> Iterator[None]:
     """Let a request go uncounted if the database fails. The mock and the inspector need none."""
     try:
         yield

@@ -1,4 +1,4 @@
-"""Telling a failure of the disk or the database, which passes, from a bug, which does not."""
+"""Recognising temporary failures of the disk or the database, and recovering from them."""
 
 import errno
 import os

@@ -19,7 +19,7 @@ ALWAYS_ALLOWED = 250 * KB
 _WORTH_NOTING = 16 * KB
 
 
-def refusal(request: HttpRequest, learner: Learner | None) -> errors.Failure | None:
+def refusal(request: HttpRequest, learner: Learner | None) -> errors.ErrorReply | None:
     """Return why this request may not store anything more, if it may not."""
     # Measured again, since they may have just made room.
     if learner and learner.stored_bytes >= QUOTA and _note_size(learner) >= QUOTA:
@@ -54,12 +54,12 @@ def _note_size(learner: Learner) -> int:
 
 
 def _new_learners(request: HttpRequest) -> Allowance:
-    most = NEW_LEARNERS_AN_HOUR * settings.ADDRESS_LIMIT_FACTOR
+    maximum = NEW_LEARNERS_AN_HOUR * settings.ADDRESS_LIMIT_FACTOR
     reason = "Too many new learners have begun from your network. If you have an account, sign in."
-    return Allowance(f"new learners {visitor_network(request)}", most, HOUR, reason)
+    return Allowance(f"new learners {visitor_network(request)}", maximum, HOUR, reason)
 
 
 def _growth(request: HttpRequest) -> Allowance:
-    most = GROWTH_AN_HOUR // KB * settings.ADDRESS_LIMIT_FACTOR
+    maximum = GROWTH_AN_HOUR // KB * settings.ADDRESS_LIMIT_FACTOR
     reason = "The learners on your network have saved as much as this site takes in an hour."
-    return Allowance(f"growth {visitor_network(request)}", most, HOUR, reason)
+    return Allowance(f"growth {visitor_network(request)}", maximum, HOUR, reason)

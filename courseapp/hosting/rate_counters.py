@@ -18,13 +18,13 @@ _COUNT = """
         requests = CASE WHEN tally.window_ends > %(now)s THEN tally.requests ELSE 0 END
             + %(amount)s,
         window_ends = CASE WHEN tally.window_ends > %(now)s THEN tally.window_ends ELSE %(ends)s END
-    WHERE tally.window_ends <= %(now)s OR tally.requests < %(most)s
+    WHERE tally.window_ends <= %(now)s OR tally.requests < %(maximum)s
 """
 
 
 class Allowance(NamedTuple):
     name: str
-    most: int
+    maximum: int
     seconds: int
     # What to tell a visitor who has used it up.
     reason: str = ""
@@ -45,9 +45,9 @@ def spend(allowances: Iterable[Allowance], amount: int = 1) -> Spent | None:
     now = int(time.time())
     with connection.cursor() as cursor:
         for allowance in allowances:
-            key, most, ends = allowance.key, allowance.most, now + allowance.seconds
+            key, maximum, ends = allowance.key, allowance.maximum, now + allowance.seconds
             cursor.execute(
-                _COUNT, {"key": key, "most": most, "amount": amount, "now": now, "ends": ends}
+                _COUNT, {"key": key, "maximum": maximum, "amount": amount, "now": now, "ends": ends}
             )
             if not cursor.rowcount:
                 wait = Tally.objects.get(key=key).window_ends - now
@@ -61,7 +61,7 @@ def spent(allowances: Iterable[Allowance]) -> Spent | None:
     now = int(time.time())
     for allowance in allowances:
         current = Tally.objects.filter(key=allowance.key, window_ends__gt=now)
-        if full := current.filter(requests__gte=allowance.most).first():
+        if full := current.filter(requests__gte=allowance.maximum).first():
             return Spent(allowance.reason, full.window_ends - now)
     return None
 

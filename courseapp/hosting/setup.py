@@ -1,4 +1,4 @@
-"""What must be true of the data folder and the database before the first request."""
+"""Migrating the database and collecting static files before the first request."""
 
 from concurrent.futures import ThreadPoolExecutor
 

@@ -16,5 +16,5 @@ class HtmxRequest(HttpRequest):
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """The data to bind a form to, or None to leave it unbound."""
+    """Return the data to bind a form to, or None to leave it unbound."""
     return request.POST if request.method == "POST" else None

@@ -184,9 +184,9 @@ def test_a_refusal_says_what_to_do():
 
 def test_browsers_that_have_saved_nothing_are_told_apart_too():
     first, second = program(), program()
-    for each in (first, second):
-        each.get("/inspector/")
-        each.cookies.pop("learner", None)
+    for browser in (first, second):
+        browser.get("/inspector/")
+        browser.cookies.pop("learner", None)
 
     assert refusals(first, "/inspector/", 5) == [False, False, True, True, True]
     assert refusals(second, "/inspector/", 1) == [False]

@@ -101,7 +101,9 @@ def test_an_address_has_only_so_many_new_learners_and_the_old_carry_on(monkeypat
     first = visitor()
     visitor().post("/answers/nothing-to-save/")
 
-    statuses = [read(each).status_code for each in (first, first, visitor(), visitor(), first)]
+    statuses = [
+        read(browser).status_code for browser in (first, first, visitor(), visitor(), first)
+    ]
 
     assert statuses == [204, 204, 204, 429, 204]
     assert Learner.objects.count() == 2
@@ -117,7 +119,11 @@ def test_an_address_grows_only_so_fast_but_never_stops_a_learner_who_stores_litt
 
     store_a_run(second, 600_000)
 
-    assert [answer(each, -2).status_code for each in (first, second, visitor())] == [429, 429, 302]
+    assert [answer(browser, -2).status_code for browser in (first, second, visitor())] == [
+        429,
+        429,
+        302,
+    ]
     Tally.objects.update(window_ends=0)
     assert answer(first, -2).status_code == 302
 

@@ -62,8 +62,8 @@ def kill_run(server, *, learners, kills):
             goal = len(outcome.acknowledged) + chance.randint(learners, 3 * learners)
             while len(outcome.acknowledged) < goal:
                 assert time.monotonic() < deadline, "the server stopped taking answers"
-                for each in running:
-                    assert not each.done(), each.result()
+                for future in running:
+                    assert not future.done(), future.result()
                 time.sleep(0.01)
             if kills_left:
                 server.restart()

@@ -26,7 +26,7 @@ def servers(tmp_path, database):
 
 
 def review_form(page):
-    form = next(each for each in page.split("<form") if 'value="accept"' in each)
+    form = next(markup for markup in page.split("<form") if 'value="accept"' in markup)
     fields = re.findall(r'name="([^"]+)" value="([^"]*)"', form.partition("</form>")[0])
     return dict(fields) | {"decision": "accept"}
 

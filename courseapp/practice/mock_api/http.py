@@ -11,7 +11,7 @@ _NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 
 
 def incoming(request: HttpRequest, path: str) -> api.Incoming:
-    """`path` is what follows the base URL, with its leading slash."""
+    """Convert the request. `path` is what follows the base URL, with its leading slash."""
 
     def header(name: str) -> str | None:
         # `request.headers` would copy them all.
@@ -29,7 +29,7 @@ def send(response: api.Response) -> HttpResponseBase:
 
 
 def refuse(path: str, refusal: Refusal) -> HttpResponse:
-    """An error, in the envelope of the API that the path belongs to or comes nearest to."""
+    """Return an error in the envelope of the API that the path belongs to or comes nearest to."""
     return _whole(api.refuse(path, refusal))
 
 

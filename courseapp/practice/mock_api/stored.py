@@ -19,7 +19,7 @@ _SWEEP_AFTER_SECONDS = 60
 
 @dataclass
 class _SinceSweep:
-    """Kept by each process, so that deciding when to sweep costs no query."""
+    """This process's writes since its last sweep, so that deciding when to sweep costs no query."""
 
     written: int = 0
     began: float = float("-inf")

@@ -32,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
         return endpoint(request, "")
     base_url = request.build_absolute_uri(request.path).removesuffix("/")
     settings = filter(None, (dialect.base_url_setting for dialect in DIALECTS.values()))
-    variables = {each.variable: base_url + each.suffix for each in settings}
+    variables = {setting.variable: base_url + setting.suffix for setting in settings}
     context = {
         "base_url": base_url,
         "example": _EXAMPLE.replace("<base>", base_url),

@@ -45,7 +45,7 @@ def test_an_error_has_its_providers_status_and_words(client, model, dialect_id, 
     dialect, request = DIALECTS[dialect_id], asking(model=f"mock-{model}")
     response = post(client, dialect, request)
     assert (response.status_code, "X-Mock-Rule" in response) == (status, False)
-    assert [each for each in marks if each not in f"{response.headers} {response.text}"] == []
+    assert [mark for mark in marks if mark not in f"{response.headers} {response.text}"] == []
     assert post(client, dialect, request, **RETRY).status_code == (400 if status == 400 else 200)
 
 
