@@ -57,8 +57,8 @@ current_turn: ContextVar[Turn | None] = ContextVar("current_turn", default=None)
 def release_connections() -> None:
     """Give this thread's connection back to PostgreSQL's pool. One to SQLite stays open."""
     for connection in connections.all(initialized_only=True):
-        if not connection.in_atomic_block:
-            connection.close_if_unusable_or_obsolete()
+        if connection.vendor == "postgresql" and not connection.in_atomic_block:
+            connection.close()
 
 
 @contextmanager
