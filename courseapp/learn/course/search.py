@@ -23,8 +23,14 @@ _MAX_TOPIC_WORDS = 4
 # Around each match in a snippet. Authored text holds no control character.
 _OPEN, _CLOSE = "\x02", "\x03"
 _FILLER = re.compile(
-    "a|an|and|are|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|why|with"
+    "a|about|am|an|and|any|are|as|at|be|but|by|can|could|did|do|does|for|from|get|gets|has|have|how"
+    "|i|if|in|is|it|its|me|my|of|on|or|s|should|so|t|that|the|there|this|to|was|way|we|what|when"
+    "|where|which|why|will|with|would|you"
 )
+# What a match counts for in a title, the text, the unquoted text and the symptoms.
+_WEIGHTS = "6, 1, 0.5, 8"
+# As a share of the best hit's score.
+_WEAKEST_HIT = 0.1
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,12 @@ class Results:
 
 
 def search(query: str, limit: int) -> Results:
-    diagnosis = diagnose(traceback.without_frames(query))
+    diagnosis = diagnose(traceback.without_frames(query), traceback.frames(query))
     matches, failure = (diagnosis.matches, diagnosis.failure) if diagnosis else ([], None)
     causes = [Cause(match, Entry(match.rule)) for match in matches]
     # Once the error is known, its words and its traceback's would only find noise.
-    if diagnosis and diagnosis.certain and len(query.split()) > _MAX_TOPIC_WORDS:
+    is_known = diagnosis and diagnosis.causes and diagnosis.certain
+    if is_known and len(query.split()) > _MAX_TOPIC_WORDS:
         return Results(causes, [], failure)
     shown = tuple(f"#rule-{cause.match.rule.id}" for cause in causes)
     hits = [hit for hit in _hits(query) if not hit.page.url.endswith(shown)]
@@ -60,7 +67,7 @@ def search(query: str, limit: int) -> Results:
 
 
 def _hits(query: str) -> list[Hit]:
-    """The pages with every word of the query, or failing that with most of them, best first."""
+    """Rank the pages by BM25, scaled by how many of the query's words each one has."""
     if not (terms := _terms(query)):
         return []
     # A copy for each search, so that no connection is shared between threads.
@@ -72,13 +79,20 @@ def _hits(query: str) -> list[Hit]:
             for (number,) in index.execute("SELECT rowid FROM pages(?)", [term])
         )
         rows = index.execute(
-            "SELECT rowid, bm25(pages, 6, 1, 0.5), snippet(pages, 1, ?, ?, '…', 32) FROM pages(?)",
+            f"SELECT rowid, bm25(pages, {_WEIGHTS}), snippet(pages, 1, ?, ?, '…', 32)"
+            " FROM pages(?)",
             [_OPEN, _CLOSE, " OR ".join(terms)],
         ).fetchall()
-    pages, most = searchable_pages(), max(counts.values(), default=0)
-    best = [row for row in rows if counts[row[0]] == most > len(terms) / 2]
-    best.sort(key=lambda row: row[1] * _boost(pages[row[0]], query))
-    return [Hit(pages[number], _marked(snippet)) for number, _, snippet in best]
+    pages = searchable_pages()
+    scores = {
+        number: -bm25 * counts[number] ** 0.5 * _boost(pages[number], query)
+        for number, bm25, _ in rows
+    }
+    floor = max(scores.values(), default=0) * _WEAKEST_HIT
+    rows.sort(key=lambda row: -scores[row[0]])
+    return [
+        Hit(pages[number], _marked(text)) for number, _, text in rows if scores[number] >= floor
+    ]
 
 
 def _terms(query: str) -> list[str]:
@@ -102,14 +116,15 @@ def _index() -> bytes:
     """An SQLite database of its own, so that search works beside PostgreSQL too."""
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(
-            "CREATE VIRTUAL TABLE pages USING"
-            """ fts5(title, text, unquoted, tokenize = "porter unicode61 tokenchars '_'")"""
+            "CREATE VIRTUAL TABLE pages USING fts5(title, text, unquoted, symptoms,"
+            """ tokenize = "porter unicode61 tokenchars '_'")"""
         )
         for number, page in enumerate(searchable_pages()):
             title, rest = f"{page.title} {page.names}", f"{page.text} {page.unquoted}"
+            unquoted = f"{page.unquoted} {_parts(rest)}"
             index.execute(
-                "INSERT INTO pages (rowid, title, text, unquoted) VALUES (?, ?, ?, ?)",
-                [number, f"{title} {_parts(title)}", page.text, f"{page.unquoted} {_parts(rest)}"],
+                "INSERT INTO pages (rowid, title, text, unquoted, symptoms) VALUES (?, ?, ?, ?, ?)",
+                [number, f"{title} {_parts(title)}", page.text, unquoted, page.symptoms],
             )
         index.commit()
         return index.serialize()

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.urls import reverse
+from pydantic import RootModel
 
+from courseapp import paths
 from courseapp.engine.content.cache import built_once
+from courseapp.engine.content.files import ContentError, Document, read_yaml
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.blocks import Block, Code, Heading, Prose, walk
@@ -16,6 +19,7 @@ from courseapp.learn.course.glossary import load_terms
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import Lesson, load_texts
 from courseapp.learn.course.markup import FACT, plain_text, render_markdown
+from courseapp.learn.course.passages import find_passage
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,25 @@ class Page:
     unquoted: str = ""
     # The glossary's words for which this is the passage to read, in lower case.
     teaches: tuple[str, ...] = ()
+    # The problems that it answers, in everyday words.
+    symptoms: str = ""
+
+
+class _Symptoms(RootModel[dict[str, list[str]]]):
+    pass
+
+
+@built_once
+def load_symptoms() -> dict[str, list[str]]:
+    """Return the lines of symptoms.yaml, by the section that they lead to."""
+    file = paths.LESSONS / "symptoms.yaml"
+    document = read_yaml(file) if file.exists() else Document(file, None)
+    symptoms = document.validate(_Symptoms).root
+    if unknown := [section for section in symptoms if not find_passage(section)]:
+        raise ContentError(
+            *(document.problem((key,), "there is no such section") for key in unknown)
+        )
+    return symptoms
 
 
 @built_once
@@ -56,7 +79,8 @@ def _passages(lesson: Lesson) -> Iterator[Page]:
         see = lesson.slug + url.removeprefix(lesson.url)
         terms = (term for term in load_terms() if term.see == see)
         taught = tuple(name.casefold() for term in terms for name in (term.term, *term.also))
-        yield Page(url, source, _plain(title), _plain(prose), " ".join(taught), unquoted, taught)
+        names, symptoms = " ".join(taught), " ".join(load_symptoms().get(see, []))
+        yield Page(url, source, _plain(title), _plain(prose), names, unquoted, taught, symptoms)
 
 
 def _spellings(prose: str) -> Iterable[str]:

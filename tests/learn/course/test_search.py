@@ -113,3 +113,25 @@ def test_finding_nothing_says_so_and_offers_a_way_on(learner):
     page = learner.get("/search/", {"q": "xylophone"}).text
     assert "Nothing matches “xylophone”" in page
     assert "Try fewer words" in page
+
+
+@pytest.mark.parametrize(
+    ("question", "passage"),
+    [
+        ("how do I set a timeout on a tool?", "your-runtime/#timeouts"),
+        ("why is my agent so expensive?", "the-loop-in-production/#cost"),
+        ("optional parameter", "declaring-tools/#optional-fields"),
+        ("how do I shorten the history?", "the-loop-in-production/#trimming"),
+        ("why does my agent keep calling the same tool?", "declaring-tools/#forced-loop"),
+    ],
+)
+def test_a_plain_question_finds_its_passage_among_the_first_three(question, passage):
+    assert f"/lessons/{passage}" in urls(question)[:3]
+
+
+def test_a_section_is_found_by_the_symptoms_listed_for_it(course):
+    course.lesson("## Limescale {#scale}\n\nDescale it.")
+    course.write("symptoms.yaml", "kettles#scale: [white flakes in my tea]")
+    assert urls("why are there flakes?") == ["/lessons/kettles/#scale"]
+    course.write("symptoms.yaml", "\nkettles#gone: [white flakes]")
+    assert course.problems() == [("symptoms.yaml", 2, "there is no such section")]
