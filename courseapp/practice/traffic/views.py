@@ -185,11 +185,6 @@ def _attachment(name: str, text: str) -> HttpResponse:
     return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)
 
 
-def _limits() -> dict[str, int]:
-    kept = {"requests": journal.MAX_REQUESTS, "days": journal.KEPT_FOR.days}
-    return kept | journal.limits()._asdict()
-
-
 def _page(
     request: HttpRequest,
     endpoint: TrafficEndpoint | None,
@@ -197,12 +192,9 @@ def _page(
     status: int = 200,
     problem: str = "",
 ) -> HttpResponse:
-    context: dict[str, Any] = {
-        "form": form,
-        "problem": problem,
-        "limits": _limits(),
-        "offered": snippets.SNIPPETS,
-    }
+    limits = {"requests": journal.MAX_REQUESTS, "days": journal.KEPT_FOR.days}
+    context: dict[str, Any] = {"form": form, "problem": problem, "offered": snippets.SNIPPETS}
+    context["limits"] = limits | journal.limits()._asdict()
     if endpoint:
         context |= _journal(request, endpoint) | _snippet(request, endpoint)
     return render(request, "traffic/home.html", context, status=status)

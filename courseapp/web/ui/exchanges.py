@@ -85,8 +85,10 @@ class ShownExchange:
 
     @property
     def for_inspector(self) -> str:
-        """The request as a paste. The path is there because it may name the model."""
-        return f"POST {self.capture.url_path}\n\n{self.capture.history or self.capture.request}"
+        """The request and any reply, as a paste. The path is there as it may name the model."""
+        capture = self.capture
+        reply = f"\n{capture.response}" if self.reply else ""
+        return f"POST {capture.url_path}\n\n{capture.history or capture.request}{reply}"
 
     @property
     def outcome(self) -> str:

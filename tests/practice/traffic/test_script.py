@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 
 from courseapp.engine.providers import DIALECTS
@@ -55,6 +58,8 @@ def test_a_faulty_call_can_be_scripted_and_the_page_names_its_fault(learner, age
     agent.reply(CHAT, asking())
     page = learner.get("/traffic/").text
     assert (f"#rule-{rule}" in page, "in the reply to request 1" in page) == (True, True)
+    paste = html.unescape(re.search(r'name="text" value="([^"]*)"', page)[1])
+    assert f"#rule-{rule}" in learner.post("/inspector/", {"text": paste}).text
 
 
 def test_a_refused_request_or_a_count_uses_up_no_reply(learner, agent):
