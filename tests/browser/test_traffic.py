@@ -31,7 +31,8 @@ def test_the_page_follows_the_traffic_and_keeps_what_is_being_typed(page):
     message = CHAT.decode_reply(send(asking()).json()).message
     assert send(asking(message, said("user", "Well?"))).status_code == 400
     expect(page.locator(".seq-row")).to_have_count(4)
-    expect(page.locator(".exchanges .notice")).to_contain_text("error in request 2")
+    expect(page.locator(".exchanges .notice.bad")).to_contain_text("error in request 2")
+    expect(page.locator(".exchanges .notice.warn")).to_contain_text("in the reply to request 1")
     expect(page.locator("#queue")).to_contain_text("Nothing is queued")
     expect(page.get_by_label("Tool", exact=True)).to_have_value("half_typed")
     assert_accessible(page)
