@@ -6,7 +6,6 @@ urlpatterns = [
     path("", include("courseapp.learn.progress.urls")),
     path("", include("courseapp.learn.course.urls")),
     path("", include("courseapp.learn.quizzes.urls")),
-    path("", include("courseapp.hosting.urls")),
     path("drills/", include("courseapp.learn.drills.urls")),
     path("account/", include("courseapp.school.accounts.urls")),
     path("classes/", include("courseapp.school.classes.urls")),

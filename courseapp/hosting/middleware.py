@@ -3,14 +3,16 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.http import HttpRequest, HttpResponseBase
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.views.decorators.cache import never_cache
 
 from courseapp import paths
 from courseapp.engine.content.cache import forget_if_edited
 from courseapp.hosting.admission import REJECTION
 from courseapp.hosting.errors import REJECTIONS, reply
-from courseapp.hosting.views import healthz
+from courseapp.hosting.outages import reconnect
 from courseapp.web.http import Handler
 from courseapp.web.waiting import release_connections
 
@@ -51,9 +53,20 @@ def health_check(get_response: Handler) -> Handler:
     """Answer /healthz first: a monitor asks by IP address over HTTP, which the site refuses."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        return healthz(request) if request.path == "/healthz" else get_response(request)
+        return _healthz(request) if request.path == "/healthz" else get_response(request)
 
     return middleware
+
+
+@never_cache
+def _healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        reconnect()
+        return HttpResponse("database unavailable\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
 
 
 def answer_rejections(get_response: Handler) -> Handler:

@@ -99,7 +99,6 @@ def _course(tour):
     answer = course.form({question.id: question.solution()})
     exam, drafted = f"exam.{tour.open_exam.token}", course.exam_answers(tour.open_exam)
     return {
-        "hosting:healthz": form(needs_csrf_token=False),
         "course:lesson": page(checkpoint.lesson.slug),
         "course:notes": page(),
         "course:note": page("structured-output"),
