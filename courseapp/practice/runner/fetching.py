@@ -13,6 +13,7 @@ from hashlib import sha256
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from urllib.error import HTTPError
 
 from django.core.files import locks
 
@@ -85,6 +86,8 @@ def _download_pyodide(mirror: str, folder: Path) -> None:
         with urllib.request.urlopen(url, timeout=_SILENT_SECONDS) as response:
             content = response.read()
     except (OSError, HTTPException, ValueError) as error:
+        if isinstance(error, HTTPError):
+            error.close()  # It is also the open response.
         raise FetchError(f"{name} did not download ({error})") from None
     (folder / name).write_bytes(content)
 
