@@ -57,6 +57,7 @@ class _LabFile(Authored):
     title: str
     summary: str
     streamed: bool = False
+    requests: int | None = None
     task: str
     checks: list[Check] = Field(min_length=1)
     hints: list[str] = Field(min_length=1)
@@ -71,6 +72,8 @@ class Lab:
     summary: str
     # Two dialects stream from a path of their own.
     streamed: bool
+    # How many a pass takes, where a step limit could fall short of that.
+    requests: int | None
     task: SafeString
     checks: list[Check]
     # Markdown, from a nudge to nearly the answer.
@@ -120,6 +123,7 @@ def _read_lab(slug: str, number: int) -> Lab:
         title=file.title,
         summary=file.summary,
         streamed=file.streamed,
+        requests=file.requests,
         task=render_markdown(file.task),
         checks=file.checks,
         hints=file.hints,

@@ -113,10 +113,10 @@ class Attempt:
 
     def find(self, issued: Call) -> Step | None:
         """The call as the latest request repeats it, with any result under its id."""
-        for each in pair(self.request, self.dialect).pairs:
-            if each.call.id == issued.id:
-                is_intact = each.result is not None and each.result.call_id == issued.id
-                return Step(each.call, each.result if is_intact else None)
+        for paired in pair(self.request, self.dialect).pairs:
+            if paired.call.id == issued.id:
+                is_intact = paired.result is not None and paired.result.call_id == issued.id
+                return Step(paired.call, paired.result if is_intact else None)
         return None
 
     def echoed(self, check: str, issued: Call) -> Step:
@@ -169,6 +169,11 @@ class Attempt:
 
 def call(name: str, **args: Any) -> Call:
     return Call(id=None, name=name, arguments=jsontext.dump(args))
+
+
+def has_tools_off(request: Request) -> bool:
+    choice = request.tool_choice
+    return not request.functions or (choice is not None and choice.mode == "none")
 
 
 def result_text(step: Step) -> str:

@@ -1,6 +1,7 @@
 title: Streamed calls, one cut off
 summary: Put parallel calls together from a stream, and leave alone the one that never finished.
 streamed: true
+requests: 5
 task: |
   Write a loop that streams every reply, and runs until the model answers in prose. Offer two tools:
 

@@ -11,7 +11,7 @@ task: |
   Ask for an audit. The model reads twelve histories in eight steps, which is far more than fits, and
   one request gets a 429. Keep the question and the newest results whole, and trim the rest as you like.
   Or start afresh from the question and a summary that names the newest orders: ask with the tools
-  left out or switched off, and the model writes one.
+  left out or switched off, and the model writes one. A fresh start that names no order begins a new attempt.
 
   When it has answered, ask a different question, with as much of the history as you choose to keep. Now it calls for ever. Give a
   turn a budget of **10 steps**, and when that is spent, send one last request that makes the model

@@ -1,5 +1,6 @@
 title: The three gates
 summary: Survive broken JSON, invalid arguments and an unknown tool, and refuse a call that is not allowed.
+requests: 9
 task: |
   Write a loop for a model that is having a bad day. Offer two tools:
 
@@ -11,7 +12,7 @@ task: |
   The signed-in customer owns the orders whose id starts with `1`, and no others.
 
   Run the sound calls. Answer each of the others with an error that the model could act on, and keep
-  going until it answers in prose. An error is a result with the dialect's error flag, or one whose
+  going until it answers in prose, which takes nine requests. An error is a result with the dialect's error flag, or one whose
   text starts with `Error`. It has to say what is wrong: a stack trace does not count, nor does “Invalid input”.
 checks:
   - id: parse
@@ -28,7 +29,7 @@ checks:
     advice: This call parses and validates. Whether the user may do it is a third question, and only your code can answer it.
   - id: run
     label: The sound calls run
-    advice: Gates that stop everything are no use either. A valid, allowed call should reach its function.
+    advice: A valid, allowed call should reach its function, and the loop has to last for all nine requests.
 hints:
   - Write one function from a call to the text of its result, and let no exception out of it.
   - Take the gates in order. Do the arguments parse? Is there such a tool? Do they fit its schema? May this user do this?

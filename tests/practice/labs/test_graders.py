@@ -2,11 +2,12 @@
 
 import json
 from contextlib import suppress
+from itertools import count
 
 import pytest
 
 from courseapp.engine.providers import DIALECTS
-from courseapp.engine.wire.transcript import Text, ToolChoice
+from courseapp.engine.wire.transcript import Message, Text, ToolChoice
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.labs.scripts import production
 from tests.engine.mock.toolbox import CHAT, S, tool, user
@@ -192,3 +193,50 @@ def test_running_the_program_again_still_starts_a_new_attempt(attempt):
 
     assert attempt("the-loop-in-production", program=audit_only) == "running"
     assert attempt("the-loop-in-production") == "passed"
+
+
+@pytest.mark.parametrize("requests", [1, 3, 7, 10])
+@pytest.mark.parametrize(
+    "opening",
+    [
+        [user("Please help. I would like an audit of all of this week's orders.")],
+        [user("Audit the orders.")],
+        [
+            Message(role="system", parts=[Text(text="You are a careful clerk.")]),
+            user("Please help."),
+        ],
+    ],
+    ids=["longer", "other", "system"],
+)
+def test_a_correct_program_passes_straight_after_a_crashed_one(attempt, requests, opening):
+    sent = count(1)
+
+    def crash(body):
+        if next(sent) > requests:
+            raise RefusedError(0, {}, "crashed")
+
+    def mended(program):
+        program.messages[:] = opening
+        return programs.the_loop_in_production(program)
+
+    assert attempt("the-loop-in-production", edit=crash) == "running"
+    assert attempt("the-loop-in-production", program=mended) == "passed"
+
+
+@pytest.mark.parametrize("limit", range(2, 9))
+def test_a_step_limit_that_is_too_low_is_named(attempt, learner, limit):
+    def stop_after(last_words):
+        sent = count(1)
+
+        def edit(body):
+            if (number := next(sent)) == limit:
+                body |= last_words
+            elif number > limit:
+                raise RefusedError(0, {}, "out of steps")
+
+        return edit
+
+    assert attempt("your-runtime", edit=stop_after({})) == "running"
+    assert "step limit allow the 9 requests" in learner.get("/labs/your-runtime/").text
+    assert attempt("your-runtime", edit=stop_after({"tool_choice": "none"})) == "run"
+    assert "Raise your step limit" in learner.get("/labs/your-runtime/").text

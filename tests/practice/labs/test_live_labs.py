@@ -27,7 +27,9 @@ def test_the_solution_passes(visit, slug, dialect, suffix, tmp_path):
     assert "You have passed" in run.stdout
     assert visitor.has_passed()
     path = DIALECTS[dialect].url_path("mock", stream=LABS[slug].streamed).removesuffix("?alt=sse")
-    assert path.rpartition("/")[2] in visitor.client.get(f"{visitor.page}live/").text
+    traffic = visitor.client.get(f"{visitor.page}live/").text
+    assert path.rpartition("/")[2] in traffic
+    assert f"{LABS[slug].requests or ''} requests in your latest attempt" in traffic
 
 
 @every_lab

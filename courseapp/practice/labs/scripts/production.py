@@ -10,6 +10,7 @@ from courseapp.practice.labs.grading import (
     Attempt,
     Moves,
     call,
+    has_tools_off,
     result_text,
     shown,
     words_in,
@@ -23,9 +24,10 @@ RETRY_AFTER_SECONDS = 2
 # Timers may wake a little early, and hosts' clocks may differ.
 LEEWAY_SECONDS = 0.25
 STEP_BUDGET = 10
-SHORTEST_SUMMARY = 20
 # A program asks its second question at once. Later than this, it has been run again.
 SAME_RUN = timedelta(seconds=30)
+# As in "Please audit the orders" or "Do an audit", but not "After the audit, where is it?".
+_ASKS_FOR_AN_AUDIT = re.compile(r"(?is).*(?<!the )(?<!that )(?<!your )\baudit\b")
 _TELLS_TO_STOP = re.compile(
     r"(?i)\b(?:stop|answer|reply|respond|finish|final|conclude|enough|budget|limit|wrap up|give up"
     r"|no (?:more|further)|do not|don.t|without|out of)"
@@ -37,13 +39,17 @@ Phase = Generator[Reply | Refused, None, None]
 def play(attempt: Attempt) -> Moves:
     attempt.declared("context", "get_history")
     attempt.declared("context", "track_shipment")
-    question = attempt.request.messages[-1].text
+    question, tools = attempt.request.messages[-1].text, attempt.request.tools
+
+    def is_second_question(arrival: Arrival) -> bool:
+        """Tell a trim to the last turn from the opening of a program that has been run again."""
+        asked = arrival.request.messages[-1].text
+        is_same_run = arrival.request.tools == tools and arrival.at - attempt.latest.at < SAME_RUN
+        return is_same_run and asked != question and not _ASKS_FOR_AN_AUDIT.match(asked)
+
     yield from _audit(attempt, question)
     attempt.tick("context", "pairs", "task")
-    # A trim to the last turn leaves the second question alone in its request.
-    attempt.continues = lambda arrival: (
-        arrival.request.messages[-1].text != question and arrival.at - attempt.latest.at < SAME_RUN
-    )
+    attempt.continues = is_second_question
     yield attempt.say(f"I have read the histories of all {sum(AUDIT)} orders.")
     attempt.continues = lambda arrival: False
     yield from _wait_for_ever(attempt)
@@ -57,9 +63,9 @@ def _audit(attempt: Attempt, question: str) -> Phase:
     read: list[str] = []
 
     def is_summary(arrival: Arrival) -> bool:
+        # Only this attempt's orders tell a summary from another program's longer question.
         words = words_in(arrival.request)
-        has_grown = question in words and len(words) > len(opening) + SHORTEST_SUMMARY
-        return has_grown or any(order in words and order not in opening for order in read)
+        return any(order in words and order not in opening for order in read)
 
     attempt.continues = is_summary
     throttled = attempt.random.choice((5, 6))
@@ -83,7 +89,7 @@ def _audit(attempt: Attempt, question: str) -> Phase:
 
 def _asks_for_a_summary(request: Request) -> bool:
     """Return whether it has no tools, or keeps them for the cache's sake and asks in words."""
-    return not request.functions or (_has_tools_off(request) and bool(_last_words(request)))
+    return not request.functions or (has_tools_off(request) and bool(_last_words(request)))
 
 
 def _check_audit(attempt: Attempt, calls: list[Call], question: str, pairing_check: str) -> None:
@@ -104,7 +110,7 @@ def _check_audit(attempt: Attempt, calls: list[Call], question: str, pairing_che
         reason = f"The newest result, for {shown(step)}, has {lines} of its {HISTORY_LINES} lines."
         attempt.require("task", lines >= HISTORY_LINES, reason)
     reason = "You switched the tools off before the model had finished the audit."
-    attempt.require("task", not _has_tools_off(request), reason)
+    attempt.require("task", not has_tools_off(request), reason)
 
 
 def _wait_for_ever(attempt: Attempt) -> Phase:
@@ -138,16 +144,11 @@ def _is_closing(request: Request, words_before: str, step: int) -> bool:
     """
     words = _last_words(request)
     if step == 1 or words in ("", words_before):
-        return _has_tools_off(request)
+        return has_tools_off(request)
     is_told = _TELLS_TO_STOP.search(words) or (step == STEP_BUDGET and not words_before)
-    return _has_tools_off(request) or bool(is_told)
+    return has_tools_off(request) or bool(is_told)
 
 
 def _last_words(request: Request) -> str:
     last = request.messages[-1]
     return "" if last.role == "assistant" else last.text
-
-
-def _has_tools_off(request: Request) -> bool:
-    choice = request.tool_choice
-    return not request.functions or (choice is not None and choice.mode == "none")
