@@ -39,10 +39,20 @@ function showChecksSoon() {
   }, 200);
 }
 
+function warnOfUngraded(cell, paths) {
+  const stray = paths.find((path) => !path.startsWith(`${new URL(baseUrl()).pathname}/`));
+  const advice = "The checks see only what goes to your base URL, which the page puts in `LAB_URL`.";
+  if (stray) cell.output?.note(`This run sent a request to \`${stray}\`, which this lab does not grade. ${advice}`, "notice warn");
+}
+
 for (const root of document.querySelectorAll(".lab-code .runnable")) {
   const { lab, language } = root.dataset;
-  const program = async () => ({ environment: { LAB_URL: await connect() }, sources: [cell.source] });
-  const cell = new Cell(root, { key: `lab:${lab}:${language}`, language, program, onExchange: showChecksSoon });
+  const environment = async () => ({ LAB_URL: await connect() });
+  let paths;
+  const onExchange = ({ path }) => (paths.push(path), showChecksSoon());
+  const cell = new Cell(root, { key: `lab:${lab}:${language}`, language, environment, onExchange });
+  root.addEventListener("run-started", () => (paths = []));
+  root.addEventListener("run-ended", () => warnOfUngraded(cell, paths));
   root.querySelector('[data-code="download"]').addEventListener("click", () => download(cell));
   const opened = cell.open();
   opened.then(() => scrollToWork(root));

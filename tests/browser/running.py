@@ -13,6 +13,20 @@ from courseapp.practice.runner.runtime import pins
 
 # Where `scripts/test` fetches it, once for every server that the tests start.
 FETCHED = Path(sys.prefix) / "test-data" / "python"
+FORBIDDEN_PATHS = ["/", "/account/export/", "/mock/", "/labs/round-trip/", "/runner/drafts/"]
+
+
+def javascript_reaching(urls, module):
+    """A program that says yes or no for each URL, for the module, and for a worker of its own."""
+    return f"""
+    const tell = (attempt) => attempt.then(() => "yes", () => "no").then(console.log);
+    for (const url of {urls}) await tell(fetch(url));
+    await tell(import("{module}"));
+    await tell(new Promise((resolve, reject) => {{
+      const inner = new Worker(URL.createObjectURL(new Blob(["postMessage(1)"])));
+      Object.assign(inner, {{ onmessage: resolve, onerror: reject }});
+    }}));
+    """
 
 
 def give_python_to(server):

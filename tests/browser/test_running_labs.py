@@ -1,12 +1,18 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 from playwright.sync_api import expect
 
 from courseapp.practice.labs.content import load_labs
 from tests.browser.accessibility import assert_accessible
-from tests.browser.running import ending, give_python_to, open_lab, press, run, type_in
+from tests.browser.running import (
+    FORBIDDEN_PATHS,
+    ending,
+    give_python_to,
+    javascript_reaching,
+    open_lab,
+    press,
+    run,
+    type_in,
+)
 
 
 @pytest.mark.parametrize("lab", load_labs().values(), ids=load_labs())
@@ -89,40 +95,25 @@ def test_javascript_ends_as_it_would_in_node_or_at_a_limit(page):
     expect(cell).to_contain_text("A run may last 30 seconds.")
 
 
-@pytest.fixture
-def neighbour():
-    """Another server on loopback, which would let anyone read it, and the paths asked of it."""
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(200)
-            self.send_header("Access-Control-Allow-Origin", "*")
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as other:
-        threading.Thread(target=other.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{other.server_port}", asked
-        other.shutdown()
-
-
 def test_code_reaches_the_apis_but_no_page_and_no_other_server(browser, server, neighbour):
     other, asked = neighbour
-    blocked = ["/", "/account/export/", "/mock/", "/labs/round-trip/", f"{other}/mock/v1/models"]
+    blocked = [*FORBIDDEN_PATHS, f"{other}/mock/v1/models"]
     # Not `new_page`, for which a refusal under the policy is a failure.
     with browser.new_page(base_url=server.url) as page:
-        _, printed = run(
-            open_lab(page),
-            f"""
-            const tell = (attempt) => attempt.then(() => "yes", () => "no").then(console.log);
-            for (const url of {["/mock/v1/models", *blocked]}) await tell(fetch(url));
-            await tell(import("{other}/module.js"));
-            await tell(new Promise((resolve, reject) => {{
-              const inner = new Worker(URL.createObjectURL(new Blob(["postMessage(1)"])));
-              Object.assign(inner, {{ onmessage: resolve, onerror: reject }});
-            }}));
-            """,
-        )
+        cell = open_lab(page)
+        reaching = javascript_reaching(["/mock/v1/models", *blocked], f"{other}/module.js")
+        _, printed = run(cell, reaching)
+        for source in ('import A from "openai";', 'import "node:fs";', 'require("fs");'):
+            assert "cannot import or require" in run(cell, source)[1]
     assert printed.split() == ["yes"] + ["no"] * (len(blocked) + 2)
     assert asked == []
+
+
+def test_a_program_that_talks_to_the_mock_is_told_that_nothing_was_graded(page):
+    cell = open_lab(page)
+    solution = load_labs()["round-trip"].program("solution.mjs", "openai-chat")
+    run(cell, solution.replace("process.env.LAB_URL", "`${location.origin}/mock`"))
+    expect(cell).to_contain_text("/mock/v1/chat/completions, which this lab does not grade")
+    run(cell, solution)
+    expect(page.locator("#lab-earned")).to_have_text("Passed")
+    expect(cell).not_to_contain_text("does not grade")

@@ -1,5 +1,6 @@
 """Python takes seconds to start, so a test here does all that it can with one page."""
 
+import random
 import shutil
 
 import pytest
@@ -9,7 +10,7 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import load_texts
 from tests.browser.accessibility import assert_accessible
-from tests.browser.running import ending, give_python_to, press, run, type_in
+from tests.browser.running import ending, give_python_to, open_lab, press, run, type_in
 from tests.learn.course.snippets import code_in, prints
 
 # Puts another page's text into this one, as the dialect switch does, so that Python lives on.
@@ -133,3 +134,18 @@ def test_a_snippet_that_cannot_run_keeps_its_recorded_output(page, url):
     expect(snippet).to_contain_text("It imports langgraph")
     expect(snippet.get_by_role("button")).to_have_text(["Copy"])
     expect(snippet.locator("+ .output, + .prediction .output")).to_contain_text("refund")
+
+
+def test_python_starts_by_itself_after_a_first_run_and_keeps_nothing_of_edited_code(page, server):
+    give_python_to(server)
+    cell = open_lab(page, language="Python")
+    change = "import json, os, random\njson.dumps = None\nos.environ['X'] = 'y'\nrandom.seed(1)"
+    look = "import json, os, random\nprint(json.dumps(os.getenv('X')), random.random())"
+    assert run(cell, change)[0] == "done"
+    state, printed = run(cell, look)
+    assert (state, printed[:5]) == ("done", "null ")
+    assert str(random.Random(1).random()) not in printed
+
+    with page.expect_request("**/pyodide.asm.wasm", timeout=60_000):
+        page.goto("/reference/")
+        snippets(page).first.scroll_into_view_if_needed()

@@ -17,6 +17,7 @@ from courseapp.engine.snippets.imports import groups_for, imported
 
 _FILE = "<snippet {}>"
 _PRESSED = "<your code>"
+_RUN_ON_IMPORT = ("antigravity", "this")
 
 
 def groups_to_load(sources: str) -> str:
@@ -24,12 +25,17 @@ def groups_to_load(sources: str) -> str:
     return json.dumps(list(dict.fromkeys(groups)))
 
 
+def positions_to_run(sources: str) -> str:
+    return json.dumps(snippets_to_run(json.loads(sources)))
+
+
 def import_packages(sources: str) -> None:
-    """Import the packages ahead of the run, since that can outlast its time limit on a phone."""
-    for name in filter(groups_for, _imports(sources)):
+    """Import the modules ahead of the run, since that can outlast its time limit on a phone."""
+    for name in _imports(sources):
         module, _, member = name.rpartition(".")
-        with suppress(Exception):
-            __import__(module or member, fromlist=[member])
+        if name not in _RUN_ON_IMPORT:
+            with suppress(Exception):
+                __import__(module or member, fromlist=[member])
 
 
 def run(sources: str, environment: str, send: stand_ins.Send) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from courseapp.engine.providers import DIALECTS
@@ -19,12 +20,15 @@ def worker_policy(request: HttpRequest, *, python: bool) -> str:
     # Each provider's first folder, and not /mock/ itself, which is a page.
     paths = (dialect.url_path("mock") for dialect in DIALECTS.values())
     mock = sorted({"/mock" + re.sub(r"^(/[^/]+/).*", r"\1", path) for path in paths})
-    files, *apis = map(request.build_absolute_uri, [FILES, *mock, *_OTHER_APIS])
+    own = f"{settings.STATIC_URL}js/runner/"
+    scripts, files, *apis = map(request.build_absolute_uri, [own, FILES, *mock, *_OTHER_APIS])
+    modules = [scripts, files if python else "blob:"]
     directives = {
         "default-src": ["'none'"],
-        "script-src": [files, "'wasm-unsafe-eval'"] if python else ["blob:"],
+        "script-src": [*modules, "'wasm-unsafe-eval'"] if python else modules,
         "connect-src": [files, *apis] if python else apis,
-        # Otherwise `script-src` would apply, and a new worker takes its own script's policy.
-        "worker-src": ["'none'"],
+        # Firefox holds a worker's imports to this. A new worker would take its own script's policy,
+        # but none of these scripts runs code that it is sent, and a blob inherits this policy.
+        "worker-src": modules,
     }
     return "; ".join(" ".join([name, *sources]) for name, sources in directives.items())

@@ -9,31 +9,37 @@ from courseapp.engine.mock.api.captures import Capture, capture
 
 # static/js/runner/output.js keeps within both.
 MAX_EXCHANGES = 25
-LARGEST_BODY = 1_000_000
+MAX_BODY_BYTES = 1_000_000
 _BASE_URL = re.compile(r"^/(?:mock|(?:labs|traffic)/api/[^/]*)")
 
 
-class _Exchange(BaseModel):
+class _RecordedRequest(BaseModel):
     path: str
     request: Base64Bytes
     status: int = Field(ge=100, le=599)
     response: Base64Bytes
 
 
-_EXCHANGES: TypeAdapter[list[_Exchange]] = TypeAdapter(
-    Annotated[list[_Exchange], Field(min_length=1, max_length=MAX_EXCHANGES)]
+_RECORDING: TypeAdapter[list[_RecordedRequest]] = TypeAdapter(
+    Annotated[list[_RecordedRequest], Field(min_length=1, max_length=MAX_EXCHANGES)]
 )
 
 
 def read_captures(body: bytes) -> list[Capture]:
     """Return a capture for each exchange. Raises `ValueError` for anything but such a list."""
-    if len(body) > LARGEST_BODY:
-        raise ValueError(f"At most {LARGEST_BODY // 1000} kB of requests can be drawn.")
+    if len(body) > MAX_BODY_BYTES:
+        raise ValueError(f"At most {MAX_BODY_BYTES // 1000} kB of requests can be drawn.")
     try:
-        exchanges = _EXCHANGES.validate_json(body)
+        exchanges = _RECORDING.validate_json(body)
     except ValidationError:
         raise ValueError(f"Send a JSON list of 1 to {MAX_EXCHANGES} exchanges.") from None
     return [
-        capture(_BASE_URL.sub("", each.path), each.request, each.status, each.response)
-        for each in exchanges
+        capture(_BASE_URL.sub("", sent.path), sent.request, sent.status, sent.response)
+        for sent in exchanges
     ]
+
+
+def request_number(captured: Capture) -> int:
+    """Return its place in its conversation, which an earlier snippet may have begun."""
+    request = captured.read_request()
+    return 1 + sum(message.role == "assistant" for message in request.messages) if request else 1

@@ -16,7 +16,7 @@ from courseapp.practice.runner import runtime
 from courseapp.practice.runner.drafts import list_drafts, save_draft
 from courseapp.practice.runner.models import KEY_PATTERN, MAX_SOURCE_LENGTH
 from courseapp.practice.runner.policy import FILES, worker_policy
-from courseapp.practice.runner.recorded import read_captures
+from courseapp.practice.runner.recorded import read_captures, request_number
 from courseapp.web.learners.drafts import Stamp, fingerprint
 from courseapp.web.learners.identity import ensure_learner
 from courseapp.web.learners.owners import owner_only
@@ -78,7 +78,8 @@ def exchanges(request: HttpRequest) -> HttpResponse:
     except ValueError as error:
         return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
     id = f"run-{secrets.token_hex(4)}"
-    return HttpResponse(render_exchanges(read_exchanges(captures), id=id, label="Its requests"))
+    shown = read_exchanges(captures, first=request_number(captures[0]))
+    return HttpResponse(render_exchanges(shown, id=id, label="Its requests"))
 
 
 @never_cache

@@ -1,6 +1,7 @@
 // A listing with its controls: the draft, the editor and the latest run. The editor and the runner
 // load when they are first used, so that a page which is only read never pays for them.
 import { openDraft, saveCode } from "./code-drafts.js";
+import { noteRun, warmUpNear } from "./warm-up.js";
 
 const cells = new WeakMap();
 
@@ -8,9 +9,9 @@ const cells = new WeakMap();
 export const cellOf = (element) => cells.get(element.closest(".runnable"));
 
 export class Cell {
-  /** `program()` resolves to what to run: `{sources, environment}`. */
-  constructor(root, { key, language, program, onExchange }) {
-    Object.assign(this, { root, key, language, program, onExchange });
+  /** `earlier()` gives the cells that this one may build on, and `environment()` its variables. */
+  constructor(root, { key, language, earlier = () => [], environment = () => ({}), onExchange }) {
+    Object.assign(this, { root, key, language, earlier, environment, onExchange });
     cells.set(root, this);
     this.original = root.querySelector(".code").textContent;
     this.source = openDraft(key, this) || this.original;
@@ -22,6 +23,11 @@ export class Cell {
       this.run();
     });
     if (this.source !== this.original) this.open();
+    if (language === "python") warmUpNear(this);
+  }
+
+  get sources() {
+    return [...this.earlier(), this].map((cell) => cell.source);
   }
 
   #button(name) {
@@ -119,7 +125,10 @@ export class Cell {
       this.output?.root.remove();
       this.root.append((this.output = output).root);
       this.#showControls();
-      outcome = await run({ language: this.language, ...(await this.program()) }, output, signal);
+      const environment = await this.environment();
+      const edited = [...this.earlier(), this].map((cell) => cell.source !== cell.original);
+      outcome = await run({ language: this.language, sources: this.sources, edited, environment }, output, signal);
+      noteRun();
       if (this.output === output) await output.end(outcome);
     } catch {
       if (this.output) await this.output.end(outcome);

@@ -1,6 +1,9 @@
 // The worker that runs JavaScript, once. The program is a module, and behaves as it would in Node.
 import { UNREACHABLE, base64, begin, exchanged, print, report } from "./reporting.js";
 
+const NO_IMPORTS =
+  "Code in the page cannot import or require a module, whether a package or one of Node’s. " +
+  "Use fetch, which needs no import, or download the program and run it with Node.";
 const native = { fetch, setTimeout, setInterval, clearTimeout };
 // The timers and requests that keep the program alive.
 const pending = new Set();
@@ -26,7 +29,9 @@ function described(error, line) {
 }
 
 function fail(error, line) {
-  print(`${described(error, line)}\n`, true);
+  // Each browser has its own words for a module that it cannot load.
+  const isImport = /^TypeError: .*(module (specifier|name|script)|imported module|bare specifier)|^ReferenceError: .*\brequire\b/i.test(error);
+  print(`${isImport ? NO_IMPORTS : described(error, line)}\n`, true);
   report("ended", { isWell: false });
 }
 

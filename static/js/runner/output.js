@@ -51,13 +51,13 @@ export class Output {
     this.frame = requestAnimationFrame(() => (this.text.scrollTop = this.text.scrollHeight));
   }
 
-  #note(text, className = "muted") {
+  note(text, className = "muted") {
     this.root.append(element("p", `run-remark ${className}`, ...withCode(text)));
   }
 
   async end({ isWell, status, why }) {
-    if (why) this.#note(why, "notice warn");
-    else if (!this.text.hasChildNodes()) this.#note(isWell ? "It ran, and printed nothing." : "It printed nothing.");
+    if (why) this.note(why, "notice warn");
+    else if (!this.text.hasChildNodes()) this.note(isWell ? "It ran, and printed nothing." : "It printed nothing.");
     await this.#drawExchanges();
     this.root.style.minHeight = "";
     this.#become(isWell ? "done" : "failed", status);
@@ -77,15 +77,18 @@ export class Output {
     // The last requests are the ones that explain how a run ended.
     const drawn = this.exchanges.slice(-MOST_DRAWN);
     while (drawn.length && JSON.stringify(drawn).length > LARGEST_DRAWING) drawn.shift();
-    if (!drawn.length) return this.#note("Its last request is too large to draw.");
-    if (drawn.length < this.exchanges.length) this.#note(`Of ${this.exchanges.length} requests, these are the last ${drawn.length}.`);
+    if (!drawn.length) return this.note("Its last request is too large to draw.");
+    if (drawn.length < this.exchanges.length) this.note(`Of ${this.exchanges.length} requests, these are the last ${drawn.length}.`);
     try {
-      const holder = element("div", "run-exchanges");
+      const holder = element("details", "run-exchanges");
       holder.innerHTML = await this.#drawing(drawn);
+      holder.prepend(element("summary", "", drawn.length === 1 ? "Its request" : `Its ${drawn.length} requests`));
+      // Folded unless something went wrong, so that what follows the snippet stays in sight.
+      holder.open = drawn.some(({ status }) => status !== 200) || Boolean(holder.querySelector(".notice"));
       this.root.append(holder);
       htmx.trigger(holder, "htmx:load");
     } catch {
-      this.#note("Its requests could not be drawn. Run it again in a moment.");
+      this.note("Its requests could not be drawn. Run it again in a moment.");
     }
   }
 }

@@ -1,4 +1,5 @@
-// The worker that runs Python. It lasts from one run to the next, because starting takes seconds.
+// The worker that runs Python. Starting takes seconds, so it lasts until it has run a learner's own
+// code, which may have changed any module in any way.
 import { UNREACHABLE, base64, begin, exchanged, print, report } from "./reporting.js";
 
 const NOT_FETCHED =
@@ -108,8 +109,10 @@ export function serve(setup) {
     try {
       if (!harness) await start(setup);
       await loadPackages(setup, sources);
+      if (data.isPreparation) return report("ended", { isWell: true, isReusable: true });
+      const isReusable = !JSON.parse(harness.positions_to_run(sources)).some((position) => data.edited[position]);
       begin();
-      report("ended", { isWell: harness.run(sources, JSON.stringify(data.environment), send) });
+      report("ended", { isWell: harness.run(sources, JSON.stringify(data.environment), send), isReusable });
     } catch (error) {
       if (!(error instanceof NotFetched)) report("broken", { text: `Python stopped: ${error.message ?? error}` });
       else if (setup.isBeingFetched) report("later", { text: "The site is still fetching Python…" });

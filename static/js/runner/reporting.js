@@ -5,6 +5,9 @@ export const UNREACHABLE =
   "No reply. Either the server is down, or this address is not one of this site’s mock, " +
   "lab and traffic APIs, which are all that code in the page may reach.";
 
+// Another worker could outlive the run. The policy has to allow one, for Firefox's imports.
+delete self.Worker;
+
 let printed = 0;
 
 export const report = (type, details = {}) => postMessage({ type, ...details });

@@ -4,13 +4,16 @@ import { CHARACTERS, REQUESTS, SECONDS } from "./limits.js";
 const workers = new Map();
 let queue = Promise.resolve();
 let waiting = 0;
+// The view of the run that is next, which shows the progress of a preparation ahead of it.
+let watcher;
+let preparation;
 
 function discard(language) {
   workers.get(language)?.terminate();
   workers.delete(language);
 }
 
-function attempt({ language, sources, environment }, view, signal) {
+function attempt({ language, ...job }, view, signal) {
   if (!workers.has(language)) workers.set(language, new Worker(`/runner/${language}.js`, { type: "module" }));
   const worker = workers.get(language);
   const tally = { characters: 0, requests: 0 };
@@ -40,14 +43,14 @@ function attempt({ language, sources, environment }, view, signal) {
         if (isShown) view.exchanged(exchange);
         if (++tally.requests >= REQUESTS) end({ status: "Stopped", why: `A run may make ${REQUESTS} requests.` });
       },
-      ended: ({ isWell }) => end({ isWell, status: isWell ? "Done" : "Failed" }, language === "python"),
+      ended: ({ isWell, isReusable }) => end({ isWell, status: isWell ? "Done" : "Failed" }, isReusable),
       broken: ({ text }) => end({ status: "Could not run", why: String(text) }),
       later: ({ text }) => (view.loading(text), end(null)),
     };
     signal.addEventListener("abort", stop);
     worker.onmessage = ({ data }) => Object.hasOwn(handlers, data?.type) && handlers[data.type](data);
     worker.onerror = () => end({ status: "Could not run", why: "The runner did not load. Check the connection, and run it again." });
-    worker.postMessage({ sources, environment });
+    worker.postMessage(job);
   });
 }
 
@@ -60,10 +63,24 @@ async function runInTurn(program, view, signal) {
   return { status: "Stopped" };
 }
 
+/** Starts Python and imports what the sources need, without running them. Says whether it did. */
+export function prepare(sources) {
+  if (waiting) return false;
+  const view = { loading: (text, share) => watcher?.loading(text, share), print() {} };
+  preparation = new AbortController();
+  const { signal } = preparation;
+  queue = queue.then(() => signal.aborted || attempt({ language: "python", sources, isPreparation: true }, view, signal));
+  return queue.then((outcome) => outcome?.isWell);
+}
+
 /** Resolves to `{isWell, status, why}`. `view` hears of progress, output and requests. */
 export function run(program, view, signal) {
   if (waiting++) view.loading("Waiting for another run to end…");
-  const turn = queue.then(() => runInTurn(program, view, signal)).finally(() => waiting--);
+  else watcher = view;
+  // JavaScript does not wait for Python to start, and Stop ends a start that has stalled.
+  if (program.language !== "python") preparation?.abort();
+  signal.addEventListener("abort", () => watcher === view && preparation?.abort());
+  const turn = queue.then(() => ((watcher = null), runInTurn(program, view, signal))).finally(() => waiting--);
   queue = turn.catch(() => {});
   const stopped = new Promise((resolve) => signal.addEventListener("abort", () => resolve({ status: "Stopped" })));
   return Promise.race([turn, stopped]);

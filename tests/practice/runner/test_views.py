@@ -35,10 +35,12 @@ def test_a_worker_may_reach_only_the_runtime_and_the_apis(client, language):
     policy = client.get(f"/runner/{language}.js")["Content-Security-Policy"]
     sources = {source for each in policy.split("; ") for source in each.split()[1:]}
     paths = ["mock/model/", "mock/v1/", "mock/v1beta/", "labs/api/", "traffic/api/"]
-    paths += ["runner/files/"] * (language == "python")
+    paths += ["static/js/runner/"]
+    if language == "python":
+        paths += ["runner/files/"]
     scripts = "'wasm-unsafe-eval'" if language == "python" else "blob:"
     assert sources == {"'none'", scripts, *(f"http://testserver/{path}" for path in paths)}
-    assert "worker-src 'none'" in policy
+    assert "api/" not in policy.partition("worker-src")[2]
     assert client.get("/labs/round-trip/")["Content-Security-Policy"] == POLICY
 
 
@@ -81,6 +83,15 @@ def test_a_runs_requests_are_drawn_in_every_dialect(client, dialect, stream):
     html = draw(client, [recorded(client, path, dialect.encode_request(request))]).text
     assert "The model asks for get_stock." in html
     assert "<b>A7" not in html
+
+
+def test_a_request_is_numbered_by_its_place_in_the_conversation(client):
+    said = [{"role": role, "content": "Hi"} for role in ("user", "assistant", "user")]
+    exchange = recorded(
+        client, f"/mock{CHAT.url_path('mock')}", {"model": "mock", "messages": said}
+    )
+    html = draw(client, [exchange]).text
+    assert ("Request 1" in html, "Request 2" in html) == (False, True)
 
 
 def test_a_refusal_is_explained(client):
