@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.dialect import Dialect
@@ -66,10 +67,17 @@ def sheet_context(
     }
 
 
-def question_context(entry: Entry, seed: str, reader: Dialect) -> dict[str, Any]:
-    """The context of quizzes/question.html, on top of its sheet's."""
+def render_question(
+    entry: Entry, order: tuple[str, ...], reader: Dialect, number: int, total: int, is_exam: bool
+) -> str:
+    """Render a question from these arguments alone, since the result is cached."""
     question = entry.question
-    return {
+    context = {
+        "entry": entry,
+        "reader": reader,
+        "number": number,
+        "total": total,
+        "is_exam": is_exam,
         "question": question,
         "id": question.field,
         "prompt": paragraphs(question.prompt),
@@ -79,8 +87,9 @@ def question_context(entry: Entry, seed: str, reader: Dialect) -> dict[str, Any]
         "notes": _notes(entry),
         "passage": passage_title(question),
         "closing": question.prose(question.explanation if entry.correct else question.hint),
-        **question.controls(question.arrange(seed), entry.answer),
+        **question.controls(order, entry.answer),
     }
+    return render_to_string("quizzes/question.html", context)
 
 
 def _with_problem(entry: Entry, submission: Submission | None) -> Entry:

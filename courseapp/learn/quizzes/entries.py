@@ -14,6 +14,15 @@ _MAX_SHOWN_LENGTH = 10 * MAX_ANSWER_LENGTH
 
 
 @dataclass(frozen=True)
+class GradedAnswer:
+    """An attempt without its learner, so that entries which look alike are equal."""
+
+    given: Answer
+    dialect: str
+    correct: bool
+
+
+@dataclass(frozen=True)
 class Entry:
     # In the dialect of its answer, or the reader's while it has none.
     question: Question
@@ -23,7 +32,7 @@ class Entry:
     stored: str = ""
     tries: int = 0
     # The try that the feedback is about.
-    graded: Attempt | None = None
+    graded: GradedAnswer | None = None
     locked: bool = False
     right_in_import: bool = False
     is_cut: bool = False
@@ -66,7 +75,7 @@ def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: s
         answer,
         shown.fingerprint(answer),
         len(tries),
-        graded,
+        GradedAnswer(graded.given, graded.dialect, graded.correct) if graded else None,
         locked,
         is_cut=answer != whole,
         right_in_import=not locked
