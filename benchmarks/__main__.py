@@ -19,6 +19,7 @@ ROWS = (
     "grading",
     "playground",
     "scale",
+    "large_class",
     "crowd",
     "classroom",
     "storage",

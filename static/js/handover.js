@@ -34,6 +34,10 @@ addEventListener("popstate", ({ state }) => {
   else stampHistory();
 });
 // htmx overwrites the state of the entry that it leaves, and of the one that it makes.
-for (const type of ["htmx:beforeHistoryUpdate", "htmx:pushedIntoHistory", "htmx:replacedInHistory"]) {
+for (const type of [
+  "htmx:beforeHistoryUpdate",
+  "htmx:pushedIntoHistory",
+  "htmx:replacedInHistory",
+]) {
   addEventListener(type, stampHistory);
 }

@@ -14,7 +14,7 @@ from tests.browser.answering import first_of
 from tests.engine.mock.toolbox import CHAT, S, ask, tool
 from tests.learn.quizzes import course
 from tests.school.accounts.people import PASSWORD
-from tests.whole_site.tour import EMAIL, key
+from tests.whole_site.tour import CLASS_WORK, EMAIL, key
 
 _RECORDED = {"path": "/mock/v1/messages", "request": "e30=", "status": 400, "response": "e30="}
 OK, SIGN_IN = "ok", "sent to sign in"
@@ -225,14 +225,26 @@ def _accounts(tour):
 def _classes(tour):
     token, link = tour.classroom.token, tour.classroom.join_token
     reports = ("overview", "roster", "roster_csv", "questions", "questions_csv")
-    ends_a_place = {"who": ITS_INSTRUCTOR, "trusted": ("instructor",)}
+    reports += ("marks", "gradebook_csv", "canvas_csv")
+    added = tour.classroom.co_instructors.get().pk
+    changes_a_place = {"who": ITS_INSTRUCTOR, "trusted": ("instructor",)}
     return {
         **{f"classes:{name}": page(token, who=ITS_INSTRUCTOR) for name in reports},
         "classes:home": Rule(post=INSTRUCTORS, data={"name": "Autumn"}),
-        "classes:join": form(link, data={"name": "Somebody"}),
+        "classes:join": form(link, data={"name": "Somebody", "work": "mine"}),
+        "classes:own_marks": form(token, data={"name": "Somebody", "student_id": "1"}),
+        "classes:work": form(token, who=ITS_INSTRUCTOR, data=CLASS_WORK),
+        "classes:member": form(
+            token,
+            tour.membership.pk,
+            data={"name": "Ada", "student_id": "7", "extra_days": "2"},
+            **changes_a_place,
+        ),
+        "classes:add_instructor": action(token, who=ITS_INSTRUCTOR, data={"account": "Alan"}),
+        "classes:remove_instructor": action(token, added, who=ITS_INSTRUCTOR),
         "classes:leave": action(token),
         "classes:manage": form(token, who=ITS_INSTRUCTOR, data={"name": "Summer"}),
         "classes:replace_link": action(token, who=ITS_INSTRUCTOR, data={"old": link}),
-        "classes:remove": form(token, tour.membership.pk, **ends_a_place),
-        "classes:delete": form(token, **ends_a_place),
+        "classes:remove": form(token, tour.membership.pk, **changes_a_place),
+        "classes:delete": form(token, **changes_a_place),
     }

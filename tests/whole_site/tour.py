@@ -27,6 +27,12 @@ OWN_TOOL = {
     "tool5-name": "get_tide",
     "tool5-description": "Time of high tide in a city",
 }
+CLASS_WORK = {
+    "counted": ["lesson:round-trip", "lab:round-trip", "exam"],
+    "due-round-trip": "2026-01-31",
+    "time_zone": "Europe/Paris",
+    "late_cap": "50",
+}
 
 
 class Tour:
@@ -131,12 +137,17 @@ class Tour:
 
     def _form_classes(self):
         self.classroom = make_class(self.instructor, "Printemps 春")
-        join(self.learner, self.classroom, "Ada L.")
+        join(self.learner, self.classroom, "Ada L.", student_id="007")
         join(self.guest, self.classroom, "Zoë Guest")
         join(self.stranger, make_class(self.stranger, "Alan's class"), "Alan")
         question, checkpoint = first_of(Write)
         course.submit(self.stranger, key(checkpoint), {question.id: wrong_answer(question)})
+        course.sit_exam(self.stranger)
         self.stranger.post("/account/reset/")
+        base = self.classroom.get_absolute_url()
+        self.instructor.post(f"{base}work/", CLASS_WORK)
+        sign_up(Client(), "Barbara")
+        self.instructor.post(f"{base}instructors/", {"account": "Barbara"})
 
     def _call_the_mock(self):
         body = {"model": "mock", "input": "Remember the number 1729."}

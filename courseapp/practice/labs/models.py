@@ -24,6 +24,9 @@ class LabEndpoint(Endpoint):
     ticked = models.TextField(blank=True)
     failed_check = models.CharField(max_length=100, blank=True)
     failure = models.TextField(blank=True)
+    # The check that the last failed attempts all failed, and how many they were. A pass clears it.
+    repeated_check = models.CharField(max_length=100, blank=True, db_default="")
+    repeated_failures = models.PositiveIntegerField(default=0, db_default=0)
     # Why the latest request was turned away before it could be graded.
     turned_away = models.TextField(blank=True)
 

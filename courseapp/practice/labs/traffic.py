@@ -134,13 +134,15 @@ def _grade(endpoint: LabEndpoint, arrival: Arrival, refused: Refused | None) -> 
             raise _blame(lab, endpoint, attempt, refused)
     except CheckFailedError as failure:
         endpoint.state, endpoint.failed_check = LabEndpoint.State.FAILED, failure.check
+        earlier = endpoint.repeated_failures if endpoint.repeated_check == failure.check else 0
+        endpoint.repeated_check, endpoint.repeated_failures = failure.check, earlier + 1
         endpoint.failure = storable(str(failure), _MAX_REASON_LENGTH)
         endpoint.ticked = " ".join(check for check in attempt.ticked if check != failure.check)
         message = f"Lab check failed: {endpoint.failure} The lab’s page has a hint."
         return refused or Refused(Refusal(status=400, message=message, code="lab_check_failed"), [])
     endpoint.ticked = " ".join(attempt.ticked)
     if attempt.finished:
-        endpoint.state = LabEndpoint.State.PASSED
+        endpoint.state, endpoint.repeated_failures = LabEndpoint.State.PASSED, 0
         award(endpoint.learner_id, Achievement.Kind.LAB, lab.slug)
     return outcome
 

@@ -20,8 +20,14 @@ from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.playground.models import RealModelCall, Run
 from courseapp.practice.runner.models import CodeDraft
 from courseapp.practice.traffic.models import TrafficEndpoint
-from courseapp.school.classes.first_tries import keep_first_tries
-from courseapp.school.classes.models import Classroom, KeptFirstTry, Membership
+from courseapp.school.classes.models import (
+    Classroom,
+    CoInstructor,
+    KeptCredit,
+    KeptFirstTry,
+    Membership,
+)
+from courseapp.school.classes.resetting import keep_class_results
 from courseapp.web.learners.models import Achievement, Learner
 
 # SQLite limits the parameters of a query.
@@ -56,6 +62,13 @@ def _reading_rank(reading: Reading) -> tuple[Any, ...]:
     lessons = (lesson for lesson in load_lessons() if lesson.slug == reading.lesson)
     reached = sum(section_number(lesson, reading.furthest) for lesson in lessons)
     return reading.finished, reached, not reading.imported, reading.updated_at
+
+
+def _absorbed_place(one: Membership, other: Membership) -> list[Any]:
+    """Keep the place that an instructor corrected, or else the newer, with all that either had."""
+    dropped, kept = sorted((one, other), key=attrgetter("is_corrected", "joined_at"))
+    kept.absorb(dropped)
+    return [dropped]
 
 
 RULES: dict[type[models.Model], Rule] = {
@@ -108,9 +121,11 @@ RULES: dict[type[models.Model], Rule] = {
     TrafficEndpoint: Rule(exported_as=None, survives_reset=True),
     # A class exists on one site, and joining it is a consent that no file can give.
     Classroom: Rule(exported_as=None, survives_reset=True),
+    # Only an account is added, and an account is never the learner that a merge empties.
+    CoInstructor: Rule(exported_as=None, survives_reset=True),
     Membership: Rule(
         twins_by=("classroom_id",),
-        losers=_keep_highest(lambda membership: membership.joined_at),
+        losers=_absorbed_place,
         exported_as=None,
         survives_reset=True,
     ),
@@ -120,6 +135,7 @@ RULES: dict[type[models.Model], Rule] = {
         exported_as=None,
         survives_reset=True,
     ),
+    KeptCredit: Rule(exported_as=None, survives_reset=True),
     # A certificate's link may be on a CV, and only the site that issued it can vouch for it.
     Certificate: Rule(exported_as=None, survives_reset=True),
     # A run is the learner's own work, not progress, and has a download of its own.
@@ -153,7 +169,7 @@ def merge(source: Learner, *, into: Learner) -> int:
 def reset(learner: Learner) -> None:
     # Locked, so that a double click copies these out once.
     Learner.objects.select_for_update().filter(pk=learner.pk).exists()
-    keep_first_tries(learner)
+    keep_class_results(learner)
     keep_best_marks(learner)
     for model, rule in RULES.items():
         if not rule.survives_reset:

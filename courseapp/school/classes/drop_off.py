@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
 
-from django.utils import timezone
-
+from courseapp.engine.content.cache import built_once
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
-from courseapp.school.classes.roster import Member
-
-QUIET_AFTER = timedelta(days=7)
+from courseapp.school.classes.concerns import QUIET_AFTER, idle_time
+from courseapp.school.classes.members import Member
 
 
 @dataclass
@@ -22,8 +19,9 @@ class Stage:
     stopped: list[Member] = field(default_factory=list)
     working: list[Member] = field(default_factory=list)
     finished: list[Member] = field(default_factory=list)
-    # How many got further.
+    # Of those who got further, how many did this on the way and how many did not.
     beyond: int = 0
+    skipped: int = 0
 
     @property
     def reached(self) -> int:
@@ -31,13 +29,14 @@ class Stage:
 
     @property
     def segments(self) -> Iterator[tuple[str, int, int]]:
-        """The parts of its bar: kind, start and length, in learners."""
+        """Yield the parts of its bar: kind, start and length, in learners."""
         start = 0
         for kind, length in (
             ("beyond", self.beyond),
             ("finished", len(self.finished)),
             ("working", len(self.working)),
             ("stopped", len(self.stopped)),
+            ("skipped", self.skipped),
         ):
             if length:
                 yield kind, start, length
@@ -46,18 +45,21 @@ class Stage:
 
 def stages_of(members: list[Member]) -> list[Stage]:
     stages = list(_stages())
-    cutoff = timezone.now() - QUIET_AFTER
     for member in members:
-        furthest = max(index for index, done in enumerate(_milestones(member)) if done)
+        milestones = list(_milestones(member))
+        furthest = max(index for index, done in enumerate(milestones) if done)
         stage = stages[furthest]
         if stage is stages[-1]:
             stage.finished.append(member)
-        elif (member.last_active or member.membership.joined_at) < cutoff:
+        elif idle_time(member) >= QUIET_AFTER:
             stage.stopped.append(member)
         else:
             stage.working.append(member)
-        for earlier in stages[:furthest]:
-            earlier.beyond += 1
+        for earlier, done in zip(stages[:furthest], milestones, strict=False):
+            if done:
+                earlier.beyond += 1
+            else:
+                earlier.skipped += 1
     return stages
 
 
@@ -73,10 +75,18 @@ def _stages() -> Iterator[Stage]:
 
 
 def _milestones(member: Member) -> Iterator[bool]:
-    """For each of `_stages`, whether the learner has been there."""
+    """Say, for each of `_stages`, whether the learner has been there."""
     yield True
-    for lesson in member.standing.lessons:
-        yield lesson.started
-        yield from (score.answered > 0 for _, score in lesson.checkpoints)
-    yield bool(member.record.sittings)
-    yield any(each.passed for each in member.record.sittings)
+    for result in member.lessons:
+        yield result.started
+        yield from (
+            not member.answered.isdisjoint(ids) for ids in _checkpoint_ids(result.lesson.slug)
+        )
+    yield bool(member.sittings)
+    yield any(sitting.passed for sitting in member.sittings)
+
+
+@built_once
+def _checkpoint_ids(slug: str) -> list[set[str]]:
+    checkpoints = catalogue().checkpoints[slug].values()
+    return [{question.id for question in checkpoint.questions} for checkpoint in checkpoints]

@@ -1,4 +1,4 @@
-"""The rows of the two spreadsheets. Counts get a column each, as Excel takes 3/12 for a date."""
+"""The rows of the roster's and the questions' files. Excel would take 3/12 for a date."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -8,8 +8,9 @@ from courseapp.learn.course.markup import plain_text
 from courseapp.learn.quizzes.kinds.base import plain
 from courseapp.school.classes.discrimination import Discrimination
 from courseapp.school.classes.items import Item
-from courseapp.school.classes.roster import Member
+from courseapp.school.classes.members import Member
 from courseapp.school.classes.spreadsheet import Cell
+from courseapp.school.classes.tasks import lesson_question_ids
 
 _PER_LESSON = ("% read", "questions", "right", "right at first try", "passed")
 
@@ -20,7 +21,11 @@ def roster_rows(members: list[Member]) -> Iterator[list[Cell]]:
         "Joined (UTC)",
         "Last active (UTC)",
         "Lessons passed",
-        *(f"Lesson {each.number} {column}" for each in load_lessons() for column in _PER_LESSON),
+        *(
+            f"Lesson {lesson.number} {column}"
+            for lesson in load_lessons()
+            for column in _PER_LESSON
+        ),
         "% right at first try",
         "Exam right",
         "Exam questions",
@@ -29,6 +34,7 @@ def roster_rows(members: list[Member]) -> Iterator[list[Cell]]:
         "Challenges",
         "Course complete",
         "Imported",
+        "Student ID",
     ]
     yield from (list(_member_cells(member)) for member in members)
 
@@ -65,25 +71,26 @@ def question_rows(items: list[Item], absolute: Callable[[str], str]) -> Iterator
 
 
 def _member_cells(member: Member) -> Iterator[Cell]:
-    standing, exam = member.standing, member.standing.best_exam
+    exam = member.best_exam
     yield from (member.name, _moment(member.membership.joined_at), _moment(member.last_active))
-    yield standing.lessons_passed
-    for each in standing.lessons:
-        yield from (each.percent_read, each.score.total, each.score.best)
-        yield member.right_at_first_try(each.lesson)
-        yield _yes(each.score.passed)
+    yield sum(result.passed for result in member.lessons)
+    for result, (_, ids) in zip(member.lessons, lesson_question_ids(), strict=True):
+        yield from (result.percent_read, result.total, result.best)
+        yield len(ids & member.right_at_first_try)
+        yield _yes(result.passed)
     yield member.first_try_percent
     yield from (exam.right, exam.total, _yes(exam.passed)) if exam else (None, None, None)
-    yield from (member.earned["lab"], member.earned["challenge"], _yes(standing.earns_certificate))
-    imported = [f"lesson {each.lesson.number}" for each in member.imported_lessons]
+    yield from (member.solved["lab"], member.solved["challenge"], _yes(member.is_complete))
+    imported = [f"lesson {result.lesson.number}" for result in member.lessons if result.is_imported]
     imported += ["exam"] if exam and exam.imported else []
     yield ", ".join(imported + [f"{kind}s" for kind in sorted(member.imported_kinds)])
+    yield member.membership.student_id
 
 
 def _discrimination_cells(item: Item) -> list[Cell]:
     found = item.discrimination
     if isinstance(found, Discrimination):
-        return [*(round(each, 2) for each in (found.value, found.low, found.high)), found.verdict]
+        return [*(round(value, 2) for value in (found.value, found.low, found.high)), found.verdict]
     return [None, None, None, found.reason]
 
 

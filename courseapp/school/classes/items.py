@@ -2,15 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from courseapp.learn.course.lessons import Lesson, find_lesson
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds.base import Question, paragraphs, phrase
 from courseapp.school.classes.discrimination import Discrimination, Unmeasured, discrimination
-from courseapp.school.classes.roster import Member, percent
+from courseapp.school.classes.members import Member, percent
 
 # Below this a rate is mostly luck, so the question is listed after the others.
 FEWEST_TO_RANK = 5
@@ -28,7 +28,7 @@ class Item:
 
     @cached_property
     def right(self) -> int:
-        return sum(each.marks[self.question.id] for each in self.members)
+        return sum(self.question.id in member.right_at_first_try for member in self.members)
 
     @property
     def percent(self) -> int | None:
@@ -53,36 +53,39 @@ class Item:
     @property
     def passage_title(self) -> str:
         sections = self.lesson.sections if self.lesson else ()
-        titles = (each.title for each in sections if each.anchor == self.question.passage)
+        titles = (section.title for section in sections if section.anchor == self.question.passage)
         return next(titles, "The passage").replace("`", "")
 
     @cached_property
     def mistakes(self) -> list[tuple[SafeString, int]]:
-        """Each wrong choice in words, with how many made it, the commonest first."""
-        firsts = (each.first_tries[self.question.id] for each in self.members)
-        counts = Counter(
-            self.question.in_dialect(first.dialect).describe(mistake)
-            for first in firsts
-            for mistake in set(first.mistakes.split())
+        """Return each wrong choice in words, with how many made it, the commonest first."""
+        firsts = (member.first_tries[self.question.id] for member in self.members)
+        made = Counter(
+            (first.dialect, id) for first in firsts for id in set(first.mistakes.split())
         )
+        counts: Counter[str] = Counter()
+        for (dialect, mistake), count in made.items():
+            counts[self.question.in_dialect(dialect).describe(mistake)] += count
         ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
         return [(phrase(words), count) for words, count in ranked]
 
     @cached_property
     def discrimination(self) -> Discrimination | Unmeasured:
         return discrimination(
-            (each.marks[self.question.id], sum(each.marks.values()), len(each.marks))
-            for each in self.members
+            (
+                self.question.id in member.right_at_first_try,
+                len(member.right_at_first_try),
+                len(member.first_tries),
+            )
+            for member in self.members
         )
 
 
 def items_of(members: list[Member]) -> list[Item]:
-    """Every question that someone has answered, weakest first."""
+    """Return every question that someone has answered, weakest first."""
     items = (
-        Item(question, [each for each in members if id in each.marks])
+        Item(question, [member for member in members if id in member.first_tries])
         for id, question in catalogue().questions.items()
-        # A field note's questions are the learner's own business.
-        if find_lesson(question.lesson)
     )
     return sorted(
         (item for item in items if item.answered),

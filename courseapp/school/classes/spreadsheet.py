@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"\u200b-\u200f\u2060\ufeff]*[-=+@ï¼
 
 
 def inert(cell: Cell) -> Cell:
-    """The text, with an apostrophe before anything that could begin a formula."""
+    """Return the text, with an apostrophe before anything that could begin a formula."""
     return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
 
 

@@ -1,10 +1,14 @@
+from django.utils import timezone
+
 from courseapp.web.learners.models import Achievement, Learner
 
 
 def award(learner_id: int, kind: Achievement.Kind, slug: str) -> None:
-    Achievement.objects.update_or_create(
-        learner_id=learner_id, kind=kind, slug=slug, defaults={"imported": False}
-    )
+    """Record the first time that it was earned here. An imported copy's date is not believed."""
+    row, _ = Achievement.objects.get_or_create(learner_id=learner_id, kind=kind, slug=slug)
+    if row.imported:
+        row.imported, row.earned_at = False, timezone.now()
+        row.save(update_fields=["imported", "earned_at"])
 
 
 class Earned(set[str]):

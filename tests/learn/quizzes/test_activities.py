@@ -12,7 +12,7 @@ from courseapp.learn.quizzes.models import Attempt
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.review import review_queue
 from courseapp.learn.quizzes.scores import lesson_score
-from courseapp.school.classes.first_tries import first_tries
+from courseapp.school.classes.results import Results
 from courseapp.web.learners.models import Learner
 from tests.learn.quizzes.course import HTMX, edit
 
@@ -93,7 +93,7 @@ def test_neither_counts_towards_passing_review_or_a_class(learner):
     assert Attempt.objects.count() == 2
     assert lesson_score(record, "round-trip").answered == 0
     assert review_queue(record) == []
-    assert first_tries(Attempt.objects.all(), []) == {}
+    assert Results([record.learner.pk]).tries == {}
 
 
 PREDICTION = """

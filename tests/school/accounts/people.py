@@ -5,6 +5,7 @@ import secrets
 
 from django.utils import timezone
 
+from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.school.accounts.ownership import RULES, rows_of
 from courseapp.web.learners.identity import COOKIE
 from courseapp.web.learners.models import Learner
@@ -59,7 +60,11 @@ def give_one_of_everything(learner):
     learner.readings.create(lesson="round-trip", place="here", furthest="there")
     learner.achievements.create(kind="lab", slug="round-trip")
     learner.memberships.create(classroom=learner.classrooms.create(name="Spring"), name="Ada")
-    learner.kept_first_tries.create(question="first", correct=False, created_at=timezone.now())
+    learner.kept_first_tries.create(
+        question=next(iter(catalogue().questions)), correct=False, created_at=timezone.now()
+    )
+    learner.kept_credits.create(source="first", right=1, earned_at=timezone.now())
+    learner.co_instructing.create(classroom=learner.classrooms.get())
     learner.certificates.create(name="Ada", exam_right=12, exam_total=12)
     learner.runs.create(title="Is A7 in stock?").events.create(position=0, data="{}")
     learner.lab_endpoints.create(lab="round-trip").exchanges.create(streamed=False, status=200)

@@ -79,7 +79,7 @@ def test_no_form_left_open_changes_the_next_persons_record(learner, page, action
     bobs_browser.post("/traffic/start/")
     give_one_of_everything(start_anonymously(learner))
     forms = learner.get(page).text.split("<form")
-    form = next(each for each in forms if re.search(f'action="{action}["#]', each))
+    form = next(form for form in forms if re.search(f'action="{action}["#?]', form))
     hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
     sign_in(learner, "Bob", work="other")
     before = counts(who(learner))

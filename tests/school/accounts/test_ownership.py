@@ -88,8 +88,8 @@ def test_a_merge_keeps_every_attempt_and_one_of_each_twin(ada, other):
 
 
 def test_a_merge_keeps_real_attempts_made_in_the_same_instant(ada, other):
-    for each in (ada, other):
-        each.attempts.update(created_at=ada.created_at)
+    for person in (ada, other):
+        person.attempts.update(created_at=ada.created_at)
 
     merge(other, into=ada)
 
@@ -130,6 +130,8 @@ def test_a_reset_clears_progress_and_nothing_else(learner, ada, other):
         "Certificate",
         "Classroom",
         "CodeDraft",
+        "CoInstructor",
+        "KeptCredit",
         "KeptFirstTry",
         "Membership",
         "Run",

@@ -1,5 +1,6 @@
 """An instructor, and classes whose learners answer the real course."""
 
+import csv
 import json
 import math
 import random
@@ -14,6 +15,7 @@ from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
 from courseapp.learn.quizzes.kinds.base import UnreadableAnswerError
 from courseapp.learn.quizzes.models import Attempt
+from courseapp.school.classes.members import load_members
 from courseapp.school.classes.models import Classroom
 from courseapp.web.learners.models import Learner
 from tests.school.accounts.people import sign_up
@@ -36,14 +38,24 @@ def make_class(instructor, name="Spring cohort"):
     return Classroom.objects.get(token=url.split("/")[-2])
 
 
-def join(browser, classroom, name="Ada"):
-    return browser.post(f"/classes/join/{classroom.join_token}/", {"name": name})
+def join(browser, classroom, name="Ada", **fields):
+    fields = {"name": name, "work": "mine", **fields}
+    return browser.post(f"/classes/join/{classroom.join_token}/", fields)
 
 
-def enrol(classroom, name):
+def enrol(classroom, name, **fields):
     learner = Learner.objects.create(key=secrets.token_hex(32))
-    classroom.memberships.create(learner=learner, name=name)
+    classroom.memberships.create(learner=learner, name=name, **{"shares_marks": True} | fields)
     return learner
+
+
+def members_of(classroom):
+    return load_members(classroom.memberships.order_by("pk"))
+
+
+def table(response, delimiter=","):
+    text = StringIO(response.content.decode("utf-8-sig"), newline="")
+    return list(csv.reader(text, delimiter=delimiter))
 
 
 def attempt(learner, question, correct, **fields):
@@ -57,7 +69,8 @@ def fill(classroom, size, seed=0):
     dice = random.Random(seed)
     hardness = {id: dice.gauss(-0.6, 1) for id in catalogue().questions}
     for number in range(size):
-        _study(enrol(classroom, NAMES[number % len(NAMES)]), number % 9 == 4, hardness, dice)
+        learner = enrol(classroom, NAMES[number % len(NAMES)], student_id=f"{number + 1:06}")
+        _study(learner, number % 9 == 4, hardness, dice)
 
 
 def _study(learner, imports, hardness, dice):
@@ -89,7 +102,7 @@ def _study(learner, imports, hardness, dice):
     if lessons():
         drawn = dice.sample(catalogue().pool, 12)
         exam = learner.sittings.create(token="t", started_at=when, finished_at=when, total=12)
-        exam.right = sum(answer(each, source="exam", sitting=exam) for each in drawn)
+        exam.right = sum(answer(question, source="exam", sitting=exam) for question in drawn)
         exam.passed = exam.right >= 10
         exam.save()
     Attempt.objects.bulk_create(attempts)
@@ -97,7 +110,7 @@ def _study(learner, imports, hardness, dice):
 
 def _mistakes(question, dice):
     offered = list(question.offered()) if hasattr(question, "offered") else ["1"]
-    wrong = [each for each in offered if each not in question.solution()] or offered
+    wrong = [option for option in offered if option not in question.solution()] or offered
     try:
         return " ".join(question.grade((dice.choice([wrong[0], *wrong]),)).mistakes)
     except UnreadableAnswerError:

@@ -7,15 +7,14 @@ import pytest
 from courseapp.school.classes.exports import roster_rows
 from courseapp.school.classes.items import items_of
 from courseapp.school.classes.models import KeptFirstTry
-from courseapp.school.classes.roster import load_members
 from tests.learn.quizzes.course import PAIR, WIRE, submit
-from tests.school.classes.cohort import join
+from tests.school.classes.cohort import join, members_of
 
 pytestmark = pytest.mark.usefixtures("sample_course")
 
 
 def figures(classroom):
-    members = load_members(classroom)
+    members = members_of(classroom)
     [item], row = items_of(members), dict(zip(*roster_rows(members), strict=True))
     return item.answered, item.right, item.mistakes, row["Lesson 1 right at first try"]
 
@@ -52,5 +51,5 @@ def test_one_path_in_two_dialects_is_two_mistakes(classroom, learner, stranger):
     for browser, dialect in ((learner, "anthropic"), (stranger, "bedrock")):
         join(browser, classroom)
         submit(browser, WIRE, {"stray": "messages[0]"}, dialect=dialect)
-    [item] = items_of(load_members(classroom))
+    [item] = items_of(members_of(classroom))
     assert [count for _, count in item.mistakes] == [1, 1]

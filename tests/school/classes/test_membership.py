@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from courseapp.school.classes import views
+from courseapp.school.classes import joining
 from courseapp.school.classes.models import Classroom, Membership
 from courseapp.web.learners.models import Learner
 from tests.learn.quizzes.course import pass_lessons
@@ -82,7 +82,7 @@ def test_a_bad_name_is_refused_and_stores_nothing(classroom, instructor, learner
 
 
 def test_a_full_class_takes_nobody_new(classroom, learner, stranger, monkeypatch):
-    monkeypatch.setattr(views, "MAX_MEMBERS", 1)
+    monkeypatch.setattr(joining, "MAX_MEMBERS", 1)
     join(learner, classroom)
 
     assert "This class is full" in join(stranger, classroom, "Bob").text

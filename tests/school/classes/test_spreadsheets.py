@@ -1,16 +1,9 @@
 import codecs
-import csv
-from io import StringIO
 
 import pytest
 
 from courseapp.school.classes.spreadsheet import inert
-from tests.school.classes.cohort import NAMES, enrol, fill, make_class
-
-
-def table(response, delimiter=","):
-    text = StringIO(response.content.decode("utf-8-sig"), newline="")
-    return list(csv.reader(text, delimiter=delimiter))
+from tests.school.classes.cohort import NAMES, enrol, fill, make_class, table
 
 
 def test_the_files_are_marked_as_utf8_and_hold_every_name(instructor):
@@ -29,13 +22,14 @@ def test_the_files_are_marked_as_utf8_and_hold_every_name(instructor):
     assert all(row[-1].startswith("http://testserver/lessons/") for row in table(questions)[1:])
 
 
+@pytest.mark.parametrize("file", ["roster", "gradebook", "gradebook-canvas"])
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
-def test_no_cell_starts_a_formula_under_any_list_separator(classroom, instructor, delimiter):
+def test_no_cell_starts_a_formula_under_any_list_separator(classroom, instructor, delimiter, file):
     formulas = ["=1+1", "+1", "-1+a", "@SUM(A1)", " =1", "\t=1", "\r=1", "＝1"]
     for name in [*formulas, "a;=1+1;", 'a;"=1+1";', 'a",=1+1,"', "a\n=1"]:
-        enrol(classroom, name)
+        enrol(classroom, name, student_id=name)
 
-    rows = table(instructor.get(f"/classes/{classroom.token}/roster.csv"), delimiter)
+    rows = table(instructor.get(f"/classes/{classroom.token}/{file}.csv"), delimiter)
 
     assert len(rows) >= 13
     assert [cell for row in rows for cell in row if cell.strip().startswith(tuple("=+-@＝"))] == []

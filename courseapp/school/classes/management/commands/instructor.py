@@ -6,6 +6,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
+from courseapp.school.classes.models import CoInstructor
+
 
 class Command(BaseCommand):
     help = "Let an account make classes, at /classes/."
@@ -30,5 +32,7 @@ class Command(BaseCommand):
             raise missing from None
         account.is_staff = not revoke
         account.save(update_fields=["is_staff"])
+        if revoke:
+            CoInstructor.objects.filter(learner__account=account).delete()
         outcome = "is not an instructor" if revoke else "can now make classes at /classes/"
         self.stdout.write(f"{account.username} {outcome}.")
