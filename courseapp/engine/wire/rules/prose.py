@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, filterfalse
 
 from courseapp.engine.wire.findings import Fault
 from courseapp.engine.wire.transcript import Call, Request
@@ -11,23 +12,31 @@ from courseapp.engine.wire.transcript import Call, Request
 _TAG = re.compile(
     r"(<(?:\w++:)?(?:tool_calls?|function_calls?|tool_use)>|\[TOOL_CALLS\]|<\|python_tag\|>)"
     r"(?=[ \t]*+(?:[\r\n{\[<]|\Z)|\w)"
-    r"|<function=|<(?:\w++:)?(?:function|invoke) name=|to=functions\.|<[|｜]tool.calls?[_▁|>]",
+    r"|<function=|<(?:\w++:|｜DSML｜)?(?:function|invoke) name=|to=functions\."
+    r"|<[|｜]tool.calls?[_▁|>]",
     re.IGNORECASE,
 )
 _FENCE = re.compile(r"```[\w+-]*+(.*?)(?:```|\Z)", re.DOTALL)
-_QUOTE = re.compile(rf"{_FENCE.pattern}|`[^`\n]++`|^>[^\n]*+", re.DOTALL | re.MULTILINE)
+# Code, a quotation, or a line that ends as a sentence does: whatever is in it is only mentioned.
+_MENTION = re.compile(
+    rf"{_FENCE.pattern}|`[^`\n]++`|^>[^\n]*+|^(?![<\[{{])[^\n`]*+(?<=\w[.?!])$",
+    re.DOTALL | re.MULTILINE,
+)
 _EXPLAINS = re.compile(
-    r"example|e\.g\.|instance|\bformat|syntax|\b(?:would|like this|like so|code|you can)\b",
+    r"example|e\.g\.|instance|\bformat|syntax|\b(?:would|like this|like so|code|you can|you'd)\b",
     re.IGNORECASE,
 )
-_JSON_CALL = re.compile(
-    r"""["'](?:name|tool|tool_name|function|action)["']\s*+:\s*+["']([\w.:-]++)["']\s*+,\s*+"""
-    r"""["'](?:arguments|parameters|args|input|tool_input|action_input)["']\s*+:"""
+_NAME_FIELD = re.compile(
+    r"""["'](?:name|tool|tool_name|function|action)["']\s*+:\s*+["']([\w.:-]++)["']"""
 )
-# As in a program, at the start of a line: `[get_tide(harbour="Oban")]`.
-_CODE_CALL = re.compile(
+_ARGUMENTS_FIELD = re.compile(
+    r"""["'](?:arguments|parameters|args|(?:tool_|action_)?input)["']\s*+:"""
+)
+# At the start of a line: `[get_tide(harbour="Oban")]`, `Action: get_tide` or `<get_tide>`.
+_LINE_CALL = re.compile(
     r"^[ \t\[]*+(?:print\()?(?:functions\.|default_api\.)?([\w-]++)(?:\((?:\w++ ?=|[\"'{)])| ?\{\")"
-    r"|^Action: ?([\w-]++)\s++Action Input:",
+    r"|^Action: ?([\w-]++)\s++Action Input:|^<([\w-]++)>\s*+[<{]"
+    r"|^\[Call(?:ed|ing) tool:? ([\w-]++)",
     re.MULTILINE,
 )
 _WORD = re.compile(r"[\w-]++")
@@ -35,14 +44,17 @@ _NAME_AFTER_TAG = re.compile(r'(?:"name": ?"|name="|function=|functions\.)([\w.-
 
 # An order to use something, and not a question about it or a ban on it.
 _ORDER = re.compile(
-    r"(?:(?:^|[.!?:,*-] |\b(?:always|must|should|please|first|then|and|only|you can) )\s{0,4}"
-    r"(?P<verb>call|invoke|use|run)|\b(?:with|using|via|by calling|you have(?: access to)?))"
-    r" (?:the |your |a(?= tool) ?)?"
-    r"(?:(?P<before>tool|function) (?:called |named )?)?"
+    r"(?:(?:^|[:,*-] |\b(?:always|must|should|please|first|then|and|only|you can|by|make a) )"
+    r"\s{0,4}(?P<verb>call(?:ing| to)?|invoke|use)|\b(?:with|using|via|you have(?: access to)?))"
+    r" (?:the |your |a (?=tool))?(?:(?P<before>tool|function)s? (?:called |named )?)?"
     r"(?P<quote>[`'\"]?)(?P<name>[A-Za-z_]\w*+(?:[.-]\w++)*+)(?:\(\))?[`'\"]?"
     r"(?: (?P<after>tool|function)\b)?",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
+# A question, or an account of what the writer does, orders nothing.
+_NO_ORDER = re.compile(r"\?\s*+\Z|\b(?:I|[Ww]e) (?:\w++ )?(?:call|use)")
+_ACTION = re.compile(r"(?:get|search|lookup|fetch|find|list|read|check|create|send|run)_")
 _IDENTIFIER = re.compile(r"[^\W_]_++[^\W_]|[a-z][A-Z]")
 # Words that describe a tool without naming it.
 _NOT_A_NAME = re.compile(
@@ -53,7 +65,7 @@ _NOT_A_NAME = re.compile(
 # In a prompt about programming or an application, "function" and "tool" mean something else.
 _OTHER_SUBJECT = re.compile(
     r"```|\b(?:python|javascript|typescript|java|rust|sql|excel|pandas|code|script|program"
-    r"|library|unit test|photoshop|toolbar|tutorial|summari[sz]e|translate|rewrite)\b",
+    r"|library|docs|unit test|photoshop|toolbar|tutorial|summari[sz]e|translate|rewrite)\b",
     re.IGNORECASE,
 )
 # A prompt that teaches the model to write its calls as text.
@@ -77,22 +89,27 @@ class CallReader:
         return None if name is None or self._is_asked_for else name
 
     def _name_in(self, text: str) -> str | None:
-        unquoted = _QUOTE.sub("", text).strip()
+        unquoted = _MENTION.sub("", text).strip()
         if tag := _TAG.search(unquoted):
             call = unquoted[tag.start() : tag.start() + 200]
-            known = (word for word in _WORD.findall(call) if word in self.names)
-            return next(known, None) or next(iter(_NAME_AFTER_TAG.findall(call)), "a tool")
-        if self.request.output_format or _EXPLAINS.search(unquoted.partition("{")[0][:2000]):
+            declared = (word for word in _WORD.findall(call) if word in self.names)
+            return next(declared, None) or next(iter(_NAME_AFTER_TAG.findall(call)), "a tool")
+        answer = text.rpartition("</think>")[2].rstrip()
+        if self.request.output_format or _EXPLAINS.search(_FENCE.sub("", answer).partition("{")[0]):
             return None
+        unquoted = _MENTION.sub("", answer).strip()
         # Some models put the call in a fence, and then wait for its result.
-        if text.rstrip().endswith("```"):
-            unquoted = f"{unquoted}\n{_FENCE.findall(text)[-1].strip()}".strip()
-        for name in _JSON_CALL.findall(unquoted):
-            is_whole = unquoted.startswith(("{", "[", "<")) and '"name"' in unquoted[:80]
-            if name in self.names or (is_whole and (self.request.tools or not self.knows_tools)):
-                return str(name)
-        written = (name or action for name, action in _CODE_CALL.findall(unquoted))
-        return next((name for name in written if name in self.names), None)
+        if answer.endswith("```"):
+            unquoted = f"{unquoted}\n{_FENCE.findall(answer)[-1].strip()}".strip()
+        in_json = _NAME_FIELD.findall(unquoted) if _ARGUMENTS_FIELD.search(unquoted) else []
+        written = [*in_json, *map("".join, _LINE_CALL.findall(unquoted))]
+        if known := next((name for name in written if name in self.names), None):
+            return str(known)
+        # An answer that is all one call may name any tool, unless it is known that there are none.
+        is_whole = answer.lstrip().startswith(("{", "[", "```")) and '"name"' in unquoted[:80]
+        if in_json and is_whole and (self.request.tools or not self.knows_tools):
+            return str(in_json[0]) if in_json[0][0].islower() else None
+        return None
 
     @cached_property
     def _is_asked_for(self) -> bool:
@@ -108,7 +125,8 @@ def tool_asked_for(request: Request) -> Iterator[Fault]:
         prompts += (message for message in request.messages if message.role == "system")
     for message in prompts:
         on_other_subject = bool(_OTHER_SUBJECT.search(message.text))
-        for order in _ORDER.finditer(message.text):
+        sentences = filterfalse(_NO_ORDER.search, _SENTENCE_END.split(message.text))
+        for order in chain.from_iterable(map(_ORDER.finditer, sentences)):
             if _names_a_tool(order, on_other_subject=on_other_subject):
                 if not _teaches_calls(request):
                     yield Fault("no-tools-sent", message, details={"name": order["name"]})
@@ -124,7 +142,8 @@ def _names_a_tool(order: re.Match[str], *, on_other_subject: bool) -> bool:
     if on_other_subject:
         return False
     if is_identifier:
-        return bool(verb and noun) or (verb in ("call", "invoke") and "_" in order["name"])
+        is_called = verb not in ("", "use") and "_" in order["name"]
+        return is_called or bool(verb and (noun or _ACTION.match(order["name"])))
     return bool(verb) and order["after"] == "tool" and not _NOT_A_NAME.fullmatch(order["name"])
 
 
