@@ -14,6 +14,7 @@ from courseapp.learn.drills.lesson_drills import lesson_drills
 from courseapp.learn.drills.models import DrillAttempt
 from courseapp.learn.drills.record import next_seed
 from courseapp.web.learners.models import Learner
+from tests.learn.progress.test_path import pass_text
 from tests.school.accounts.test_transfer import export, upload
 
 CHAT = DIALECTS["openai-chat"]
@@ -152,3 +153,9 @@ def test_a_lessons_drills_lead_on_to_each_other_and_back_and_show_how_they_went(
     assert offered.index("Right") < offered.index("Missed") < offered.index(last.url)
     assert last.kind.title not in offered
     assert offer(learner, "no-such-lesson").strip() == ""
+
+
+def test_a_lesson_offers_its_drills_once_it_is_passed(learner):
+    assert "?lesson=round-trip" not in learner.get("/lessons/round-trip/").text
+    pass_text(learner, "round-trip")
+    assert learner.get("/lessons/round-trip/").text.count("?lesson=round-trip") == 3

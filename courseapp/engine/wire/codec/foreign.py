@@ -138,7 +138,7 @@ def _misshapen_choice(body: Fields, holder: Fields | None) -> ToolChoice | None:
         fields = raw | _inside(raw, ("function", "tool", "functionCallingConfig"))
         word = str(_first(fields, ("type", "mode")) or next(iter(raw), "")).lower()
         name = _first_text(fields, _NAME_KEYS)
-        names = [name] if name else fields.get("allowedFunctionNames", [])
+        names: Any = [name] if name else fields.get("allowedFunctionNames", [])
         is_list = isinstance(names, list) and all(isinstance(name, str) for name in names)
         if word in _MODES and is_list and (names or word not in ("tool", "function")):
             native = {at.dialect: value if isinstance(value, dict) else {}}
