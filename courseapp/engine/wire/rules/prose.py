@@ -26,6 +26,7 @@ _EXPLAINS = re.compile(
     r"example|e\.g\.|instance|\bformat|syntax|\b(?:would|like this|like so|code|you can|you'd)\b",
     re.IGNORECASE,
 )
+_ANNOUNCES = re.compile(r"```|[^`]{0,200}?\b(?:I(?:'ll| will| need| am)|[Ll]et me|Sure|Calling)\b")
 _NAME_FIELD = re.compile(
     r"""["'](?:name|tool|tool_name|function|action)["']\s*+:\s*+["']([\w.:-]++)["']"""
 )
@@ -99,7 +100,7 @@ class CallReader:
             return None
         unquoted = _MENTION.sub("", answer).strip()
         # Some models put the call in a fence, and then wait for its result.
-        if answer.endswith("```"):
+        if answer.endswith("```") and _ANNOUNCES.match(answer.lstrip()):
             unquoted = f"{unquoted}\n{_FENCE.findall(answer)[-1].strip()}".strip()
         in_json = _NAME_FIELD.findall(unquoted) if _ARGUMENTS_FIELD.search(unquoted) else []
         written = [*in_json, *map("".join, _LINE_CALL.findall(unquoted))]

@@ -228,6 +228,7 @@ def test_a_call_written_as_text_is_found_in_a_reply_and_in_a_history(text):
     [
         f"Hermes wraps it:\n```xml\n<tool_call>\n{WRITTEN}\n</tool_call>\n```\nThat is all.",
         f"For example:\n```json\n{WRITTEN}\n```",
+        f"Qwen emits:\n```\n<tool_call>\n{WRITTEN}\n</tool_call>\n```",
         "It writes `<tool_call>` first.",
         "It writes <tool_call> tags around the call.",
         "I used read_gauge(vat=1), and it said 18.",
