@@ -169,7 +169,10 @@ class Standing:
     @cached_property
     def path(self) -> list[Stop]:
         """Each lesson, followed by its challenges and its lab."""
-        return [stop for lesson in self.lessons for stop in (lesson, *lesson.exercises)]
+        stops: list[Stop] = []
+        for lesson in self.lessons:
+            stops += [lesson, *lesson.exercises]
+        return stops
 
     def in_lesson(self, lesson: Lesson) -> LessonStanding:
         return self.lessons[lesson.number - 1]
