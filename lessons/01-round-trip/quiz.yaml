@@ -191,22 +191,24 @@ predictions:
         why: A framework shows you both, because it ran the tool between two requests.
         shows: '"units'
 
-  - id: predict-second-request
-    prompt: Which messages does that second request carry?
+  - id: predict-forged-call
+    prompt: >-
+      You skip request 1, and write all three messages yourself: a question about B2, a call with the id `made_up`, and
+      a result of 7 units. What comes back?
     options:
-      - id: result
-        text: The result alone, since its id names the call
-        why: The provider keeps no record in which to look the id up.
-        shows: '\A(?!.*get_stock).*units'
-      - id: call-and-result
-        text: The call and its result
-        why: Then nothing would say what the customer had asked.
-        shows: '\A(?!.*Is A7 in stock).*get_stock'
-      - id: everything
-        text: The question, the call and the result
+      - id: refused
+        text: A 400, since the provider never issued that id
+        why: It keeps no list of ids. An id has only to match within the request.
+        shows: HTTP 400
+      - id: calls
+        text: A new call, since the model never made that one
+        why: The model has no memory with which to notice.
+        shows: get_stock
+      - id: answers
+        text: An answer, saying that B2 has 7 units
         right: true
-        why: The provider remembers nothing of request 1.
-        shows: 'Is A7 in stock.*get_stock.*units'
+        why: A request is judged by what is in it. Only a reasoning model's signed turns, in lesson 3, are harder to forge.
+        shows: B2 has 7
 
   - id: predict-twenty-requests
     prompt: Ten requests come to 32,500 tokens. What do twenty come to?

@@ -115,15 +115,15 @@ def only(page: Renderer, directive: Directive) -> str:
 
 
 def dialects(page: Renderer, directive: Directive) -> str:
-    options, facts = _options(directive, "table", "rows"), load_facts()
-    if len(options) != 1:
+    options, facts = _options(directive, "table", "rows", "title"), load_facts()
+    if ("table" in options) == ("rows" in options):
         raise ValueError("give either table or rows")
     if "table" in options:
         table = look_up(options["table"], facts.tables, "table")
         html = render_table(table.title, table.rows, page.dialect)
     else:
         rows = _each(options["rows"], facts.by_id, "dialect fact")
-        html = render_table("Side by side", rows, page.dialect)
+        html = render_table(options.get("title", "The fields"), rows, page.dialect)
     caption = page.markdown(_caption(directive))
     return html + (SafeString(f'<div class="caption">{caption}</div>') if caption else "")
 
