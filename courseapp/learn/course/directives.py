@@ -34,7 +34,7 @@ def payload(page: Renderer, directive: Directive) -> str:
         id=page.claim(directive.options.get("id", f"payload-{directive.line}")),
         content=excerpt.render(),
         caption=page.markdown(_caption(directive)),
-        rules=[RULES[id] for id in dict.fromkeys(each.rule for each in excerpt.findings)],
+        rules=[RULES[id] for id in dict.fromkeys(finding.rule for finding in excerpt.findings)],
     )
 
 
@@ -63,15 +63,19 @@ def figure(page: Renderer, directive: Directive) -> str:
 def tabs(page: Renderer, directive: Directive) -> str:
     legend = _options(directive, "title").get("title")
     payloads = [
-        each
-        for each in directive.body
-        if isinstance(each, Directive) and each.name == "payload" and "title" in each.options
+        block
+        for block in directive.body
+        if isinstance(block, Directive) and block.name == "payload" and "title" in block.options
     ]
     if not (legend and 2 <= len(payloads) == len(directive.body) <= 6):
         raise ValueError("tabs need a title, and hold two to six payloads, each with a title")
     panels = [
-        {"label": each.options["title"], "open": each is payloads[0], "html": page.render([each])}
-        for each in payloads
+        {
+            "label": block.options["title"],
+            "open": block is payloads[0],
+            "html": page.render([block]),
+        }
+        for block in payloads
     ]
     context = {"id": f"tabs-{directive.line}", "legend": legend, "tabs": panels}
     return render_to_string("figures/tabs.html", context)
@@ -110,7 +114,7 @@ def only(page: Renderer, directive: Directive) -> str:
     if len(options) != 1:
         raise ValueError("give either dialects or except")
     [(key, ids)] = options.items()
-    is_named = page.dialect in _each(ids, DIALECTS, "dialect")
+    is_named = page.dialect in _look_up_all(ids, DIALECTS, "dialect")
     return _nested(page, directive) if is_named == (key == "dialects") else ""
 
 
@@ -122,7 +126,7 @@ def dialects(page: Renderer, directive: Directive) -> str:
         table = look_up(options["table"], facts.tables, "table")
         html = render_table(table.title, table.rows, page.dialect)
     else:
-        rows = _each(options["rows"], facts.by_id, "dialect fact")
+        rows = _look_up_all(options["rows"], facts.by_id, "dialect fact")
         html = render_table(options.get("title", "The fields"), rows, page.dialect)
     caption = page.markdown(_caption(directive))
     return html + (SafeString(f'<div class="caption">{caption}</div>') if caption else "")
@@ -131,7 +135,7 @@ def dialects(page: Renderer, directive: Directive) -> str:
 def field_guide(page: Renderer, directive: Directive) -> str:
     ids = _options(directive, "rules", body=False).get("rules")
     quotable = [rule for rule in RULES.values() if Entry(rule).verbatim]
-    rules = _each(ids, RULES, "rule") if ids else quotable
+    rules = _look_up_all(ids, RULES, "rule") if ids else quotable
     if silent := [rule.id for rule in rules if rule not in quotable]:
         raise ValueError(f"no provider's own message is known for '{silent[0]}'")
     return render_field_guide(rules, page.dialect)
@@ -170,7 +174,7 @@ def _captioned(page: Renderer, directive: Directive, **context: Any) -> str:
     context |= {
         "scenario": directive.options.get("scenario"),
         "dialect": fixed or page.dialect.id,
-        "others": [] if fixed else [each for each in DIALECTS.values() if each != page.dialect],
+        "others": [] if fixed else [other for other in DIALECTS.values() if other != page.dialect],
     }
     return render_to_string("course/figure.html", context)
 
@@ -182,7 +186,7 @@ def _options(directive: Directive, *allowed: str, body: bool = True) -> dict[str
     return directive.options
 
 
-def _each(names: str, known: Mapping[str, Value], kind: str) -> Sequence[Value]:
+def _look_up_all(names: str, known: Mapping[str, Value], kind: str) -> Sequence[Value]:
     return [look_up(name.strip(), known, kind) for name in names.split(",")]
 
 

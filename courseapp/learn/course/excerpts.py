@@ -118,9 +118,9 @@ def _index(run: list[Exchange], options: Mapping[str, str]) -> int:
         numbers = {str(index + 1): index for index in range(len(run))} | {"last": len(run) - 1}
         return look_up(options["n"], numbers, "exchange")
     if options["show"] == "refusal":
-        return next((index for index, each in enumerate(run) if each.refusal), 0)
+        return next((index for index, exchange in enumerate(run) if exchange.refusal), 0)
     if options["show"] == "findings":
-        return next((index for index, each in enumerate(run) if _faults(each)), 0)
+        return next((index for index, exchange in enumerate(run) if _faults(exchange)), 0)
     return 0
 
 

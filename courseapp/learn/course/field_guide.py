@@ -25,7 +25,9 @@ class Wording:
 
     @property
     def givers(self) -> str:
-        labels = (each.server.label if each.server else each.label for each in self.dialects)
+        labels = (
+            dialect.server.label if dialect.server else dialect.label for dialect in self.dialects
+        )
         return ", ".join(dict.fromkeys(labels))
 
     @property
@@ -116,6 +118,7 @@ def render_field_guide(rules: Iterable[Rule], dialect: Dialect) -> SafeString:
     for rule in rules:
         known = sorted(Entry(rule).verbatim, key=lambda wording: dialect not in wording.dialects)
         # A rarer fault can bring a commoner one's message, which should not head both entries.
-        entries.append((rule, [each for each in known if each.template not in quoted] or known))
-        quoted.update(each.template for each in known)
+        unquoted = [wording for wording in known if wording.template not in quoted]
+        entries.append((rule, unquoted or known))
+        quoted.update(wording.template for wording in known)
     return SafeString(render_to_string("course/field_guide.html", {"entries": entries}))

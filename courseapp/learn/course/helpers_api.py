@@ -38,7 +38,7 @@ def load_helpers() -> dict[str, Helper]:
         if isinstance(node, ast.ImportFrom) and node.module
         for alias in node.names
     ]
-    helpers.sort(key=lambda each: (each.name[0].isupper(), "tool_calling" not in each.name))
+    helpers.sort(key=lambda helper: (helper.name[0].isupper(), "tool_calling" not in helper.name))
     return {helper.name: helper for helper in helpers}
 
 

@@ -84,8 +84,8 @@ class Lesson:
     @cached_property
     def checkpoints(self) -> tuple[str, ...]:
         """Checkpoint ids, in reading order."""
-        placed = (each for each in self.directives if each.name == "checkpoint")
-        return tuple(each.options["id"] for each in placed if "id" in each.options)
+        placed = (directive for directive in self.directives if directive.name == "checkpoint")
+        return tuple(directive.options["id"] for directive in placed if "id" in directive.options)
 
     @cached_property
     def words(self) -> int:

@@ -18,7 +18,9 @@ def find_passage(reference: str) -> Passage | None:
     lesson = find_text(slug)
     if lesson is None:
         return None
-    titles = {"": lesson.short_title} | {each.anchor: each.title for each in lesson.sections}
+    titles = {"": lesson.short_title} | {
+        section.anchor: section.title for section in lesson.sections
+    }
     if anchor not in titles:
         return None
     url = f"{lesson.url}#{anchor}".removesuffix("#")

@@ -25,7 +25,9 @@ def reference_body() -> str:
         (helper, render_markdown(helper.doc), _example(helper))
         for helper in load_helpers().values()
     ]
-    tables = [(each, render_table(each.title, each.rows)) for each in load_facts().tables.values()]
+    tables = [
+        (table, render_table(table.title, table.rows)) for table in load_facts().tables.values()
+    ]
     entries = [Entry(rule) for rule in RULES.values()]
     context = {
         "install_commands": "pip install PATH/TO/THE/FOLDER  # or PATH/TO/courseapp-*.whl",

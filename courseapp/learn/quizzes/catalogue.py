@@ -76,7 +76,9 @@ class Catalogue:
         self.pool = tuple(self._read_pool(paths.LESSONS / "exam.yaml"))
 
     def lesson_questions(self, slug: str) -> list[Question]:
-        return [each for point in self.checkpoints[slug].values() for each in point.questions]
+        return [
+            question for point in self.checkpoints[slug].values() for question in point.questions
+        ]
 
     def _read_checkpoints(self, lesson: Lesson) -> dict[str, Checkpoint]:
         found: dict[str, Checkpoint] = {}

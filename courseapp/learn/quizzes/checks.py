@@ -23,7 +23,9 @@ def check_questions(**kwargs: Any) -> list[checks.CheckMessage]:
     except ContentError:
         # The course's own check reports these, and no question can be placed until they are mended.
         return []
-    return [checks.Error(str(each), id="quizzes.E001") for each in sorted({*_problems(lessons)})]
+    return [
+        checks.Error(str(problem), id="quizzes.E001") for problem in sorted({*_problems(lessons)})
+    ]
 
 
 def _problems(lessons: list[Lesson]) -> Iterator[Problem]:

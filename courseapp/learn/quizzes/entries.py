@@ -63,12 +63,12 @@ def entries(sheet: Sheet, record: Record, reader_dialect: str = "") -> list[Entr
 def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: str = "") -> Entry:
     tries = sheet.tries(record, question)
     # After a merge, a wrong try can follow a right one.
-    graded = next((each for each in tries if each.correct), tries[-1] if tries else None)
+    graded = next((attempt for attempt in tries if attempt.correct), tries[-1] if tries else None)
     locked = sheet.closed or bool(graded and graded.correct)
     draft = None if locked else record.drafts.get((sheet.key, question.id))
     written = draft if draft and not draft.is_spent else graded
     whole = written.given if written else ()
-    answer = tuple(each[:_MAX_SHOWN_LENGTH] for each in whole)
+    answer = tuple(text[:_MAX_SHOWN_LENGTH] for text in whole)
     shown = question.in_dialect(written.dialect if written and answer else reader_dialect)
     return Entry(
         shown,
@@ -80,5 +80,5 @@ def entry_of(sheet: Sheet, record: Record, question: Question, reader_dialect: s
         is_cut=answer != whole,
         right_in_import=not locked
         and sheet.source == Attempt.Source.CHECKPOINT
-        and any(each.correct for each in sheet.history(record, question)),
+        and any(attempt.correct for attempt in sheet.history(record, question)),
     )

@@ -19,16 +19,18 @@ def exam_length() -> int:
 def open_sitting(sittings: Sequence[Sitting]) -> Sitting | None:
     """The latest unfinished sitting, if it still has a question and so can be handed in."""
     known = catalogue().questions.keys()
-    unfinished = (each for each in reversed(sittings) if not each.finished_at)
-    return next((each for each in unfinished if not known.isdisjoint(each.questions.split())), None)
+    unfinished = (sitting for sitting in reversed(sittings) if not sitting.finished_at)
+    return next(
+        (sitting for sitting in unfinished if not known.isdisjoint(sitting.questions.split())), None
+    )
 
 
 def start_sitting(learner: Learner, earlier: Sequence[Sitting]) -> Sitting:
     """A new sitting, unless one is open."""
     if unfinished := open_sitting(earlier):
         return unfinished
-    token = digest(learner.key, "exam", [each.token for each in earlier])
-    seen = Counter(id for each in earlier for id in each.questions.split())
+    token = digest(learner.key, "exam", [sitting.token for sitting in earlier])
+    seen = Counter(id for sitting in earlier for id in sitting.questions.split())
     questions = " ".join(question.id for question in draw(token, seen))
     sitting, _ = learner.sittings.get_or_create(token=token, defaults={"questions": questions})
     return sitting
@@ -38,9 +40,9 @@ def draw(seed: str, seen: Counter[str]) -> list[Question]:
     """One from each lesson in turn, the least seen first, then put in the course's order."""
     by_lesson: dict[str, list[Question]] = {}
     for question in sorted(
-        catalogue().pool, key=lambda each: (seen[each.id], digest(seed, each.id))
+        catalogue().pool, key=lambda question: (seen[question.id], digest(seed, question.id))
     ):
         by_lesson.setdefault(question.lesson, []).append(question)
-    dealt = [each for turn in zip_longest(*by_lesson.values()) for each in turn if each]
+    dealt = [question for turn in zip_longest(*by_lesson.values()) for question in turn if question]
     slugs = list(catalogue().checkpoints)
     return sorted(dealt[:LENGTH], key=lambda question: slugs.index(question.lesson))

@@ -37,12 +37,12 @@ class Submission:
 
     @property
     def is_blank(self) -> bool:
-        return not any(each.answer for each in self.answers)
+        return not any(sent.answer for sent in self.answers)
 
     @transaction.atomic
     def save_for_later(self, learner: Learner) -> None:
         lock_drafts(learner)
-        unmarked = (drafts.new_draft(learner, self.sheet, each) for each in self.answers)
+        unmarked = (drafts.new_draft(learner, self.sheet, sent) for sent in self.answers)
         drafts.store_drafts(self.record, unmarked)
 
     @transaction.atomic
@@ -50,13 +50,13 @@ class Submission:
         """Record each readable answer as a try, and keep the others as drafts."""
         lock_drafts(learner)
         self.record.add(
-            [self._attempt(learner, each) for each in self.verdicts if self._is_new(each)]
+            [self._attempt(learner, sent) for sent in self.verdicts if self._is_new(sent)]
         )
         drafts.store_drafts(
             self.record,
             [
-                drafts.new_draft(learner, self.sheet, each, spent=each in self.verdicts)
-                for each in self.answers
+                drafts.new_draft(learner, self.sheet, sent, spent=sent in self.verdicts)
+                for sent in self.answers
             ],
         )
 
@@ -75,7 +75,7 @@ class Submission:
                 total=total,
                 passed=total > 0 and right >= pass_mark(total),
             ):
-                self.record.add([self._attempt(learner, each) for each in self.verdicts])
+                self.record.add([self._attempt(learner, sent) for sent in self.verdicts])
                 learner.drafts.filter(sheet=self.sheet.key).delete()
         sitting.refresh_from_db()
 

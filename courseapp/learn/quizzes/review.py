@@ -58,7 +58,7 @@ def review_queue(record: Record) -> list[Review]:
     histories = dict(record.tries)
     for blank in _left_blank(record):
         tries = [*histories.get(blank.question, ()), blank]
-        histories[blank.question] = sorted(tries, key=lambda each: each.created_at)
+        histories[blank.question] = sorted(tries, key=lambda attempt: attempt.created_at)
     questions = catalogue().questions
     reviews = (_schedule(questions[id], histories[id]) for id in histories if id in questions)
     # An exam's blanks all fall due at once, and every page must put them in the same order.
@@ -67,13 +67,13 @@ def review_queue(record: Record) -> list[Review]:
 
 def due_after(queue: list[Review], question: Question) -> list[Review]:
     """The other reviews that are due, from this question's place onwards and round again."""
-    due = [each for each in queue if each.is_due]
-    place = next((at for at, each in enumerate(due) if each.question is question), None)
+    due = [review for review in queue if review.is_due]
+    place = next((at for at, review in enumerate(due) if review.question is question), None)
     return due if place is None else due[place + 1 :] + due[:place]
 
 
 def was_missed(record: Record, question: Question) -> bool:
-    if any(not each.correct for each in record.tries[question.id]):
+    if any(not attempt.correct for attempt in record.tries[question.id]):
         return True
     return any(blank.question == question.id for blank in _left_blank(record))
 
@@ -83,7 +83,7 @@ def _left_blank(record: Record) -> Iterator[Attempt]:
     for sitting in record.sittings:
         if handed_in := sitting.finished_at:
             for id in sitting.questions.split():
-                if all(each.sitting_id != sitting.pk for each in record.tries[id]):
+                if all(attempt.sitting_id != sitting.pk for attempt in record.tries[id]):
                     yield Attempt(
                         question=id,
                         source=Attempt.Source.EXAM,
@@ -96,16 +96,16 @@ def _left_blank(record: Record) -> Iterator[Attempt]:
 
 def _schedule(question: Question, tries: Iterable[Attempt]) -> Review | None:
     review = None
-    for each in tries:
-        if not each.correct:
-            review = Review(question, each.created_at + INTERVALS[0], 0)
-        elif review and each.source == Attempt.Source.REVIEW:
+    for attempt in tries:
+        if not attempt.correct:
+            review = Review(question, attempt.created_at + INTERVALS[0], 0)
+        elif review and attempt.source == Attempt.Source.REVIEW:
             # A retry straight after a miss, or early practice, shows nothing about memory.
-            if each.created_at < review.due - ROUND:
+            if attempt.created_at < review.due - ROUND:
                 continue
             streak = review.streak + 1
             learnt = streak == len(INTERVALS)
             review = (
-                None if learnt else Review(question, each.created_at + INTERVALS[streak], streak)
+                None if learnt else Review(question, attempt.created_at + INTERVALS[streak], streak)
             )
     return review

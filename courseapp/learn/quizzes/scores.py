@@ -41,7 +41,11 @@ class Score:
 
 def score(record: Record, questions: Iterable[Question]) -> Score:
     histories = [
-        [each for each in record.tries[question.id] if each.source == Attempt.Source.CHECKPOINT]
+        [
+            attempt
+            for attempt in record.tries[question.id]
+            if attempt.source == Attempt.Source.CHECKPOINT
+        ]
         for question in questions
     ]
     answered = [tries for tries in histories if tries]
@@ -49,8 +53,10 @@ def score(record: Record, questions: Iterable[Question]) -> Score:
         total=len(histories),
         answered=len(answered),
         first_try=sum(tries[0].correct for tries in answered),
-        best=sum(any(each.correct for each in tries) for tries in answered),
-        earned=sum(any(each.correct and not each.imported for each in tries) for tries in answered),
+        best=sum(any(attempt.correct for attempt in tries) for tries in answered),
+        earned=sum(
+            any(attempt.correct and not attempt.imported for attempt in tries) for tries in answered
+        ),
     )
 
 
@@ -59,5 +65,5 @@ def lesson_score(record: Record, slug: str) -> Score:
 
 
 def best_sitting(sittings: Iterable[Sitting]) -> Sitting | None:
-    marked = (each for each in sittings if each.finished_at and each.total)
-    return max(marked, key=lambda each: each.right / each.total, default=None)
+    marked = (sitting for sitting in sittings if sitting.finished_at and sitting.total)
+    return max(marked, key=lambda sitting: sitting.right / sitting.total, default=None)

@@ -43,18 +43,18 @@ class Sheet:
     def history(self, record: Record, question: Question) -> list[Attempt]:
         sitting_id = self.sitting.pk if self.sitting else None
         return [
-            each
-            for each in record.tries[question.id]
-            if each.source == self.source and each.sitting_id == sitting_id
+            attempt
+            for attempt in record.tries[question.id]
+            if attempt.source == self.source and attempt.sitting_id == sitting_id
         ]
 
     def tries(self, record: Record, question: Question) -> list[Attempt]:
         """The attempts that decide what is shown. Imported ones leave a question open."""
         return [
-            each
-            for each in self.history(record, question)
-            if (self.closed or not each.imported)
-            and (not self.since or each.created_at >= self.since)
+            attempt
+            for attempt in self.history(record, question)
+            if (self.closed or not attempt.imported)
+            and (not self.since or attempt.created_at >= self.since)
         ]
 
 
@@ -100,7 +100,9 @@ def find_sheet(record: Record, key: str) -> Sheet | None:
         case ["lesson", slug, id] if checkpoint := catalogue().checkpoints.get(slug, {}).get(id):
             return checkpoint_sheet(checkpoint)
         case ["exam", token]:
-            return next((exam_sheet(each) for each in record.sittings if each.token == token), None)
+            return next(
+                (exam_sheet(sitting) for sitting in record.sittings if sitting.token == token), None
+            )
         case ["review", field]:
             for question in catalogue().questions.values():
                 if question.field == field and was_missed(record, question):

@@ -98,8 +98,10 @@ def exam_home(request: HttpRequest) -> HttpResponse:
         "needed": pass_mark(length),
         "open": exam.open_sitting(record.sittings),
         "best": best_sitting(record.sittings),
-        "marked": [each for each in reversed(record.sittings) if each.finished_at],
-        "unpassed": [each for each in load_lessons() if not lesson_score(record, each.slug).passed],
+        "marked": [sitting for sitting in reversed(record.sittings) if sitting.finished_at],
+        "unpassed": [
+            lesson for lesson in load_lessons() if not lesson_score(record, lesson.slug).passed
+        ],
     }
     return render(request, "quizzes/exam.html", context)
 
@@ -127,7 +129,7 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def review(request: HttpRequest) -> HttpResponse:
     queue = review_queue(record_of(request))
-    context = {"queue": queue, "due": [each for each in queue if each.is_due]}
+    context = {"queue": queue, "due": [review for review in queue if review.is_due]}
     return render(request, "quizzes/review.html", context)
 
 

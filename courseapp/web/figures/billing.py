@@ -29,7 +29,9 @@ class Segment:
 def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """A bar for each request, made of the messages that it carries."""
     # As the provider reads them, so that the sizes are the ones that its replies report.
-    requests = [dialect.decode_request(each.request_json) for each in spec.exchanges(dialect)]
+    requests = [
+        dialect.decode_request(exchange.request_json) for exchange in spec.exchanges(dialect)
+    ]
     sizes = [tokens.request_tokens(request) for request in requests]
     if len(sizes) < 2 or sizes != sorted(sizes):
         raise spec.needs("a transcript that only grows")
@@ -61,7 +63,7 @@ def cost(spec: FigureSpec, dialect: Dialect) -> SafeString:
     prefix, added, steps = 2000, 500, 10
     totals = [bill(prefix, added, step) for step in range(1, steps + 1)]
     plain, cached = totals[-1]
-    bars = [(100 * each / plain, 100 * saved / plain) for each, saved in totals]
+    bars = [(100 * total / plain, 100 * saved / plain) for total, saved in totals]
     return spec.render(
         "cost",
         sliders=[
@@ -88,7 +90,9 @@ def bill(prefix: int, added: int, steps: int) -> tuple[int, float]:
 
 def _segments(request: Request, resent: int, scale: int) -> Iterator[Segment]:
     pieces = [("app", sum(map(tokens.tool_tokens, request.tools)))]
-    pieces += [(tiles.lane_of(each), tokens.message_tokens(each)) for each in request.messages]
+    pieces += [
+        (tiles.lane_of(message), tokens.message_tokens(message)) for message in request.messages
+    ]
     start = 0
     for role, size in pieces:
         yield Segment(role, 100 * start / scale, 100 * size / scale, start < resent)

@@ -65,13 +65,15 @@ def template(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 def prompt(request: Request) -> str:
     """The whole text that the model is given to continue."""
-    system = "".join(f"{each.text}\n\n" for each in request.messages if each.role == "system")
+    system = "".join(
+        f"{message.text}\n\n" for message in request.messages if message.role == "system"
+    )
     declared = DIALECTS["openai-chat"].encode_request(Request(tools=request.tools))["tools"]
     tools = "\n".join(json.dumps(tool, ensure_ascii=False) for tool in declared)
     opening = (
         f"<|im_start|>system\n{system}{ELIDED}\n<tools>\n{tools}\n</tools>\n{ELIDED}<|im_end|>\n"
     )
-    return opening + _turns([each for each in request.messages if each.role != "system"])
+    return opening + _turns([message for message in request.messages if message.role != "system"])
 
 
 def written(turn: Message) -> str:
@@ -88,7 +90,7 @@ def _turns(messages: list[Message]) -> str:
     for role, run in groupby(messages, key=lambda message: message.role):
         if role == "tool":
             outputs = (result.text for message in run for result in message.results)
-            tagged = "\n".join(f"<tool_response>\n{each}\n</tool_response>" for each in outputs)
+            tagged = "\n".join(f"<tool_response>\n{output}\n</tool_response>" for output in outputs)
             text += f"<|im_start|>user\n{tagged}<|im_end|>\n"
         else:
             text += "".join(f"<|im_start|>{role}\n{written(message)}\n" for message in run)

@@ -18,12 +18,12 @@ SMALL_TALK = "Thanks, that is all."
 def morph(spec: FigureSpec, dialect: Dialect) -> SafeString:
     """One declaration in every dialect, with the three things that never change lit up."""
     tools = spec.exchanges(dialect)[0].request.functions
-    tool = next((each for each in tools if spec.tool in (None, each.name)), None)
+    tool = next((tool for tool in tools if spec.tool in (None, tool.name)), None)
     if tool is None:
         raise spec.needs(f"the tool '{spec.tool}'" if spec.tool else "a tool")
     tabs = [
-        {"label": each.short_label, "open": each is dialect, "html": _declaration(tool, each)}
-        for each in DIALECTS.values()
+        {"label": other.short_label, "open": other is dialect, "html": _declaration(tool, other)}
+        for other in DIALECTS.values()
     ]
     return spec.render("morph", tabs=tabs, legend="Show the declaration for")
 

@@ -65,7 +65,7 @@ def fragments(spec: FigureSpec, dialect: Dialect) -> SafeString:
                 focus = list(paths_to(piece, event.data)) or focus
         if len(arrived := buffers[opened_before:]) > 1:
             caption = f"{len(arrived)} calls arrive whole, in one event."
-            focus = [path for each in arrived for path in paths_to(each.call.id, event.data)]
+            focus = [path for buffer in arrived for path in paths_to(buffer.call.id, event.data)]
         title = f"event: {event.name}" if event.name else "data:"
         payload = partial(render_payload, event.data, title=title, focus=focus)
         frames.append(Frame("model", caption, payload))

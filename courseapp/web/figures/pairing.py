@@ -29,11 +29,13 @@ def swap(spec: FigureSpec, dialect: Dialect) -> SafeString:
     calls = next(message.calls for message in reversed(sound.messages) if message.calls)
     ids = [call.id for call in calls]
     # Both tabs list the results in the order of the calls that really produced them.
-    before, after = ([r for m in each.messages for r in m.results] for each in (sound, swapped))
+    before, after = (
+        [r for m in request.messages for r in m.results] for request in (sound, swapped)
+    )
     origins = {old.call_id: (old, new) for old, new in zip(before, after, strict=True)}
     tabs = []
     for side, (label, request) in enumerate((("Ids intact", sound), ("Two ids swapped", swapped))):
-        results = [origins[each][side] for each in ids]
+        results = [origins[call_id][side] for call_id in ids]
         rows = [
             {
                 "call": call,
@@ -62,7 +64,7 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
     caption = f"One reply holds {len(runs)} calls. Your app starts them all at once."
     frames = [Frame("model", caption, message_payload([turn], dialect, "The model’s message"))]
     for count, run in enumerate(runs, start=1):
-        finished = {each.call_id for each in runs[:count]}
+        finished = {run.call_id for run in runs[:count]}
         done = [results[call.id] for call in turn.calls if call.id in finished]
         held = _results_only(Request(messages=[turn, *done]), dialect)
         waiting = f"Wait for {len(runs) - count} more." if count < len(runs) else "It is the last."

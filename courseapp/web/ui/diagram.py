@@ -108,7 +108,9 @@ def render_chart(
 def _row(step: Step, index: int, x: Mapping[Lane, float]) -> str:
     start, end = x[step.source], x[step.target]
     label = f"<i>{index + 1}</i>{escape(printable(step.label))}"
-    ids = "".join(chip(each, short=len(step.call_ids) > 1) for each in step.call_ids[:_CHIPS_SHOWN])
+    ids = "".join(
+        chip(call_id, short=len(step.call_ids) > 1) for call_id in step.call_ids[:_CHIPS_SHOWN]
+    )
     if (more := len(step.call_ids) - _CHIPS_SHOWN) > 0:
         ids += f" +{more}"
     band = f'<rect class="seq-band" width="100%" y="2" height="{_ROW}" rx="6"/>'

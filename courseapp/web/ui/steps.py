@@ -99,7 +99,7 @@ class _Narrator:
                 if earlier
                 else "Your app sends the conversation and the tools on offer."
             ),
-            call_ids=tuple(each for message in carried for each in tiles.call_ids(message)),
+            call_ids=tuple(call_id for message in carried for call_id in tiles.call_ids(message)),
             payload=lambda: render_payload(
                 exchange.request_json,
                 title=f"POST {exchange.url_path}",
@@ -206,7 +206,9 @@ class _Narrator:
     def _result(self, event: ev.ResultAdded) -> Step:
         label = "Error result" if event.is_error else "Result"
         messages = self.memory.messages
-        place = max(i for i, each in enumerate(messages) if event.call_id in tiles.call_ids(each))
+        place = max(
+            i for i, message in enumerate(messages) if event.call_id in tiles.call_ids(message)
+        )
         where = "" if place == len(messages) - 1 else " and in the call’s place"
         return Step(
             source="tool" if event.call_id in self.ran else "app",

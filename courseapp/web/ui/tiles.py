@@ -23,7 +23,7 @@ class Tile:
 
     @property
     def html(self) -> SafeString:
-        chips = "".join(chip(each, short=True) for each in call_ids(self.message))
+        chips = "".join(chip(call_id, short=True) for call_id in call_ids(self.message))
         return format_html("{}{}", kind_of(self.message), SafeString(chips))
 
 

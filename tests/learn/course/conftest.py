@@ -51,7 +51,9 @@ class Course:
         forget()
 
     def problems(self):
-        return [(each.file.name, each.line, each.message) for each in content_problems()]
+        return [
+            (problem.file.name, problem.line, problem.message) for problem in content_problems()
+        ]
 
 
 REAL_LESSONS = paths.LESSONS

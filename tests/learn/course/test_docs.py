@@ -29,6 +29,6 @@ def test_the_examples_make_a_sound_lesson_with_a_question_of_every_kind(course):
     assert course.problems() == []
     assert check_questions() == []
     written = catalogue().questions
-    assert {type(each) for each in written.values()} == set(KINDS.values())
+    assert {type(question) for question in written.values()} == set(KINDS.values())
     in_use = "".join(file.read_text("utf-8") for file in REAL_LESSONS.rglob("*.yaml"))
     assert [id for id in written if f"id: {id}\n" in in_use] == []

@@ -138,7 +138,7 @@ def test_provider_run_tools_are_written_as_the_sdks_type_them(file, history, ite
         if isinstance(value, BaseModel):
             return value.model_dump(exclude_unset=True)
         if isinstance(value, dict):
-            return {key: whole(each) for key, each in value.items()}
+            return {key: whole(item) for key, item in value.items()}
         return value if isinstance(value, str | int) else [*map(whole, value)]
 
     body = json.loads((find_text("provider-run-tools").folder / file).read_text("utf-8"))

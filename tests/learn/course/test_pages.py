@@ -143,8 +143,8 @@ def test_the_first_reader_leaves_nothing_of_theirs_in_the_page(course, learner, 
     first = learner.get(URL, HTTP_HOST="localhost:1").text
     second = stranger.get(URL, HTTP_HOST="localhost:2").text
     own = ["Signed in as Ada", 'data-theme="dark"', "http://localhost:1/mock/v1"]
-    assert [each in first for each in own] == [True] * 3
-    assert [each in second for each in own] == [False] * 3
+    assert [text in first for text in own] == [True] * 3
+    assert [text in second for text in own] == [False] * 3
     assert "http://localhost:2/mock/v1" in second
 
 

@@ -32,10 +32,12 @@ def test_a_snippet_from_files_follows_the_dialect_and_keeps_its_edits_apart(cour
     folder = course.lesson(fenced("", options="from=boil#pour") + "\n" + fenced("print(0)")).parent
     for dialect in DIALECTS:
         course.write(f"{folder.name}/boil/{dialect}.py", f"# %% fill\n1\n# %% pour\n'in {dialect}'")
-    pages = {each: learner.get(f"/lessons/kettles/?dialect={each}").text for each in DIALECTS}
+    pages = {
+        dialect: learner.get(f"/lessons/kettles/?dialect={dialect}").text for dialect in DIALECTS
+    }
     keys = [re.findall(r'data-snippet="(\w+)"', page) for page in pages.values()]
     assert all(f"in {dialect}" in page for dialect, page in pages.items())
-    assert [len(set(each)) for each in zip(*keys, strict=True)] == [len(DIALECTS), 1]
+    assert [len(set(versions)) for versions in zip(*keys, strict=True)] == [len(DIALECTS), 1]
 
 
 @pytest.mark.parametrize(

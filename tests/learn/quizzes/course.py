@@ -79,7 +79,7 @@ def save_draft(client, sheet, answers, *, dialect="", seen=None, **extra):
 def pass_lessons(client):
     for slug, checkpoints in catalogue().checkpoints.items():
         for checkpoint in checkpoints.values():
-            answers = {each.id: each.solution() for each in checkpoint.questions}
+            answers = {question.id: question.solution() for question in checkpoint.questions}
             submit(client, f"lesson.{slug}.{checkpoint.id}", answers)
 
 

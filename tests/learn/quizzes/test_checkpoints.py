@@ -79,7 +79,7 @@ def test_two_requests_that_both_read_before_either_writes_record_one_attempt(db)
     records = [Record(person), Record(person)]
     assert not any(record.tries for record in records)
     sent = QueryDict(urlencode(form({"memory": "provider"}), doseq=True))
-    for submission in [Submission(find_sheet(each, PAIR), each, sent) for each in records]:
+    for submission in [Submission(find_sheet(record, PAIR), record, sent) for record in records]:
         submission.check(person)
     assert len(stored()) == 1
 
@@ -190,5 +190,5 @@ def test_grading_takes_four_reads_and_two_writes(learner, django_assert_num_quer
 
 def test_a_typed_question_offers_its_answer_at_the_third_miss_and_not_before(learner):
     replies = [submit(learner, PAIR, {"bill": guess}).text for guess in ("1", "2", "3", "42500")]
-    assert ["Show the answer" in each for each in replies] == [False, False, True, False]
+    assert ["Show the answer" in reply for reply in replies] == [False, False, True, False]
     assert "<strong>42,500 tokens.</strong>" in replies[2]

@@ -51,16 +51,16 @@ def test_a_scenario_that_cannot_be_played_is_reported_once(sample_course):
     edit(scenario, "before_request: 2", "before_request: 1")
     with checking_content():
         errors = run_checks(tags=["content"])
-    [fault] = (each.msg for each in errors if each.id == "course.E001")
+    [fault] = (error.msg for error in errors if error.id == "course.E001")
     assert fault.startswith(f"{scenario}:")
-    assert sum(fault in each.msg for each in errors) == 1
+    assert sum(fault in error.msg for error in errors) == 1
 
 
 def test_a_checkpoint_must_be_both_written_and_placed(sample_course):
     edit(sample_course / BASICS, "id: pair", "id: couple")
     with checking_content():
         errors = run_checks(tags=["content"])
-    placed, written = (each.msg for each in errors if each.id == "quizzes.E001")
+    placed, written = (error.msg for error in errors if error.id == "quizzes.E001")
     assert placed.endswith("lesson.md:12: quiz.yaml has no checkpoint 'pair'")
     assert "quiz.yaml:2: lesson.md must place this once" in written
 

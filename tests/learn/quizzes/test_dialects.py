@@ -68,7 +68,7 @@ def test_a_graded_answer_keeps_its_dialect_and_its_feedback(learner, sample_cour
 def test_the_same_text_in_another_dialect_is_another_try(learner, sample_course):
     for dialect in ("gemini", "gemini", "bedrock"):
         submit(learner, WIRE, {"reply": question("reply").solution()}, dialect=dialect)
-    assert [each.dialect for each in Attempt.objects.order_by("pk")] == ["gemini", "bedrock"]
+    assert [attempt.dialect for attempt in Attempt.objects.order_by("pk")] == ["gemini", "bedrock"]
 
 
 def test_a_question_about_one_provider_stays_and_says_so(learner, sample_course):

@@ -140,7 +140,7 @@ def test_an_answer_that_is_too_long_comes_back_whole_and_is_not_stored(learner, 
     assert f'value="{padded}"' in reply
     assert "over 10,000 characters" in reply
     assert not Draft.objects.filter(question="bill").exists()
-    assert [each.question for each in Attempt.objects.all()] == ["memory"]
+    assert [attempt.question for attempt in Attempt.objects.all()] == ["memory"]
 
 
 def test_a_huge_answer_from_before_the_limit_is_kept_whole_and_shown_in_part(learner):

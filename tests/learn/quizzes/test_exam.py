@@ -19,7 +19,7 @@ def test_looking_at_the_exam_writes_nothing(learner):
 def test_twelve_are_drawn_evenly_from_the_lessons_and_differ_between_learners():
     draws = [draw(str(seed), Counter()) for seed in range(10)]
     for drawn in draws:
-        assert [each.lesson for each in drawn] == ["basics"] * 6 + ["payloads"] * 6
+        assert [question.lesson for question in drawn] == ["basics"] * 6 + ["payloads"] * 6
     assert len({frozenset(drawn) for drawn in draws}) == 10
 
 

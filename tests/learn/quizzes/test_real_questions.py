@@ -47,15 +47,15 @@ def test_each_kind_is_used_at_least_three_times_in_the_lessons():
 @pytest.mark.parametrize("where", SETS)
 @pytest.mark.parametrize("rank", [0, 1, -2, -1])
 def test_choosing_by_length_scores_no_better_than_forty_per_cent(where, rank):
-    singles = [each for each in SETS[where]() if isinstance(each, Single)]
+    singles = [question for question in SETS[where]() if isinstance(question, Single)]
     chosen = [
-        sorted(q.options, key=lambda each: len(plain(phrase(each.text))))[rank] for q in singles
+        sorted(q.options, key=lambda option: len(plain(phrase(option.text))))[rank] for q in singles
     ]
     assert sum(option.right for option in chosen) / len(singles) <= 0.4
 
 
 @pytest.mark.parametrize("where", SETS)
 def test_choosing_the_first_option_scores_no_better_than_forty_per_cent(where):
-    singles = [each for each in SETS[where]() if isinstance(each, Single)]
+    singles = [question for question in SETS[where]() if isinstance(question, Single)]
     tries = [q.grade(q.arrange(str(learner))[:1]) for q in singles for learner in range(100)]
     assert sum(verdict.correct for verdict in tries) / len(tries) <= 0.4

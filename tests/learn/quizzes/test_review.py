@@ -26,7 +26,9 @@ def wait(**time):
 
 
 def queue():
-    return [(each.question.id, each.when) for each in review_queue(Record(Learner.objects.get()))]
+    return [
+        (review.question.id, review.when) for review in review_queue(Record(Learner.objects.get()))
+    ]
 
 
 def sheet():

@@ -75,7 +75,9 @@ def test_the_fragments_drawn_join_up_to_each_calls_arguments(dialect):
         r'<p class="buffer">(.*?)</p>', draw("fragments", "streamed-call", dialect)
     )
     reply = history.exchanges(play("streamed-call", dialect), dialect)[0].reply
-    assert [text_of(each) for each in buffers] == [call.arguments for call in reply.message.calls]
+    assert [text_of(buffer) for buffer in buffers] == [
+        call.arguments for call in reply.message.calls
+    ]
 
 
 @every_dialect
