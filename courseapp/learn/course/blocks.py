@@ -72,7 +72,7 @@ def parse_blocks(text: str, file: Path, first_line: int = 1) -> tuple[Block, ...
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Every block in reading order, those inside directives included."""
+    """Yield every block in reading order, including those inside directives."""
     for block in blocks:
         yield block
         if isinstance(block, Directive):

@@ -108,5 +108,5 @@ def _cached_reply(dialect: Dialect) -> object:
 
 
 def _path(wanted: object, body: object) -> Path:
-    """Where the value is, or the empty path if the dialect has no place for it."""
+    """Return the value's path, or the empty path if the dialect has no place for it."""
     return next(paths_to(wanted, body), ())

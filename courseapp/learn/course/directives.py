@@ -208,7 +208,7 @@ def _caption(directive: Directive) -> Prose:
 
 
 def _split_steps(directive: Directive) -> list[Prose]:
-    """The caption, then each item of a sequence's numbered list."""
+    """Split the body into the caption and the items of a sequence's numbered list."""
     caption = _caption(directive)
     pieces = _STEP.split(caption.text) if directive.name == "sequence" else [caption.text]
     line, split = caption.line, []

@@ -43,7 +43,7 @@ class Excerpt:
 
 
 def pick(options: Mapping[str, str], dialect: Dialect, folder: Path | None = None) -> Excerpt:
-    """`options` are those of the `payload` directive. Raises `ValueError` if they pick nothing.
+    """Return what a `payload` directive's options name. Raises `ValueError` if that is nothing.
 
     A written request is looked for in `folder`.
     """
@@ -232,7 +232,7 @@ def _faults(exchange: Exchange) -> tuple[Finding, ...]:
 
 
 def _added_by(request: Request, dialect: Dialect) -> Any:
-    """The fields of its body that an empty request does not have."""
+    """Return the fields of its body that an empty request does not have."""
     bare = dialect.encode_request(Request())
     return {key: item for key, item in dialect.encode_request(request).items() if key not in bare}
 

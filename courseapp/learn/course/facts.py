@@ -52,7 +52,7 @@ class Facts:
 
 
 def stated_facts(dialect: Dialect) -> tuple[Document, dict[str, str]]:
-    """The provider's facts.yaml and its values. A provider need not have one."""
+    """Read the provider's facts.yaml, which is optional."""
     file = dialect.folder / "facts.yaml"
     document = read_yaml(file) if file.exists() else Document(file, None)
     return document, document.validate(RootModel[dict[Slug, str]]).root

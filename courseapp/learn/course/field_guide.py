@@ -48,7 +48,7 @@ class Form:
 
     @property
     def rows(self) -> list[tuple[ProviderVerdict, list[str]]]:
-        """Each verdict with those who give it, errors and the best evidence first."""
+        """Group the providers by verdict, with errors and the best evidence first."""
         givers: dict[ProviderVerdict, list[str]] = {}
         for name, verdict in self.verdicts.items():
             givers.setdefault(verdict, []).append(name)
@@ -72,7 +72,7 @@ class Entry:
 
     @property
     def forms(self) -> list[Form]:
-        """The commonest form of the fault, and then each that some server treats differently."""
+        """List the commonest form of the fault, then those that some server treats differently."""
         judges: dict[str, Dialect] = {}
         for dialect in endpoints():
             judges.setdefault(
@@ -88,7 +88,7 @@ class Entry:
 
     @property
     def wordings(self) -> list[Wording]:
-        """Each message once, with the dialects that give it; providers' own words first."""
+        """List each message once with the dialects that give it, verbatim ones first."""
         givers: dict[Template, list[Dialect]] = {}
         for dialect in endpoints():
             for template in self.rule.templates(dialect):

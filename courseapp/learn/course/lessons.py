@@ -83,7 +83,7 @@ class Lesson:
 
     @cached_property
     def checkpoints(self) -> tuple[str, ...]:
-        """Checkpoint ids, in reading order."""
+        """List the checkpoints' ids in reading order."""
         placed = (directive for directive in self.directives if directive.name == "checkpoint")
         return tuple(directive.options["id"] for directive in placed if "id" in directive.options)
 
@@ -93,7 +93,7 @@ class Lesson:
 
     @cached_property
     def minutes(self) -> int:
-        """Reading time, allowing half a minute for each payload, figure, snippet or checkpoint."""
+        """Estimate the reading time, with half a minute for each exhibit or checkpoint."""
         exhibits = sum(not isinstance(block, Prose | Heading) for block in self.blocks)
         exhibits -= sum(directive.name == "experiment" for directive in self.directives)
         return max(1, round(self.words / WORDS_A_MINUTE + exhibits / 2))
@@ -101,7 +101,7 @@ class Lesson:
 
 @built_once
 def load_lessons() -> list[Lesson]:
-    """Every lesson in order. Raises `ContentError` with the problems of all of them."""
+    """Load every lesson in order. Raises `ContentError` with the problems of all of them."""
     return _read_all(enumerate(lesson_folders(), 1), earlier=[])
 
 
@@ -111,7 +111,7 @@ def load_notes() -> list[Lesson]:
 
 
 def load_texts() -> list[Lesson]:
-    """The lessons, then the field notes. No two share a slug."""
+    """Load the lessons, then the field notes. No two share a slug."""
     return [*load_lessons(), *load_notes()]
 
 

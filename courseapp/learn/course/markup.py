@@ -36,7 +36,7 @@ class MarkupError(ValueError):
 
 
 def render_markdown(text: str, dialect: Dialect | None = None) -> SafeString:
-    """Raises `MarkupError` for an unknown term or fact, or a fact that has no dialect to follow."""
+    """Render Markdown. Raises `MarkupError` for a term or fact that it cannot resolve."""
     markdown = _markdown()
     faults: dict[str, str] = {}
     term = _Reference(_TERM, partial(_term, markdown), faults)
@@ -53,7 +53,7 @@ def render_markdown(text: str, dialect: Dialect | None = None) -> SafeString:
 
 
 def render_inline(text: str, dialect: Dialect | None = None) -> SafeString:
-    """One paragraph without its `<p>`, for a label, a title or a table cell."""
+    """Render one paragraph without its `<p>`, for a label, a title or a table cell."""
     html = render_markdown(" ".join(text.split()), dialect)
     return SafeString(html.removeprefix("<p>").removesuffix("</p>"))
 

@@ -44,7 +44,7 @@ def lesson_body(lesson: Lesson, dialect: Dialect) -> Body:
 
 @built_once
 def lesson_context(lesson: Lesson, dialect: Dialect) -> dict[str, Any]:
-    """The template's context. Raises `ContentError` for a mistake in the lesson."""
+    """Build the template's context. Raises `ContentError` for a mistake in the lesson."""
     body = lesson_body(lesson, dialect)
     if problems := [*front_matter_problems(lesson), *body.renderer.problems]:
         raise ContentError(*problems)

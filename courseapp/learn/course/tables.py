@@ -26,7 +26,7 @@ def render_table(title: str, facts: Iterable[Fact], current: Dialect | None = No
 
 
 def _breakable(value: str) -> SafeString:
-    """Lets a path wrap between its names, and inside a name only if it cannot fit."""
+    """Let a path wrap between its names, and inside a name only if it cannot fit."""
     html = re.sub(
         r"(?<=<code>)[^<]+", lambda code: _PATH_JOINT.sub("<wbr>", code[0]), render_inline(value)
     )

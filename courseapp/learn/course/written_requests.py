@@ -14,7 +14,7 @@ from courseapp.engine.wire.transcript import Reply
 
 
 def send_written(folder: Path, name: str, dialect: Dialect, model: str | None) -> Exchange:
-    """The exchange in `dialect`, whichever one the request is written in."""
+    """Send the request to the mock in `dialect`, whichever one it is written in."""
     files = {file.name.partition(".")[0]: file for file in sorted(folder.glob("*.*.json"))}
     file = look_up(name, files, "request")
     written = look_up(file.suffixes[0][1:], DIALECTS, "dialect")

@@ -135,7 +135,7 @@ class Catalogue:
 
 @built_once
 def catalogue() -> Catalogue:
-    """The loaded questions. Raises `ContentError` with every problem of shape."""
+    """Load the questions. Raises `ContentError` with every problem of shape."""
     loaded = Catalogue()
     if loaded.problems:
         raise ContentError(*loaded.problems)

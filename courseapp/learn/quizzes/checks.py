@@ -92,7 +92,7 @@ def _markup(question: Question) -> Iterator[tuple[Location, str]]:
 
 
 def _answer(question: Question) -> Iterator[tuple[Location, str]]:
-    """What goes wrong when it is laid out and given its own solution."""
+    """Yield what goes wrong when a question is laid out and given its own solution."""
     try:
         question.controls(question.arrange(""), ())
         verdict = question.grade(question.read(question.posted(question.solution())))

@@ -45,7 +45,7 @@ def activity_context(request: HttpRequest, lesson: Lesson, slot: Slot) -> dict[s
 def sheet_context(
     request: HttpRequest, sheet: Sheet, record: Record, submission: Submission | None = None
 ) -> dict[str, Any]:
-    """The context of quizzes/sheet.html."""
+    """Build the context of quizzes/sheet.html."""
     reader = reader_dialect(request)
     shown = entries(sheet, record, reader.id)
     if submission or request.GET.get(SUBMITTED) == sheet.key:

@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def is_graded(self) -> bool:
-        """Whether the fields still hold the answer that the feedback is about."""
+        """Return whether the fields still hold the answer that the feedback is about."""
         if self.graded is None:
             return False
         in_same_dialect = self.question.in_dialect(self.graded.dialect) is self.question

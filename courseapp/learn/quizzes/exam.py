@@ -17,7 +17,7 @@ def exam_length() -> int:
 
 
 def open_sitting(sittings: Sequence[Sitting]) -> Sitting | None:
-    """The latest unfinished sitting, if it still has a question and so can be handed in."""
+    """Return the latest unfinished sitting that still has a question."""
     known = catalogue().questions.keys()
     unfinished = (sitting for sitting in reversed(sittings) if not sitting.finished_at)
     return next(
@@ -26,7 +26,7 @@ def open_sitting(sittings: Sequence[Sitting]) -> Sitting | None:
 
 
 def start_sitting(learner: Learner, earlier: Sequence[Sitting]) -> Sitting:
-    """A new sitting, unless one is open."""
+    """Return the open sitting, or else start one."""
     if unfinished := open_sitting(earlier):
         return unfinished
     token = digest(learner.key, "exam", [sitting.token for sitting in earlier])
@@ -37,7 +37,7 @@ def start_sitting(learner: Learner, earlier: Sequence[Sitting]) -> Sitting:
 
 
 def draw(seed: str, seen: Counter[str]) -> list[Question]:
-    """One from each lesson in turn, the least seen first, then put in the course's order."""
+    """Draw from each lesson in turn, least seen first, and sort into the course's order."""
     by_lesson: dict[str, list[Question]] = {}
     for question in sorted(
         catalogue().pool, key=lambda question: (seen[question.id], digest(seed, question.id))

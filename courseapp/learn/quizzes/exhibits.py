@@ -11,7 +11,7 @@ from courseapp.learn.quizzes.kinds.base import Question, phrase
 
 @built_once
 def exhibit(question: Question) -> SafeString:
-    """The payload that its `show` picks. Raises `ValueError` if that is nothing."""
+    """Render the payload that `show` names. Raises `ValueError` if there is none."""
     if not question.show:
         return SafeString("")
     if question.show.get("dialect") not in DIALECTS:

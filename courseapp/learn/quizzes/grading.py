@@ -90,7 +90,7 @@ class Submission:
                 self.verdicts[sent] = sent.question.grade(sent.answer)
 
     def _is_new(self, sent: SentAnswer) -> bool:
-        """Whether it is a try. The same wrong answer again is a resend, or was left alone."""
+        """Return whether it counts as a try. The same wrong answer sent again does not."""
         last = entry_of(self.sheet, self.record, sent.question).graded
         if last is None or self.verdicts[sent].correct:
             return True

@@ -18,7 +18,7 @@ class Record:
 
     @cached_property
     def tries(self) -> defaultdict[str, list[Attempt]]:
-        """Attempts by question id, oldest first."""
+        """Group the attempts by question id, oldest first."""
         by_question: defaultdict[str, list[Attempt]] = defaultdict(list)
         for attempt in self.learner.attempts.order_by("created_at", "pk") if self.learner else ():
             by_question[attempt.question].append(attempt)
@@ -26,13 +26,11 @@ class Record:
 
     @cached_property
     def drafts(self) -> dict[tuple[str, str], Draft]:
-        """Drafts by sheet key and question id."""
         rows = self.learner.drafts.all() if self.learner else ()
         return {(draft.sheet, draft.question): draft for draft in rows}
 
     @cached_property
     def sittings(self) -> list[Sitting]:
-        """Sittings of the exam, oldest first."""
         if not self.learner:
             return []
         return list(Sitting.objects.filter(learner=self.learner).order_by("started_at", "pk"))

@@ -41,7 +41,7 @@ class Review:
 
     @property
     def left(self) -> int:
-        """How many more right reviews clear it from the queue."""
+        """Count the right reviews that it still needs to leave the queue."""
         return len(INTERVALS) - self.streak
 
     @property
@@ -54,7 +54,7 @@ def review_url(question: Question) -> str:
 
 
 def review_queue(record: Record) -> list[Review]:
-    """Every missed question still to review, soonest first, those not yet due included."""
+    """List every missed question still to review, soonest first, due or not."""
     histories = dict(record.tries)
     for blank in _left_blank(record):
         tries = [*histories.get(blank.question, ()), blank]
@@ -66,7 +66,7 @@ def review_queue(record: Record) -> list[Review]:
 
 
 def due_after(queue: list[Review], question: Question) -> list[Review]:
-    """The other reviews that are due, from this question's place onwards and round again."""
+    """List the other due reviews, starting after this question and wrapping round."""
     due = [review for review in queue if review.is_due]
     place = next((at for at, review in enumerate(due) if review.question is question), None)
     return due if place is None else due[place + 1 :] + due[:place]
@@ -79,7 +79,7 @@ def was_missed(record: Record, question: Question) -> bool:
 
 
 def _left_blank(record: Record) -> Iterator[Attempt]:
-    """A stand-in miss for each exam question handed in blank, which stores no attempt."""
+    """Yield an unsaved wrong attempt for each exam question that was handed in blank."""
     for sitting in record.sittings:
         if handed_in := sitting.finished_at:
             for id in sitting.questions.split():

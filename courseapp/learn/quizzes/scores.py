@@ -12,7 +12,7 @@ PASS_PERCENT = 80
 
 
 def pass_mark(total: int) -> int:
-    """The fewest right answers that pass."""
+    """Return the fewest right answers that pass."""
     return -(-total * PASS_PERCENT // 100)
 
 

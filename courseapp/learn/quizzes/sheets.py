@@ -49,7 +49,7 @@ class Sheet:
         ]
 
     def tries(self, record: Record, question: Question) -> list[Attempt]:
-        """The attempts that decide what is shown. Imported ones leave a question open."""
+        """List the attempts that decide what is shown. Imported ones leave a question open."""
         return [
             attempt
             for attempt in self.history(record, question)
@@ -95,7 +95,7 @@ def review_sheet(question: Question) -> Sheet:
 
 
 def find_sheet(record: Record, key: str) -> Sheet | None:
-    """The sheet, if it is this learner's to answer."""
+    """Return the sheet, if it is this learner's to answer."""
     match key.split("."):
         case ["lesson", slug, id] if checkpoint := catalogue().checkpoints.get(slug, {}).get(id):
             return checkpoint_sheet(checkpoint)

@@ -27,7 +27,7 @@ class Segment:
 
 
 def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """A bar for each request, made of the messages that it carries."""
+    """Draw a bar for each request, made of the messages that it carries."""
     # As the provider reads them, so that the sizes are the ones that its replies report.
     requests = [
         dialect.decode_request(exchange.request_json) for exchange in spec.exchanges(dialect)
@@ -59,7 +59,7 @@ def growth(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 
 def cost(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """The running bill against steps. figures.js redraws it as the sliders move."""
+    """Draw the running bill against steps. figures.js redraws it as the sliders move."""
     prefix, added, steps = 2000, 500, 10
     totals = [bill(prefix, added, step) for step in range(1, steps + 1)]
     plain, cached = totals[-1]

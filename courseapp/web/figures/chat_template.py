@@ -64,7 +64,7 @@ def template(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 
 def prompt(request: Request) -> str:
-    """The whole text that the model is given to continue."""
+    """Build the whole text that the model is given to continue."""
     system = "".join(
         f"{message.text}\n\n" for message in request.messages if message.role == "system"
     )
@@ -85,7 +85,7 @@ def written(turn: Message) -> str:
 
 
 def _turns(messages: list[Message]) -> str:
-    """The turns after the system's, and the opening of the model's next."""
+    """Write the turns after the system's, and the opening of the model's next."""
     text = ""
     for role, run in groupby(messages, key=lambda message: message.role):
         if role == "tool":

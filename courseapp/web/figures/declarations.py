@@ -16,7 +16,7 @@ SMALL_TALK = "Thanks, that is all."
 
 
 def morph(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """One declaration in every dialect, with the three things that never change lit up."""
+    """Draw one declaration in every dialect, highlighting its name, description and schema."""
     tools = spec.exchanges(dialect)[0].request.functions
     tool = next((tool for tool in tools if spec.tool in (None, tool.name)), None)
     if tool is None:
@@ -29,7 +29,7 @@ def morph(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 
 def choice(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """A question that needs a tool and a remark that needs none, under each tool choice."""
+    """Draw the replies to a question and to small talk under each tool choice."""
     request = spec.exchanges(dialect)[0].request
     if not request.functions:
         raise spec.needs("a tool")

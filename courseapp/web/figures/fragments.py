@@ -26,7 +26,7 @@ class _Buffer:
         return self.pieces[-1][0]
 
     def take(self, so_far: str, step: int) -> str:
-        """The new fragment, if any."""
+        """Return the new fragment, if any."""
         # An accumulator reads an empty buffer as {}, which is no fragment.
         if so_far == self.text or not self.call.arguments.startswith(so_far):
             return ""

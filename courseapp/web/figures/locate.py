@@ -25,7 +25,7 @@ def value_at(value: Any, path: Path) -> Any:
 
 
 def pruned_to(body: Any, path: Path) -> Any:
-    """The body with nothing in it but what is at `path`, or None if nothing is."""
+    """Return the body with only what is at `path`, or None if nothing is there."""
     value = value_at(body, path)
     for key in reversed(path if value is not None else ()):
         value = [value] if isinstance(key, int) else {key: value}

@@ -22,7 +22,7 @@ from courseapp.web.ui.tiles import Tile
 
 
 def swap(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """The same results under the right ids and under swapped ones, with the answer to each."""
+    """Draw the same results under right and swapped ids, with the answer to each."""
     events = spec.events(dialect)
     at = _position_of("swap-ids", events, spec)
     sound, swapped = (history.transcript(events[:end]).request() for end in (at, at + 1))
@@ -93,7 +93,7 @@ def race(spec: FigureSpec, dialect: Dialect) -> SafeString:
 
 
 def trim(spec: FigureSpec, dialect: Dialect) -> SafeString:
-    """Every place where a history could be cut, and what the provider says to each."""
+    """Draw every cut of a history, with the provider's answer to it."""
     events = spec.events(dialect)
     at = _position_of("trim", events, spec)
     whole = history.transcript(events[:at]).request()

@@ -8,7 +8,7 @@ _HUES, _MARKS = 8, 7
 
 
 def chip(call_id: str, *, short: bool = False) -> SafeString:
-    """`short` shows only the id's tail, for places too narrow for all of it."""
+    """Render an id as a chip. `short` shows only its tail."""
     # The last character survives a change of dialect, and counts upwards in the mock's ids
     # and in most written by hand. So neighbouring calls differ in both colour and mark.
     last = ord(call_id[-1:] or " ")

@@ -23,7 +23,7 @@ def listing(body: str, title: str, badge: str = "") -> SafeString:
 
 
 def render_code(source: str, language: str = "text", *, title: str = "") -> SafeString:
-    """Raises `ValueError` for a language that Pygments does not know."""
+    """Highlight source code. Raises `ValueError` for a language that Pygments lacks."""
     lexer = get_lexer_by_name(language)
     html = highlight(printable(source), lexer, HtmlFormatter(nowrap=True)).rstrip("\n")
     body = format_html('<pre class="code" tabindex="0"><code>{}</code></pre>', mark_safe(html))
@@ -31,5 +31,5 @@ def render_code(source: str, language: str = "text", *, title: str = "") -> Safe
 
 
 def with_code(text: object) -> SafeString:
-    """Text that may quote a learner, escaped, with `backticks` set as code."""
+    """Escape text that may quote a learner, and set `backticks` as code."""
     return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

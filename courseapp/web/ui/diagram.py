@@ -51,7 +51,7 @@ def render_diagram(
     current: int = 0,
     wire_only: bool = False,
 ) -> SafeString:
-    """The chart with its player: controls, captions, payloads and the growing transcript."""
+    """Render the chart with its controls, captions, payloads and transcript."""
     if not steps:
         return SafeString("")
     current %= len(steps)
@@ -73,7 +73,7 @@ def render_chart(
     links: Sequence[Mapping[str, str]] = (),
     wire_only: bool = False,
 ) -> SafeString:
-    """The chart alone. `links` makes each step an `<a>` with the attributes given for it."""
+    """Render the chart alone. `links` gives the attributes of an `<a>` for each step."""
     # A run's tool lane is there from the start, so that the lanes hold still as it grows.
     used = {"model", "app", *(() if wire_only else ("tool",))}
     used.update(lane for step in steps for lane in (step.source, step.target))

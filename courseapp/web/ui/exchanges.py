@@ -80,7 +80,7 @@ class ShownExchange:
 
     @cached_property
     def error(self) -> str:
-        """The words in an error's envelope, or in the event that ended a stream."""
+        """Return the message in an error's envelope, or in the event that ended a stream."""
         return _message_in(self.response[-1:] if self.is_broken else self.response)
 
     @property
@@ -92,7 +92,7 @@ class ShownExchange:
 
     @property
     def outcome(self) -> str:
-        """The response in two or three words."""
+        """Describe the response in two or three words."""
         if self.reply:
             return _STOPS.get(self.reply.stop) or message_label(self.reply.message)
         if self.is_broken:
@@ -123,7 +123,7 @@ def read_exchanges(
 def render_exchanges(
     exchanges: Sequence[ShownExchange], *, id: str, label: str = "Your traffic"
 ) -> SafeString:
-    """The findings and the diagram. It needs `diagram.css`, `exchanges.css` and `diagram.js`."""
+    """Render findings and diagram. They need `diagram.css`, `exchanges.css` and `diagram.js`."""
     steps = list(_steps(exchanges))
     # A refusal opens on the request that caused it, and anything else on the latest step.
     current = -2 if exchanges and exchanges[-1].capture.status == 400 else -1
@@ -150,7 +150,7 @@ def _parsed(text: str) -> Any:
 
 
 def _message_in(value: Any) -> str:
-    """The first string under a key `message`. Each envelope nests it in its own way."""
+    """Find the first string under a key `message`, which each envelope nests differently."""
     if isinstance(value, dict):
         # Ollama and LM Studio put the words straight under `error`.
         message = value.get("message", value.get("error"))
@@ -203,7 +203,7 @@ def _steps(exchanges: Sequence[ShownExchange]) -> Iterator[Step]:
 
 
 def _reusing(earlier: Sequence[Message], messages: list[Message]) -> list[Message]:
-    """The messages, as the earlier objects where equal: the diagram follows them by identity."""
+    """Replace messages with equal earlier objects, since the diagram follows them by identity."""
     unused = list(earlier)
     return [unused.pop(unused.index(new)) if new in unused else new for new in messages]
 

@@ -33,7 +33,7 @@ class Line:
 
 
 def lines(value: Any, *, width: int = WIDTH, chips: bool = True) -> list[Line]:
-    """A container that fits in `width` stays on one line."""
+    """Lay out JSON as lines. A container that fits in `width` stays on one."""
     return list(_Layout(width, chips).lines(value, (), "", ""))
 
 
@@ -89,7 +89,7 @@ def _has_members(value: Any) -> bool:
 
 
 def _room_after(value: Any, room: int) -> int:
-    """The room left on a line after `value`. It stops counting once there is none."""
+    """Count the room left on a line after `value`, stopping once there is none."""
     if not isinstance(value, dict | list):
         return room - (len(value) + 2 if isinstance(value, str) else len(str(value)))
     for member in value:

@@ -23,7 +23,7 @@ def message_label(message: Message) -> str:
 
 
 def appended(messages: Sequence[Message], dialect: Dialect) -> Any:
-    """The wire form of the last message: one object, or a list if it takes several."""
+    """Encode the last message as one object, or as a list if it takes several."""
 
     def encoded(some: Sequence[Message]) -> list[Any]:
         return list(dialect.encode_request(Request(messages=list(some)))[dialect.history_key])

@@ -27,8 +27,9 @@ def render_payload(
     focus: Iterable[Path] = (),
     fold: bool = True,
 ) -> SafeString:
-    """`marks` maps each fault's path to a note, which may be empty; `focus` lights up paths that
-    are sound. `fold` tucks long declarations away.
+    """Render JSON with notes on the faults at `marks`, and highlights at `focus`.
+
+    A note may be empty. `fold` hides long declarations.
     """
     laid_out = lines(value)
     shown = {line.path for line in laid_out}
@@ -69,7 +70,7 @@ def _folded(rows: list[str], *, unchanged: bool) -> str:
 
 
 def _nearest(path: Path, shown: set[Path]) -> Path:
-    """The closest enclosing value that has a line of its own."""
+    """Find the closest enclosing value that has a line of its own."""
     return next(path[:end] for end in range(len(path), -1, -1) if path[:end] in shown)
 
 

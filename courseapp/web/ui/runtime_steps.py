@@ -40,7 +40,7 @@ def review_step(event: ev.ReviewAsked | ev.ReviewDecided) -> Step:
 
 
 def loop_step(event: ev.Event) -> Step | None:
-    """The step for what the app does to its own transcript or loop, if this event is one."""
+    """Return the step for an event that changes the app's transcript or loop, if it is one."""
     match event:
         case ev.Tampered():
             label = tampering.LABELS[event.action]

@@ -32,7 +32,7 @@ _UNUSABLE = {
 
 
 def steps_from_events(events: Sequence[ev.Event], dialect: Dialect) -> list[Step]:
-    """The run's steps: eight for a plain round trip. A payload is encoded only if shown."""
+    """Turn a run's events into steps. A payload is encoded only if it is shown."""
     narrator = _Narrator(events, dialect)
     told = [
         (position, step, tuple(narrator.memory.messages))
@@ -222,7 +222,7 @@ class _Narrator:
         )
 
     def _run_of(self, kind: type[Kind], position: int) -> list[Kind]:
-        """The unbroken run of one kind of event, which is drawn as a single step."""
+        """Return the consecutive events of one kind, which are drawn as a single step."""
         run = list(takewhile(lambda event: isinstance(event, kind), self.events[position:]))
         self.told_until = position + len(run)
         return [event for event in run if isinstance(event, kind)]

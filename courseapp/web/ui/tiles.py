@@ -49,7 +49,7 @@ def call_ids(message: Message) -> tuple[str, ...]:
 
 
 def tiles_over_time(transcripts: Sequence[Sequence[Message]]) -> list[Tile]:
-    """Every message that the transcript ever holds, in order, with the steps it lives through."""
+    """List every message that the transcript ever holds, with the steps where it is there."""
     tiles: list[Tile] = []
     for step, messages in enumerate(transcripts):
         alive = {id(tile.message): at for at, tile in enumerate(tiles) if tile.until == step - 1}
