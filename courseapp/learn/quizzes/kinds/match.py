@@ -18,7 +18,8 @@ from courseapp.learn.quizzes.kinds.base import (
     pairs,
 )
 from courseapp.learn.quizzes.kinds.outputs import same_output
-from courseapp.learn.quizzes.kinds.scene import Staged, value_at
+from courseapp.learn.quizzes.kinds.scene import Staged
+from courseapp.web.figures.locate import value_at
 from courseapp.web.ui.json_lines import lines
 
 _NONE = "none"

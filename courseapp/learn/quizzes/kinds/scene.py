@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from django.utils.safestring import SafeString
 from pydantic import Field
@@ -16,7 +16,7 @@ from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules import check
-from courseapp.engine.wire.transcript import Call, JSONObject, Message, Path, Request, Result
+from courseapp.engine.wire.transcript import Call, JSONObject, Message, Request, Result
 from courseapp.learn.quizzes.kinds.base import Prose, Question, UnreadableAnswerError, paragraphs
 
 
@@ -130,10 +130,3 @@ class Staged(Question):
     def problems(self) -> Iterator[tuple[Location, str]]:
         if self.dialect not in DIALECTS:
             yield ("dialect",), f"dialect must be one of {', '.join(DIALECTS)}"
-
-
-def value_at(body: JSONObject, path: Path) -> Any:
-    value: Any = body
-    for key in path:
-        value = value[key]
-    return value

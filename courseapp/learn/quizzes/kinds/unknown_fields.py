@@ -8,7 +8,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import format_path
 from courseapp.engine.wire.transcript import JSONObject, Path
 from courseapp.learn.quizzes.kinds.meaning import Difference
-from courseapp.learn.quizzes.kinds.scene import value_at
+from courseapp.web.figures.locate import value_at
 
 # The values that these fields of a result can have. The codecs read others too, so that the
 # inspector can follow a paste that mixes dialects.

@@ -16,9 +16,10 @@ from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.engine.wire.transcript import JSONObject, Node, Path, Request, Result, Tool
 from courseapp.learn.quizzes.kinds import meaning
 from courseapp.learn.quizzes.kinds.base import Answer, Grade, Note, Typed, UnreadableAnswerError
-from courseapp.learn.quizzes.kinds.scene import Staged, value_at
+from courseapp.learn.quizzes.kinds.scene import Staged
 from courseapp.learn.quizzes.kinds.unknown_fields import adds_fields, unknown_fields, unknown_tags
 from courseapp.learn.quizzes.kinds.wrappers import wrappings
+from courseapp.web.figures.locate import value_at
 from courseapp.web.ui.code import with_code
 from courseapp.web.ui.json_lines import lines
 from courseapp.web.ui.payload import render_payload
