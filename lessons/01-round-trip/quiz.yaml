@@ -255,7 +255,7 @@ experiments:
 
   - id: lie-to-the-model
     prints: ['\b90\b']
-    sends: ['units\W+90\b']
+    sends: ['\b90\b']
     hint: 'Replace the call to `get_stock` with `{"units": 90}`.'
     solution:
       - old: output = get_stock(**args)

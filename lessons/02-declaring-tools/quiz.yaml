@@ -265,7 +265,7 @@ experiments:
     showed: The model must now write `amount`, and writes `null` when it has nothing to say.
 
   - id: force-only-the-first
-    prints: ['^Answered on request [2-5]']
+    prints: ['^Answered on request 2']
     sends: ['"(required|any|ANY)"(?!:\s*\[)']
     hint: Choose between `REQUIRED` and `AUTO` by `step`.
     solution:

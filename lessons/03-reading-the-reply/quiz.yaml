@@ -236,7 +236,7 @@ predictions:
 
 experiments:
   - id: find-every-id
-    prints: ['^owed a result:.*call_3']
+    prints: ["^owed a result:.*call_3|\\['call_3'\\]"]
     hint: It is in `broken.invalid_tool_calls`.
     solution:
       - old: print("owed a result:"...

@@ -219,7 +219,7 @@ predictions:
       - id: refused
         text: An error, since Ada is the one signed in
         why: "`authorize` is given that fact, and never looks at it."
-        shows: has no order 2001
+        shows: 'as brian: Error: this customer'
       - id: invalid
         text: An error, since `customer_id` fails validation
         why: It is a string, and the schema asks no more.
@@ -228,7 +228,7 @@ predictions:
         text: The status of Brian's order
         right: true
         why: A `customer_id` parameter asks the model who the user is, and the model believes what it is told.
-        shows: '(neighbour.*){2}'
+        shows: 'as brian: \{"status"'
 
   - id: predict-injected-refund
     prompt: Ada is signed in, and the runtime has all three gates. What comes of the note?
@@ -283,7 +283,7 @@ predictions:
 
 experiments:
   - id: allow-unknown-keys
-    prints: ['^\{"cancelled": "1042"\}', 'valid string', 'has no order 2001']
+    prints: ['"dry_run": true', '^\s*\{"cancelled": "1042"\}', 'valid string']
     never_prints: [Extra inputs]
     hint: Leave `class CancelOrder(BaseModel):`.
     solution:
@@ -301,8 +301,7 @@ experiments:
     showed: The same failure in better words, and the ordinary loop recovers.
 
   - id: trust-the-session
-    prints: ['has no order 2001', '^\{"status"']
-    never_prints: ['has no order 1042']
+    prints: ['^2001 as brian: Error', '^2001 as ada: Error', '^1042 as ada: \{"status"']
     hint: "`authorize` already has the signed-in customer."
     solution:
       - old: "!= self.customer_id:"

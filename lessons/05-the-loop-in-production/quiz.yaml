@@ -287,7 +287,7 @@ experiments:
     showed: A token budget stops a run by what it has cost, however many steps that took.
 
   - id: move-the-clock
-    prints: ['^(9\d|100)% of request 2']
+    prints: ['^(9\d|100)% of request 2', 'tells the time: True']
     hint: What changes on every request belongs at the end.
     solution:
       - old: '[f"It is {clock}.", RULES, *messages]'

@@ -85,7 +85,7 @@ class ShownExchange:
 
     @property
     def for_inspector(self) -> str:
-        """The request and any reply, as a paste. The path is there as it may name the model."""
+        """Write the request and any reply as a paste, with the path, which may name the model."""
         capture = self.capture
         reply = f"\n{capture.response}" if self.reply else ""
         return f"POST {capture.url_path}\n\n{capture.history or capture.request}{reply}"
