@@ -61,7 +61,8 @@ REAL_LESSONS = paths.LESSONS
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    shutil.copy(REAL_LESSONS / "dialects.yaml", tmp_path)
+    for name in ("dialects.yaml", "drills.yaml"):
+        shutil.copy(REAL_LESSONS / name, tmp_path)
     shutil.copytree(REAL_LESSONS / "reference", tmp_path / "reference")
     (tmp_path / "scenarios").mkdir()
     monkeypatch.setattr(paths, "LESSONS", tmp_path)
