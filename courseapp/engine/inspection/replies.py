@@ -102,7 +102,7 @@ def _describe(reply: Reply, dialect: Dialect, findings: list[Finding]) -> ReplyI
 
 
 def _says_malformed(item: JSONObject) -> bool:
-    """Whether a gateway has passed on Gemini's word for a call that did not parse."""
+    """Say whether a gateway has passed on Gemini's word for a call that did not parse."""
     reasons = (
         word(choice, key)
         for choice in objects(item.get("choices"))

@@ -132,7 +132,8 @@ def _judge_wire(found: Found, destination: Destination) -> Inspection:
         try:
             readings.append(_read_as(found, dialect, destination))
         except DecodeError as error:
-            problems.append(_not_valid(dialect, error))
+            kind = UnreadableInput if found.kind == "body" else UnknownInput
+            problems.append(kind(f"This is not a valid {dialect.label} request. {error}."))
     if not readings:
         raise problems[0]
     readings = [reading for reading in readings if not reading.unread] or readings[:1]
@@ -227,7 +228,3 @@ def _on_server(
     if sum(dialect.id in server.profiles for server in SERVERS.values()) > 1:
         return dialect, "Server: OpenAI, assumed because nothing points to another."
     return dialect, ""
-
-
-def _not_valid(dialect: Dialect, error: DecodeError) -> UnreadableInput:
-    return UnreadableInput(f"This is not a valid {dialect.label} request. {error}.")

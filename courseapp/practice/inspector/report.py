@@ -20,7 +20,7 @@ from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.findings import Finding, format_path
 from courseapp.engine.wire.repair import Change, Repair
 from courseapp.engine.wire.transcript import Path
-from courseapp.practice.inspector.drawing import Drawing, draw
+from courseapp.practice.inspector.drawing import draw
 from courseapp.web.ui.code import render_code
 from courseapp.web.ui.payload import render_payload
 
@@ -40,6 +40,14 @@ _TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
 class Report:
     judgement: Judgement
     symptoms = SYMPTOMS
+
+    def __post_init__(self) -> None:
+        # The repair edits the decoded request, so this cannot wait for the template.
+        judged = self.judgement
+        self.understood = judged.understood
+        self.drawing = draw(
+            judged.request, judged.dialect, self.findings_here, joined=self.is_request
+        )
 
     @property
     def is_request(self) -> bool:
@@ -81,11 +89,6 @@ class Report:
         """Return the tools to list, with those that a provider refuses first."""
         every = self.judgement.support if isinstance(self.judgement, Inspection) else []
         return sorted(every, key=lambda tool: not any(tool.refusals.values()))[:_MAX_ROWS]
-
-    @cached_property
-    def drawing(self) -> Drawing:
-        judged = self.judgement
-        return draw(judged.request, judged.dialect, self.findings_here, joined=self.is_request)
 
     @cached_property
     def is_long(self) -> bool:
@@ -138,7 +141,7 @@ class Rewrite:
 
     @cached_property
     def repair(self) -> Repair:
-        return self.inspection.repair()
+        return self.inspection.repair(spend_request=True)
 
     @property
     def repaired_value(self) -> Any:

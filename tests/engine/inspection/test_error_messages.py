@@ -214,6 +214,12 @@ NOT_ITERABLE = "TypeError: 'NoneType' object is not iterable"
         (frame("json.loads(call.function.arguments)", NOT_JSON), "malformed-arguments"),
         (frame("for call in message.tool_calls:", NOT_ITERABLE), "failed-generation"),
         ("AI_NoSuchToolError: Model tried to call unavailable tool 'brew'.", "undeclared-call"),
+        ("ValueError: Tool with name python not found", "undeclared-call"),
+        (
+            frame("run(**args)", "got an unexpected keyword argument"),
+            "arguments-break-schema",
+        ),
+        ("RuntimeError: Maximum iterations reached (15).", "repeated-call"),
         ("Invalid input for tool stir: Type validation failed", "arguments-break-schema"),
         ("Invalid input for tool stir: JSON parsing failed: Text: {", "malformed-arguments"),
     ],

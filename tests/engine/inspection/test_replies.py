@@ -2,13 +2,25 @@ import json
 from itertools import islice
 
 import pytest
+from langchain_core.messages import AIMessage
 
 from courseapp.engine.inspection.inspection import inspect
 from courseapp.engine.inspection.reading import UnreadableInput
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.transcript import Reply, Request
 from tests.engine.wire.generated import damaged
-from tests.engine.wire.stories import BEDROCK, CHAT, EVERY, GEMINI, OPENAI, call, model, named
+from tests.engine.wire.stories import (
+    BEDROCK,
+    CHAT,
+    EVERY,
+    GEMINI,
+    OPENAI,
+    body_of,
+    call,
+    model,
+    named,
+    user,
+)
 
 
 def reply(*parts, stop="calls"):
@@ -145,3 +157,24 @@ def test_the_vercel_ai_sdks_stream_is_read(middle, calls, found):
     sent = [{"type": "start"}, {"type": "start-step"}, *middle, {"type": "finish"}]
     inspection = inspect("".join(f"data: {json.dumps(each)}\n\n" for each in sent) + "data: [DONE]")
     assert (inspection.calls, named(inspection.findings)) == (calls, set(found))
+
+
+def test_the_reply_after_a_curl_command_is_judged_with_its_request():
+    command = f"curl https://a.test -d '{json.dumps(body_of(CHAT, user()))}'"
+    found = inspect(f"{command}\n{whole(CHAT, reply(call('a', 'brew')))}").findings
+    assert named(found) == {("undeclared-call", "a")}
+
+
+AS_TEXT = '{"name": "stir", "parameters": {}}'
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        str(AIMessage(AS_TEXT, response_metadata={"model": "llama3.1"})),
+        f"model='m' done=True message=Message(role='assistant', content={AS_TEXT!r})",
+        "<tool_call>\n<function=stir>\n</function>\n</tool_call>",
+    ],
+)
+def test_a_call_as_text_is_found_however_the_reply_was_printed(printed):
+    assert [finding.rule for finding in inspect(printed).findings] == ["failed-generation"]

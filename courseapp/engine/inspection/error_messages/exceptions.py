@@ -24,7 +24,7 @@ class ClientException:
     context: str = ""
 
     def fits(self, text: str, source_code: str = "") -> bool:
-        is_said = any(re.search(wording, text) for wording in self.wordings)
+        is_said = any(re.search(wording, text, re.IGNORECASE) for wording in self.wordings)
         return is_said and bool(re.search(self.context, f"{text} {source_code}", re.IGNORECASE))
 
 
@@ -37,12 +37,9 @@ _UNKNOWN_TOOL = ClientException(
     "Answer such a call with an error that lists the real tools, and let the run go on.",
     paste_next=_EXCHANGE,
     wordings=(
-        r"Tool .{1,100} not found in agent",
-        r"is not a valid tool, try",
-        r"Unknown tool(?: name)?: \S",
-        r"tried to call unavailable tool|NoSuchToolError",
-        r"No such tool available",
-        r"is not found in the tools_dict",
+        r"\b(?:tool|function) (?:with name )?\S{1,100} (?:is |was )?not (?:found|registered)",
+        r"\btool (?:\S{1,100} does not exist|not found)|is not a valid tool|no ?such ?tool",
+        r"\b(?:unknown|unavailable) (?:tool|function)(?: name)?(?::| ['\"`])",
     ),
 )
 _BAD_ARGUMENTS = ClientException(
@@ -52,11 +49,9 @@ _BAD_ARGUMENTS = ClientException(
     "left one out, so check that the declared schema and description ask for what the code needs.",
     paste_next=_EXCHANGE,
     wordings=(
-        r"Invalid (?:JSON )?(?:input|arguments) for tool|InvalidTool(?:Input|Arguments)Error",
-        r"Error invoking tool .{1,100} with kwargs",
-        r"tool input did not match expected schema",
-        r"Validation failed for input parameters",
-        r"InputValidationError|Input validation error",
+        r"invalid (?:JSON )?(?:input|arguments|parameters) for tool|InvalidTool(?:Input|Arguments)",
+        r"validation (?:errors?|failed) for (?:tool|input param|call)|input ?validation ?error",
+        r"Error invoking tool .{1,100} with kwargs|tool input did not match expected schema",
     ),
 )
 # The first that fits is taken, so a cause comes before the limit that it ran into.
@@ -96,6 +91,11 @@ EXCEPTIONS = (
         paste_next="Paste the messages that `capture_run_messages()` collects.",
         wordings=(r"exceeded max retries count", r"Exceeded maximum (?:output )?retries"),
     ),
+    replace(
+        _BAD_ARGUMENTS,
+        wordings=(r"missing \d+ required \S+ argument|unexpected keyword arg|validation error",),
+        context=r"tool_?call|\(\*\*\w*arg|tool\.a?(?:run|invoke)|_parse_input",
+    ),
     ClientException(
         title="The run used up its steps",
         rules=("repeated-call",),
@@ -104,7 +104,8 @@ EXCEPTIONS = (
         paste_next=_HISTORY,
         wordings=(
             r"Recursion limit of \d+ reached|GraphRecursionError|need more steps to process",
-            r"Max turns \(\d+\) exceeded|MaxTurnsExceeded",
+            r"max(?:imum)?.?(?:number of )?(?:turns|iterations|steps).{0,12}(?:exceeded|reached)",
+            r"(?:exceeded|reached) (?:the )?max(?:imum)?.?(?:number of )?(?:turns|iterations|steps)",
             r"would exceed the (?:request|tool_calls)_limit",
             r"call limits? (?:exceeded|reached)|stopped due to (?:max iterations|iteration limit)",
         ),
@@ -126,7 +127,7 @@ EXCEPTIONS = (
             r"'NoneType' (?:object is not (?:iterable|subscriptable)|has no len)",
             r"'NoneType' object has no attribute '(?:name|arguments|args)'",
             r"KeyError: '(?:tool_calls|function_call)'|list index out of range",
-            r"Cannot read properties of (?:undefined|null)|[cC]alls is not iterable",
+            r"Cannot read properties of (?:undefined|null)|calls is not iterable",
         ),
         context=r"tool_?calls|function_?call",
     ),

@@ -15,7 +15,7 @@ _WHOLE_OPTION = re.compile(f"{_DATA.pattern}(?:{_PIECE.pattern})*+", re.S)
 
 
 def bodies(text: str) -> list[str]:
-    """What each `--data` option holds, if the text has a curl command."""
+    """Return what each `--data` option holds, if the text has a curl command."""
     if "curl" not in text or not _COMMAND.search(text):
         return []
     if '^"' in text:

@@ -18,7 +18,7 @@ _DECLINED = (
     ),
     (
         r'"(?:resourceSpans|traceId|span_id)"|gen_ai\.\w+\.|openinference\.span',
-        "a trace that holds no model's messages",
+        "a trace that holds no model's messages in its attributes",
         "Export the model's span with its content, which "
         "`OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT` usually turns on.",
     ),

@@ -55,7 +55,7 @@ class LiteralError(ValueError):
 
 
 def parse_at(text: str, start: int) -> tuple[Any, int]:
-    """The value that begins at `start`, and where it ends."""
+    """Return the value that begins at `start`, and where it ends."""
     parser = _Parser(text, start)
     return parser.value(0), parser.at
 
@@ -133,7 +133,7 @@ class _Parser:
         raise self._unexpected("a value")
 
     def _constructed(self, kind: str, depth: int) -> Any:
-        """`Kind(a=1)` as the object that it would be serialised to."""
+        """Return `Kind(a=1)` as the object that it would be serialised to."""
         positional, members = [], {}
         while not self._closes(")"):
             keyword = self._take(_KEYWORD)
@@ -149,7 +149,7 @@ class _Parser:
         return _with_class(kind, members) if members else next(iter(positional), {})
 
     def _string(self) -> str | None:
-        """Adjacent pieces are joined, as `pprint` and Node split long strings."""
+        """Read a string, joining the pieces that `pprint` and Node split a long one into."""
         pieces = []
         while match := self._take(_STRING):
             inside = match[match.lastindex or 0]
@@ -184,7 +184,8 @@ class _Parser:
         found = self._peek()
         if found == ",":
             self.at += 1
-        elif found != closer:
+        # Pydantic's `str()` puts only a space between fields.
+        elif found != closer and not (closer == ")" and _KEYWORD.match(self.text, self.at)):
             raise self._unexpected(f"a comma or {closer}")
 
     def _peek(self) -> str:

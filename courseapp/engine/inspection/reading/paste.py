@@ -102,9 +102,11 @@ def _scan_curl(text: str) -> Scan | None:
     if not (bodies := curl.bodies(text)):
         return None
     scanned = scan(" ".join(bodies))
-    # The command's URL and any error after it are outside the quotes, and the conversation is not.
-    scanned.around = [curl.without_bodies(text)]
+    # The command's URL, and the reply or the error after it, are outside the quotes.
+    rest = scan(curl.without_bodies(text))
+    scanned.around = rest.around
     if scanned.found and not scanned.breaks:
+        scanned.found += (found for found in rest.found if found.kind in ("reply", "message"))
         return scanned
     # A here-document, or JSON that was put between quotes without escaping its own.
     unquoted = scan(text)
@@ -118,7 +120,7 @@ def _scan_curl(text: str) -> Scan | None:
 
 
 def _unexported(text: str) -> str:
-    """A log viewer's export doubles its quotation marks for CSV, or escapes them for HTML."""
+    """Undo the doubled or escaped quotation marks of a CSV or HTML export."""
     quote = key[1] if (key := _FIRST_KEY.search(text)) else ""
     if quote == '""':
         return text.replace('""', '"')

@@ -106,7 +106,7 @@ class _Scanner:
         self.result.around.append(self.text[at:])
 
     def _escaped(self, start: re.Match[str]) -> int:
-        """JSON that was copied out of a string, without the quotes around it."""
+        """Read JSON that was copied out of a string, without the quotes around it."""
         end = self.text.find("\n", start.end())
         end = len(self.text) if end < 0 else end
         source = self.text[start.start() : end]
@@ -172,7 +172,7 @@ class _Scanner:
 
 
 def _require_sendable(value: object) -> None:
-    """What the tolerant parser read must also pass the strict one."""
+    """Refuse a value that the tolerant parser read, if it is not valid JSON."""
     try:
         jsontext.load(json.dumps(value))
     except jsontext.JSONTextError as error:

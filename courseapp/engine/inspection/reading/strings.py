@@ -18,7 +18,7 @@ def unescape(inside: str) -> str:
 
 
 def unescape_bytes(inside: str) -> str:
-    """A bytes literal as text: a body is UTF-8, and a signature goes on the wire as base64."""
+    """Return a bytes literal as text: UTF-8 for a body, and otherwise base64, for a signature."""
     data = unescape(inside).encode("latin-1", errors="replace")
     try:
         return data.decode()

@@ -61,6 +61,8 @@ def _inner(item: JSONObject) -> JSONObject:
 
 def _dialect(item: JSONObject) -> str | None:
     """Return the id of the dialect whose shape it has."""
+    if "inputSchema" in item:
+        return None
     if "function" in item:
         return "openai-chat"
     if item.get("type") == "function":

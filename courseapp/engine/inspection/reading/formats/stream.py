@@ -57,7 +57,7 @@ def _opens(item: JSONObject) -> bool:
 
 
 def _may_open(item: JSONObject) -> bool:
-    """Chat and Gemini have no opening event, and may send more after the reason for stopping."""
+    """Say whether the event has new content, since Chat and Gemini have no opening event."""
     deltas = (child(choice, "delta") for choice in objects(item.get("choices")))
     contents = (child(candidate, "content") for candidate in objects(item.get("candidates")))
     return any(delta.get("content") or delta.get("tool_calls") for delta in deltas) or any(
