@@ -15,9 +15,9 @@ from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 stored = graph.get_state(config).values["messages"]
 results = {{m.tool_call_id: m for m in stored if m.type == "tool"}}
-for call_id in {unanswered!r}:
-    text = {text!r}
-    results.setdefault(call_id, ToolMessage(text, tool_call_id=call_id, status="error"))
+for call_id, text, status in [
+{added}]:
+    results.setdefault(call_id, ToolMessage(text, tool_call_id=call_id, status=status))
 # Put each result straight after its call, and leave out any that has no call.
 mended = [RemoveMessage(id=REMOVE_ALL_MESSAGES)]
 for message in (m for m in stored if m.type != "tool"):
@@ -36,5 +36,11 @@ def update_state_call(inspection: Inspection, done: Repair) -> str | None:
         return None
     if _PAIRING_RULES.isdisjoint(rules) or any(f.rule in _PAIRING_RULES for f in done.left):
         return None
-    unanswered = [f.call_id for f in inspection.findings if f.rule == "unanswered-call"]
-    return _PROGRAM.format(unanswered=unanswered, text=NOT_COMPLETED)
+    unanswered = {f.call_id for f in inspection.findings if f.rule == "unanswered-call"}
+    rows = (
+        (result.call_id, result.text, "error" if NOT_COMPLETED in result.text else "success")
+        for message in inspection.dialect.decode_request(done.body).messages
+        for result in message.results
+        if result.call_id in unanswered
+    )
+    return _PROGRAM.format(added="".join(f"    {row!r},\n" for row in rows))

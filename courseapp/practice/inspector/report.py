@@ -161,7 +161,9 @@ class Rewrite:
 
     def update_state(self) -> SafeString | None:
         program = update_state_call(self.inspection, self.repair)
-        return render_code(program, "python", title="Mend the stored thread") if program else None
+        if program is None or len(program) > _MAX_SHOWN_LENGTH:
+            return None
+        return render_code(program, "python", title="Mend the stored thread")
 
     def diff(self) -> SafeString:
         original = self.inspection.as_given(self.inspection.body)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from courseapp.engine.inspection.error_messages.normalising import unescaped
 from courseapp.engine.wire.dialect import Dialect
@@ -93,7 +93,7 @@ EXCEPTIONS = (
     ),
     replace(
         _BAD_ARGUMENTS,
-        wordings=(r"missing \d+ required \S+ argument|unexpected keyword arg|validation error",),
+        wordings=(r"missing \d+ required \S+ argument|unexpected keyword|validation error",),
         context=r"tool_?call|\(\*\*\w*arg|tool\.a?(?:run|invoke)|_parse_input",
     ),
     ClientException(
@@ -105,7 +105,7 @@ EXCEPTIONS = (
         wordings=(
             r"Recursion limit of \d+ reached|GraphRecursionError|need more steps to process",
             r"max(?:imum)?.?(?:number of )?(?:turns|iterations|steps).{0,12}(?:exceeded|reached)",
-            r"(?:exceeded|reached) (?:the )?max(?:imum)?.?(?:number of )?(?:turns|iterations|steps)",
+            r"(?:exceeded|reached) (?:the )?max(?:imum)?.{0,11}(?:turns|iterations|steps)",
             r"would exceed the (?:request|tool_calls)_limit",
             r"call limits? (?:exceeded|reached)|stopped due to (?:max iterations|iteration limit)",
         ),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from courseapp.engine.wire.codec.fields import Fields, spelling_in
-from courseapp.engine.wire.transcript import Call, JSONObject, Node, Opaque, Result
+from courseapp.engine.wire.transcript import Call, JSONObject, Node, Opaque, Request, Result
 
 N = TypeVar("N", bound=Node)
 Reader = Callable[[Fields], Any]
@@ -42,6 +42,9 @@ class Codec:
                 before = read(self.fields(raw, node.path, self.dialect))
                 if before == node:
                     return raw
+                if isinstance(node, Request) and len(before.messages) < len(node.messages):
+                    # A longer history is replaced whole, so writing the old one would be wasted.
+                    before.messages = [m for m in before.messages if m.role == "system"]
                 return _apply_edits(raw, plain(before, *context), plain(node, *context))
 
             return write
