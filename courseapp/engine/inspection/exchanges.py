@@ -15,6 +15,8 @@ from courseapp.engine.inspection.waiting import find_waiting
 from courseapp.engine.wire.rules import check_behaviour
 from courseapp.engine.wire.transcript import Request
 
+_NO_RESULT_RULES = ("unanswered-call", "result-count-mismatch")
+
 
 def judge_exchange(
     evidence: Evidence, destination: Destination, *, is_paused: bool, may_wait: bool
@@ -34,12 +36,11 @@ def judge_exchange(
         _add_support(inspection, is_addressed=bool(destination.dialect))
     if may_wait and (pause := _pause(inspection)):
         inspection.waiting = find_waiting(inspection.examined.pairing, pause, is_marked=is_paused)
-    if inspection.waiting:
-        places = {call.path for call in inspection.waiting.calls}
+    if waiting := inspection.waiting:
         inspection.findings = [
             finding
             for finding in inspection.findings
-            if finding.rule != "unanswered-call" or finding.path not in places
+            if finding.rule not in _NO_RESULT_RULES or not waiting.holds(finding.path)
         ]
     request = inspection.request
     if inspection.bare:
@@ -67,6 +68,7 @@ def _add_support(inspection: Inspection, *, is_addressed: bool) -> None:
     if is_addressed or not (inspection.history and inspection.history.is_lenient):
         return
     # These tools may be for any provider, so what any of them would refuse is worth a warning.
+    inspection.server_note = ""
     refusals = (f for tool in inspection.support for found in tool.refusals.values() for f in found)
     distinct = {(finding.rule, finding.path): finding for finding in refusals}
     inspection.findings = [replace(finding, severity="warning") for finding in distinct.values()]

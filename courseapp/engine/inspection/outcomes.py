@@ -195,6 +195,11 @@ class Inspection(Judgement):
             unchecked.append("the reply, which was not given")
         return unchecked + super().not_checked
 
+    @property
+    def understood(self) -> str:
+        calls = f" Its reply has {counted(self.reply.calls, 'call')}." if self.reply else ""
+        return super().understood + calls
+
     def as_given(self, body: JSONObject) -> Any:
         return body[self.dialect.history_key] if self.bare else body
 
@@ -215,7 +220,10 @@ class Inspection(Judgement):
         )
         if self.waiting:
             whole = [*done.body[key], *self.body[key][self.waiting.start :]]
-            done = replace(done, body=done.body | {key: whole})
+            kept = [
+                finding for finding in self.request_findings if self.waiting.holds(finding.path)
+            ]
+            done = replace(done, body=done.body | {key: whole}, left=done.left + kept)
         left = self.history.judgeable(done.left) if self.history else done.left
         return replace(done, left=left + self.behaviour)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from courseapp.engine.inspection.reading.formats.history import Pause
 from courseapp.engine.wire.rules.pairing import Pairing
-from courseapp.engine.wire.transcript import Call, Result, Text
+from courseapp.engine.wire.transcript import Call, Path, Result, Text
 
 # What LangGraph, Strands, Pydantic AI and the Agents SDK print beside a paused run's history.
 _MARKS = (
@@ -20,10 +20,15 @@ _MARKS = (
 @dataclass(frozen=True, slots=True)
 class Waiting:
     calls: list[Call]
-    # The index in the history at which their turn starts.
+    # The key of the history, and the index in it at which their turn starts.
+    key: str
     start: int
     resume: str
     is_certain: bool
+
+    def holds(self, path: Path) -> bool:
+        """Say whether a place is in the waiting turn, or after it."""
+        return len(path) > 1 and path[0] == self.key and int(path[1]) >= self.start
 
     @property
     def summary(self) -> str:
@@ -61,4 +66,5 @@ def find_waiting(pairing: Pairing, pause: Pause, *, is_marked: bool) -> Waiting 
     calls = [paired.call for paired in turn.pairs if not paired.answers]
     if not calls or any(orphan.turn > last for orphan in pairing.orphans):
         return None
-    return Waiting(calls, int(turn.messages[0].path[1]), pause.resume, is_certain)
+    key, start = turn.messages[0].path[:2]
+    return Waiting(calls, str(key), int(start), pause.resume, is_certain)

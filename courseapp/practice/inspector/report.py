@@ -48,6 +48,8 @@ class Report:
         self.drawing = draw(
             judged.request, judged.dialect, self.findings_here, joined=self.is_request
         )
+        if self.reply:
+            self.drawing.rows += self.reply.drawing.rows
 
     @property
     def is_request(self) -> bool:

@@ -187,7 +187,7 @@ def test_mcp_tools_are_judged_for_every_provider():
     listing = json.dumps({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}})
     inspection = inspect(listing)
     assert refusers(inspection) == [set(), set(EVERY) - {"gemini"}]
-    assert (inspection.verdict, inspection.source) == ("warnings", "an MCP list of tools")
+    assert (inspection.verdict, inspection.source) == ("warnings", "an MCP server's list")
     assert inspect(listing, DIALECTS["anthropic"]).verdict == "errors"
     assert inspect(listing, DIALECTS["gemini"]).verdict == "sound"
 
@@ -256,3 +256,18 @@ def test_what_a_reader_leaves_out_is_a_loss_in_conversion():
 def test_a_format_that_is_not_read_is_declined_by_name(text, name):
     with pytest.raises(UnreadableInput, match=name):
         inspect(text)
+
+
+@pytest.mark.parametrize("dialect", EVERY)
+def test_a_repair_leaves_a_waiting_call_alone(dialect):
+    history = vercel("a")
+    history[1]["content"] += [
+        {"type": "tool-approval-request", "approvalId": "p", "toolCallId": "b"}
+    ]
+    assert inspect(json.dumps(history), DIALECTS[dialect]).findings == []
+    lost = {"type": "tool-call", "toolCallId": "lost", "toolName": "stir", "input": {}}
+    text = json.dumps([HI, {"role": "assistant", "content": [lost]}, *history])
+    inspection = inspect(text, DIALECTS[dialect])
+    done, key = inspection.repair(), inspection.dialect.history_key
+    assert [change.call_id for change in done.changes] == ["lost"]
+    assert done.body[key][-2:] == inspection.body[key][-2:]

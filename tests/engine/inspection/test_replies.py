@@ -178,3 +178,11 @@ AS_TEXT = '{"name": "stir", "parameters": {}}'
 )
 def test_a_call_as_text_is_found_however_the_reply_was_printed(printed):
     assert [finding.rule for finding in inspect(printed).findings] == ["failed-generation"]
+
+
+def test_calls_that_were_printed_without_their_reply_are_judged():
+    fragments = opening(0, "brew", "{}")
+    assert inspect(json.dumps({"tool_calls": fragments})).verdict == "sound"
+    fragments += [{"index": 0, "function": {"arguments": "{}"}}]
+    printed = "\n".join(f"Chunk: {fragment}" for fragment in fragments)
+    assert named(inspect(printed).findings) == {("malformed-arguments", "a")}

@@ -49,7 +49,8 @@ _BAD_ARGUMENTS = ClientException(
     "left one out, so check that the declared schema and description ask for what the code needs.",
     paste_next=_EXCHANGE,
     wordings=(
-        r"invalid (?:JSON )?(?:input|arguments|parameters) for tool|InvalidTool(?:Input|Arguments)",
+        r"invalid (?:JSON )?(?:input|arguments|parameters) for (?:tool|\w+__)",
+        r"InvalidTool(?:Input|Arguments)",
         r"validation (?:errors?|failed) for (?:tool|input param|call)|input ?validation ?error",
         r"Error invoking tool .{1,100} with kwargs|tool input did not match expected schema",
     ),
@@ -83,6 +84,17 @@ EXCEPTIONS = (
     ),
     _BAD_ARGUMENTS,
     ClientException(
+        title="The client could not make out the model's call",
+        rules=("failed-generation",),
+        advice="The model probably wrote its call in a form that the client does not parse. Check "
+        "that the model is trained for tools, and that the server turns its text into calls.",
+        paste_next=_EXCHANGE,
+        wordings=(
+            r"(?:error|failed|unable|could not) (?:\w+ )?(?:pars|generat)\w+ .{0,20}tool.call",
+            r"Could not parse (?:LLM output|tool input)|Action Input is not a valid",
+        ),
+    ),
+    ClientException(
         title="A tool's retries ran out",
         rules=("arguments-break-schema",),
         advice="The model probably kept sending arguments that fail validation; the tool may also "
@@ -93,8 +105,10 @@ EXCEPTIONS = (
     ),
     replace(
         _BAD_ARGUMENTS,
-        wordings=(r"missing \d+ required \S+ argument|unexpected keyword|validation error",),
-        context=r"tool_?call|\(\*\*\w*arg|tool\.a?(?:run|invoke)|_parse_input",
+        wordings=(
+            r"missing .{0,30}required (?:\S+ )?(?:arg|param)|unexpected keyword|validation error",
+        ),
+        context=r"tool_?call|\(\*\*\w*arg|tool\.a?(?:run|invoke)|_parse_input|AIFunction",
     ),
     ClientException(
         title="The run used up its steps",
@@ -126,10 +140,11 @@ EXCEPTIONS = (
         wordings=(
             r"'NoneType' (?:object is not (?:iterable|subscriptable)|has no len)",
             r"'NoneType' object has no attribute '(?:name|arguments|args)'",
+            r"does not support multiple tool calls",
             r"KeyError: '(?:tool_calls|function_call)'|list index out of range",
             r"Cannot read properties of (?:undefined|null)|calls is not iterable",
         ),
-        context=r"tool_?calls|function_?call",
+        context=r"tool.?calls|function_?call",
     ),
 )
 _MAX_OPENING_LENGTH = 160

@@ -154,11 +154,15 @@ def _sort(scanned: Scan) -> list[Evidence]:
         return _in_order(scanned.found, "history", tools)
     if messages:
         request, is_one = Found("history", messages), len(messages) == 1
-        return [Evidence(request, replies, tools, is_fragment=is_one, strays=scanned.strays)]
+        return [Evidence(request, replies, tools, is_fragment=is_one, strays=len(scanned.strays))]
     if replies:
         return [Evidence(None, replies, tools)]
     if tools and not scanned.breaks:
-        return [Evidence(next(declarations.read(tools)), is_fragment=True, strays=scanned.strays)]
+        return [
+            Evidence(next(declarations.read(tools)), is_fragment=True, strays=len(scanned.strays))
+        ]
+    if not scanned.breaks and (calls := reply.from_bare_calls(scanned.strays)):
+        return [Evidence(replies=[calls])]
     unknown = UNKNOWN_FORMAT if scanned.strays else _NOTHING_KNOWN
     raise UnknownInput(scanned.breaks[0].message if scanned.breaks else unknown)
 
@@ -177,15 +181,16 @@ def _are_graph_states(bodies: list[JSONObject]) -> bool:
 
 def _in_order(everything: list[Found], kind: str, tools: list[JSONObject]) -> list[Evidence]:
     """Return an exchange for each request of the kind, with the reply that follows it."""
-    exchanges = [Evidence(tools=tools)]
+    exchanges = [Evidence()]
     for found in everything:
         latest = exchanges[-1]
         if found.kind == kind:
-            exchanges.append(Evidence(found, tools=tools))
+            exchanges.append(Evidence(found))
         elif found.kind == "reply" or (found.kind == "message" and reply.claims(found.value)):
             latest.replies.append(found.value)
         elif found.kind == "message" and reply.is_chat_message(found.value) and latest.request:
             latest.replies = latest.replies or [{"choices": [{"message": found.value}]}]
+    exchanges[-1].tools = tools
     return [evidence for evidence in exchanges if evidence.request or evidence.replies]
 
 

@@ -9,6 +9,7 @@ from courseapp.engine.inspection.reading.literals import TOO_DEEP, UNCLOSED, Lit
 from courseapp.engine.inspection.reading.shapes import HISTORY_KEYS, Found, find_within
 from courseapp.engine.inspection.reading.strings import unescape
 from courseapp.engine.wire import jsontext
+from courseapp.engine.wire.transcript import JSONObject
 
 _MAX_LAYERS = 4
 _MAX_FALSE_STARTS = 50_000
@@ -43,7 +44,7 @@ class Scan:
     found: list[Found] = field(default_factory=list)
     breaks: list[Break] = field(default_factory=list)
     # Values that hold something like a call or a result, and no message.
-    strays: int = 0
+    strays: list[JSONObject] = field(default_factory=list)
     # A message or a list of them is followed by a closing bracket that nothing opened.
     headless: bool = False
     # The text outside any conversation, where a URL or an error message may be.
@@ -79,7 +80,7 @@ def _collect(value: object, source: str, layer: int, result: Scan) -> list[Found
         result.around += (item.value for item in within if item.kind == "remark")
     else:
         result.around.append(source)
-        result.strays += any(item.kind == "stray" for item in within)
+        result.strays += (item.value for item in within if item.kind == "stray")
     result.found += found
     return found
 

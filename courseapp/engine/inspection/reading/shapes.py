@@ -59,7 +59,8 @@ def find_within(
         for member in value:
             yield from find_within(member, in_text, remarks=remarks)
     elif isinstance(value, dict):
-        if (looks_like_tool_use(value) or holds_tool_use(value)) and not is_refusal(value):
+        is_stray = looks_like_tool_use(value) or holds_tool_use(value) or reply.is_bare_call(value)
+        if is_stray and not is_refusal(value):
             yield Found("stray", value)
         for key, member in value.items():
             if isinstance(member, str | list | dict):

@@ -14,7 +14,7 @@ from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.tools import GROUPS
 from courseapp.engine.wire.transcript import JSONObject, Tool
 
-NAME = "a list of tools"
+NAME = "a list of declarations"
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parametersJsonSchema")
 
 
@@ -33,7 +33,7 @@ def read(items: list[Any]) -> Iterator[History]:
     shapes = set(map(_dialect, items))
     if len(shapes) > 1 or not (own := shapes.pop()):
         # Whoever sends these reshapes them, and nothing shows which provider gets them.
-        name = "an MCP list of tools" if "inputSchema" in items[0] else NAME
+        name = "an MCP server's list" if "inputSchema" in items[0] else NAME
         yield History(name, tools=tools_in(items), is_lenient=True)
     else:
         fields = {"toolConfig": {"tools": items}} if own == "bedrock" else {"tools": items}

@@ -1,6 +1,6 @@
 """A model's whole reply, in any dialect."""
 
-from courseapp.engine.inspection.reading.formats.history import objects
+from courseapp.engine.inspection.reading.formats.history import child, objects
 from courseapp.engine.wire.transcript import JSONObject
 
 
@@ -23,3 +23,17 @@ def is_chat_message(item: JSONObject) -> bool:
     is_plain = isinstance(item.get("content"), str | None) and "parts" not in item
     has_own_calls = all("function" in made for made in objects(item.get("tool_calls")))
     return item.get("role") == "assistant" and is_plain and has_own_calls
+
+
+def is_bare_call(item: JSONObject) -> bool:
+    return isinstance(child(item, "function").get("arguments"), str)
+
+
+def from_bare_calls(values: list[JSONObject]) -> JSONObject | None:
+    """Return a streamed reply of the values, if they are just Chat's calls or their fragments."""
+    calls = [value for value in values if is_bare_call(value)]
+    inside = {id(call["function"]) for call in calls} | set(map(id, calls))
+    if not calls or any("tool_calls" not in value and id(value) not in inside for value in values):
+        return None
+    fragments = [call | {"index": call.get("index", at)} for at, call in enumerate(calls)]
+    return {"choices": [{"delta": {"tool_calls": fragments}, "finish_reason": "tool_calls"}]}
