@@ -11,7 +11,6 @@ from django.utils.text import Truncator
 from courseapp.engine.inspection.diff import unified_diff
 from courseapp.engine.inspection.outcomes import Inspection, Judgement, ListedExchange
 from courseapp.engine.inspection.summary import Group, by_rule, tally
-from courseapp.engine.inspection.symptoms import SYMPTOMS
 from courseapp.engine.inspection.thread_repair import update_state_call
 from courseapp.engine.inspection.tool_support import ToolSupport
 from courseapp.engine.wire import jsontext
@@ -39,7 +38,6 @@ _TONES = {"errors": "bad", "sound": "good", "no-tool-use": "info"}
 @dataclass
 class Report:
     judgement: Judgement
-    symptoms = SYMPTOMS
 
     def __post_init__(self) -> None:
         # The repair edits the decoded request, so this cannot wait for the template.

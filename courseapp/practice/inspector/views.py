@@ -18,7 +18,8 @@ from courseapp.engine.inspection.error_messages import Diagnosis
 from courseapp.engine.inspection.examples import EXAMPLES, example_text
 from courseapp.engine.inspection.inspection import Outcome, inspect
 from courseapp.engine.inspection.outcomes import Inspection
-from courseapp.engine.inspection.reading import UnreadableInput, as_text
+from courseapp.engine.inspection.reading import UnknownInput, UnreadableInput, as_text
+from courseapp.engine.inspection.symptoms import SYMPTOMS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 from courseapp.practice.inspector.report import Report, Rewrite
@@ -63,7 +64,8 @@ def _respond(request: HtmxRequest) -> HttpResponse:
         context |= {"text": text, "refill": bool(upload)}
         outcome = inspect(text, named, server, _exchange_number(request))
     except UnreadableInput as error:
-        return _page(request, context | {"problem": error}, status=422)
+        context |= {"problem": error, "is_unknown": isinstance(error, UnknownInput)}
+        return _page(request, context, status=422)
     return _show(request, outcome, context)
 
 
@@ -110,6 +112,7 @@ def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> H
         "dialects": DIALECTS.values(),
         "servers": SERVERS.values(),
         "examples": EXAMPLES,
+        "symptoms": SYMPTOMS,
         "limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         "too_large": _too_large(),
     }

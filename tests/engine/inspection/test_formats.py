@@ -117,6 +117,7 @@ def test_every_exchange_of_a_cassette_is_listed_with_its_verdict():
     text = cassette((SOUND, stray), (BROKEN, ""), (SOUND, whole(CHAT, reply("Hi", stop="end"))))
     inspection = inspect(text)
     assert "a VCR cassette" in inspection.understood
+    assert inspect(f"```yaml\n{text}```").exchanges == inspection.exchanges
     assert [(listed.verdict, listed.rules, listed.is_shown) for listed in inspection.exchanges] == [
         ("warnings", ("undeclared-call",), False),
         ("errors", ("unanswered-call",), True),

@@ -173,6 +173,7 @@ AS_TEXT = '{"name": "stir", "parameters": {}}'
     [
         str(AIMessage(AS_TEXT, response_metadata={"model": "llama3.1"})),
         f"model='m' done=True message=Message(role='assistant', content={AS_TEXT!r})",
+        "```tool_code\nprint(default_api.stir(vat = 1))\n```",
         "<tool_call>\n<function=stir>\n</function>\n</tool_call>",
     ],
 )

@@ -245,3 +245,7 @@ def test_a_langgraph_thread_is_offered_its_update_state_call():
     paused = inspected(f"{{'messages': [{made}], '__interrupt__': [Interrupt(value=1)]}}")
     assert "This run is paused for approval" in paused
     assert 'id="repair"' not in paused
+
+
+def test_an_unknown_error_is_asked_what_is_seen():
+    assert "what do you see?" in inspected("My agent just stops.", status=422)

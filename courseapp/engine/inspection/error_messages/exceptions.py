@@ -67,6 +67,7 @@ EXCEPTIONS = (
         wordings=(
             r"exceeded while generating a tool call|IncompleteToolCall",
             r"MaxTokensReachedException|due to maximum token limit",
+            r"truncated due to .{0,20}(?:length|token)|LengthFinishReason",
         ),
     ),
     ClientException(
@@ -119,7 +120,7 @@ EXCEPTIONS = (
         wordings=(
             r"Recursion limit of \d+ reached|GraphRecursionError|need more steps to process",
             r"max(?:imum)?.?(?:number of )?(?:turns|iterations|steps).{0,12}(?:exceeded|reached)",
-            r"(?:exceeded|reached) (?:the )?max(?:imum)?.{0,11}(?:turns|iterations|steps)",
+            r"(?:exceeded|reached) (?:\w+ )?max(?:imum)?.{0,11}(?:turn|iteration|step)",
             r"would exceed the (?:request|tool_calls)_limit",
             r"call limits? (?:exceeded|reached)|stopped due to (?:max iterations|iteration limit)",
         ),
@@ -141,7 +142,8 @@ EXCEPTIONS = (
             r"'NoneType' (?:object is not (?:iterable|subscriptable)|has no len)",
             r"'NoneType' object has no attribute '(?:name|arguments|args)'",
             r"does not support multiple tool calls",
-            r"KeyError: '(?:tool_calls|function_call)'|list index out of range",
+            r"(?:KeyError:|AttributeError:|has no attribute) '?(?:tool_calls|function_call)",
+            r"list index out of range",
             r"Cannot read properties of (?:undefined|null)|calls is not iterable",
         ),
         context=r"tool.?calls|function_?call",

@@ -85,6 +85,7 @@ REPORTED = (
     ("incompatible-with-tools", "gemini", "Calling) cannot be combined in the same request"),
     # The model takes tools, but cannot be made to call one.
     ("forced-choice-unsupported", "bedrock", "doesn't support the toolConfig.toolChoice"),
+    ("forced-choice-unsupported", _CHAT, "Tool choice must be 'auto' when tools are provided"),
     # The model or its server takes no tools.
     ("tools-unsupported", _CHAT, "does not support tools"),
     ("tools-unsupported", _CHAT, "No endpoints found that support tool use"),

@@ -12,9 +12,10 @@ from courseapp.engine.inspection.reading.errors import UnreadableInput
 from courseapp.engine.inspection.reading.literals import TOO_DEEP
 from courseapp.engine.wire.jsontext import MAX_DEPTH
 
-_OPENING = re.compile(r"(?:---\n|#.*+\n|\s)*+(?:version: .*+\n)?(?:http_)?interactions:")
+_OPENING = re.compile(r"(?:---\n|```\w*+\n|#.*+\n|\s)*+(?:version: .*+\n)?(?:http_)?interactions:")
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MAX_COMPRESSION_RATIO = 50
+_FENCE = re.compile(r"^```\w*+$", re.M)
 
 
 def claims(text: str) -> bool:
@@ -22,6 +23,7 @@ def claims(text: str) -> bool:
 
 
 def as_json(text: str) -> str:
+    text = _FENCE.sub("", text)
     try:
         _require_bounded(text)
         return json.dumps(yaml.load(text, _Loader), skipkeys=True, default=_as_text)
