@@ -25,7 +25,7 @@ def pydantic_ai(answered):
     return [
         pai.ModelRequest([pai.SystemPromptPart("Be brief."), pai.UserPromptPart("Stir.")]),
         pai.ModelResponse([pai.ThinkingPart("Hm."), *hosted, *calls], provider_name="anthropic"),
-        pai.ModelRequest([pai.ToolReturnPart("stir", {"turns": 3}, each) for each in answered]),
+        pai.ModelRequest([pai.ToolReturnPart("stir", {"turns": 3}, i) for i in answered]),
         pai.ModelResponse([pai.TextPart("Done.")]),
     ]
 
@@ -83,13 +83,13 @@ def agents_js(answered):
 
 def strands(answered):
     turns = user(), model(call("a"), call("b")), user(*map(result, answered))
-    return [each | {"tracking_id": "t"} for each in body_of("bedrock", *turns)["messages"]]
+    return [turn | {"tracking_id": "t"} for turn in body_of("bedrock", *turns)["messages"]]
 
 
 def strands_files(answered):
     stored = enumerate(strands(answered))
-    files = [{"message": each, "message_id": n, "redact_message": None} for n, each in stored]
-    return "".join(json.dumps(each, indent=2) for each in reversed(files))
+    files = [{"message": turn, "message_id": n, "redact_message": None} for n, turn in stored]
+    return "".join(json.dumps(file, indent=2) for file in reversed(files))
 
 
 def line(uuid, parent, role, *blocks, reply=None, **fields):
@@ -129,7 +129,7 @@ def claude_code(answered):
 
 def codex(answered):
     def items(*payloads):
-        return [{"type": "response_item", "payload": each} for each in payloads]
+        return [{"type": "response_item", "payload": payload} for payload in payloads]
 
     lost = {"type": "function_call", "call_id": "lost", "name": "stir", "arguments": "{}"}
     return [
@@ -182,8 +182,8 @@ def test_a_deleted_result_is_found_and_the_repair_keeps_the_other(form):
     inspection = inspect(HISTORIES[form]("a"))
     assert named(inspection.findings) == {("unanswered-call", "b")}
     repaired = inspection.dialect.decode_request(inspection.repair().body)
-    kept = [each for message in inspection.request.messages for each in message.results]
-    assert kept[0] in [each for message in repaired.messages for each in message.results]
+    kept = [found for message in inspection.request.messages for found in message.results]
+    assert kept[0] in [found for message in repaired.messages for found in message.results]
 
 
 def test_pydantic_ai_is_judged_for_the_provider_that_answered():
@@ -210,7 +210,7 @@ def test_a_call_that_was_just_approved_is_not_unanswered():
 
 
 def test_a_line_cut_out_of_a_session_does_not_hide_what_came_before():
-    session = [each for each in claude_code("ab") if each.get("uuid") != "result-a"]
+    session = [record for record in claude_code("ab") if record.get("uuid") != "result-a"]
     assert named(inspect(lines(session)).findings) == {("unanswered-call", "a")}
 
 

@@ -59,7 +59,7 @@ def test_a_stream_that_ends_early_is_never_sound(dialect):
 @pytest.mark.parametrize("dialect", EVERY)
 def test_of_two_streams_the_last_is_read(dialect):
     text = "".join(events(dialect, reply()) + events(dialect, reply("Hm.", call("c"))))
-    assert [each.id for each in inspect(text).request.messages[0].calls] == ["c"]
+    assert [made.id for made in inspect(text).request.messages[0].calls] == ["c"]
 
 
 def test_a_stream_without_its_start_is_refused():
@@ -98,7 +98,7 @@ def test_two_calls_at_one_index_clash(place):
 @pytest.mark.parametrize("dialect", EVERY)
 def test_a_wrong_type_in_a_stream_gets_an_answer(dialect):
     made = DIALECTS[dialect].stream(reply("Hi", call("a", arguments="{}")), Request())
-    items = [{each.name: each.data} if dialect == BEDROCK else each.data for each in made]
+    items = [{event.name: event.data} if dialect == BEDROCK else event.data for event in made]
     # A stride that shares no factor with the number of wrong values meets each of them.
     for path, changed in islice(damaged({"events": items}), 0, None, 17):
         try:
@@ -155,7 +155,10 @@ FAILED = [("failed-generation", "a")]
 )
 def test_the_vercel_ai_sdks_stream_is_read(middle, calls, found):
     sent = [{"type": "start"}, {"type": "start-step"}, *middle, {"type": "finish"}]
-    inspection = inspect("".join(f"data: {json.dumps(each)}\n\n" for each in sent) + "data: [DONE]")
+    printed = "".join(f"data: {json.dumps(event)}\n\n" for event in sent)
+    inspection = inspect(f"{printed}data: [DONE]")
+        "".join(f"data: {json.dumps(event)}\n\n" for event in sent) + "data: [DONE]"
+    )
     assert (inspection.calls, named(inspection.findings)) == (calls, set(found))
 
 
