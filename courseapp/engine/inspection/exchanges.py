@@ -86,6 +86,9 @@ def _add_behaviour(inspection: Inspection, request: Request, evidence: Evidence)
         found = reply.findings
         inspection.diagnosis = inspection.diagnosis or reply.diagnosis
         inspection.notes += reply.notes
+        if evidence.recording and inspection.errors and not reply.diagnosis:
+            inspection.notes.append("The recording shows that this server accepted the request.")
+            inspection.findings = [replace(f, severity="warning") for f in inspection.findings]
     else:
         found = check_behaviour(request, None, dialect, declarations=knows_tools)
     if not knows_tools:

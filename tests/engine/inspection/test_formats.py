@@ -272,3 +272,13 @@ def test_a_repair_leaves_a_waiting_call_alone(dialect):
     done, key = inspection.repair(), inspection.dialect.history_key
     assert [change.call_id for change in done.changes] == ["lost"]
     assert done.body[key][-2:] == inspection.body[key][-2:]
+
+
+def test_a_request_that_a_recording_shows_answered_has_no_error():
+    inspection = inspect(cassette((BROKEN, whole(CHAT, reply("Hi", stop="end")))))
+    assert (inspection.verdict, inspection.findings[0].rule) == ("warnings", "unanswered-call")
+
+
+def test_a_recorded_request_whose_input_is_a_string_is_listed():
+    asked = {"model": "m", "input": "Stir.", "tools": [{"type": "function", **STIR}]}
+    assert len(inspect(cassette((asked, ""), ({"tools": 3}, ""), (SOUND, ""))).exchanges) == 2

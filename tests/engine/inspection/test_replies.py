@@ -157,8 +157,6 @@ def test_the_vercel_ai_sdks_stream_is_read(middle, calls, found):
     sent = [{"type": "start"}, {"type": "start-step"}, *middle, {"type": "finish"}]
     printed = "".join(f"data: {json.dumps(event)}\n\n" for event in sent)
     inspection = inspect(f"{printed}data: [DONE]")
-        "".join(f"data: {json.dumps(event)}\n\n" for event in sent) + "data: [DONE]"
-    )
     assert (inspection.calls, named(inspection.findings)) == (calls, set(found))
 
 
@@ -190,3 +188,8 @@ def test_calls_that_were_printed_without_their_reply_are_judged():
     fragments += [{"index": 0, "function": {"arguments": "{}"}}]
     printed = "\n".join(f"Chunk: {fragment}" for fragment in fragments)
     assert named(inspect(printed).findings) == {("malformed-arguments", "a")}
+
+
+def test_a_stream_that_closes_with_its_usage_alone_is_whole():
+    usage = 'data: {"choices": [], "usage": {"total_tokens": 9}}'
+    assert inspect(chunk(tool_calls=opening(0, "brew", "{}")) + usage).verdict == "sound"

@@ -88,8 +88,12 @@ def _read_records(reader: Reader, records: list[JSONObject]) -> list[Evidence]:
     for kept in reader.read(records):
         if isinstance(kept, History):
             exchanges.append(Evidence(kept, kept.replies))
-        elif HOLDS_HISTORY.search(kept.text):
-            exchanges += (replace(found, recording=reader.NAME) for found in _read_excerpt(kept))
+        elif HOLDS_HISTORY.search(kept.text) or '"tools"' in kept.text:
+            exchanges += (
+                replace(evidence, recording=reader.NAME)
+                for evidence in _read_excerpt(kept)
+                if not isinstance(evidence.problem, UnknownInput)
+            )
     if not exchanges:
         raise UnreadableInput(
             f"This is {reader.NAME}. No request in it has a conversation in its body. Record the "

@@ -104,7 +104,9 @@ class CallReader:
             unquoted = f"{unquoted}\n{_FENCE.findall(answer)[-1].strip()}".strip()
         in_json = _NAME_FIELD.findall(unquoted) if _ARGUMENTS_FIELD.search(unquoted) else []
         written = [*in_json, *map("".join, _LINE_CALL.findall(unquoted))]
-        if known := next((name for name in written if name in self.names), None):
+        # Gemini writes its calls on `default_api`, which gives one away whatever the tools are.
+        calls = (name for name in written if name in self.names or f"default_api.{name}(" in text)
+        if known := next(calls, None):
             return str(known)
         # An answer that is all one call may name any tool, unless it is known that there are none.
         is_whole = answer.lstrip().startswith(("{", "[", "```")) and '"name"' in unquoted[:80]

@@ -13,7 +13,8 @@ _BEDROCK = frozenset(
 def claims(item: JSONObject) -> str | None:
     """Return the id of the dialect whose event this is. Each of Gemini's is a whole reply."""
     kind = word(item, "type")
-    if any("delta" in choice for choice in objects(item.get("choices"))):
+    is_usage = item.get("choices") == [] and bool(item.get("usage"))
+    if is_usage or any("delta" in choice for choice in objects(item.get("choices"))):
         return "openai-chat"
     if kind.startswith("response."):
         return "openai-responses"
