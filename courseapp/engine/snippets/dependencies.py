@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 # A function's body reads its names later, by when the whole snippet may have bound them.
@@ -39,6 +40,7 @@ def snippets_to_run(sources: Sequence[str]) -> list[int]:
     return chosen[::-1]
 
 
+@lru_cache(maxsize=256)
 def _names_in(source: str) -> _Names:
     names, later = _Names(), set()
     for use, name in _uses(ast.parse(source)):

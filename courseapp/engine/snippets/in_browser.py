@@ -36,6 +36,9 @@ def import_packages(sources: str) -> None:
         if name not in _RUN_ON_IMPORT:
             with suppress(Exception):
                 __import__(module or member, fromlist=[member])
+    if pydantic := sys.modules.get("pydantic"):
+        # It imports much of itself only as the first model is built.
+        pydantic.create_model("First", field=int).model_json_schema()
 
 
 def run(sources: str, environment: str, send: stand_ins.Send) -> bool:

@@ -7,7 +7,7 @@ const NO_IMPORTS =
 const native = { fetch, setTimeout, setInterval, clearTimeout };
 // The timers and requests that keep the program alive.
 const pending = new Set();
-let address;
+let address, thrown;
 
 function shown(value) {
   if (value instanceof Error) return described(value);
@@ -80,7 +80,7 @@ async function idle() {
 export function serve() {
   self.addEventListener("error", (event) => {
     event.preventDefault();
-    fail(event.error ?? event.message, event.filename === address && event.lineno);
+    fail(event.error ?? thrown ?? event.message, event.filename === address && event.lineno);
   });
   self.addEventListener("unhandledrejection", (event) => (event.preventDefault(), fail(event.reason)));
   self.onmessage = async ({ data: { sources, environment } }) => {
@@ -90,8 +90,8 @@ export function serve() {
     try {
       await import(address);
     } catch (error) {
-      // Only as an event does a syntax error give its line.
-      return reportError(error);
+      // Only as an event does a syntax error give its line. WebKit's event leaves out the error.
+      return reportError((thrown = error));
     }
     await idle();
     report("ended", { isWell: true });
