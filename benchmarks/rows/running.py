@@ -1,10 +1,10 @@
-"""pressing Run on lesson 1's last snippet in Chromium, until its output shows"""
+"""pressing Run on a lesson's snippet in Chromium, until its output shows"""
 
 import shutil
 from statistics import median
 
 from django.core.management import call_command
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Locator, sync_playwright
 
 from benchmarks.client import HOST
 from benchmarks.population import populated
@@ -12,6 +12,7 @@ from benchmarks.servers import course, warm_up
 from benchmarks.trial import Trial, at_most, show
 from courseapp.practice.runner import runtime
 
+_READING_SECONDS = 10
 # Timed in the page, from the click to the first text.
 _PRESS = """(cell) => new Promise((resolve) => {
   const [start, before] = [performance.now(), cell.querySelector(".run-text")];
@@ -31,22 +32,35 @@ def run(trial: Trial) -> None:
         warm_up(server)
         installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=installed)
-        url = f"http://{HOST}:{server.port}/lessons/round-trip/"
-        visits = [_visit(browser, url) for _ in range(trial.scaled(5))]
-    first, again, reloaded = map(median, zip(*visits, strict=True))
+        site = f"http://{HOST}:{server.port}"
+        visits = [_visit(browser, site) for _ in range(trial.scaled(5))]
+    first, again, next_page, with_pydantic, after_edited = map(median, zip(*visits, strict=True))
     at_most("first run, with an empty cache, in s", first, 5)
     at_most("each run after that, in s", again, 0.5)
-    show("first run on the next page, files cached", reloaded, "s")
+    at_most(f"first run on the next page, after {_READING_SECONDS} s there, in s", next_page, 0.6)
+    at_most("the same for a snippet that imports pydantic, in s", with_pydantic, 0.6)
+    show("a run straight after one of edited code", after_edited, "s")
 
 
-def _visit(browser: Browser, url: str) -> list[float]:
-    seconds = []
-    with browser.new_page() as page:
-        for is_new_page in (True, False, True):
-            if is_new_page:
-                page.goto(url, wait_until="networkidle")
-            cell = page.locator("[data-snippet]").nth(2)
-            seconds.append(cell.evaluate(_PRESS))
-            cell.locator('[data-run-state="done"]').wait_for()
-            cell.get_by_role("button", name="Stop").wait_for(state="hidden")
+def _visit(browser: Browser, site: str) -> list[float]:
+    with browser.new_page(base_url=site) as page:
+        cell = page.locator("[data-snippet]").nth(2)
+        page.goto("/lessons/round-trip/", wait_until="networkidle")
+        seconds = [_press(cell), _press(cell)]
+        with_pydantic = page.locator("[data-snippet]", has_text="from pydantic").first
+        for slug, shown in [("round-trip", cell), ("declaring-tools", with_pydantic)]:
+            page.goto(f"/lessons/{slug}/")
+            shown.scroll_into_view_if_needed()
+            page.wait_for_timeout(_READING_SECONDS * 1000)
+            seconds.append(_press(shown))
+        with_pydantic.get_by_role("button", name="Edit").click()
+        with_pydantic.get_by_label("Code", exact=True).fill("print(1)")
+        _press(with_pydantic)
+        return [*seconds, _press(with_pydantic)]
+
+
+def _press(cell: Locator) -> float:
+    seconds: float = cell.evaluate(_PRESS)
+    cell.locator('[data-run-state="done"]').wait_for()
+    cell.get_by_role("button", name="Stop").wait_for(state="hidden")
     return seconds

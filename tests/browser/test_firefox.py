@@ -13,7 +13,7 @@ from tests.browser import firefox
 from tests.browser.answering import first_of
 from tests.browser.running import FORBIDDEN_PATHS, give_python_to, javascript_reaching
 
-# Each script can use these. A form is sent by htmx, or by a click after the script has returned.
+# Each script can use these.
 HELPERS = """
 const until = async (what, find) => {
   for (const end = Date.now() + 100_000; Date.now() < end; ) {
@@ -54,7 +54,9 @@ def at(driver, server):
     def run(path, script, *arguments):
         if path:
             driver.visit(server.url + path)
-        return driver.evaluate(f"{HELPERS} return (async () => {{ {script} }})();", *arguments)
+        loaded = 'await until("load", () => document.readyState === "complete");'
+        body = f"{HELPERS} return (async () => {{ {loaded} {script} }})();"
+        return driver.evaluate(body, *arguments)
 
     return run
 

@@ -158,6 +158,7 @@ def _practice(tour):
         "runner:modules": page(runtime.own_modules()[0]),
         # These tests fetch no runtime; tests/practice/runner serves one.
         "runner:file": page(runtime.pins().version, "pyodide.mjs", who=Who(404, 404, 404, 404)),
+        "runner:code": page(),
         "runner:drafts": form(data={"key": "lab:round-trip:javascript", "source": "1"}),
         "runner:exchanges": action(data=[_RECORDED], is_json=True, needs_csrf_token=False),
         "mock_api:home": Rule(post=Who(404, 404, 404, 404), needs_csrf_token=False),

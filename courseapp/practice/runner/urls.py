@@ -9,6 +9,7 @@ urlpatterns = [
     path("javascript.js", views.javascript_worker, name="javascript"),
     path("files/<slug:version>/courseapp.zip", views.own_modules, name="modules"),
     path("files/<slug:version>/<str:name>", views.runtime_file, name="file"),
+    path("code/", views.saved_code, name="code"),
     path("drafts/", views.drafts, name="drafts"),
     path("exchanges/", views.exchanges, name="exchanges"),
     path("code/<slug:slug>.zip", download_lesson, name="lesson"),

@@ -4,6 +4,7 @@ import secrets
 from pathlib import PurePath
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -18,10 +19,11 @@ from courseapp.practice.runner.models import KEY_PATTERN, MAX_SOURCE_LENGTH
 from courseapp.practice.runner.policy import FILES, worker_policy
 from courseapp.practice.runner.recorded import read_captures, request_number
 from courseapp.web.learners.drafts import Stamp, fingerprint
-from courseapp.web.learners.identity import ensure_learner
+from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.exchanges import read_exchanges, render_exchanges
 
+_DRAFTS_PER_PAGE = 10
 _CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
 _cached_for_good = cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
 
@@ -102,6 +104,16 @@ def drafts(request: HttpRequest) -> HttpResponse:
     stamp, overwrite = Stamp.read(request.POST, "seen"), "overwrite" in request.POST
     is_saved = save_draft(ensure_learner(request), key, source, stamp, overwrite=overwrite)
     return HttpResponse(fingerprint(source), "text/plain", status=200 if is_saved else 409)
+
+
+@never_cache
+@require_safe
+def saved_code(request: HttpRequest) -> HttpResponse:
+    """Show all the learner's code, since a snippet that its author changes starts afresh."""
+    learner = current_learner(request)
+    saved = learner.code_drafts.exclude(source="").order_by("-saved_at") if learner else ()
+    page = Paginator(saved, _DRAFTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "runner/code.html", {"page": page})
 
 
 def _worker(request: HttpRequest, language: str, setup: dict[str, Any]) -> HttpResponse:

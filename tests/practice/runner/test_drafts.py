@@ -93,3 +93,12 @@ def test_code_counts_against_the_quota_and_outlasts_a_reset_of_progress(learner)
     save(learner, "x" * 5000)
     ownership.reset(who(learner))
     assert stored_rows.measure(who(learner)) == 5000 + stored_rows.ROW_BYTES
+
+
+def test_an_edit_of_a_snippet_that_no_lesson_has_any_more_can_still_be_read(learner, stranger):
+    for number in range(11):
+        save(learner, f"edit_{number}_ = '<i>'", key=f"{number:012x}")
+    first, second = (learner.get(f"/runner/code/?page={page}").text for page in (1, 2))
+    assert ("edit_10_" in first, "edit_0_" in first, "edit_0_" in second) == (True, False, True)
+    assert "<i>" not in first
+    assert "Nothing yet" in stranger.get("/runner/code/").text
