@@ -43,7 +43,7 @@ def switch_to(page, dialect):
 
 def versions_of(text):
     """The page in each dialect in which its code differs."""
-    by_code = {tuple(code_in(text.blocks, each)): each for each in reversed(DIALECTS)}
+    by_code = {tuple(code_in(text.blocks, dialect)): dialect for dialect in reversed(DIALECTS)}
     return [f"{text.url}?dialect={dialect}" for dialect in by_code.values()]
 
 

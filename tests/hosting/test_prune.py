@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from courseapp.hosting.models import Tally
 from courseapp.hosting.rate_counters import Allowance, spend
-from courseapp.practice.labs.models import Exchange, LabEndpoint
+from courseapp.practice.labs.models import LabEndpoint, LabRequest
 from courseapp.practice.mock_api.models import StoredResponse
 from courseapp.practice.playground.models import RealModelCall
 from courseapp.practice.traffic.models import JournalEntry
@@ -24,7 +24,7 @@ from tests.school.accounts.people import (
     start_anonymously,
 )
 
-EXPIRING = (Session, AccessAttempt, Tally, StoredResponse, RealModelCall, Exchange, JournalEntry)
+EXPIRING = (Session, AccessAttempt, Tally, StoredResponse, RealModelCall, LabRequest, JournalEntry)
 
 
 def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
@@ -45,7 +45,7 @@ def test_pruning_deletes_what_has_expired_and_nothing_else(learner, stranger):
     Tally.objects.update(window_ends=past.timestamp())
     StoredResponse.objects.update(expires_at=past)
     LabEndpoint.objects.update(updated_at=past - timedelta(days=30))
-    Exchange.objects.update(received_at=past - timedelta(days=30))
+    LabRequest.objects.update(received_at=past - timedelta(days=30))
     JournalEntry.objects.update(received_at=past - timedelta(days=7))
     RealModelCall.objects.update(made_at=past - timedelta(days=1))
     call_command("prune")

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from courseapp.practice.labs.models import Exchange
+from courseapp.practice.labs.models import LabRequest
 from courseapp.practice.playground.models import RunEvent
 from courseapp.practice.traffic import models as traffic
 from courseapp.school.accounts.models import Account
@@ -22,7 +22,7 @@ def belongings(learner):
     sets = [
         *(rows_of(learner, model) for model in RULES),
         RunEvent.objects.filter(run__learner=learner),
-        Exchange.objects.filter(endpoint__learner=learner),
+        LabRequest.objects.filter(endpoint__learner=learner),
         traffic.JournalEntry.objects.filter(endpoint__learner=learner),
         traffic.ScriptStep.objects.filter(endpoint__learner=learner),
         Account.objects.filter(learner=learner),

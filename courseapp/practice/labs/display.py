@@ -29,11 +29,11 @@ class Row:
 
 
 def progress_of(lab: Lab, endpoint: LabEndpoint | None, chosen: Dialect) -> dict[str, Any]:
-    """The context for the parts of the page that change."""
+    """Return the context for the parts of the page that change."""
     exchanges = list(endpoint.exchanges.all()) if endpoint else []
     rows = list(_rows(lab, endpoint, exchanges[0].dialect if exchanges else chosen.id))
     # A lab's model breaks calls on purpose, and echoing one would be warned of as the learner's.
-    shown = read_exchanges([each.capture for each in exchanges], with_warnings=False)
+    shown = read_exchanges([exchange.capture for exchange in exchanges], with_warnings=False)
     return {
         "rows": rows,
         "passed": sum(row.state == "passed" for row in rows),
@@ -46,13 +46,13 @@ def progress_of(lab: Lab, endpoint: LabEndpoint | None, chosen: Dialect) -> dict
 def _rows(lab: Lab, endpoint: LabEndpoint | None, dialect_id: str) -> Iterator[Row]:
     ticked = endpoint.ticked.split() if endpoint else []
     is_next = endpoint is not None and endpoint.state == LabEndpoint.State.RUNNING
-    for each in lab.checks:
-        if dialect_id in each.not_in:
-            yield Row(each, "skipped")
-        elif each.id in ticked:
-            yield Row(each, "passed")
-        elif endpoint and each.id == endpoint.failed_check:
-            yield Row(each, "failed")
+    for check in lab.checks:
+        if dialect_id in check.not_in:
+            yield Row(check, "skipped")
+        elif check.id in ticked:
+            yield Row(check, "passed")
+        elif endpoint and check.id == endpoint.failed_check:
+            yield Row(check, "failed")
         else:
-            yield Row(each, "waiting" if is_next else "pending")
+            yield Row(check, "waiting" if is_next else "pending")
             is_next = False

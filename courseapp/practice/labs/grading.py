@@ -51,7 +51,7 @@ class CheckFailedError(Exception):
 
 
 class Attempt:
-    """What a script sees: the latest request, and dice of its own."""
+    """One run of a script, with the latest request and a seeded source of random values."""
 
     def __init__(self, script: Callable[["Attempt"], Moves], seed: str, opening: Arrival) -> None:
         self.seed = seed
@@ -76,7 +76,7 @@ class Attempt:
         return self.latest.dialect
 
     def receive(self, arrival: Arrival) -> Reply | Refused:
-        """Raises `CheckFailedError` if the request fails a check."""
+        """Return the model's next move. Raises `CheckFailedError` if the request fails a check."""
         self.latest = arrival
         try:
             return next(self._moves)
@@ -112,7 +112,7 @@ class Attempt:
         raise CheckFailedError(check, f"The request declares no tool named {name}.")
 
     def find(self, issued: Call) -> Step | None:
-        """The call as the latest request repeats it, with any result under its id."""
+        """Return the call as the latest request repeats it, with any result under its id."""
         for paired in pair(self.request, self.dialect).pairs:
             if paired.call.id == issued.id:
                 is_intact = paired.result is not None and paired.result.call_id == issued.id
@@ -135,7 +135,7 @@ class Attempt:
         return step
 
     def require_number(self, check: str, step: Step, expected: int) -> None:
-        """The result gives this number, in whatever form, and is not an error."""
+        """Require a result that gives this number, in whatever form, and is not an error."""
         text = result_text(step)
         for argument in step.args.values():
             text = text.replace(argument, "") if isinstance(argument, str) else text

@@ -37,9 +37,12 @@ class LabEndpoint(Endpoint):
         return f"{self.lab} for learner {self.learner_id}"
 
 
-class Exchange(StoredExchange):
+class LabRequest(StoredExchange):
     """A request of the latest attempt, and its response."""
 
     endpoint = models.ForeignKey(
         LabEndpoint, models.CASCADE, related_name="exchanges", db_column="bench_id"
     )
+
+    class Meta(StoredExchange.Meta):
+        db_table = "labs_exchange"

@@ -16,7 +16,7 @@ from courseapp.engine.wire.findings import Refusal
 from courseapp.engine.wire.transcript import Reply, Request
 from courseapp.practice.labs.content import Lab, load_labs
 from courseapp.practice.labs.grading import Arrival, Attempt, CheckFailedError
-from courseapp.practice.labs.models import Exchange, LabEndpoint
+from courseapp.practice.labs.models import LabEndpoint, LabRequest
 from courseapp.practice.labs.scripts import SCRIPTS
 from courseapp.practice.mock_api.stored import STORE
 from courseapp.practice.traffic.endpoints import UNKNOWN_URL
@@ -24,13 +24,13 @@ from courseapp.web.learners.achievements import award
 from courseapp.web.learners.models import Achievement
 
 # Only the latest attempt is kept, and every script ends within 30 requests.
-LARGEST_REQUEST = 32 * 1024
+MAX_REQUEST_BYTES = 32 * 1024
 KEPT_FOR = timedelta(days=30)
 _MAX_REASON_LENGTH = 500
 
 _TOO_LARGE = Refusal(
     status=413,
-    message=f"A lab takes requests of up to {LARGEST_REQUEST // 1024} kB.",
+    message=f"A lab takes requests of up to {MAX_REQUEST_BYTES // 1024} kB.",
     code="request_too_large",
 )
 _NO_HISTORY = Refusal(
@@ -45,7 +45,7 @@ _NO_ATTEMPT = Refusal(
 
 def serve(endpoint: LabEndpoint, incoming: Incoming) -> Response:
     """Grade a request, record it and answer it."""
-    if len(incoming.body) > LARGEST_REQUEST:
+    if len(incoming.body) > MAX_REQUEST_BYTES:
         return _turn_away(endpoint, incoming, _TOO_LARGE)
     received = receive(incoming, STORE)
     if isinstance(received, Response):
@@ -55,7 +55,7 @@ def serve(endpoint: LabEndpoint, incoming: Incoming) -> Response:
     request, dialect = received.request, received.dialect
     if request.conversation or not request.messages:
         return _turn_away(endpoint, incoming, _NO_HISTORY)
-    if request is not received.sent and _size(request, dialect) > LARGEST_REQUEST:
+    if request is not received.sent and _size(request, dialect) > MAX_REQUEST_BYTES:
         return _turn_away(endpoint, incoming, _TOO_LARGE)
     arrival, refused = Arrival(request, dialect, timezone.now()), judge(request, dialect)
     with transaction.atomic():
@@ -79,7 +79,7 @@ def serve(endpoint: LabEndpoint, incoming: Incoming) -> Response:
 def sweep() -> None:
     """Forget old traffic. A pass is an achievement, and stays."""
     old = LabEndpoint.objects.filter(updated_at__lt=timezone.now() - KEPT_FOR)
-    Exchange.objects.filter(endpoint__in=old).delete()
+    LabRequest.objects.filter(endpoint__in=old).delete()
     old.exclude(state=LabEndpoint.State.IDLE).update(
         state=LabEndpoint.State.IDLE, ticked="", failed_check="", failure="", turned_away=""
     )
@@ -95,7 +95,7 @@ def _size(request: Request, dialect: Dialect) -> int:
     return len(jsontext.dump_bytes(dialect.encode_request(request)))
 
 
-def _arrival(exchange: Exchange) -> Arrival:
+def _arrival(exchange: LabRequest) -> Arrival:
     request = exchange.capture.read_request()
     assert request is not None
     return Arrival(request, exchange.capture.api, exchange.received_at)
@@ -110,8 +110,8 @@ def _opens_an_attempt(endpoint: LabEndpoint, arrival: Arrival) -> bool:
         return True
     attempt = Attempt(SCRIPTS[endpoint.lab], endpoint.seed, earlier[0])
     try:
-        for each in earlier:
-            attempt.receive(each)
+        for replayed in earlier:
+            attempt.receive(replayed)
     except CheckFailedError:
         # It began under an older release's script.
         return True
@@ -129,7 +129,7 @@ def _grade(endpoint: LabEndpoint, arrival: Arrival, refused: Refused | None) -> 
     arrivals = [*map(_arrival, endpoint.exchanges.all()), arrival]
     attempt = Attempt(SCRIPTS[lab.slug], endpoint.seed, arrivals[0])
     try:
-        outcome = [attempt.receive(each) for each in arrivals][-1]
+        outcome = [attempt.receive(replayed) for replayed in arrivals][-1]
         if refused:
             raise _blame(lab, endpoint, attempt, refused)
     except CheckFailedError as failure:
@@ -148,10 +148,10 @@ def _grade(endpoint: LabEndpoint, arrival: Arrival, refused: Refused | None) -> 
 
 
 def _blame(lab: Lab, endpoint: LabEndpoint, attempt: Attempt, refused: Refused) -> CheckFailedError:
-    """The script saw nothing wrong, but the provider did: that fails a check all the same."""
+    """Choose the check to fail when the provider refuses a request that the script accepted."""
     finding, before = refused.findings[0], endpoint.ticked.split()
     ids = [check.id for check in lab.checks]
     suspects = [check.id for check in lab.checks if finding.rule in check.rules]
-    blamed = (suspects + [each for each in ids if each not in before])[0]
-    attempt.ticked = [each for each in attempt.ticked if each in before + ids[: ids.index(blamed)]]
+    blamed = (suspects + [id for id in ids if id not in before])[0]
+    attempt.ticked = [id for id in attempt.ticked if id in before + ids[: ids.index(blamed)]]
     return CheckFailedError(blamed, f"The provider refuses this request. {finding.explanation}")

@@ -94,14 +94,14 @@ def solution(request: HtmxRequest, slug: str) -> HttpResponse:
 
 @csrf_exempt
 def api(request: HttpRequest, token: str, path: str) -> HttpResponseBase:
-    """A provider, to whoever holds the token. It reads no cookie and sets none."""
+    """Answer as a provider to whoever holds the token. It reads no cookie and sets none."""
     if (endpoint := LabEndpoint.objects.filter(token=token, lab__in=load_labs()).first()) is None:
         return http.refuse(f"/{path}", UNKNOWN_URL)
     return http.send(traffic.serve(endpoint, http.incoming(request, f"/{path}")))
 
 
 def _find(request: HttpRequest, slug: str) -> tuple[Lab, LabEndpoint | None]:
-    """The lab, and the learner's own endpoint for it."""
+    """Return the lab, and the learner's own endpoint for it."""
     if (lab := load_labs().get(slug)) is None:
         raise Http404("No such lab.")
     learner = current_learner(request)

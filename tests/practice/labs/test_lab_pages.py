@@ -12,7 +12,7 @@ from courseapp.engine.content.cache import forget
 from courseapp.engine.providers import DIALECTS
 from courseapp.practice.labs import traffic
 from courseapp.practice.labs.checks import check_labs
-from courseapp.practice.labs.models import Exchange, LabEndpoint
+from courseapp.practice.labs.models import LabEndpoint, LabRequest
 from courseapp.web.learners.models import Achievement, Learner
 from tests.engine.mock.toolbox import CHAT, S, ask, tool
 from tests.practice.labs.programs import Program, RefusedError, round_trip
@@ -100,15 +100,15 @@ def test_the_token_reads_nothing_and_signs_nobody_in(stranger, endpoint):
 
 def test_headers_are_never_stored(endpoint):
     send(endpoint, path="/v1/chat/completions?key=sk-secret", Authorization="Bearer sk-secret")
-    assert Exchange.objects.count() == 1
-    assert "sk-secret" not in str([*Exchange.objects.values(), *LabEndpoint.objects.values()])
+    assert LabRequest.objects.count() == 1
+    assert "sk-secret" not in str([*LabRequest.objects.values(), *LabEndpoint.objects.values()])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
 def test_the_response_on_the_page_is_the_one_that_was_sent(endpoint, dialect):
     body = dialect.encode_request(CHAT.decode_request(OPENING))
     sent = send(endpoint, body, dialect.url_path("mock")).json()
-    assert json.loads(Exchange.objects.get().response) == sent
+    assert json.loads(LabRequest.objects.get().response) == sent
 
 
 def test_a_reply_that_the_api_keeps_is_stored_once(endpoint):
@@ -117,19 +117,19 @@ def test_a_reply_that_the_api_keeps_is_stored_once(endpoint):
         send(
             endpoint, dialect.encode_request(CHAT.decode_request(OPENING)), dialect.url_path("mock")
         )
-    assert sum('INTO "mock_api_storedresponse"' in each["sql"] for each in queries) == 1
+    assert sum('INTO "mock_api_storedresponse"' in query["sql"] for query in queries) == 1
 
 
 def test_each_attempt_has_new_values_and_replaces_the_last(endpoint):
     replies = [send(endpoint).json()["choices"][0]["message"]["tool_calls"][0] for _ in range(4)]
     assert len({call["id"] for call in replies}) == 4
     assert len({call["function"]["arguments"] for call in replies}) > 1
-    assert Exchange.objects.count() == 1
+    assert LabRequest.objects.count() == 1
 
 
 def test_a_recording_of_a_pass_does_not_pass_again(endpoint):
     run(endpoint)
-    first, second = (json.loads(exchange.request) for exchange in Exchange.objects.all())
+    first, second = (json.loads(exchange.request) for exchange in LabRequest.objects.all())
     assert send(endpoint, second).json()["error"]["code"] == "lab_not_started"
     send(endpoint, first)
     assert send(endpoint, second).json()["error"]["code"] == "lab_check_failed"
@@ -140,10 +140,10 @@ def test_a_pass_outlives_a_later_failure_and_old_traffic(learner, endpoint):
     with pytest.raises(RefusedError):
         run(endpoint, flaw="id")
     traffic.sweep()
-    assert Exchange.objects.count() == 2
+    assert LabRequest.objects.count() == 2
     LabEndpoint.objects.update(updated_at=timezone.now() - traffic.KEPT_FOR - timedelta(days=1))
     traffic.sweep()
-    assert not Exchange.objects.exists()
+    assert not LabRequest.objects.exists()
     assert Achievement.objects.get().slug == "round-trip"
     assert 'aria-label="Done"' in learner.get("/progress/").text
 
@@ -164,7 +164,7 @@ def test_a_request_that_cannot_be_graded_is_explained_and_not_kept(
     assert send(endpoint, body, path).status_code == status
     assert words in learner.get(PAGE).text
     assert "\0" not in LabEndpoint.objects.get().turned_away
-    assert not Exchange.objects.exists()
+    assert not LabRequest.objects.exists()
 
 
 def test_what_a_learner_sends_stays_text(learner, endpoint):
@@ -176,7 +176,7 @@ def test_what_a_learner_sends_stays_text(learner, endpoint):
     page = learner.get(PAGE).text
     assert "&lt;script&gt;alert(1)" in page
     assert "<script>alert" not in page
-    assert "\0" not in Exchange.objects.first().model
+    assert "\0" not in LabRequest.objects.first().model
 
 
 def test_polling_is_cheap_until_something_changes(learner, endpoint, django_assert_num_queries):

@@ -16,7 +16,7 @@ class Agent:
         self.sdk, self.messages = sdk, []
 
     def declare(self, **schemas):
-        specs = [{"name": name, "inputSchema": {"json": each}} for name, each in schemas.items()]
+        specs = [{"name": name, "inputSchema": {"json": shape}} for name, shape in schemas.items()]
         self.config = {"tools": [{"toolSpec": spec} for spec in specs]}
 
     def send(self):

@@ -33,7 +33,7 @@ def draw(client, exchanges):
 @pytest.mark.parametrize("language", ["python", "javascript"])
 def test_a_worker_may_reach_only_the_runtime_and_the_apis(client, language):
     policy = client.get(f"/runner/{language}.js")["Content-Security-Policy"]
-    sources = {source for each in policy.split("; ") for source in each.split()[1:]}
+    sources = {source for rule in policy.split("; ") for source in rule.split()[1:]}
     paths = ["mock/model/", "mock/v1/", "mock/v1beta/", "labs/api/", "traffic/api/"]
     paths += ["static/js/runner/"]
     if language == "python":
@@ -70,7 +70,7 @@ def test_the_worker_is_told_to_wait_while_a_fetch_is_under_way(client, folder, m
     during = []
     monkeypatch.setattr(fetching, "_keep", lambda *_: during.append(setup_of(client)))
     fetching.fetch(str(folder))
-    assert {each["isBeingFetched"] for each in during} == {True}
+    assert {setup["isBeingFetched"] for setup in during} == {True}
     assert setup_of(client)["isBeingFetched"] is False
 
 
