@@ -32,7 +32,7 @@ class Pins:
 
     @property
     def version(self) -> str:
-        """Return a name that changes with any file, so that browsers may keep the files for good."""
+        """Return a name that changes with any file, so that browsers may keep them for good."""
         return sha256(repr(sorted(self.hashes.items())).encode()).hexdigest()[:12]
 
 
