@@ -28,6 +28,17 @@ STALLED_SECONDS = 15
 _MAX_IDLE_THREADS = 8
 # The scope's key for a `Rejection`, which Django words as a page or in a provider's envelope.
 REJECTION = "courseapp.rejection"
+# Narrow, because Python divides one core among a process's threads. Reads have a lane to
+# themselves, so that they never queue behind a request that waits for the write lock.
+_LANE_WIDTHS = {
+    "reads": 2,
+    "writes": 2,
+    "apis": 2,
+    "playground": 1,
+    "accounts": 1,
+    "inspector": 1,
+    "large": 1,
+}
 _HEAVY_POSTS = re.compile(
     r"/(?:(?P<playground>playground)|(?P<accounts>account)|(?P<inspector>inspector)"
     r"|(?P<apis>mock|labs/api|traffic/api))/"
@@ -40,14 +51,19 @@ class Rejection(Enum):
     BUSY = auto()
 
 
+def _choose_lane(scope: Scope, body_size: int) -> str:
+    if body_size > LARGE_BODY_BYTES:
+        return "large"
+    if scope["method"] in ("GET", "HEAD"):
+        return "reads"
+    heavy = _HEAVY_POSTS.match(scope["path"])
+    return str(heavy.lastgroup) if heavy else "writes"
+
+
 class Admission:
-    def __init__(self, application: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
+    def __init__(self, application: Callable[..., Awaitable[None]]) -> None:
         self._application = application
-        # Narrow, because Python divides one core among a process's threads. Reads have a lane
-        # to themselves, so that they never queue behind a request that waits for the write lock.
-        self._reads = Lane(2)
-        self._writes = Lane(2)
-        self._heavy = {name: Lane(1) for name in ("large", *_HEAVY_POSTS.groupindex)}
+        self._lanes = {name: Lane(width) for name, width in _LANE_WIDTHS.items()}
         self._bytes_held = 0
         self._idle_threads: list[ThreadPoolExecutor] = []
 
@@ -57,14 +73,12 @@ class Admission:
         body = bytearray()
         try:
             rejection = await self._read_body(scope, receive, body)
-            lane = self._choose_lane(scope, len(body))
+            lane, reads = self._lanes[_choose_lane(scope, len(body))], self._lanes["reads"]
             if rejection:
-                await self._run(scope | {REJECTION: rejection}, b"", receive, send, self._reads)
-            elif lane is not self._reads and lane.queued >= MAX_QUEUE_LENGTH:
+                await self._run(scope | {REJECTION: rejection}, b"", receive, send, reads)
+            elif lane is not reads and lane.queued >= MAX_QUEUE_LENGTH:
                 # With its body, so that the page can offer to send the form again.
-                await self._run(
-                    scope | {REJECTION: Rejection.BUSY}, body, receive, send, self._reads
-                )
+                await self._run(scope | {REJECTION: Rejection.BUSY}, body, receive, send, reads)
             else:
                 await self._run(scope, body, receive, send, lane)
         finally:
@@ -96,14 +110,6 @@ class Admission:
                 is_cut_off = message["type"] == "http.disconnect" or received < declared
                 return rejection or (Rejection.STALLED if is_cut_off else None)
         return rejection
-
-    def _choose_lane(self, scope: Scope, body_size: int) -> Lane:
-        if body_size > LARGE_BODY_BYTES:
-            return self._heavy["large"]
-        if scope["method"] in ("GET", "HEAD"):
-            return self._reads
-        heavy = _HEAVY_POSTS.match(scope["path"])
-        return self._heavy[str(heavy.lastgroup)] if heavy else self._writes
 
     async def _run(
         self, scope: Scope, body: bytes | bytearray, receive: Receive, send: Send, lane: Lane

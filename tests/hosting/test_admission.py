@@ -175,8 +175,8 @@ def site(settings):
     [
         ("/inspector/blocks/", 1, 1),
         ("/account/blocks/", 1, 1),
-        ("/labs/api/token/blocks/", 1, 1),
-        ("/traffic/api/token/blocks/", 1, 1),
+        ("/labs/api/token/blocks/", 1, 2),
+        ("/traffic/api/token/blocks/", 1, 2),
         ("/blocks/", LARGE_BODY_BYTES + 1, 1),
         ("/blocks/", 1, 2),
     ],
@@ -223,12 +223,12 @@ def test_a_stream_is_relayed_as_it_arrives_until_the_client_goes(site):
 
 
 def test_a_wait_that_ends_after_its_request_takes_no_turn(site):
-    site.visit("/traffic/api/token/late/", b"x")
-
     async def close():
         await unfinished.pop().aclose()
 
-    site.runner.run(close())
+    for _ in range(2):
+        site.visit("/traffic/api/token/late/", b"x")
+        site.runner.run(close())
 
     assert site.visit(CHAT, b"{").status == 400
 
