@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.utils import timezone
 
+from courseapp.practice.runner.models import CodeDraft
 from courseapp.web.learners.drafts import Stamp, fingerprint, lock_drafts
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.learners.models import Learner
@@ -34,3 +35,14 @@ def save_draft(learner: Learner, key: str, source: str, stamp: Stamp, *, overwri
         stamped = {"page": stamp.page, "revision": stamp.revision, "saved_at": timezone.now()}
         learner.code_drafts.update_or_create(key=key, defaults={"source": source, **stamped})
     return True
+
+
+def set_older_aside(one: CodeDraft, other: CodeDraft) -> list[CodeDraft]:
+    """Give the older of two drafts a key of its own, or return it if dropping it loses nothing."""
+    older, newer = sorted([one, other], key=lambda draft: (bool(draft.source), draft.saved_at))
+    key = f"old:{fingerprint(older.source)}:{older.key}"[:100]
+    kept = CodeDraft.objects.filter(learner__in=[one.learner_id, other.learner_id], key=key)
+    if older.source in ("", newer.source) or kept.exists():
+        return [older]
+    CodeDraft.objects.filter(pk=older.pk).update(key=key)
+    return []

@@ -91,11 +91,7 @@ def drafts(request: HttpRequest) -> HttpResponse:
     """List the learner's code, or save one piece and reply with its fingerprint."""
     if request.method != "POST":
         return JsonResponse(list_drafts(request))
-    # PostgreSQL stores no NUL, and Python runs none.
-    key, source = (
-        request.POST.get("key", ""),
-        request.POST.get("source", "").replace("\0", "\ufffd"),
-    )
+    key, source = request.POST.get("key", ""), request.POST.get("source", "")
     if not re.fullmatch(KEY_PATTERN, key):
         return HttpResponse("No code has that key.", "text/plain", status=400)
     if len(source) > MAX_SOURCE_LENGTH:

@@ -18,6 +18,7 @@ from courseapp.learn.progress.reading import section_number
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.playground.models import RealModelCall, Run
+from courseapp.practice.runner.drafts import set_older_aside
 from courseapp.practice.runner.models import CodeDraft
 from courseapp.practice.traffic.models import TrafficEndpoint
 from courseapp.school.classes.models import (
@@ -87,10 +88,10 @@ RULES: dict[type[models.Model], Rule] = {
         exported_as=None,
         survives_reset=False,
     ),
-    # Code is the learner's own work, not progress. A draft that was reset gives way to any other.
+    # Code is the learner's own work, not progress.
     CodeDraft: Rule(
         twins_by=("key",),
-        losers=_keep_highest(lambda draft: (bool(draft.source), draft.saved_at)),
+        losers=set_older_aside,
         exported_as="code",
         survives_reset=True,
     ),

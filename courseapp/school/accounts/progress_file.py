@@ -131,7 +131,7 @@ class SavedDrill(_Part):
 
 class SavedCode(_Part):
     key: Annotated[str, Field(pattern=f"^{KEY_PATTERN}$")]
-    source: Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=MAX_SOURCE_LENGTH)]
+    source: str = Field(max_length=MAX_SOURCE_LENGTH)
     saved_at: Moment
 
 
@@ -167,8 +167,7 @@ def read(raw: bytes) -> ProgressFile:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] == "string_pattern_mismatch":
-            is_code = first["loc"][-1] == "source"
-            problem = "should hold no NUL" if is_code else "should be an id, with no spaces"
+            problem = "should be an id, with no spaces"
         place = format_path(first["loc"])[:200]
         raise ProgressFileError(f"That file is damaged at {place}: {problem}.") from None
 

@@ -32,7 +32,7 @@ def test_code_comes_back_as_text_to_its_owner_on_its_own_page(learner, stranger)
     assert embedded(learner) == {KEY: source}
     assert embedded(learner, "/labs/your-runtime/") == {}
     for url in ("/lessons/round-trip/", "/reference/"):
-        assert embedded(learner, url) == {"0123456789ab": "snippet\ufffd"}
+        assert embedded(learner, url) == {"0123456789ab": "snippet\0"}
         assert "no-store" in learner.get(url)["Cache-Control"]
     assert embedded(stranger) == stranger.get(URL).json()["drafts"] == {}
     assert Learner.objects.count() == 1
@@ -77,6 +77,7 @@ def test_a_merge_keeps_the_later_code_unless_it_was_reset(learner, stranger, lat
     save(stranger, "only here", key="lab:round-trip:javascript")
     ownership.merge(who(stranger), into=who(learner))
     assert embedded(learner) == {KEY: kept, "lab:round-trip:javascript": "only here"}
+    assert "earlier" in learner.get("/runner/code/").text
 
 
 def test_code_is_exported_and_an_old_file_does_not_replace_newer_code(learner):
@@ -85,14 +86,23 @@ def test_code_is_exported_and_an_old_file_does_not_replace_newer_code(learner):
     elsewhere.post("/account/import/", {"file": BytesIO(file)})
     assert embedded(elsewhere) == {KEY: "print('é')\n"}
     save(learner, "newer", revision=2)
-    learner.post("/account/import/", {"file": BytesIO(file)})
-    assert embedded(learner) == {KEY: "newer"}
+    for _ in range(2):
+        learner.post("/account/import/", {"file": BytesIO(file)})
+        assert embedded(learner) == {KEY: "newer"}
+        assert who(learner).code_drafts.count() == 2
+
+
+def test_a_file_whose_code_is_not_text_is_refused(learner):
+    save(learner, "marker")
+    file = learner.get("/account/export/").content.replace(b"marker", rb"\ud800")
+    assert learner.post("/account/import/", {"file": BytesIO(file)}).status_code == 400
+    assert embedded(learner) == {KEY: "marker"}
 
 
 def test_code_counts_against_the_quota_and_outlasts_a_reset_of_progress(learner):
-    save(learner, "x" * 5000)
+    save(learner, "é" * 5000)
     ownership.reset(who(learner))
-    assert stored_rows.measure(who(learner)) == 5000 + stored_rows.ROW_BYTES
+    assert stored_rows.measure(who(learner)) == len(json.dumps("é" * 5000)) + stored_rows.ROW_BYTES
 
 
 def test_an_edit_of_a_snippet_that_no_lesson_has_any_more_can_still_be_read(learner, stranger):

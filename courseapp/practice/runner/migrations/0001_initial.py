@@ -4,6 +4,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+from courseapp.practice.runner.models import EscapedTextField
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -26,7 +28,7 @@ class Migration(migrations.Migration):
                 ("revision", models.BigIntegerField()),
                 ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("key", models.CharField(max_length=100)),
-                ("source", models.TextField(blank=True)),
+                ("source", EscapedTextField(blank=True)),
                 (
                     "learner",
                     models.ForeignKey(
