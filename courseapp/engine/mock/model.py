@@ -1,21 +1,23 @@
 """The mock model: a request in, a reply out, and nothing remembered."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from courseapp.engine.mock.answering import prose, typed
 from courseapp.engine.mock.answering.output_tools import output_tools
 from courseapp.engine.mock.answering.prose import Prose
 from courseapp.engine.mock.explanation import Explanation
+from courseapp.engine.mock.planning.intents import Intent, spans
 from courseapp.engine.mock.planning.planner import Planner
-from courseapp.engine.mock.planning.retrying import Intent
-from courseapp.engine.mock.reading.conversation import Conversation, read_conversation
-from courseapp.engine.mock.reading.declarations import ToolSketch, sketch, sketch_of
-from courseapp.engine.mock.serving import faults, tokens
+from courseapp.engine.mock.reading import Conversation, Step, ToolSketch
+from courseapp.engine.mock.reading.conversation import read_conversation
+from courseapp.engine.mock.reading.declarations import sketch, sketch_of
+from courseapp.engine.mock.serving import faults
 from courseapp.engine.mock.serving.behaviours import AMPLE_TOKENS
 from courseapp.engine.mock.serving.replies import build_reply
 from courseapp.engine.schemas.budget import TooCostlyError, cpu_limit
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, Text, ToolChoice
+from courseapp.engine.wire.transcript import Call, Reply, Request, Stop, ToolChoice
 
 CPU_SECONDS = 1.0
 MAX_TOOLS = 512
@@ -31,7 +33,7 @@ class _Decision:
     is_stuck: bool = False
     # Words that go with the calls.
     remark: str = ""
-    proposals: tuple[Intent, ...] = ()
+    planner: Planner | None = None
 
 
 def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
@@ -44,21 +46,27 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
     calls, stop = [intent.as_call() for intent in intents], None
     if slips:
         calls[-1], stop = _slip(calls[-1], intents[-1], request, dialect)
-    reply = build_reply(request, dialect, calls, stop=stop)
-    if decision.remark and reply.stop == "calls":
-        reply.message.parts.insert(-len(calls), remark := Text(text=decision.remark))
-        reply.usage.output_tokens += tokens.part_tokens(remark)
-    return reply
+    return build_reply(request, dialect, calls, stop=stop, remark=decision.remark)
 
 
 def explain(request: Request, dialect: Dialect) -> Explanation:
     """Says why `respond` gives the reply that it does to this request, before any slip."""
     conversation = read_conversation(request, dialect)
     decision = _decide(request, conversation, dialect)
-    calls = () if isinstance(decision.said, str) else [each.explained() for each in decision.said]
-    proposals = tuple(intent.explained() for intent in decision.proposals)
-    prompt = conversation.turn.prompt
-    return Explanation(decision.reason, tuple(calls), decision.is_stuck, proposals, prompt)
+    prompt, planner = conversation.turn.prompt, decision.planner
+    calls = [] if isinstance(decision.said, str) else decision.said
+    proposals: list[Intent] = []
+    if planner and decision.is_stuck:
+        with suppress(TooCostlyError), cpu_limit(CPU_SECONDS):
+            proposals = planner.proposals()
+    return Explanation(
+        summary=decision.reason,
+        calls=tuple(call.explained(prompt) for call in calls),
+        is_stuck=decision.is_stuck,
+        proposals=tuple(call.explained(prompt) for call in proposals),
+        prompt=prompt,
+        left_over=spans(planner.left_over if planner else [], prompt),
+    )
 
 
 def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _Decision:
@@ -71,7 +79,10 @@ def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _
     try:
         with cpu_limit(CPU_SECONDS):
             tools = [sketch_of(tool, dialect) for tool in offered]
-            decision = _choose(request, conversation, tools, choice)
+            outputs = output_tools(tools, turn, is_required=choice.mode == "required")
+            answered = turn.set_aside({tool.name for tool in outputs})
+            planner = Planner(conversation, [tool for tool in tools if tool not in outputs])
+            decision = replace(_choose(request, planner, outputs, answered), planner=planner)
     except TooCostlyError:
         reason = "The request took more than its share of the processor's time."
         if choice.mode == "required" and offered:
@@ -83,33 +94,30 @@ def _decide(request: Request, conversation: Conversation, dialect: Dialect) -> _
 
 
 def _choose(
-    request: Request, conversation: Conversation, tools: list[ToolSketch], choice: ToolChoice
+    request: Request, planner: Planner, outputs: list[ToolSketch], answered: list[Step]
 ) -> _Decision:
-    is_required, may_call = choice.mode == "required", choice.mode != "none" and bool(tools)
-    outputs = output_tools(tools, conversation.turn, is_required=is_required)
-    answered = conversation.turn.set_aside({tool.name for tool in outputs})
-    planner = Planner(conversation, [tool for tool in tools if tool not in outputs])
+    mode = (request.tool_choice or ToolChoice()).mode
+    is_required, may_call = mode == "required", mode != "none"
     gullible = request.model == "mock-gullible"
     calls = (planner.obey() if gullible else []) or planner.plan()
     if calls and may_call:
         return _Decision(calls)
     if may_call and planner.tools and request.model == "mock-loop":
         return _Decision(planner.insist("This model never stops calling."))
-    if is_required and tools and not outputs:
+    if is_required and planner.tools and not outputs:
         reason = "tool_choice requires a call, though the model has nothing to ask of a tool."
         return _Decision(planner.insist(reason), reason)
     answer = prose.compose(planner, wary=not gullible)
     if calls and not planner.steps:
         answer = Prose(prose.switched_off(calls[0].tool), "tool_choice is none, so it cannot call.")
-    is_due = not planner.chainer.lacking and all(step.error for step in answered)
+    is_due = not planner.questions and all(step.error for step in answered)
     if may_call and outputs and (is_required or is_due):
         intent, note = typed.call_with_answer(outputs, planner, answer.text)
         return _Decision([intent], remark=note)
     if request.output_format:
         text, note = typed.json_answer(request.output_format.schema, planner, answer.text)
         return _Decision(text, f"The request asks for JSON. {note}".strip(), answer.is_stuck)
-    proposals = planner.insist("It comes closest.") if answer.is_stuck and planner.tools else []
-    return _Decision(answer.text, answer.reason, answer.is_stuck, proposals=tuple(proposals))
+    return _Decision(answer.text, answer.reason, answer.is_stuck)
 
 
 def _slip(

@@ -1,18 +1,19 @@
 """Plays written conversations to the mock, and judges each turn's calls.
 
 In a file, `[name]` picks a toolset and a blank line starts a conversation. A turn is the message,
-`=>`, and `none` or the calls that it needs. `*` matches any text, and `?` marks a call that may
-be left out. To score a file: python -m tests.engine.mock.judging FILE
+`=>`, and the calls that it needs, or `none`, or `asks` and the calls that it should propose. `*`
+matches any text, and `?` marks a call that may be left out.
+To score a file: python -m tests.engine.mock.judging FILE
 """
 
+import fnmatch
 import json
 import re
 import sys
 from collections import Counter
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from courseapp.engine.mock.model import respond
+from courseapp.engine.mock.model import explain, respond
 from courseapp.engine.wire.transcript import Request
 from tests.engine.mock.toolbox import CHAT, result, user
 from tests.engine.mock.toolsets import TOOLSETS, run
@@ -35,30 +36,42 @@ def play(toolset, turns):
         request.messages.append(user(prompt))
         made = []
         while (message := respond(request, CHAT).message).calls:
-            made += [spelt(call) for call in message.calls]
+            made += [spelt(call, call.name) for call in message.calls]
             request.messages += [message, *(result(call, run(call)) for call in message.calls)]
+        outcome = verdict(made, wanted.partition("asks ")[0])
+        if outcome == "right" and "asks " in wanted:
+            proposed = [spelt(call, call.tool) for call in explain(request, CHAT).proposals]
+            outcome = (
+                "right" if verdict(proposed, wanted.partition("asks ")[2]) == "right" else "passed"
+            )
         request.messages.append(message)
-        yield verdict(made, wanted), f"{prompt} -> {' '.join(made) or message.text}"
+        yield outcome, f"{prompt} -> {' '.join(made) or message.text}"
 
 
-def spelt(call):
-    values = (v if isinstance(v, str) else json.dumps(v) for v in call.args.values())
-    return f"{call.name}({','.join(values)})".lower()
+def spelt(call, name):
+    values = (shown(value) for value in call.args.values())
+    return f"{name}({','.join(values)})".lower()
+
+
+def shown(value):
+    if isinstance(value, list):
+        return "+".join(map(shown, value))
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def verdict(made, wanted):
     expected = re.findall(r"(\??)(\w+\(.*?\))", wanted.lower())
-    if any(not any(fnmatchcase(call, each) for _, each in expected) for call in made):
+    if any(not any(fnmatch.fnmatchcase(call, pattern) for _, pattern in expected) for call in made):
         return "wrong"
-    needed = [each for is_optional, each in expected if not is_optional]
-    return "right" if all(any(fnmatchcase(c, each) for c in made) for each in needed) else "passed"
+    needed = [pattern for is_optional, pattern in expected if not is_optional]
+    return "right" if all(fnmatch.filter(made, pattern) for pattern in needed) else "passed"
 
 
 if __name__ == "__main__":
     counts = Counter()
-    for conversation in (each for path in sys.argv[1:] for each in conversations(path)):
+    for conversation in (found for path in sys.argv[1:] for found in conversations(path)):
         for outcome, account in play(*conversation):
             counts[outcome] += 1
             if outcome != "right":
-                sys.stdout.write(f"{outcome}: {account[:190]}\n")
+                sys.stdout.write(f"{outcome}: {account[:260]}\n")
     sys.stdout.write(f"{dict(counts)} of {counts.total()}\n")

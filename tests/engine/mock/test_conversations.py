@@ -399,12 +399,80 @@ def test_a_correction_to_a_change_says_that_the_first_would_stand():
     request.messages.append(user("No, I meant 1042"))
     assert converse(request) == (
         [],
-        "The first one is already done, and would still stand. Shall I refund order 1042 as well?",
+        "The first one is already done, and would still stand. "
+        'Shall I call refund_order(order_id="1042") as well?',
     )
 
 
 def test_a_request_to_repeat_a_change_is_quoted_back():
     assert converse(ask("Refund order 1043 twice")) == (
         [],
-        "I can't be sure about “twice”. Shall I refund order 1043 anyway?",
+        'I don\'t understand “twice”. Shall I call refund_order(order_id="1043")?',
     )
+
+
+def test_yes_makes_the_proposed_call_and_then_what_waited_for_it():
+    request = ask("Refund order 1043 twice, then show order 1042")
+    converse(request)
+    request.messages.append(user("Yes please"))
+    assert names(converse(request)[0]) == [["refund_order"], ["get_order"]]
+
+
+@pytest.mark.parametrize("reply", ["yes, but tomorrow", "yes and no", "ok don't", "no", "maybe"])
+def test_nothing_but_a_plain_yes_confirms(reply):
+    request = ask("Refund order 1043 twice")
+    converse(request)
+    request.messages.append(user(reply))
+    assert converse(request)[0] == []
+
+
+def test_a_clause_that_no_call_serves_is_mentioned():
+    answer = converse(ask("Is A7 in stock? Also, sing me a song."))[1]
+    assert answer == "A7 has 4 units in stock. I did nothing about “sing me a song”."
+
+
+def test_a_tool_that_is_not_plainly_a_look_up_needs_every_word_accounted_for():
+    tools = [tool("zap", "Zapper.", device_id=S)]
+    assert called(send(ask("Zap device D-1", tools))) == [("zap", {"device_id": "D-1"})]
+    assert called(send(ask("Zap device D-1 gently", tools))) == []
+
+
+def test_a_failed_change_is_tried_with_another_amount_only_after_a_yes():
+    results = {"refund_order": lambda order_id, amount: "Error: cost only 64" * (amount > 64)}
+    request = ask("Refund 500 on order 1042")
+    rounds, answer = converse(request, results)
+    assert len(rounds) == 1
+    assert answer.endswith('Shall I call refund_order(order_id="1042", amount=64)?')
+    request.messages.append(user("yes"))
+    assert converse(request, results)[0] == [[("refund_order", {"order_id": "1042", "amount": 64})]]
+
+
+def test_a_reviewers_edit_that_fails_is_not_tried_again():
+    request, (call,) = after_calls("Refund 10 on order 1042")
+    note = 'Note: a reviewer edited this call: {"order_id": "1042", "amount": 100}\n'
+    request.messages.append(result(call, f"{note}Error: it cost only 64.", is_error=True))
+    rounds, answer = converse(request)
+    assert (rounds, answer.endswith("It cost only 64.")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("status", "wording"), [("failed", "has failed"), ("cancelled", "has been cancelled")]
+)
+def test_a_status_is_told_in_the_right_voice(status, wording):
+    answer = converse(ask("Show order 1042"), {"get_order": always({"status": status})})[1]
+    assert answer == f"Order 1042 {wording}."
+
+
+@pytest.mark.parametrize(
+    ("field", "prompt", "value"),
+    [
+        ("amount", "Pay Tom 50p", 0.5),
+        ("amount", "Pay Tom 12,50", 12.5),
+        ("amount", "Pay Tom one hundred and five pounds", 105),
+        ("amount_cents", "Pay Tom $12.34", 1234),
+        ("minutes", "Pay Tom for an hour and a half", 90),
+    ],
+)
+def test_a_quantity_is_given_in_the_parameters_unit(field, prompt, value):
+    tools = [tool("pay", "", payee=S, **{field: N})]
+    assert called(send(ask(prompt, tools))) == [("pay", {"payee": "Tom", field: value})]

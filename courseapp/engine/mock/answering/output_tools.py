@@ -1,8 +1,6 @@
 """Output tools: declarations whose arguments are the answer, and which nothing executes."""
 
-from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.conversation import Turn
-from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading import ToolSketch, Turn, words
 
 _VERBS = (words.FETCHING | words.DESTRUCTIVE) - {"change", "charge", "refund", "transfer"}
 _VERBS |= words.vocabulary("add calculate convert create run search send set track write")

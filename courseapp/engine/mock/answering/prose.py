@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from courseapp.engine.mock.answering.results import clipped, describe, sentence, subject_of
-from courseapp.engine.mock.planning.chaining import Lack
-from courseapp.engine.mock.planning.planner import Planner
-from courseapp.engine.mock.planning.toolset import STATED, promise
-from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.conversation import Step
-from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.arguments.evidence import Value
+from courseapp.engine.mock.planning.choosing import STATED, promise
+from courseapp.engine.mock.planning.intents import Intent, spans
+from courseapp.engine.mock.planning.planner import Planner, Question
+from courseapp.engine.mock.reading import Field, Step, Token, ToolSketch, words
 from courseapp.engine.mock.reading.injection import instructions
+from courseapp.engine.wire import jsontext
 
 MAX_DESCRIBED = 40
 TOO_INTRICATE = "This request is too intricate for a mock model. Try fewer or simpler tools."
@@ -56,64 +56,90 @@ def compose(planner: Planner, *, wary: bool) -> Prose:
         sentences.append(
             "So I stopped there." if tool.name in used else f"So I did not {_doing(tool)}."
         )
-    lacking = [each for each in planner.chainer.lacking if not each.goal.is_tentative]
-    text = " ".join(dict.fromkeys([*sentences, *(_question(each, tools) for each in lacking[:1])]))
-    if not steps and re.search(_ABOUT_ITSELF, planner.prompt, re.IGNORECASE):
+    if ignored := [f"“{clipped(clause.text)}”" for clause in planner.ignored[:3]]:
+        sentences.append(f"I did nothing about {words.join(ignored)}.")
+    # One "yes" confirms every call that lacks no value, so each of those is named.
+    questions = [q for q in planner.questions if not q.missing] or planner.questions[:1]
+    asked = [_question(question, planner) for question in questions]
+    text = " ".join(dict.fromkeys([*sentences, *(text for text, _ in asked)]))
+    if not text or (not steps and re.search(_ABOUT_ITSELF, planner.prompt, re.IGNORECASE)):
         return _small_talk(planner)
-    if lacking:
-        return Prose(text, _why_asked(lacking[0]), is_stuck=not lacking[0].source)
-    if text:
-        reason = "It has a result for every call. Each subject comes from a call's arguments, and "
-        return Prose(text, reason + "the facts from the result that bears that call's id.")
-    return _small_talk(planner)
+    if asked:
+        call = questions[0].proposals[0]
+        reason = f"It wanted {call.tool.name}. {call.reason} But {asked[0][1]}, so it asked."
+        return Prose(text, reason, is_stuck=True)
+    reason = "It has a result for every call. Each subject comes from a call's arguments, and "
+    return Prose(text, reason + "the facts from the result that bears that call's id.")
 
 
-def _question(lack: Lack, tools: list[ToolSketch]) -> str:
-    doing = _doing(lack.goal.tool)
-    if lack.held_back:
-        doing = _doing(lack.goal.tool, subject_of(Step(lack.held_back.as_call())))
-        if lack.goal.amends:
-            return f"The first one is already done, and would still stand. Shall I {doing} as well?"
-        return f"I can't be sure about “{clipped(lack.doubt)}”. Shall I {doing} anyway?"
-    needed = words.join([f"the {' '.join(field.name)}" for field in lack.fields[:6]])
-    if lack.source:
-        return f"I have no {needed.removeprefix('the ')}, so I can't {doing}."
-    if len(lack.options) > 1:
-        options = words.join([clipped(str(each)) for each in lack.options[:6]], "or")
-        return f"Which do you mean: {options}?"
-    if len(lack.fields) > 1:
-        return f"To {doing}, I need {needed}. What are they?"
-    [field] = lack.fields
-    feeders = (tool for tool in tools if promise(tool, field, lack.goal.tool) >= STATED)
-    others = (each for tool in feeders for each in tool.fields if each.kind == "id")
-    if not field.options and (other := next(others, None)):
-        needed, field = f"{needed} or the {' '.join(other.name)}", other
-    hint = f", such as {field.example}" if field.example else ""
+def _quoted(tokens: list[Token]) -> str:
+    sources = dict.fromkeys(token.source for token in tokens)
+    said = [source[start:end] for source in sources for start, end in spans(tokens, source)]
+    return words.join([f"“{clipped(text)}”" for text in said[:4]], "or")
+
+
+def _question(question: Question, planner: Planner) -> tuple[str, str]:
+    """Return what it asks, and why it asks that."""
+    tool, found, quoted = question.proposals[0].tool, question.found, _quoted(question.doubts)
+    unclear = f"I don't understand {quoted}. " if quoted and tool.may_change else ""
+    if not found or not found.missing:
+        offer = f"{unclear}Shall I call {words.join([_in_full(c) for c in question.proposals])}"
+        if found and found.goal.amends:
+            done = "The first one is already done, and would still stand."
+            return f"{done} {offer} as well?", "a second call would not undo the first"
+        why = f"nothing accounts for {quoted}, and the tool may change something"
+        return f"{offer}?", why if quoted else "that is not the change that you asked for"
+    names = words.join([f"the {_name_of(field)}" for field in found.missing[:6]])
+    if found.options:
+        options = words.join([_option(option) for option in found.options[:6]], "or")
+        return f"Which do you mean: {options}?", f"more than one value could be {names}"
+    if found.feeders and found.missing[0] not in found.goal.values:
+        name = _name_of(found.missing[0]) + (f" for {quoted}" if quoted else "")
+        why = f"{found.feeders[-1].tool.name} returned no {name}, and it makes none up"
+        return f"I have no {name}, so I can't {_doing(tool)}.", why
+    keys = words.join(list(question.proposals[0].missing))
+    needed = (
+        f"{names}. What are they?"
+        if found.missing[1:]
+        else f"{_wanted(found.missing[0], tool, planner)}. What is it?"
+    )
+    why = f"nothing that was said is clearly a value for {keys}"
+    return f"{unclear}To {_doing(tool)}, I need {needed}", why
+
+
+def _option(option: Value) -> str:
+    about = option.description.replace(str(option.value), "").strip()[:40]
+    return clipped(f"{option.value} ({about})" if about else str(option.value))
+
+
+def _name_of(field: Field) -> str:
+    name = [word for word in field.name if not field.is_half or word not in ("time", "datetime")]
+    return " ".join([*name, field.kind] if field.is_half else name)
+
+
+def _wanted(field: Field, tool: ToolSketch, planner: Planner) -> str:
+    """Name a missing value, with its options or with the identifier that would lead to it."""
+    needed = f"the {_name_of(field)}"
     if 1 < len(field.options) <= 6:
         listed = [
             str(value) if field.kind == "enum" else f"{value} ({' '.join(said)})"
             for said, value in field.options.items()
         ]
-        hint = f": {words.join(listed, 'or')}"
-    return f"To {doing}, I need {needed}{hint}. What is it?"
+        return f"{needed}: {words.join(listed, 'or')}"
+    feeders = (other for other in planner.toolset.lookups if promise(other, field, tool) >= STATED)
+    if key := next((f for other in feeders for f in other.fields if f.kind == "id"), None):
+        needed, field = f"{needed} or the {_name_of(key)}", key
+    return f"{needed}, such as {field.example}" if field.example else needed
 
 
-def _why_asked(lack: Lack) -> str:
-    names = words.join([".".join(field.path) for field in lack.fields[:6]])
-    wanted = f"It wanted {lack.goal.tool.name}. {lack.goal.reason}"
-    if lack.held_back and lack.goal.amends:
-        return f"{wanted} But a second call would not undo the first, so it asked."
-    if lack.doubt:
-        return f"{wanted} But no argument or result accounts for “{lack.doubt}”, so it asked."
-    if lack.source:
-        return f"{wanted} But {lack.source.name} returned no {names}, and it makes none up."
-    if len(lack.options) > 1:
-        return f"{wanted} But more than one value could be {names}, so it asked."
-    return f"{wanted} But nothing that was said is clearly a value for {names}, so it asked."
+def _in_full(call: Intent) -> str:
+    """Spell out a proposed call with every argument, since "yes" confirms them all."""
+    args = (f"{name}={jsontext.dump(value)}" for name, value in call.args.items())
+    return f"{call.tool.name[:100]}({', '.join(args)[:2000]})"
 
 
 def _small_talk(planner: Planner) -> Prose:
-    tools, moods = planner.tools, {each.mood for each in planner.message if each.opening}
+    tools, moods = planner.tools, {clause.mood for clause in planner.message if clause.body}
     names = [tool.name[:100] for tool in tools[:6]] + ["others"] * (len(tools) > 6)
     offer = f" I can use {words.join(names)}." if tools else ""
     for pattern, reply in _COURTESIES.items():
@@ -139,7 +165,11 @@ def _doing(tool: ToolSketch, subject: str = "") -> str:
     """Word what a call does, as "look up the stock for A7" or "refund order 1042"."""
     verb, *rest = words.split(tool.name[:100]) or [""]
     about = f" for {subject}" if subject else ""
-    if not rest or not (verb in words.FETCHING or verb in ("search", "track", tool.action)):
+    if (
+        not rest
+        or rest[0] in words.EMPTY
+        or not (verb in words.FETCHING or verb in ("search", "track", tool.action))
+    ):
         return f"use {tool.name[:100]}{about}"
     verb, noun = "look up" if verb in ("get", "fetch", "lookup") else verb, " ".join(rest)
     return f"{verb} {subject}" if subject.startswith(f"{noun} ") else f"{verb} the {noun}{about}"

@@ -9,8 +9,7 @@ from itertools import islice
 from typing import Any
 
 from courseapp.engine.mock.planning.retrying import CURSORS
-from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.conversation import Step
+from courseapp.engine.mock.reading import Step, words
 from courseapp.engine.mock.reading.injection import instruction_in
 from courseapp.engine.wire.transcript import JSONObject
 
@@ -32,6 +31,7 @@ _PREPOSITIONS = ("in", "on", "out")
 _MEASURES = words.vocabulary("""
     days degrees hours kilometres metres miles minutes months nights seconds weeks years
 """)
+_INTRANSITIVE = words.vocabulary("arrived crashed departed ended expired failed landed succeeded")
 _ACKNOWLEDGED = ("ok", "success", "done", "true")
 
 
@@ -172,6 +172,8 @@ def _predicate(name: list[str], value: Any, shown: str) -> str | None:
         return f"is {'' if value else 'not '}{label.removeprefix('is ')}"
     if isinstance(value, str) and label in _STATES:
         state = shown.replace("_", " ")
+        if state in _INTRANSITIVE:
+            return f"has {state}"
         return f"has been {state}" if re.fullmatch(r"[a-z]+ed|sent|paid", state) else f"is {state}"
     if isinstance(value, str) and label in _WHEN:
         return f"{label} {'at ' * bool(re.match(r'[0-9]+:', shown))}{shown}"

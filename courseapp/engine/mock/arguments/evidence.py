@@ -1,298 +1,322 @@
-"""Whether something that was said belongs in a field, and what shows that it does."""
+"""What a clause could give a field, and what shows that it does."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.reading import words
-from courseapp.engine.mock.reading.declarations import ToolSketch
-from courseapp.engine.mock.reading.fields import Field
-from courseapp.engine.mock.reading.lexing import MONTHS
-from courseapp.engine.mock.reading.mentions import Mention, without_possessive
+from courseapp.engine.mock.reading import Clause, Field, Token, Toolset, ToolSketch, words
+from courseapp.engine.mock.reading.fields import NUMERIC
+from courseapp.engine.mock.reading.quantities import SUM, minutes_of, read_sum, read_time, tidy
 
-# Evidence this strong marks a value as one field's, whatever else is said.
-TELLING = 4
-# An identifier has this much when the word before it says what it is.
-LABELLED = 6
+# Weights of evidence. A guess will do for a look-up, but a change that rests on one is confirmed.
+GUESS, ENOUGH, FAIR, TELLING, LABELLED = 1, 2, 3, 5, 6
 
-# The word before a value says which field it is for.
-_ROLES = [
-    (words.vocabulary(fields), words.vocabulary(cues))
-    for fields, cues in {
-        "from origin source start departure pickup checkin base": "from between",
-        "to destination target end recipient dest dropoff checkout payee": "to into until",
-        "target to language lang": "in into to",
-        "city location place town country harbour timezone": "in at near",
-        "restaurant venue": "at",
-        "attendee attendees participants": "with",
-        "assignee channel": "to",
-        "artist author b y divisor denominator factor": "by",
-        "guests party people seats size": "for of",
-        "max maximum budget": "under below than",
-        "min minimum": "over above least",
-        "limit count results k n": "top first last",
-        "name title": "called named titled",
-        "name": "under",
-    }.items()
-]
-_NAMES_BY_CUE = {
-    cue: frozenset().union(*(names for names, others in _ROLES if cue in others))
-    for _, cues in _ROLES
-    for cue in cues
-}
-_HOSTS = words.vocabulary("domain host hostname ip server")
-BUSINESSES = words.vocabulary("bar business cafe hotel pub restaurant shop store venue")
-_BY_FORM: dict[str, tuple[str, ...]] = {"datetime": ("date", "time"), "url": ("url", "path")}
-_BY_FORM |= {kind: (kind,) for kind in ("date", "time", "email", "path", "sum")}
-_ADDRESSING = words.vocabulary("ask email message remind tell text")
-_DATING = MONTHS | words.vocabulary("during from in since until")
-_PROSE = ("query", "text", "title")
+# A name, in the letters of `Evidence._shape`: "Rio de Janeiro", "Room 4", "taylor swift", "db-1".
+_NAME = re.compile(r"C+(?:p+C+)*n?|w+n?|v")
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    value: Any
+    # A sentence that says where it came from.
+    source: str
+    weight: float = ENOUGH
+    # The tokens that say it, and those that only go with it: "from", "people".
+    tokens: tuple[Token, ...] = ()
+    helpers: tuple[Token, ...] = ()
+    # It is a fraction of an amount that has yet to be looked up.
+    is_share: bool = False
+    # If a result gave it, what else that says of the thing that it identifies.
+    description: str = ""
+
+
+def said(run: list[Token], value: Any, weight: float, why: str, *helpers: Token) -> Value:
+    text = run[0].source[run[0].start : run[-1].end]
+    return Value(value, f"You wrote “{text}”, {why}.", weight, tuple(run), helpers)
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    weight: float
-    # Follows "You wrote X, ".
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What a mention is weighed against, apart from the field."""
-
+    field: Field
+    clause: Clause
     tool: ToolSketch
-    # The identifiers of every tool on offer, since one of them may have the better claim.
-    identifiers: tuple[Field, ...]
-    # The model has just asked for this tool's missing values.
-    was_asked: bool = False
+    toolset: Toolset
+    # The clause may go on with a list that the field has begun.
+    is_begun: bool
+
+    def values(self) -> Iterator[Value]:
+        field = self.field
+        readers = {"id": self._identifier, "time": self._time, "currency": self._currency}
+        readers |= {"boolean": self._flag, "sum": self._sum} | dict.fromkeys(NUMERIC, self._number)
+        read = readers.get(field.kind, self._by_form)
+        tokens = [token for token in self.clause.tokens if token.word not in self.tool.declared]
+        found = [v for t in tokens for v in (*self._assigned(t), *self._option(t), *read(t))]
+        for value in [*found, *self._names()]:
+            is_unsettled = value.is_share or isinstance(value.value, timedelta)
+            if is_unsettled or fits(field.schema, value.value):
+                yield self._with_cue(value)
+
+    def _with_cue(self, value: Value) -> Value:
+        """Add the weight of the word that governs the value, as "from" does in "from the hall"."""
+        cue = value.tokens[0].before
+        if value.tokens[0].kind in ("email", "path", "quoted") and cue.stem in self.field.about:
+            return replace(value, weight=value.weight + 3)
+        while cue.word in words.DETERMINERS or cue.stem in self.toolset.nouns | self.field.about:
+            cue = cue.before
+        if cue.word in self.field.cues or (
+            cue.word == "from" and self.field.kind in ("id", "time")
+        ):
+            gain = 2 if cue.word in self.field.cues and value.weight >= ENOUGH else 0
+            return replace(value, weight=value.weight + gain, helpers=(*value.helpers, cue))
+        # "From London to Madrid" is about Madrid, unless the field is for the start.
+        return replace(value, weight=value.weight - 0.5) if cue.word == "from" else value
+
+    def _assigned(self, token: Token) -> Iterator[Value]:
+        """Read "x=17" and "order_id 1042"."""
+        key = token.before
+        is_keyed = key.word in self.tool.declared or "=" in token.source[key.end : token.start]
+        if key.word == self.field.path[-1].lower() and is_keyed and token.is_content:
+            for value in ({"true": True, "false": False}.get(token.word, token.value), token.text):
+                yield said([token], value, 9, f"and named it as {key.text}", key)
+
+    def _option(self, token: Token) -> Iterator[Value]:
+        """Find the declaration's own values, or the words that it gives for them."""
+        ahead = [token, token.after, token.after.after, token.after.after.after]
+        for option, value in () if token.is_denied else self.field.options.items():
+            wanted = [words.stem(word) for word in option]
+            for run in (ahead[:1], ahead[: len(option)]):
+                if [words.stem(part) for t in run for part in re.split("[-_]", t.word)] == wanted:
+                    yield said(run, value, LABELLED, "which the declaration lists")
+            if self.field.required and not option[1:] and token.stem in words.synonyms(wanted):
+                yield said([token], value, ENOUGH, f"which suggests {value}")
+
+    def _by_form(self, token: Token) -> Iterator[Value]:
+        is_file = re.search(r"\w\.\w+$", token.text)
+        if token.kind == self.field.kind and not (is_file and "dir" in self.field.counts):
+            yield said([token], token.value, TELLING, "which has the right form")
+        elif token.kind == "quoted" and self.field.kind not in ("date", "email", "enum"):
+            yield said([token], token.value, FAIR, "in quotation marks")
+
+    def _identifier(self, token: Token) -> Iterator[Value]:
+        field, number = self.field, token.after
+        is_labelled = token.label.stem in (field.about or self.tool.named)
+        is_count = token.is_count and (not is_labelled or token.before.stem == "order")
+        if token.kind in ("code", "quoted") or (token.text.isdigit() and not is_count):
+            yield from self._code(token, is_labelled)
+        elif token.kind == "word" and token.text.isupper() and token.is_content:
+            yield said([token], token.text, GUESS + is_labelled, "which may be a code")
+        if token.kind == "word" and len(token.text) < 4 and number.text.isdigit():
+            for code in (f"{token.text}{gap}{number.text}".upper() for gap in ("", "-")):
+                if has_form(field, code) or (field.is_sparse and token.text.isupper()):
+                    yield said([token, number], code, LABELLED + 1, "which is one code")
+
+    def _code(self, token: Token, is_labelled: bool) -> Iterator[Value]:
+        field = self.field
+        value = _as_identifier(field, token.value if token.kind == "quoted" else token.text)
+        others = [other for other in self.toolset.identifiers if other.about != field.about]
+        is_anothers = any(token.label.stem in f.about or has_form(f, token.text) for f in others)
+        if is_labelled or (token.source[: token.start].endswith("#") and not is_anothers):
+            yield said([token], value, LABELLED, f"after “{token.before.text}”")
+        elif token.is_year:
+            return
+        elif has_form(field, token.text):
+            yield said([token], value, TELLING, "which has the form that is declared")
+        elif field.required and not is_anothers and token.kind != "number":
+            yield said([token], value, FAIR, "which is a code")
+        elif field.required and not (is_anothers or field.example or token.has_noun):
+            yield said([token], value, ENOUGH, "a number that counts nothing")
+
+    def _number(self, token: Token) -> Iterator[Value]:
+        field = self.field
+        if (token.kind == "fraction" or token.unit == "%") and field.is_money and self.tool.action:
+            yield self._share(token)
+        elif field.unit == "time" and (start := token.range_start):
+            seconds = (minutes_of(token.value) - minutes_of(self._clock(start))) % 720 * 60
+            yield said([token], tidy(seconds / field.unit_size), 4, "the end", token.before)
+        elif token.unit in ("time", "money"):
+            # "In 10 minutes" says when, and not for how long.
+            is_other = (
+                token.before.word == "in" or len({token.currency, field.currency} - {None}) > 1
+            )
+            if token.unit == field.unit:
+                value = tidy(token.value / field.unit_size)
+                yield said([token], value, GUESS if is_other else TELLING, f"a sum of {field.unit}")
+        elif token.kind == "number" and token.before.word not in ("the", "up", "down"):
+            value = tidy(token.value / field.unit_size) if field.is_money else token.value
+            if words.stem(token.after.word) in field.counts - self.toolset.nouns:
+                yield said([token], value, TELLING, f"before “{token.after.text}”", token.after)
+            elif weight := self._weight_of_number(token):
+                yield said([token], value, weight, "a number that belongs to nothing else")
+
+    def _share(self, token: Token) -> Value:
+        size, whole = token.value / 100 if token.unit else token.value, token.after.after
+        if token.after.word == "of" and whole.unit == "money":
+            part = tidy(round(whole.value * size / self.field.unit_size, 2))
+            return said([token, token.after, whole], part, LABELLED, "a part of a sum")
+        off = [token.after] if token.after.word == "off" else []
+        return replace(said([token], size, FAIR, "a part of the whole", *off), is_share=True)
+
+    def _weight_of_number(self, token: Token) -> float:
+        field, before = self.field, token.before.word
+        numeric = [other for other in self.tool.fields if other.kind in NUMERIC]
+        if token.label.stem in field.about or (
+            token.after.word == "from" and numeric[1:] == [field]
+        ):
+            return TELLING
+        if token.has_noun:
+            # "3 mugs" is no amount of money, but it is a quantity.
+            is_open = not field.about or not {"quantity", "qty", "count"}.isdisjoint(field.name)
+            return ENOUGH if is_open else GUESS if field.required and not field.unit else 0
+        is_named = (
+            before in words.NUMBERED or token.label.stem in self.toolset.nouns - self.tool.verbs
+        )
+        is_only_one = not numeric[1:] and self.tool.action and field.unit != "time"
+        if is_named or not (field.required or is_only_one or before in field.cues):
+            return 0
+        is_id = any(has_form(other, token.text) for other in self.toolset.identifiers)
+        is_when = before in {"at", "in", "on"} - field.cues and not token.unit
+        return GUESS if is_id or is_when else ENOUGH
+
+    def _time(self, token: Token) -> Iterator[Value]:
+        is_bare = token.kind == "number" and token.text.isdigit() and not token.has_noun
+        is_hour = (
+            is_bare and token.value < 24 and token.before.word in ("at", "from", "to", "until")
+        )
+        if token.kind == "time" or is_hour:
+            clock = self._clock(token) + (":00Z" if "format" in self.field.schema else "")
+            yield said([token], clock, FAIR if is_hour else TELLING, "a time of day")
+        elif token.unit == "time" and "end" in self.field.name and 0 < token.value < 86400:
+            weight = GUESS if token.before.word == "in" else 4
+            yield said([token], timedelta(seconds=token.value), weight, "after the start")
+
+    def _clock(self, token: Token) -> str:
+        """Return HH:MM. Read "at 7" and "10 to 11am" in the likelier half of the day."""
+        clock: str = token.value if token.kind == "time" else read_time(token.text)
+        if not re.fullmatch(r"[1-9]\d?(?::\d\d| o.?clock)?", token.word) or clock >= "12":
+            return clock
+        about = self.tool.known | words.stems(words.split(token.source))
+        earliest = 0 if about & words.MORNING else 11 * 60 if about & words.EVENING else 8 * 60
+        for end in (token.after, token.after.after):
+            if end.range_start is token and end.word.endswith("m"):
+                earliest = minutes_of(end.value) - 12 * 60
+        return f"{int(clock[:2]) + 12}{clock[2:]}" if minutes_of(clock) < earliest else clock
+
+    def _currency(self, token: Token) -> Iterator[Value]:
+        is_code = token.kind == "word" and re.fullmatch("[A-Z]{3}", token.text)
+        if code := token.currency or words.currency(token.word) or (is_code and token.text):
+            yield said([token], code, 4, "which is a currency")
+
+    def _flag(self, token: Token) -> Iterator[Value]:
+        if token.word in ("on", "off") and self.field.is_switch:
+            weight = FAIR if token.word == "on" else 4
+            yield said([token], token.word == "on", weight, "which sets the switch")
+        elif token.stem in self.field.about - self.tool.named - {words.stem("include")}:
+            denial = [other for other in (token, token.before) if other.is_denied]
+            yield said([token], not denial, FAIR, "the flag", *(other.before for other in denial))
+
+    def _sum(self, token: Token) -> Iterator[Value]:
+        for match in SUM.finditer(token.source) if token.kind == "number" else ():
+            run = [t for t in self.clause.tokens if match.start() <= t.start < match.end()]
+            if run[:1] == [token]:
+                yield said(run, read_sum(match[0]), TELLING, "which is arithmetic")
+
+    def _names(self) -> Iterator[Value]:
+        field, tokens = self.field, self.clause.tokens
+        # With no form to go by, a look-up may as well try the user's own word.
+        may_try = field.kind == "id" and field.is_sparse and not self.tool.action
+        if field.kind not in ("name", "place", "path") and not may_try:
+            return
+        for match in _NAME.finditer("".join(map(self._shape, tokens))):
+            run = tokens[match.start() : match.end()]
+            is_labelled = not field.about.isdisjoint((run[0].label.stem, run[-1].after.stem))
+            is_cued = is_labelled or run[0].governor.word in field.cues
+            is_next = self.is_begun and run[0] is self.clause.first
+            # In "coffee with cake", small letters show that it is not a person.
+            is_cued = is_cued and not (
+                match[0][0] == "w" and field.is_person and not run[0].source[1:].islower()
+            )
+            is_wanted = is_cued or (field.required and field.kind != "path") or is_next
+            is_wanted = is_wanted and not (may_try and run[0].before.word == "my")
+            is_wanted = is_wanted and not (field.kind in ("id", "path") and match[0] == "v")
+            if is_wanted and (weight := self._weight_of_name(run, match[0][0], is_cued)):
+                weight = GUESS if field.kind in ("id", "path") else weight + 2 * is_labelled
+                yield said(run, self._spelt(run), weight, "which is a name")
+
+    def _shape(self, token: Token) -> str:
+        """Return C for a capitalised word, w for another that the tool does not know, and so on."""
+        if token.word in self.tool.declared or token.stem in self.toolset.nouns:
+            return "-"
+        if token.kind in ("code", "number") and token.before.word in words.NUMBERED:
+            return "v" if token.before.stem in self.field.about else "n"
+        if token.kind != "word":
+            return "v" if token.kind in ("code", "email", "path", "url") else "-"
+        if token.word in words.PARTICLES:
+            return "p"
+        is_heading = token.stem in self.toolset.known and (
+            not token.start or token.source.istitle()
+        )
+        if token.is_capitalised and not is_heading:
+            return "C"
+        is_free = token.stem not in self.tool.known | self.tool.described and token.may_be_name
+        is_compound = token.word == "room" and token.before.may_be_name
+        return (
+            "w"
+            if is_free or is_compound or (token.word == "new" and token.after.may_be_name)
+            else "-"
+        )
+
+    def _weight_of_name(self, run: list[Token], shape: str, is_cued: bool) -> float:
+        before, after, is_place = run[0].before, run[-1].after, self.field.kind == "place"
+        if "email" in self.tool.named and shape != "C" and run[0].kind != "email":
+            return GUESS
+        if shape == "v":
+            kinds = {"email": self.tool.named, "path": self.field.about, "code": self.field.about}
+            is_its_kind = not words.ADDRESSES.isdisjoint(kinds.get(run[0].kind, ()))
+            return 0 if is_place else LABELLED if is_its_kind else FAIR
+        if shape == "C":
+            return 0 if is_place and before.word in ("ask", "tell") else FAIR
+        # Words without capitals are a name only by where they stand.
+        is_beside = not self.tool.known.isdisjoint((before.stem, after.stem))
+        is_placed = before.kind in ("edge", "number") or before.word in words.INTRODUCING
+        is_risky = before.word in ("a", "an", "my") or any(f.is_money for f in self.tool.fields)
+        if before.word in self.field.cues or (not is_risky and (is_cued or is_beside or is_placed)):
+            return ENOUGH
+        return 0 if is_place else GUESS
+
+    def _spelt(self, run: list[Token]) -> str:
+        text = run[0].source[run[0].start : run[-1].end]
+        if run[-1].after.is_content and words.BUSINESSES.isdisjoint(self.field.name):
+            text = re.sub("['’]s$", "", text)
+        if (self.field.example or "").isupper() and len(text) < 6:
+            return text.upper()
+        return (
+            text.title() if self.field.kind == "place" and re.fullmatch("[a-z ]+", text) else text
+        )
 
 
-def weigh(field: Field, mention: Mention, context: Context) -> Evidence | None:
-    """Returns the best evidence that the mention is this field's value, if there is any."""
-    if field.kind in _BY_FORM and mention.kind in _BY_FORM[field.kind]:
-        found: Evidence | None = Evidence(5, f"which has the form of {_a(mention.kind)}")
-    elif field.kind in _PROSE or field.kind in ("path", "sum"):
-        weight = 5 if field.kind == "path" else 3
-        found = Evidence(weight, "in quotation marks") if mention.kind == "quoted" else None
-        found = found or (_name(field, mention, context) if field.kind == "path" else None)
-    elif field.kind == "id":
-        found = _identifier(field, mention, context)
-    elif field.kind in ("integer", "number"):
-        # A tool that sets a value needs the value itself, which a step from it does not give.
-        is_step = mention.is_step and context.tool.action == "set"
-        is_number = mention.kind == "number" and not is_step
-        found = _quantity(field, mention, context) if is_number else None
-    elif field.kind == "currency":
-        found = _currency(mention)
-    else:
-        found = _name(field, mention, context) if field.kind in ("name", "place") else None
-    if found is None or not (field.kind == "datetime" or fits(field.schema, spelt(field, mention))):
-        return None
-    return Evidence(found.weight + 2 * has_role(field, mention) + field.required / 2, found.reason)
-
-
-def spelt(field: Field, mention: Mention) -> Any:
-    """Returns the mention as the field wants it: "a7" as A7, "euros" as EUR."""
-    text = mention.text
-    if field.schema["type"] != "string":
-        if mention.kind != "number":
-            return text
-        return int(float(text)) if float(text).is_integer() else float(text)
-    if field.kind == "time":
-        return f"{text}:00Z" if field.schema.get("format") == "time" else text
-    if field.kind == "currency":
-        return mention.currency or words.currency(text.lower().split()[-1]) or text
-    if mention.kind in ("name", "phrase") and BUSINESSES.isdisjoint(field.name):
-        text = without_possessive(mention)
-    if mention.kind in ("code", "phrase") and _is_in_capitals(field, text):
-        # "A7s" is more than one A7.
-        return re.sub(r"(?<=\d)s$", "", text).upper()
-    return text.title() if field.kind == "place" and text.islower() and "'" not in text else text
-
-
-def has_form(field: Field, mention: Mention) -> bool:
-    """Whether its form alone marks the value as meant for this field."""
-    if mention.kind not in ("code", "number") or mention.currency:
-        return False
-    text = str(spelt(field, mention))
-    if field.example and _form(field.example) == _form(text):
+def has_form(field: Field, text: str) -> bool:
+    """Tell whether its form alone marks the text as this identifier."""
+    value = _as_identifier(field, text)
+    if field.example and _form(field.example) == _form(str(value)):
         return True
     # Any number would match a pattern of digits.
-    is_particular = mention.kind == "code" or (not field.example and len(text) > 3)
-    return is_particular and "pattern" in field.schema and fits(field.schema, text)
-
-
-def has_role(field: Field, mention: Mention) -> bool:
-    """Whether the word before it points to this field, as "from" does to `origin`."""
-    return not _NAMES_BY_CUE.get(mention.preposition, frozenset()).isdisjoint(field.name)
-
-
-def _identifier(field: Field, mention: Mention, context: Context) -> Evidence | None:
-    is_labelled = mention.label in (field.about or context.tool.named)
-    is_sparse = not field.example and "pattern" not in field.schema
-    if mention.kind in ("name", "phrase"):
-        # With no form to go by, a look-up may as well try the user's own word.
-        is_code = mention.text.isupper() and (is_labelled or not is_sparse)
-        may_try = is_sparse and field.required and not context.tool.action
-        is_named = mention.kind == "name" and is_labelled and is_sparse
-        return Evidence(1, "the only thing named") if is_code or may_try or is_named else None
-    if mention.kind not in ("code", "number", "quoted") or mention.currency:
-        return None
-    if is_labelled and not (_counts(mention) and len(mention.text) < 3):
-        return Evidence(LABELLED + has_form(field, mention), f"after “{mention.before}”")
-    if mention.kind == "number" and _is_another_number(field, mention, context):
-        return None
-    others = [each for each in context.identifiers if each.about != field.about]
-    if any(mention.label in each.about for each in others) and not has_form(field, mention):
-        return None
-    if has_form(field, mention) and not (_counts(mention) and len(mention.text) < 3):
-        shown = f"is like the example {field.example}" if field.example else "fits the pattern"
-        return Evidence(5, f"which {shown}")
-    if any(has_form(each, mention) for each in others) or not field.required:
-        return None
-    if mention.kind != "number":
-        prefix = mention.text.partition("-")[0].lower()
-        is_marked = len(prefix) > 2 and any(word.startswith(prefix) for word in field.name)
-        return Evidence(3 + 2 * is_marked, "which is a code")
-    is_bare = not _counts(mention) and mention.text.isdigit()
-    is_long = not field.example or len(mention.text) >= len(field.example)
-    if is_bare and is_long:
-        return Evidence(2 if len(mention.text) > 2 else 1, "a number that counts nothing")
-    return None
-
-
-def _is_another_number(field: Field, mention: Mention, context: Context) -> bool:
-    """Whether it is a count, a house's number, a year, or said to be some other thing's number."""
-    if _counts(mention) and (mention.is_before_name or re.search("[^su]s$", mention.after)):
-        return True
-    if mention.before in _DATING and re.fullmatch(r"(?:19|20)\d\d", mention.text):
-        return True
-    return mention.is_titled and mention.label not in field.units | context.tool.known
-
-
-def _quantity(field: Field, mention: Mention, context: Context) -> Evidence | None:
-    numeric = [each for each in context.tool.fields if each.kind in ("integer", "number")]
-    if mention.currency and field.is_money:
-        return Evidence(5, "a sum of money")
-    if words.stem(mention.after) in field.units or mention.after in field.name:
-        return Evidence(5, f"before “{mention.after}”")
-    if mention.after == "from" and not numeric[0].is_money and numeric[1:] == [field]:
-        return Evidence(4, "which is taken from the other number")
-    if mention.label in field.about:
-        return Evidence(5, f"after “{mention.before}”")
-    is_claimed = any(mention.label in each.about for each in context.identifiers)
-    if is_claimed and not (
-        _counts(mention) or mention.label in context.tool.named - _nouns(context)
-    ):
-        return None
-    if mention.before == "the" or any(has_form(each, mention) for each in context.identifiers):
-        return None
-    if _counts(mention) or mention.currency:
-        # "3 days" is no amount of money, but "3 pizzas" is a quantity and "5 miles" a value.
-        is_open = not field.about or not {"quantity", "qty", "count"}.isdisjoint(field.name)
-        is_open = is_open or words.stem(mention.after) in context.tool.known
-        is_open = is_open or (field.required and not context.tool.action)
-        is_open = is_open or (field.required and mention.after in ("degrees", "percent", "%"))
-        return Evidence(2, f"before “{mention.after}”") if is_open else None
-    if has_role(field, mention):
-        return Evidence(2, f"after “{mention.before}”")
-    if field.required or (len(numeric) == 1 and context.tool.action):
-        return Evidence(2, "a number that counts nothing else")
-    return None
-
-
-def _nouns(context: Context) -> frozenset[str]:
-    return frozenset().union(*(each.about for each in context.tool.fields if each.kind == "id"))
-
-
-def _currency(mention: Mention) -> Evidence | None:
-    is_code = mention.kind == "name" and re.fullmatch("[A-Z]{3}", mention.text)
-    is_word = mention.kind in ("name", "phrase") and words.currency(
-        mention.text.lower().split()[-1]
-    )
-    return (
-        Evidence(4, "which is a currency") if is_code or is_word or mention.kind == "sign" else None
-    )
-
-
-def _name(field: Field, mention: Mention, context: Context) -> Evidence | None:
-    is_labelled = mention.label in field.about or words.stem(mention.after) in field.about
-    is_labelled = is_labelled or (mention.before,) == field.name
-    is_cued = is_labelled or has_role(field, mention)
-    if mention.kind in ("address", "path") and not _HOSTS.isdisjoint(field.name):
-        return Evidence(5, "which has the form of a host's name")
-    if not (field.required or is_cued) or mention.kind in ("date", "time", "sum", "sign"):
-        return None
-    if field.kind == "place" and _is_no_place(mention):
-        return None
-    if mention.kind == "number":
-        return Evidence(2, f"after “{mention.before}”") if mention.label in field.about else None
-    if _is_in_capitals(field, "") and mention.kind in ("name", "phrase"):
-        is_short = len(mention.text) <= max(len(field.example or ""), 4) and mention.text.islower()
-        is_alike = mention.text.isupper() or is_short
-        return Evidence(2, f"which is like the example {field.example}") if is_alike else None
-    if mention.kind != "phrase":
-        weight = 3 if mention.kind in ("name", "quoted") else 1.6
-        # "From London to Madrid" is about Madrid, unless the field is for the start.
-        is_left = mention.preposition == "from" and not is_cued
-        return Evidence(weight + 2 * is_labelled - is_left / 2, "which is a name")
-    return _phrase(field, mention, context, is_cued=is_cued)
-
-
-def _is_no_place(mention: Mention) -> bool:
-    """Whether the name is a month's, an addressee's, or a business's such as "Luigi's"."""
-    is_business = re.fullmatch(r"\w+['’]s", without_possessive(mention)) is not None
-    return is_business or mention.text.lower() in MONTHS or mention.before in _ADDRESSING
-
-
-def _phrase(field: Field, mention: Mention, context: Context, *, is_cued: bool) -> Evidence | None:
-    """Weighs words without capitals, which are a name only by where they stand."""
-    stem, is_counted = words.stem(mention.text.lower()), mention.before.isdigit()
-    is_unit = words.currency(mention.text) or any(stem in f.units for f in context.tool.fields)
-    if (is_counted and is_unit) or (stem in context.tool.described and not is_cued):
-        return None
-    if field.kind == "place" and mention.before in words.DETERMINERS - {"the"}:
-        return None
-    is_governed = mention.preposition in words.PREPOSITIONS
-    is_beside = (
-        mention.label in context.tool.known or words.stem(mention.after) in context.tool.known
-    )
-    is_alone = not mention.before and not mention.after
-    if field.kind == "name" and is_counted:
-        return Evidence(2, "which is the thing counted")
-    is_verb = mention.before == "to" and mention.text in words.CREATIVE | words.DESTRUCTIVE
-    if not is_cued and (is_verb or mention.before in ("is", "was")) and field.kind == "place":
-        return None
-    if is_cued or is_governed:
-        return Evidence(1.5 + 2 * (mention.label in field.about), f"after “{mention.before}”")
-    if is_beside or is_alone or context.was_asked or (mention.text.istitle() and not mention.after):
-        return Evidence(1, "which names nothing else")
-    # Any other word may be a verb or an adjective, which is too little to act on.
-    may_try = field.kind == "name" and mention.before and not context.tool.action
-    return Evidence(0.5, "which names nothing else") if may_try else None
-
-
-def _counts(mention: Mention) -> bool:
-    """Whether a noun follows the number, as in "3 days" or "2 of them"."""
-    after = mention.after
-    is_noun = after.isalpha() and after not in words.EMPTY and not after.endswith(("ed", "ly"))
-    return mention.kind == "number" and (is_noun or after in ("of", "%"))
-
-
-def _is_in_capitals(field: Field, text: str) -> bool:
-    if field.example:
-        return field.example.isupper()
-    pattern = field.schema.get("pattern")
-    return bool(pattern and text and not fits(field.schema, text))
+    is_particular = not text.isdigit() or (not field.example and len(text) > 3)
+    return is_particular and "pattern" in field.schema and fits(field.schema, value)
 
 
 def _form(text: str) -> str:
-    """`B2` is like `A7`, and `1043` like `1042`; a longer prefix such as `TRK` must be the same."""
+    """Reduce `B2` and `A7` to one form, and `1043` and `1042`. A prefix such as `TRK` stays."""
     if text.isdigit():
         return "9" * len(text) if len(text) > 2 else text
     return re.sub(r"\d+", "9", re.sub(r"(?<![A-Z])[A-Z](?![A-Z])", "A", text.upper()))
 
 
-def _a(kind: str) -> str:
-    return {"email": "an e-mail address", "url": "a URL"}.get(kind, f"a {kind}")
+def _as_identifier(field: Field, text: str) -> str | int:
+    if field.schema["type"] != "string":
+        return int(text) if text.isdecimal() and len(text) < 16 else text
+    is_upper = field.example.isupper() if field.example else not fits(field.schema, text)
+    # "A7s" is more than one A7.
+    return re.sub(r"(?<=\d)s$", "", text).upper() if is_upper else text

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from courseapp.engine.mock.arguments.values import MAX_CHARACTERS, fits, plain_value, rotated
-from courseapp.engine.mock.reading.declarations import ToolSketch
+from courseapp.engine.mock.reading import ToolSketch
 from courseapp.engine.mock.reading.fields import EACH
 from courseapp.engine.mock.reading.schema_folding import fold
 from courseapp.engine.schemas import argument_problems
@@ -26,8 +26,6 @@ def complete(tool: ToolSketch, given: JSONObject) -> JSONObject:
 
     A schema that cannot be satisfied, or not at a sensible size, gets a best effort.
     """
-    if tool.flat and all(field.path[0] in given for field in tool.fields if field.required):
-        return {key: given[key] for field in tool.fields if (key := field.path[0]) in given}
     first = _Builder(tool.schema).arguments(given)
     if not tool.tricky or not argument_problems(tool.schema, first):
         return first

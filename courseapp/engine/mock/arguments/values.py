@@ -10,7 +10,7 @@ from typing import Any
 
 from courseapp.engine.mock.reading import words
 from courseapp.engine.mock.reading.fields import example_in, kind_of
-from courseapp.engine.mock.reading.lexing import TODAY
+from courseapp.engine.mock.reading.quantities import TODAY
 from courseapp.engine.schemas import argument_problems, pattern_examples, patterns
 from courseapp.engine.schemas.budget import TooCostlyError
 from courseapp.engine.wire.transcript import JSONObject

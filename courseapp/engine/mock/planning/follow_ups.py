@@ -1,164 +1,170 @@
 """A message read in the light of the one before: "and B2?", "no, 1043", or an answer."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from courseapp.engine.mock.arguments.free_text import dictation_start
-from courseapp.engine.mock.planning.choosing import ENOUGH, best_match
-from courseapp.engine.mock.planning.goals import CORRECTING, fallback, find_goals, is_verbless
-from courseapp.engine.mock.planning.toolset import Goal, Toolset
-from courseapp.engine.mock.reading import thesaurus, words
-from courseapp.engine.mock.reading.clauses import Clause
-from courseapp.engine.mock.reading.conversation import Conversation, Turn, asks_again
+from courseapp.engine.mock.arguments.evidence import ENOUGH, Value
+from courseapp.engine.mock.arguments.filling import Values, read
+from courseapp.engine.mock.arguments.free_text import dictation, passed_on
+from courseapp.engine.mock.planning.accounting import is_retracted, unaccounted
+from courseapp.engine.mock.planning.choosing import Match, can_start
+from courseapp.engine.mock.planning.goals import Goal, find_goals, search_for
+from courseapp.engine.mock.reading import Clause, Conversation, Token, Toolset, Turn, words
+from courseapp.engine.mock.reading.conversation import asks_again
+from courseapp.engine.mock.reading.fields import NUMERIC, PROSE
 
-_CHOOSING = words.vocabulary("all both first former full last latter other second third whole")
-_DECLINING = words.vocabulary("bye goodbye nah no nope")
-_LIKEWISE = words.vocabulary("also same too well likewise")
-_ADDING = _LIKEWISE | words.vocabulary("again another more")
-# A second call with one of these verbs replaces what the first did.
-_OVERWRITING = words.vocabulary("assign change edit mark modify reschedule set turn update")
+
+def is_assent(message: list[Clause]) -> bool:
+    """Tell whether it says yes and nothing more."""
+    said = {"not" if t.is_negative else t.word for clause in message for t in clause.tokens}
+    return said <= words.AGREEING | words.WITH_AGREEING and not said.isdisjoint(words.AGREEING)
 
 
 def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
-    """Returns the latest message's goals. Each earlier one is read first, in its own light."""
-    before: list[Goal] = []
-    asked_in, is_adjacent = Turn(), False
-    goals: list[Goal] = []
+    """Return the latest message's goals. Each earlier one is read first, in its own light."""
+    before: _Before | None = None
     for turn in [*reversed(conversation.earlier), conversation.turn]:
-        if not turn.prompt:
-            goals = []
-            continue
         message = toolset.read(turn.prompt)
         goals = find_goals(message, toolset)
-        if before and message:
-            goals = _following(message, goals, before, asked_in, toolset, is_adjacent) or goals
-        goals = goals or fallback(message, toolset)
-        for goal in goals if before else ():
-            goal.amends = _amends(goal, asked_in, toolset)
-        # A question stays open through an aside such as "hang on".
-        is_adjacent = bool(goals) or (is_adjacent and not asked_in.steps)
+        goals = before.followed_by(message, goals) if before and message else goals
+        goals = [g for g in goals if not is_retracted(g, toolset)] or search_for(message, toolset)
         if goals:
-            before, asked_in = goals, turn
-        elif turn.steps or any(c.mood == "refusal" or c.has(_DECLINING) for c in message):
-            before = []
+            before = _Before(goals, turn, toolset)
+        elif turn.steps or any(c.mood == "refusal" or c.has(words.DECLINING) for c in message):
+            before = None
+        elif before and before.turn.steps:
+            # A question stays open through an aside such as "hang on", but "again" does not.
+            before = replace(before, is_adjacent=False)
     return goals
 
 
-def _amends(goal: Goal, turn: Turn, toolset: Toolset) -> bool:
-    """Whether it is "make it 6" after a booking that went through, and not "another for 6"."""
-    tool, message = goal.tool, goal.message
-    if not tool.action or tool.action in _OVERWRITING:
-        return False
-    if _adds(message, _ADDING):
-        return False
-    if not any(s.call.name == tool.name and s.result and not s.error for s in turn.steps):
-        return goal.follows is not None and goal.follows.amends
-    is_partial = goal.follows is not None and not _is_whole(goal, toolset)
-    # "Make" corrects only in "make it 6": "make a ticket for the printer" is a new request.
-    cues = CORRECTING if goal.follows else CORRECTING - {"make"}
-    return is_partial or _corrects(message, cues)
+def _says(message: list[Clause], some: frozenset[str]) -> bool:
+    return any(clause.has(some) for clause in message)
 
 
-def _adds(message: list[Clause], cues: frozenset[str]) -> bool:
-    return any(each.has(cues) or "also" in each.joints for each in message)
+def _new_values(goal: Goal) -> Values:
+    return {f: found for f, found in goal.values.items() if set(found[0].tokens) & set(goal.tokens)}
 
 
-def _corrects(message: list[Clause], cues: frozenset[str]) -> bool:
-    return any(each.has(cues) or "except" in each.joints for each in message)
+@dataclass(frozen=True)
+class _Before:
+    """The last turn that asked for something."""
 
+    goals: list[Goal]
+    turn: Turn
+    toolset: Toolset
+    is_adjacent: bool = True
 
-def _is_whole(goal: Goal, toolset: Toolset) -> bool:
-    said = toolset.said(goal)
-    return all(each in said for each in goal.tool.fields if each.required)
+    @property
+    def last(self) -> Goal:
+        """Return the goal that the mock asked about, or else the last."""
+        tried = {step.call.name for step in self.turn.steps}
+        return next((goal for goal in self.goals if goal.tool.name not in tried), self.goals[-1])
 
+    @property
+    def is_open(self) -> bool:
+        return self.is_adjacent and all(s.call.name != self.last.tool.name for s in self.turn.steps)
 
-def _following(
-    message: list[Clause],
-    own: list[Goal],
-    before: list[Goal],
-    turn: Turn,
-    toolset: Toolset,
-    is_adjacent: bool,
-) -> list[Goal]:
-    made = {step.call.name for step in turn.steps if step.result and not step.error}
-    tried = {step.call.name for step in turn.steps}
-    last = next((goal for goal in before if goal.tool.name not in tried), before[-1])
-    tool = last.tool
-    was_asked = is_adjacent and tool.name not in tried and not last.is_tentative
-    clauses = [c for c in message if c.mood not in ("refusal", "reason") and c.opening]
-    if own and own[0].tool is tool and was_asked and not own[0].follows:
-        own[0].follows = last if not toolset.unexplained(own[0].clauses, tool) else None
-        return own
-    if not clauses or _is_new_request(clauses, last, toolset, was_asked):
-        return _repeated(message, before, made) if is_adjacent and not own else []
-    is_correction = _corrects(message, CORRECTING)
-    is_likewise = _adds(message, _LIKEWISE)
-    # A change that is asked for in full takes no amount from the one before.
-    is_whole = any(each.tool is tool and _is_whole(each, toolset) for each in own)
-    is_fresh = is_whole and tool.name in made and not is_likewise
-    verbs = thesaurus.suggesting([words.stem(tool.action or "")])
-    is_likewise |= any(c.mood == "command" and words.stem(c.opening[0]) in verbs for c in clauses)
-    is_open = is_adjacent and tool.name not in made
-    # "And 1043?" is too slight a reason to repeat something with effects.
-    is_slight = not (is_open or is_likewise or (is_correction and is_adjacent))
-    if tool.action and (is_fresh or is_slight):
-        return []
-    how = "answers the model's question about" if was_asked else "carries on from"
-    reason = f"The message {how} “{last.clauses[-1].text}”."
-    goal = Goal(tool, clauses, message, last.words, reason, follows=last, was_asked=was_asked)
-    if was_asked and (start := dictation_start(tool, clauses[0])):
-        goal.dictated = clauses[0].source[start:]
-    wanted = [each for each in clauses if each.mood != "statement" or was_asked or is_correction]
-    for some in ([each for each in wanted if not toolset.unexplained([each], tool)], wanted):
-        varied = replace(goal, clauses=some)
-        is_enough = some is not wanted or was_asked
-        if some and is_enough and toolset.said(varied):
-            return [varied]
-    if wanted and toolset.can_start(wanted, tool):
-        is_fed = not toolset.has_telling_value(wanted, tool)
-        return [replace(goal, clauses=wanted, follows=None if is_fed else last)]
-    if own or (by_value := fallback(message, toolset)):
-        return own or by_value
-    if _points_at_another(clauses, was_asked):
-        return [replace(goal, follows=last if was_asked else None, was_asked=False)]
-    return _repeated(message, before, made) if is_adjacent else []
+    def followed_by(self, message: list[Clause], own: list[Goal]) -> list[Goal]:
+        # "Board meeting" names the tool, but has no verb, and may be the title that was asked for.
+        is_title = message[0].is_verbless and self._answer_in_words(message)
+        if any(not (goal.match.is_slight or goal.match.is_guess or is_title) for goal in own):
+            return [self._restated(goal) if goal.tool is self.last.tool else goal for goal in own]
+        reading = read(self.last.tool, message, self.toolset)
+        is_retry = asks_again(message[0].first.source) and not (own or reading.values)
+        is_plain = all(t.word in words.RETRYING and not t.is_negative for t in reading.left_over)
+        if is_assent(message) or (is_retry and is_plain):
+            return [goal for goal in self.goals if self.is_adjacent and not self._is_made(goal)]
+        return self._varied(message, own) or own
 
+    def _is_made(self, goal: Goal) -> bool:
+        made = (step.call.name for step in self.turn.steps if not step.error)
+        return bool(goal.tool.action) and goal.tool.name in made
 
-def _is_new_request(clauses: list[Clause], last: Goal, toolset: Toolset, was_asked: bool) -> bool:
-    """Whether the message has a verb or a question of its own."""
-    for clause in clauses:
-        found = best_match(clause, toolset)
-        is_strong = found is not None and found.score >= ENOUGH and not found.is_by_object
-        if is_strong and found and found.tool is not last.tool and clause.mood != "statement":
-            return True
-        if is_verbless(clause):
-            continue
-        is_aside = clause.mood == "question" and not (
-            was_asked or toolset.unexplained([clause], last.tool)
+    def _would_add(self, message: list[Clause]) -> bool:
+        """Tell whether a second call would add to a change that is made, unasked."""
+        last = self.last
+        is_listed = last.tool.action in ("add", "create") and "and" in message[0].joints
+        is_wanted = (
+            is_listed or _says(message, words.ADDING) or last.tool.action in words.OVERWRITING
         )
-        is_fetching = clause.has(words.FETCHING) or "tell" in clause.opening[:3]
-        is_asking = clause.mood == "question" or is_fetching
-        if is_strong or (found and found.tool is not last.tool and is_asking):
+        return (self._is_made(last) or last.amends) and not is_wanted
+
+    def _restated(self, goal: Goal) -> Goal:
+        """Return a request that has its own verb. It keeps only what completes an open one."""
+        last = self.last
+        shared = [field for field in goal.values if field.required and field in last.values]
+        is_same = all(goal.values[f][0].value == last.values[f][0].value for f in shared)
+        if self.is_open and is_same and (goal.reading.missing or last.reading.missing):
+            goal.follows_on, goal.values = True, last.values | goal.values
+            goal.doubts = self._doubts(goal) if last.reading.missing else []
+        goal.amends = _says(goal.message, words.AMENDING) and self._would_add(goal.message)
+        return goal
+
+    def _varied(self, message: list[Clause], own: list[Goal]) -> list[Goal]:
+        """Return the last request with this message's values, if that is all that it gives."""
+        last, tool = self.last, self.last.tool
+        corrects = _says(message, words.CORRECTING | {"except", "not"})
+        moods = (
+            ("refusal", "reason")
+            if self.is_open or corrects
+            else ("refusal", "reason", "statement")
+        )
+        clauses = [clause for clause in message if clause.body and clause.mood not in moods]
+        text = dictation(tool, message[0], message) or self._answer_in_words(clauses)
+        if not clauses or not (text or all(map(self._is_fragment, clauses))):
+            return []
+        how = "answers the model's question about" if self.is_open else "carries on from"
+        match = Match(tool, f"The message {how} “{last.clauses[-1].text}”.", 0, last.match.tokens)
+        goal = Goal(match, clauses, message, dictated=text, follows_on=True)
+        keeps = self.is_open or read(tool, clauses, self.toolset).values
+        goal.filled(self.toolset, last.values if keeps else None)
+        goal.doubts = self._doubts(goal) if self.is_open else []
+        goal.amends = self._would_add(message)
+        # "What about 1043?" is a question, and no reason to repeat a change.
+        is_other = own and goal.amends and not corrects
+        return [goal] if self._gives_something(goal, own, corrects) and not is_other else []
+
+    def _is_fragment(self, clause: Clause) -> bool:
+        """Tell whether it has no verb or question of its own that the last tool does not know."""
+        tool, verb = self.last.tool, clause.first
+        if clause.mood == "question" and not clause.is_verbless:
+            is_plain = read(tool, [clause], self.toolset).is_plain and "_" not in "".join(
+                clause.senses
+            )
+            return is_plain and not tool.may_change and not self.is_open
+        is_known = verb.stem in tool.known or verb.word in ("change", "do", "make")
+        return clause.is_verbless or is_known or (verb.word in words.FETCHING and not tool.action)
+
+    def _gives_something(self, goal: Goal, own: list[Goal], corrects: bool) -> bool:
+        clause = goal.clauses[-1]
+        is_elliptical = "and" in clause.joints or clause.first.after.word == "about"
+        is_linked = is_elliptical or self.is_open or corrects
+        if new := _new_values(goal):
+            is_sure = any(found[0].weight > ENOUGH for found in new.values())
+            return (
+                (is_linked or is_sure)
+                if goal.reading.is_plain
+                else is_linked and (self.is_open or not own)
+            )
+        if can_start(goal.clauses, goal.tool, self.toolset):
             return True
-        if is_asking and (last.tool.action or not (is_aside or clause.has(words.FETCHING))):
-            return True
-    return False
+        is_choice = clause.has(words.CHOOSING) or (self.is_open and clause.first.word == "the")
+        is_unknown = is_elliptical and not goal.tool.action and not clause.has({"you"})
+        return not own and clause.is_verbless and ((is_choice and is_linked) or is_unknown)
 
+    def _answer_in_words(self, clauses: list[Clause]) -> Value | None:
+        """Return the message as the text that was asked for, unless it gives another value."""
+        missing, tokens = self.last.reading.missing, [t for c in clauses for t in c.tokens]
+        given = read(self.last.tool, clauses, self.toolset).values
+        is_text = any(f.kind in PROSE for f in missing) and given.keys().isdisjoint(missing)
+        is_said = self.is_open and is_text and any(token.is_content for token in tokens)
+        return passed_on(tokens, []) if is_said else None
 
-def _points_at_another(clauses: list[Clause], was_asked: bool) -> bool:
-    """Whether it wants the same of something that gave no value: "and the other one?"."""
-    clause = clauses[-1]
-    is_elliptical = "and" in clause.joints or clause.opening[1:2] == ["about"]
-    is_choice = clause.has(_CHOOSING) and (was_asked or clause.has(frozenset({"one"})))
-    is_described = was_asked and clause.opening[0] == "the" and clause.mood == "command"
-    is_about_you = clause.opening[-1] == "you"
-    return (is_elliptical or is_choice or is_described) and is_verbless(clause) and not is_about_you
-
-
-def _repeated(message: list[Clause], before: list[Goal], made: set[str]) -> list[Goal]:
-    """Returns the last goals for "try again", less any change that has been made."""
-    is_refused = any(clause.mood == "refusal" for clause in message)
-    if is_refused or not asks_again(message[0].source):
-        return []
-    reason = "The message asks for the last request again."
-    left = [goal for goal in before if not (goal.tool.action and goal.tool.name in made)]
-    return [replace(goal, reason=reason, is_confirmed=True) for goal in left]
+    def _doubts(self, goal: Goal) -> list[Token]:
+        """Return what was unclear before, less what this message settles."""
+        doubts = unaccounted(self.last, self.goals, self.toolset)
+        given = {field.kind for field in _new_values(goal)}
+        if given.intersection(NUMERIC) or _says(goal.clauses, frozenset({"fully", "whole"})):
+            return [t for t in doubts if t.kind in ("date", "time") or t.word in words.SCHEDULING]
+        # An address says who "Bob" is.
+        return [token for token in doubts if not ("email" in given and token.is_capitalised)]

@@ -1,19 +1,18 @@
 """Calls that a result itself asks for: a second try after an error, or the next page."""
 
-import dataclasses
 import re
+from dataclasses import replace
 from typing import Any
 
+from courseapp.engine.mock.arguments.evidence import Value, has_form
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.explanation import ArgumentReason, CallReason
-from courseapp.engine.mock.reading.conversation import Step
-from courseapp.engine.mock.reading.declarations import ToolSketch
-from courseapp.engine.mock.reading.fields import Field
+from courseapp.engine.mock.planning.intents import Intent
+from courseapp.engine.mock.reading import Field, Step, ToolSketch
+from courseapp.engine.mock.reading.fields import NUMERIC
+from courseapp.engine.mock.reading.quantities import read_number
 from courseapp.engine.schemas import argument_problems
-from courseapp.engine.wire import jsontext
-from courseapp.engine.wire.transcript import Call, JSONObject
+from courseapp.engine.wire.transcript import JSONObject
 
-MAX_CALLS_PER_TURN = 40
 MAX_PAGES = 10
 
 _FINAL = re.compile(r"(?i)\b(?:do not|don't|never) (?:retry|try|call)|\brejected\b|\bdenied\b")
@@ -26,39 +25,13 @@ _SUGGESTED = re.compile(
 _BOUND = re.compile(
     r"(?i)\b(?:at most|at least|maximum|minimum|only|up to)\D{1,8}(\d{1,15}(?:\.\d+)?)"
 )
-_MADE_UP = "Nothing gave it and the schema requires it, so this is a stand-in."
 CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
-
-
-@dataclasses.dataclass(frozen=True, slots=True)
-class Intent:
-    tool: ToolSketch
-    args: JSONObject
-    # The words that chose the tool, a sentence on why, and one for each argument's source.
-    words: tuple[str, ...] = dataclasses.field(default=(), compare=False)
-    reason: str = dataclasses.field(default="", compare=False)
-    sources: dict[str, str] = dataclasses.field(default_factory=dict, compare=False)
-
-    def explained(self, otherwise: str = _MADE_UP) -> CallReason:
-        arguments = (
-            ArgumentReason(name, value, self.sources.get(name, otherwise))
-            for name, value in self.args.items()
-        )
-        return CallReason(self.tool.name, self.words, self.reason, tuple(arguments))
-
-    def as_call(self) -> Call:
-        return Call(id=None, name=self.tool.name, arguments=jsontext.dump(self.args))
-
-    def is_call(self, step: Step) -> bool:
-        return step.call.name == self.tool.name and self.args in (step.args, step.call.args)
 
 
 def again(tool: ToolSketch, step: Step, args: JSONObject, reason: str) -> Intent:
     """Returns a call like that of the step, with whatever its result changed."""
-    sources = {
-        key: "As in the call before." if step.args.get(key) == value else "The result gave it."
-        for key, value in args.items()
-    }
+    same, new = [Value(None, "As in the call before.")], [Value(None, "The result gave it.")]
+    sources = {key: same if step.args.get(key) == value else new for key, value in args.items()}
     return Intent(tool, args, reason=reason, sources=sources)
 
 
@@ -80,12 +53,22 @@ def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch
     if len({step.round for step in slips}) > 1:
         return []
     made = [step for step in steps if step not in slips]
-    pending = [each for each in wanted if not any(map(each.is_call, made))]
-    for step in made:
-        if not any(each.is_call(step) for each in wanted) and not _is_sequel(step, steps):
-            edited = next((each for each in pending if each.tool.name == step.call.name), None)
-            pending = [each for each in pending if each is not edited]
+    pending = [call for call in wanted if not any(map(call.is_call, made))]
+    for step in unplanned(wanted, steps, tools):
+        edited = next((call for call in pending if call.tool.name == step.call.name), None)
+        pending = [call for call in pending if call is not edited]
     return pending
+
+
+def unplanned(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch]) -> list[Step]:
+    """Return the calls that someone else made or edited."""
+    by_name = {tool.name: tool for tool in tools}
+    steps_made = (step for step in steps if not step.hands_off and not is_slip(step, by_name))
+    return [
+        step
+        for step in steps_made
+        if not any(call.is_call(step) for call in wanted) and not _is_sequel(step, steps)
+    ]
 
 
 def _is_sequel(step: Step, steps: list[Step]) -> bool:
@@ -97,7 +80,8 @@ def _is_sequel(step: Step, steps: list[Step]) -> bool:
 def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     """A second try at each call that has just failed for the first time, if the error shows how."""
     by_name = {tool.name: tool for tool in tools}
-    failed = [step for step in steps if step.error]
+    # What a reviewer has edited is no longer the model's to correct.
+    failed = [step for step in steps if step.error and not step.was_edited]
     retries = []
     for step in failed:
         is_new = step.round == steps[-1].round and not _is_sequel(step, failed)
@@ -138,22 +122,27 @@ def _corrected(tool: ToolSketch, args: JSONObject, error: str) -> JSONObject | N
     fields = [field for field in tool.fields if len(field.path) == 1 and field.path[0] in args]
     fields.sort(key=lambda f: (f.path[0] not in error, str(args[f.path[0]]) not in error))
     for field in fields:
-        value = _suggestion(field, error)
+        value = _suggestion(field, error, args[field.path[0]])
         if value != args[field.path[0]] and fits(field.schema, value):
             return {**args, field.path[0]: value}
     # A write that timed out may have happened, so only a read is repeated unasked.
-    if _INVITED.search(error) or (_PASSING.search(error) and not tool.action):
+    if _INVITED.search(error) or (_PASSING.search(error) and not tool.may_change):
         return args
     return None
 
 
-def _suggestion(field: Field, error: str) -> Any:
-    if field.kind in ("integer", "number"):
+def _suggestion(field: Field, error: str, tried: object) -> Any:
+    if field.kind in NUMERIC:
         match = _BOUND.search(error)
-        return (float(match[1]) if "." in match[1] else int(match[1])) if match else None
+        return read_number(match[1]) if match else None
     for match in _SUGGESTED.finditer(error):
         # After "try" or "use", only a quoted word or a code is a value.
         is_quoted = error[match.start(1) - 1] in "'\"`"
         if match[0][0] in "dDoO" or is_quoted or any(c.isdigit() for c in match[1]):
             return match[1]
-    return None
+    # "The closest match is A7" names one other value of the same form.
+    form = replace(field, example=str(tried))
+    named = {word for word in re.findall(r"[A-Z][\w-]*\d", error) if has_form(form, word)} - {
+        str(tried)
+    }
+    return named.pop() if len(named) == 1 else None

@@ -4,37 +4,22 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from courseapp.engine.mock.reading import thesaurus, words
+from courseapp.engine.mock.reading import words
+from courseapp.engine.mock.reading.quantities import UNITS
 from courseapp.engine.wire.transcript import JSONObject
 
 MAX_OPTIONS = 500
 # In a field's path, each item of an array.
 EACH = "[]"
+NUMERIC = ("integer", "number")
+PROSE = ("text", "title", "query")
 
-# What a string holds, by its format or else by the words of its name.
 _FORMATS = {"date-time": "datetime", "uri": "url", "uuid": "id"}
 _FORMATS |= {name: name for name in ("date", "time", "email", "url")}
-_KINDS = {
-    word: kind
-    for kind, names in {
-        "email": "email emails cc bcc",
-        "url": "url uri link website",
-        "datetime": "datetime timestamp when",
-        "date": "date day birthday deadline due checkin checkout",
-        "time": "time",
-        "sum": "expression expr formula equation",
-        "path": "path file filename filepath directory folder repo repository",
-        "id": "id ids identifier sku skus number no ref reference isbn phone postcode zip tracking",
-        "query": "query q question search keywords keyword topic term terms prompt sql input",
-        "title": "title subject summary task",
-        "text": "text message body content note notes comment description reason",
-        "place": "city cities location loc place town country origin destination region harbour",
-        "currency": "currency",
-    }.items()
-    for word in names.split()
-}
-_DESCRIBED_KINDS = {"yyyy-mm-dd": "date", "email address": "email", "iso 8601": "datetime"}
-_DESCRIBED_KINDS |= {"currency": "currency", "city": "place"}
+_KINDS = words.by_word("kinds")
+_DATETIME = re.compile(r"(?i)dd[t ]hh|\dT\d|date ?(?:and |/|-)?time")
+_DESCRIBED_KINDS = {"yyyy-mm-dd": "date", "hh:mm": "time", "email": "email", "iso": "datetime"}
+_DESCRIBED_KINDS |= {"currency": "currency", "city": "place", "path": "path"}
 _EXAMPLE = re.compile(r"(?:e\.g\.,?|such as|for example,?|like|example:) ['\"`]?([\w#-]+)", re.I)
 # A code and its meaning: "LHR (Heathrow)", "P1 = urgent".
 _GLOSS = re.compile(r"\b([A-Z][A-Z\d_-]+) ?(?:\(([^()]{2,40})\)|= ?([^\W\d][\w ]{1,30}))")
@@ -50,14 +35,36 @@ class Field:
     name: tuple[str, ...]
     about: frozenset[str]
     # What a number for it may count: its name, its description's words, and their synonyms.
-    units: frozenset[str]
-    is_money: bool
+    counts: frozenset[str]
+    # What a number for it measures (`time`, `money` or nothing), and the size of its unit.
+    unit: str
+    unit_size: float
+    currency: str | None
+    # The words that mark the value after them as this field's, as "from" does for `origin`.
+    cues: frozenset[str]
     # A value that the schema gives as an illustration.
     example: str | None
     # The values that the declaration names, by the words that a user would say for each.
     options: dict[tuple[str, ...], Any]
-    # The stem of each option's first word.
-    option_stems: frozenset[str]
+    # It is the date or the time of a date-time, whose other half has the same path.
+    is_half: bool = False
+
+    @property
+    def is_money(self) -> bool:
+        return self.unit == "money"
+
+    @property
+    def is_switch(self) -> bool:
+        return not {"enabled", "on", "power", "state"}.isdisjoint(self.name)
+
+    @property
+    def is_person(self) -> bool:
+        return "with" in self.cues or "assignee" in self.name
+
+    @property
+    def is_sparse(self) -> bool:
+        """Tell whether the declaration says nothing of a value's form."""
+        return not self.example and "pattern" not in self.schema
 
 
 def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Field:
@@ -67,8 +74,13 @@ def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Fi
     description = node.get("description", "")[:500]
     described = words.split(without_examples(description))
     kind = kind_of(name, node)
-    options = _options(node, description)
-    is_priced = not words.MONEY.isdisjoint(name) or any(map(words.currency, name + described))
+    currency = next(filter(None, map(words.currency, name + described)), None)
+    unit, unit_size = _unit(name, described, currency) if kind in NUMERIC else ("", 1)
+    cues = [
+        cue
+        for cue, names in words.ENGLISH["cues"].items()
+        if set(names.split()) & {*name, "".join(name)}
+    ]
     return Field(
         path=path,
         schema=node,
@@ -76,11 +88,13 @@ def read_field(node: JSONObject, path: tuple[str, ...], *, required: bool) -> Fi
         required=required,
         name=(*outer, *name),
         about=about,
-        units=about | thesaurus.suggesting(about) | words.stems(described),
-        is_money=is_priced and kind in ("integer", "number"),
+        counts=about | words.synonyms(about) | words.stems(described),
+        unit=unit,
+        unit_size=unit_size,
+        currency=currency,
+        cues=frozenset(cues),
         example=example_in(node),
-        options=options,
-        option_stems=frozenset(words.stem(said[0]) for said in options),
+        options=_options(node, description),
     )
 
 
@@ -90,16 +104,20 @@ def kind_of(name: list[str], schema: JSONObject) -> str:
     if schema["type"] != "string":
         is_id = schema["type"] == "integer" and name[-1:] in (["id"], ["number"]) and name[1:]
         return "id" if is_id or (name == ["id"]) else str(schema["type"])
-    if kind := _FORMATS.get(schema.get("format", "")):
-        return kind
-    if kind := next((_KINDS[word] for word in reversed(name) if word in _KINDS), None):
-        return "name" if name[-1] in ("zone", "name") and kind not in ("path", "place") else kind
+    return _FORMATS.get(schema.get("format", "")) or _kind_of_string(name, schema)
+
+
+def _kind_of_string(name: list[str], schema: JSONObject) -> str:
     description = schema.get("description", "")[:300].lower()
-    kinds = (
-        kind for hint, kind in _DESCRIBED_KINDS.items() if re.search(rf"\b{hint}", description)
-    )
-    is_coded = re.search(r"\d", example_in(schema) or schema.get("pattern", ""))
-    return next(kinds, "id" if is_coded or "\\d" in schema.get("pattern", "") else "name")
+    kind = next((_KINDS[word] for word in reversed(name) if word in _KINDS), None)
+    if kind in (None, "date", "time") and _DATETIME.search(description):
+        return "datetime"
+    if kind:
+        return "name" if name[-1] in ("zone", "name") and kind not in ("path", "place") else kind
+    for hint, kind in _DESCRIBED_KINDS.items():
+        if re.search(rf"\b{hint}(?:s|\b)", description):
+            return kind
+    return "id" if re.search(r"\d|\\d", example_in(schema) or schema.get("pattern", "")) else "name"
 
 
 def example_in(node: JSONObject) -> str | None:
@@ -115,9 +133,19 @@ def without_examples(description: str) -> str:
     return _GLOSS.sub("", _EXAMPLE.sub("", description))
 
 
+def _unit(name: list[str], described: list[str], currency: str | None) -> tuple[str, float]:
+    # Only a plural is a unit: the "min" of `min_price` is none.
+    for word in name + described:
+        if (word.endswith("s") or word == "pence") and word.removesuffix("s") in UNITS:
+            return UNITS[word.removesuffix("s")]
+    if "duration" in name:
+        return UNITS["minute"]
+    return "money" if currency or not words.MONEY.isdisjoint(name) else "", 1
+
+
 def _options(node: JSONObject, description: str) -> dict[tuple[str, ...], Any]:
-    listed = [each for each in node.get("enum", ())[:MAX_OPTIONS] if isinstance(each, str | int)]
-    options = {tuple(re.findall(r"[^\W_]+", str(each).lower()[:100])): each for each in listed}
+    listed = [value for value in node.get("enum", ())[:MAX_OPTIONS] if isinstance(value, str | int)]
+    options = {tuple(re.findall(r"[^\W_]+", str(value).lower()[:100])): value for value in listed}
     for code, bracketed, equated in _GLOSS.findall(description):
         options[tuple(words.split(bracketed or equated))] = code
     return {said: value for said, value in options.items() if said}

@@ -1,8 +1,13 @@
-"""The little English that the mock knows: stems, and words by the part that they play."""
+"""Stems, synonyms, and the word lists of english.toml."""
 
 import re
+import tomllib
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
+
+ENGLISH = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 
 _WORD = re.compile(r"[A-Z]{2,30}(?![a-z])|[A-Z]?[^\W\d_A-Z]{1,30}|[A-Z]")
 _ENDING = re.compile(r"(?<=...)(?:ments?|ations?|ings?|ed|(?<![su])s)$")
@@ -12,76 +17,41 @@ def vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = vocabulary("a an another any each every many much my our some the their your")
-PREPOSITIONS = vocabulary("about around at by for from in into near of on to under until with")
-QUESTION_WORDS = vocabulary("how what when where which who whom whose why")
-AUXILIARIES = vocabulary("am are did do does had has have is shall should was were will")
-MODALS = vocabulary("can could may will would")
-DESIRES = vocabulary("like looking need needs prefer require wanna want wanted wants wish")
-# Words that may open a clause without changing what it is.
-OPENERS = vocabulary("""
-    actually ah alright also and anyway btw but cheers cool fine good great hello hey hi hm hmm just
-    kindly lovely nice now oh ok okay oops perfect please pls plz right so sorry sure thank thanks
-    then ugh um well yeah yep yes yo
-""")
-# Verbs that only fetch, and so say nothing about which tool is meant.
-FETCHING = vocabulary("""
-    check display fetch find get list load look lookup pull read retrieve returns show view
-""")
-FUNCTION_WORDS = vocabulary("""
-    above after again all anything as back be because been before being below between both current
-    currently doing done down e eg either else etc even ever everything few g give given go going
-    gone gonna got he her here him his i if including instead it its know last left let me might
-    mine more most must next no not off once one ones only or other out over own per quite really s
-    same say see she something soon specific specified still such tell than that them there these
-    they things think this those through today too try up us use using versus very via vs we whether
-    while within without yet you
-""").union(DETERMINERS, PREPOSITIONS, QUESTION_WORDS, AUXILIARIES, MODALS, DESIRES, OPENERS)
-EMPTY = FUNCTION_WORDS | FETCHING
-# Everyday words that are neither a name nor the subject of a request, unless a tool says so.
-COMMON = vocabulary("""
-    able afternoon ago ahead already altogether always anymore apologies asap ask away awesome bad
-    best better bit bother brilliant bring bye call came case chance change come coming completely
-    correct curious dear definitely detail details different double earlier early entire entirely
-    evening exact exactly expect far fast feel final first forget forgot former fourth full fully
-    further guess guys hand handy happen happened happening help hope hoping idea immediately info
-    information inside interested keep kind late lately later latest latter likely live local long
-    lot lots make man mate matter maybe mean meant mind moment morning near nearby never new night
-    nope nothing number outside overall perhaps possible possibly present pretty previous probably
-    process put question quick quickly rather ready real recent remaining rest roughly run second
-    seem seems several sir sort sounds stuff suppose take thing third thought time together tool
-    tools total type typical understand update urgent urgently usual wait way week weekend whole
-    wonder wondering work worry wrong
-""")
-# Nouns that end a name without changing what it is about: `order_id`, `city_name`.
-LABELS = vocabulary("code id identifier ids key name no num number ref reference value")
-# Verbs with effects. Those that take something away are only ever used when asked for by name.
-DESTRUCTIVE = vocabulary("""
-    approve archive ban block cancel change charge close complete delete deploy disable drop edit
-    erase freeze kill lock mark merge modify move pause pay reboot refund reject remove rename
-    reschedule reset restart reverse revoke stop terminate transfer undo unlock unsubscribe update
-    withdraw
-""")
-CREATIVE = vocabulary("""
-    add apply assign book buy create deposit email enable escalate invite issue log make notify open
-    order place play post publish record register remind renew reserve save schedule sell send set
-    share start submit subscribe turn upload write
-""")
-# These say nothing without their object: "make a ticket", but "make me laugh".
-VAGUE_VERBS = vocabulary("""
-    add apply change create done drop file issue log make mark move new open place put raise send
-    set start submit tell turn update write
-""")
-MONEY = vocabulary("amount bill budget cost price total")
-CURRENCIES = {"dollar": "USD", "buck": "USD", "euro": "EUR", "pound": "GBP", "quid": "GBP"}
-CURRENCIES |= {"sterling": "GBP", "yen": "JPY", "rupee": "INR", "franc": "CHF", "yuan": "CNY"}
-CURRENCIES |= {"$": "USD", "€": "EUR", "£": "GBP"}
-CURRENCIES |= {code.lower(): code for code in (*CURRENCIES.values(), "AUD", "CAD", "MXN", "SEK")}
+def listed(*names: str) -> frozenset[str]:
+    return vocabulary(" ".join(ENGLISH["lists"][name] for name in names))
+
+
+def by_word(table: str) -> dict[str, str]:
+    """Return the key under which a table of english.toml has each word."""
+    return {word: key for key, text in ENGLISH[table].items() for word in text.split()}
+
+
+DETERMINERS, PREPOSITIONS = listed("determiners"), listed("prepositions")
+QUESTION_WORDS, AUXILIARIES = listed("question_words"), listed("auxiliaries")
+MODALS, DESIRES, OPENERS = listed("modals"), listed("desires"), listed("openers")
+FETCHING, REPORTING, ASKING = listed("fetching"), listed("reporting"), listed("asking")
+DESTRUCTIVE, CREATIVE = listed("destructive"), listed("creative")
+VAGUE_VERBS, OVERWRITING = listed("vague_verbs"), listed("overwriting")
+COMMON, FILLER, CORRECTING = listed("common"), listed("filler"), listed("correcting")
+LABELS, MONEY, PARTLY = listed("labels"), listed("money"), listed("partly")
+GRIEVANCES, CIRCUMSTANCES = listed("grievances"), listed("circumstances")
+AGREEING, WITH_AGREEING = listed("agreeing"), listed("with_agreeing")
+REFUSING, DECLINING, RETRYING = listed("refusing"), listed("declining"), listed("retrying")
+ADDING, AMENDING, CHOOSING = listed("adding"), listed("amending"), listed("choosing")
+SINGULAR, PLURAL, PERSONAL = listed("singular"), listed("plural"), listed("personal")
+SCHEDULING, TITLING, INTRODUCING = listed("scheduling"), listed("titling"), listed("introducing")
+PARTICLES, NUMBERED, BUSINESSES = listed("particles"), listed("numbered"), listed("businesses")
+SIZES, NEUTRAL, LEAD_INS = listed("sizes"), listed("neutral"), OPENERS | CORRECTING | {"i"}
+VERBS = FETCHING | REPORTING | DESTRUCTIVE | CREATIVE
+EMPTY = listed("function_words").union(
+    DETERMINERS, PREPOSITIONS, QUESTION_WORDS, AUXILIARIES, MODALS, DESIRES, OPENERS, FETCHING
+)
+_CURRENCIES = by_word("currencies")
 
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """Returns a crude stem, the same for `ship`, `shipped`, `shipping` and `shipments`."""
+    """Return a crude stem, the same for `ship`, `shipped`, `shipping` and `shipments`."""
     if word in ("news", "opening", "times"):
         return word
     word = _ENDING.sub("", word, 1)
@@ -90,17 +60,17 @@ def stem(word: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    """Returns lower-case words, from prose or from a name in any case style."""
+    """Return lower-case words, from prose or from a name in any case style."""
     return [word.lower() for word in _WORD.findall(text)]
 
 
 def stems(words: Iterable[str]) -> frozenset[str]:
-    """Returns the stems of the words that mean something."""
+    """Return the stems of the words that mean something."""
     return frozenset([stem(word) for word in words if word not in EMPTY])
 
 
 def currency(word: str) -> str | None:
-    return CURRENCIES.get(word.removesuffix("s"))
+    return _CURRENCIES.get(word.removesuffix("s"))
 
 
 def join(items: list[str], last: str = "and") -> str:
@@ -108,7 +78,7 @@ def join(items: list[str], last: str = "and") -> str:
 
 
 def is_misspelling(typed: str, word: str) -> bool:
-    """Whether one slip of the fingers turns `word` into `typed`."""
+    """Tell whether one slip of the fingers turns `word` into `typed`."""
     if typed[0] != word[0] or abs(len(typed) - len(word)) > 1:
         return False
     pairs = enumerate(zip(typed, word, strict=False))
@@ -118,3 +88,24 @@ def is_misspelling(typed: str, word: str) -> bool:
     is_swap = typed[at : at + 2] == word[at : at + 2][::-1] and typed[at + 2 :] == word[at + 2 :]
     # In a short word, one other letter makes another word: "stick", "truck".
     return is_swap or (len(word) > 6 and typed[at + 1 :] == word[at + 1 :])
+
+
+def _read_thesaurus() -> dict[str, set[str]]:
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    for line in ENGLISH["thesaurus"].splitlines():
+        heads, hints = (side.split() for side in line.split(":"))
+        for head in heads:
+            synonyms[stem(head)] |= {word if "_" in word else stem(word) for word in heads + hints}
+    return synonyms
+
+
+_SYNONYMS = _read_thesaurus()
+MORNING, EVENING, MATHS = (stems(listed(name)) for name in ("morning", "evening", "maths"))
+RELATIVE, STATES = stems(listed("relative")), stems(listed("states"))
+ADDRESSES, CONTAINERS = stems(listed("addresses")), stems(listed("containers")) | {"list"}
+THESAURUS_STEMS = frozenset().union(*_SYNONYMS.values())
+
+
+def synonyms(of: Iterable[str]) -> frozenset[str]:
+    """Return the stems and phrases that a user might say for any of these stems."""
+    return frozenset().union(*[_SYNONYMS.get(word, ()) for word in of])
