@@ -20,9 +20,11 @@ _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _FORGOTTEN_ON_BACK = {"autocomplete": "off"}
 
 
-def _name_field(label: str, longest: int, hint: str = "") -> forms.CharField:
+def _name_field(label: str, max_length: int, hint: str = "") -> forms.CharField:
     widget = forms.TextInput({"autofocus": True})
-    field = auth_forms.UsernameField(label=label, max_length=longest, widget=widget, help_text=hint)
+    field = auth_forms.UsernameField(
+        label=label, max_length=max_length, widget=widget, help_text=hint
+    )
     field.widget.attrs |= _FORGOTTEN_ON_BACK
     return field
 
@@ -94,7 +96,7 @@ class SignInForm(AsksWhoseWork, auth_forms.AuthenticationForm):
 
 
 class ConfirmForm(forms.Form):
-    """Asks for the password, so that finding a browser signed in is not enough."""
+    """Ask for the password, so that finding a browser signed in is not enough."""
 
     password = _password_field("Your password", "current-password")
 
@@ -123,7 +125,7 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ResetPasswordForm(AsksWhoseWork, NewPasswordForm):
-    """Sets a password from an e-mailed link, and signs in."""
+    """Set a password from an e-mailed link, and sign in."""
 
 
 class PasswordChangeForm(NewPasswordForm, auth_forms.PasswordChangeForm):

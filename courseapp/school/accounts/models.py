@@ -6,7 +6,7 @@ from django.db import models
 
 
 def folded(text: str) -> str:
-    """Equal for two spellings that differ only in letter case, spacing or Unicode form.
+    """Return a key that ignores letter case, spacing and Unicode form.
 
     SQLite's own case-insensitive comparison knows only ASCII.
     """
@@ -22,7 +22,7 @@ class AccountManager(UserManager["Account"]):
 
 
 class Account(AbstractUser):
-    """A way back to one `Learner` from any browser."""
+    """A name and a password that open one `Learner` from any browser."""
 
     first_name = last_name = None  # type: ignore[assignment]
     username = models.CharField("name", max_length=60, unique=True)

@@ -1,4 +1,4 @@
-"""What the account views answer with."""
+"""Responses that the account views share."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Tying a browser to an account, and cutting it loose again."""
+"""Signing a browser in to an account, and out of it."""
 
 import secrets
 
@@ -30,7 +30,7 @@ def sign_in(request: HttpRequest, account: Account, *, with_work: bool) -> None:
 
 
 def sign_out(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """End the session, or cut an anonymous learner loose, and clear what the browser has kept."""
+    """End the session or drop the anonymous cookie, and clear what the browser has kept."""
     # Work that the account left alone at signing in is somebody else's, and this is their key.
     if not (signed_in_account(request) and anonymous_learner(request)):
         replace_cookie(request)

@@ -9,7 +9,7 @@ from courseapp.school.accounts.models import Account, folded
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """The name that a failure counts against, however it was capitalised."""
+    """Return the name that a failure counts against, however it was capitalised."""
     return folded((credentials or {}).get("username") or "")
 
 

@@ -9,10 +9,10 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-FEWEST_LEARNERS = 10
-FEWEST_OTHER_ANSWERS = 5
+MIN_LEARNERS = 10
+MIN_OTHER_ANSWERS = 5
 # With fewer on one side, the figure describes those one or two people and not the question.
-FEWEST_ON_EACH_SIDE = 3
+MIN_ON_EACH_SIDE = 3
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
 
@@ -44,14 +44,14 @@ def discrimination(results: Iterable[tuple[bool, int, int]]) -> Discrimination |
     pairs = [
         (float(correct), (right - correct) / (answered - 1))
         for correct, right, answered in results
-        if answered - 1 >= FEWEST_OTHER_ANSWERS
+        if answered - 1 >= MIN_OTHER_ANSWERS
     ]
-    if len(pairs) < FEWEST_LEARNERS:
+    if len(pairs) < MIN_LEARNERS:
         return Unmeasured("too few learners")
     here, elsewhere = zip(*pairs, strict=True)
-    if here.count(0) < FEWEST_ON_EACH_SIDE:
+    if here.count(0) < MIN_ON_EACH_SIDE:
         return Unmeasured("too few were wrong")
-    if here.count(1) < FEWEST_ON_EACH_SIDE:
+    if here.count(1) < MIN_ON_EACH_SIDE:
         return Unmeasured("too few were right")
     if len(set(elsewhere)) == 1:
         return Unmeasured("all did equally well elsewhere")

@@ -13,7 +13,7 @@ from courseapp.school.classes.discrimination import Discrimination, Unmeasured, 
 from courseapp.school.classes.members import Member, percent
 
 # Below this a rate is mostly luck, so the question is listed after the others.
-FEWEST_TO_RANK = 5
+MIN_ANSWERS_TO_RANK = 5
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Item:
 
     @property
     def is_ranked(self) -> bool:
-        return self.answered >= FEWEST_TO_RANK
+        return self.answered >= MIN_ANSWERS_TO_RANK
 
     @property
     def prompt(self) -> SafeString:

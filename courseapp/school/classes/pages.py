@@ -1,4 +1,4 @@
-"""What the class views answer with."""
+"""Responses that the class views share."""
 
 from typing import Any
 

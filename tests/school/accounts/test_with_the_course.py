@@ -44,5 +44,5 @@ def test_imported_answers_that_fit_no_question_break_no_page(learner, stranger):
     assert upload(stranger, json.dumps(file)).status_code == 302
 
     sitting = f"/exam/{who(stranger).sittings.get().token}/"
-    for url in ("/", "/progress/", "/review/", sitting, *(each.url for each in load_lessons())):
+    for url in ("/", "/progress/", "/review/", sitting, *(lesson.url for lesson in load_lessons())):
         assert stranger.get(url).status_code == 200
