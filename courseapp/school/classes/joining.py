@@ -91,21 +91,14 @@ def _enrol(
     get_object_or_404(Classroom.objects.select_for_update(), pk=classroom.pk)
     place = None if is_new_person else _own_place(request, classroom)
     details = {field: form.cleaned_data[field] for field in ("name", "student_id")}
+    settled = {field: getattr(place, field) for field in details if place and place.is_corrected}
     if not place and classroom.memberships.count() >= MAX_MEMBERS:
         form.add_error(None, f"This class is full: it has {MAX_MEMBERS:,} learners.")
-    elif (
-        place
-        and place.is_corrected
-        and any(getattr(place, field) not in ("", value) for field, value in details.items())
-    ):
-        form.add_error(
-            None, "Your instructor has set your name and id, so only they can change them."
-        )
+    elif any(value and value != details[field] for field, value in settled.items()):
+        form.add_error(None, "Your instructor set your name and id, so only they can change them.")
     else:
         if is_new_person:
-            set_learner_aside(
-                request, request.POST.get("csrfmiddlewaretoken", "") + details["name"]
-            )
+            set_learner_aside(request, nonce=request.POST.urlencode())
         defaults = details | {"shares_marks": True}
         classroom.memberships.update_or_create(learner=ensure_learner(request), defaults=defaults)
     return not form.errors

@@ -35,6 +35,7 @@ _ORDERS: dict[str, Callable[[Member], Any]] = {
 @own_class
 def overview(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     members = load_members(places_by_name(request, classroom))
+    concerns = Paginator(concerns_among(members), CONCERNS_PER_PAGE)
     right = sum(len(member.right_at_first_try) for member in members)
     missed = (item for item in items_of(members) if item.is_ranked and item.right < item.answered)
     return class_page(
@@ -42,9 +43,7 @@ def overview(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         "overview",
         classroom,
         members=members,
-        page=Paginator(concerns_among(members), CONCERNS_PER_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        page=concerns.get_page(request.GET.get("page")),
         not_sharing=sum(not member.membership.shares_marks for member in members),
         stages=stages_of(members),
         active=sum(idle_time(member) < QUIET_AFTER for member in members if member.last_active),
