@@ -76,7 +76,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "courseapp.web.learners.identity.learner_cookie",
-    "courseapp.web.ui.dialect_choice.remember_dialect",
+    "courseapp.web.ui.choices.remember_choices",
     "courseapp.hosting.limits.LimitViews",
     "axes.middleware.AxesMiddleware",
 ]

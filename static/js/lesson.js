@@ -3,7 +3,7 @@ import "./contents.js";
 import { playOnArrival } from "./diagram.js";
 
 const dialectSwitch = document.querySelector("#switch");
-const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only)")];
+const blocks = () => [...document.querySelectorAll(".book-text [data-line]:not(.has-only, .framework-entry *)")];
 // The morphing declaration's tabs are dialects, so they follow the switch instead.
 const controls = () => [...document.querySelectorAll(".passage input[name]:not([type=hidden], :disabled, .morph *)")];
 // The eye rests a little below the top of the window.
@@ -50,11 +50,19 @@ function restoreSettings() {
 function announce() {
   const { title } = dialectSwitch.querySelector("[aria-current]");
   document.querySelector("#switch-status").textContent = `Payloads are now in ${title}.`;
-  // A dialect left in the address would undo this choice on reload.
+  dropFromAddress("dialect");
+}
+
+/** An earlier choice left in the address would undo the new one on reload. */
+function dropFromAddress(choice) {
   const url = new URL(location);
-  url.searchParams.delete("dialect");
+  url.searchParams.delete(choice);
   history.replaceState(history.state, "", url);
 }
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "framework-entry") dropFromAddress("framework");
+});
 
 dialectSwitch.addEventListener("htmx:beforeRequest", () => {
   askedAt = performance.now();

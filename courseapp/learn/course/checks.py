@@ -16,6 +16,7 @@ from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.learn.course.blocks import Block, Code, walk
 from courseapp.learn.course.facts import load_facts, stated_facts
+from courseapp.learn.course.frameworks import load_entries
 from courseapp.learn.course.glossary import glossary_document, load_terms, terms_by_name
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import Lesson, lesson_folders, load_texts, note_folders
@@ -37,7 +38,9 @@ def content_problems() -> list[Problem]:
     # Each stage needs the files of the one before, and would only repeat their problems.
     return (
         _gather(_misnamed_folders, *map(_raised_by, (load_texts, terms_by_name, load_facts)))
-        or _gather(*map(_raised_by, (load_scenarios, load_symptoms)), _glossary, _facts)
+        or _gather(
+            *map(_raised_by, (load_scenarios, load_symptoms, load_entries)), _glossary, _facts
+        )
         or _gather(*(_raised_by(partial(_play, name)) for name in load_scenarios()))
         or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_texts()))
     )
@@ -90,19 +93,25 @@ def _lesson(lesson: Lesson) -> Iterator[Problem]:
     for problem, ids in seen.items():
         where = "" if len(ids) == len(DIALECTS) else f" (in {', '.join(ids)})"
         yield replace(problem, message=problem.message + where)
+    for entry in load_entries().get(lesson.slug, {}).values():
+        yield from _snippets([*entry.set_up, *entry.blocks], entry.renderer.file)
+        entry.html()
+        for line, href in entry.renderer.links:
+            if fault := link_fault(href, lesson, entry.renderer.dialect):
+                yield Problem(entry.renderer.file, line, fault)
 
 
 def _snippets(blocks: Iterable[Block], file: Path) -> Iterator[Problem]:
-    has_python = False
+    has_program = False
     for block in walk(blocks):
         if not isinstance(block, Code):
             continue
-        if block.language == "output" and not has_python:
+        if block.language == "output" and not has_program:
             yield Problem(file, block.line, "an output block needs a python block before it")
         if block.language in ("py", "py3", "python3"):
             yield Problem(file, block.line, "name the language `python`, so that the tests run it")
-        has_python = block.language == "python"
-        if has_python:
+        has_program = block.language in ("python", "javascript")
+        if block.language == "python":
             yield from _syntax(block, file)
 
 

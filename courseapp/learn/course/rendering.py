@@ -41,6 +41,8 @@ class Renderer:
     directives: Mapping[str, Draw]
     # The lesson's number, which begins those of its figures.
     chapter: int = 0
+    # Whether Python gets Run and Edit.
+    can_run: bool = True
     problems: list[Problem] = field(default_factory=list)
     # Each link with its line, for `check` to follow.
     links: list[tuple[int, str]] = field(default_factory=list)
@@ -97,7 +99,7 @@ class Renderer:
                 kind, html = "prose", str(self.markdown(block))
             case Code(language="output"):
                 kind, html = "output", render_code(block.source, title=block.title or "Output")
-            case Code(language="python"):
+            case Code(language="python") if self.can_run:
                 self.last_snippet = block
                 kind, html = "snippet", self.script.render_next(block, self.dialect.id)
                 if block.fold:

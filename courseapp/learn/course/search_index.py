@@ -15,6 +15,7 @@ from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.blocks import Block, Code, Heading, Prose, walk
 from courseapp.learn.course.facts import load_facts
 from courseapp.learn.course.field_guide import Entry
+from courseapp.learn.course.frameworks import load_entries
 from courseapp.learn.course.glossary import load_terms
 from courseapp.learn.course.helpers_api import load_helpers
 from courseapp.learn.course.lessons import Lesson, load_texts
@@ -71,6 +72,9 @@ def _passages(lesson: Lesson) -> Iterator[Page]:
             sections.append((f"{lesson.url}#{block.anchor}", block.title, []))
         else:
             sections[-1][2].append(block)
+    for id, entry in load_entries().get(lesson.slug, {}).items():
+        url = f"{lesson.url}?framework={id}#in-your-framework"
+        sections.append((url, f"{entry.label}: {entry.title}", entry.blocks))
     source = f"{lesson.label}: {lesson.short_title}"
     for url, title, blocks in sections:
         prose = "\n\n".join(block.text for block in blocks if isinstance(block, Prose))

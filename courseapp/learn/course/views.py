@@ -11,6 +11,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from courseapp.engine.content.files import ContentError
 from courseapp.engine.runtime.scenarios import load_scenarios
+from courseapp.learn.course.frameworks import load_entries
 from courseapp.learn.course.lessons import Lesson, find_lesson, find_text, load_notes
 from courseapp.learn.course.pages import lesson_context
 from courseapp.learn.course.reference import glossary_body, reference_body
@@ -18,6 +19,7 @@ from courseapp.learn.course.search import search
 from courseapp.web.figures.review import review_context
 from courseapp.web.http import HtmxRequest
 from courseapp.web.ui.chips import printable
+from courseapp.web.ui.choices import current_choice
 from courseapp.web.ui.dialect_choice import current_dialect, reader_dialect
 
 View = Callable[..., HttpResponse]
@@ -106,5 +108,10 @@ def _read(request: HtmxRequest, text: Lesson | None, page: str) -> HttpResponse:
     """Render a lesson or a note. A stored copy would show stale checkpoints on Back."""
     if text is None:
         raise Http404
+    entries = load_entries().get(text.slug, {})
+    entry = entries.get(current_choice(request, "framework", entries) or next(iter(entries), ""))
+    if entry and request.htmx.target == "framework-entry":
+        page = "course/framework_entry.html"
     template = "course/dialect_change.html" if request.htmx.boosted else page
-    return render(request, template, lesson_context(text, current_dialect(request)))
+    context = lesson_context(text, current_dialect(request))
+    return render(request, template, context | {"framework_entry": entry})

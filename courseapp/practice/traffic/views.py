@@ -18,6 +18,7 @@ from courseapp.practice.traffic.relay import Relay
 from courseapp.web.http import HtmxRequest
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
+from courseapp.web.ui.choices import FRAMEWORK_LABELS, current_choice
 from courseapp.web.ui.dialect_choice import current_dialect
 from courseapp.web.ui.exchanges import ShownExchange, read_exchanges
 
@@ -228,7 +229,8 @@ def _journal(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
 
 
 def _snippet(request: HttpRequest, endpoint: TrafficEndpoint) -> dict[str, Any]:
-    wanted = (request.GET.get("with", ""), current_dialect(request).id, *snippets.SNIPPETS)
+    framework = current_choice(request, "framework", FRAMEWORK_LABELS, key="with")
+    wanted = request.GET.get("with", ""), framework, current_dialect(request).id, *snippets.SNIPPETS
     name = next(name for name in wanted if name in snippets.SNIPPETS)
     snippet, (upstream, url) = snippets.SNIPPETS[name], _chosen_url(request, endpoint)
     return {
