@@ -39,17 +39,21 @@ class Codec:
                     return plain(node, *context)
                 if isinstance(node, Call | Result) and node.misshapen:
                     return raw
-                before = read(self.fields(raw, node.path, self.dialect))
+                old = self._without_old_history(node, raw) if isinstance(node, Request) else raw
+                before = read(self.fields(old, node.path, self.dialect))
                 if before == node:
                     return raw
-                if isinstance(node, Request) and len(before.messages) < len(node.messages):
-                    # A longer history is replaced whole, so writing the old one would be wasted.
-                    before.messages = [m for m in before.messages if m.role == "system"]
                 return _apply_edits(raw, plain(before, *context), plain(node, *context))
 
             return write
 
         return decorate
+
+    def _without_old_history(self, request: Request, raw: JSONObject) -> JSONObject:
+        """Empty a history that has gained a message: it is replaced whole, so need not be read."""
+        paths = [message.path for message in request.messages if message.role != "system"]
+        key = next((str(path[0]) for path in paths if path), "")
+        return raw | {key: []} if key in raw and not all(paths) else raw
 
     def writable(self, nodes: Iterable[N]) -> list[N]:
         """Return all but the opaque nodes of other dialects."""
