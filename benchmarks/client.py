@@ -58,7 +58,7 @@ def send(port: int, request: Request) -> Response:
 
 def exchange(port: int, request: Request) -> Response:
     """Send on a connection of its own, so that requests spread over the workers."""
-    with closing(HTTPConnection(HOST, port, timeout=120)) as connection:
+    with closing(HTTPConnection(HOST, port, timeout=300)) as connection:
         start = time.perf_counter()
         connection.request(request.method, request.path, request.body or None, request.headers)
         response = connection.getresponse()

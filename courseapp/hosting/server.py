@@ -95,7 +95,7 @@ def _start_worker(module: str) -> Any:
     follow_parent()
     # A page gives up the interpreter for each row that it reads, and by default waits 5 ms to
     # get it back from a busy thread.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
     # A large paste becomes millions of objects, and each full collection stops every thread.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
