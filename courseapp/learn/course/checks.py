@@ -24,7 +24,7 @@ from courseapp.learn.course.links import link_fault
 from courseapp.learn.course.markup import MarkupError, render_inline
 from courseapp.learn.course.pages import front_matter_problems, lesson_body
 from courseapp.learn.course.reference import reference_body, taught_in
-from courseapp.learn.course.search_index import load_symptoms
+from courseapp.learn.course.search_index import load_search_words
 
 # Gives its problems, or raises them as a `ContentError`.
 Source = Callable[[], Iterable[Problem]]
@@ -39,7 +39,7 @@ def content_problems() -> list[Problem]:
     return (
         _gather(_misnamed_folders, *map(_raised_by, (load_texts, terms_by_name, load_facts)))
         or _gather(
-            *map(_raised_by, (load_scenarios, load_symptoms, load_entries)), _glossary, _facts
+            *map(_raised_by, (load_scenarios, load_search_words, load_entries)), _glossary, _facts
         )
         or _gather(*(_raised_by(partial(_play, name)) for name in load_scenarios()))
         or _gather(_reference, *(partial(_lesson, lesson) for lesson in load_texts()))

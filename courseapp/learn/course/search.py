@@ -13,7 +13,7 @@ from courseapp.engine.content.cache import built_once
 from courseapp.engine.inspection.error_messages import ErrorMatch, ServiceFailure, diagnose
 from courseapp.engine.inspection.reading.wrappers import traceback
 from courseapp.learn.course.field_guide import Entry
-from courseapp.learn.course.search_index import Page, searchable_pages
+from courseapp.learn.course.search_index import Page, load_search_words, searchable_pages
 
 _WORD = re.compile(r"\w+")
 _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
@@ -24,7 +24,7 @@ _MAX_TOPIC_WORDS = 4
 _OPEN, _CLOSE = "\x02", "\x03"
 _FILLER = re.compile(
     "a|about|am|an|and|any|are|as|at|be|but|by|can|could|did|do|does|for|from|get|gets|has|have|how"
-    "|i|if|in|is|it|its|me|my|of|on|or|s|should|so|t|that|the|there|this|to|was|way|we|what|when"
+    "|i|if|in|is|it|its|just|me|my|of|on|or|s|should|so|t|that|the|there|this|to|was|way|we|what|when"
     "|where|which|why|will|with|would|you"
 )
 # What a match counts for in a title, the text, the unquoted text and the symptoms.
@@ -100,8 +100,21 @@ def _terms(query: str) -> list[str]:
     words = list(dict.fromkeys(_WORD.findall(query.lower().replace("authoris", "authoriz"))))
     # A traceback keeps its meaning at the end.
     words = ([word for word in words if not _FILLER.fullmatch(word)] or words)[-_MAX_WORDS:]
-    # The last word may be half typed.
-    return [*(f'"{word}"' for word in words[:-1]), *(f'"{word}"*' for word in words[-1:])]
+    groups = [line.split() for line in load_search_words().synonyms]
+    terms = []
+    for word in words:
+        others = [other for group in groups if _is_in(word, group) for other in group]
+        # The last word may be half typed.
+        own = f'"{word}"*' if word == words[-1] else f'"{word}"'
+        # A synonym counts only among the symptoms, which are written in such words.
+        terms.append(
+            " OR ".join([own, *(f'symptoms: "{other}"' for other in others if other != word)])
+        )
+    return terms
+
+
+def _is_in(word: str, group: list[str]) -> bool:
+    return any(word.removesuffix(ending) in group for ending in ("", "s", "d", "ed", "ing"))
 
 
 def _boost(page: Page, query: str) -> float:

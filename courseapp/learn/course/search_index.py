@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.urls import reverse
-from pydantic import RootModel
 
 from courseapp import paths
 from courseapp.engine.content.cache import built_once
-from courseapp.engine.content.files import ContentError, Document, read_yaml
+from courseapp.engine.content.files import Authored, ContentError, Document, read_yaml
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.wire.rules.catalogue import RULES
 from courseapp.learn.course.blocks import Block, Code, Heading, Prose, walk
@@ -40,21 +39,21 @@ class Page:
     symptoms: str = ""
 
 
-class _Symptoms(RootModel[dict[str, list[str]]]):
-    pass
+class SearchWords(Authored):
+    synonyms: list[str] = []
+    # By `slug#anchor`.
+    sections: dict[str, list[str]] = {}
 
 
 @built_once
-def load_symptoms() -> dict[str, list[str]]:
-    """Return the lines of symptoms.yaml, by the section that they lead to."""
+def load_search_words() -> SearchWords:
     file = paths.LESSONS / "symptoms.yaml"
     document = read_yaml(file) if file.exists() else Document(file, None)
-    symptoms = document.validate(_Symptoms).root
-    if unknown := [section for section in symptoms if not find_passage(section)]:
-        raise ContentError(
-            *(document.problem((key,), "there is no such section") for key in unknown)
-        )
-    return symptoms
+    words = document.validate(SearchWords)
+    unknown = [("sections", key) for key in words.sections if not find_passage(key)]
+    if unknown:
+        raise ContentError(*(document.problem(at, "there is no such section") for at in unknown))
+    return words
 
 
 @built_once
@@ -83,7 +82,7 @@ def _passages(lesson: Lesson) -> Iterator[Page]:
         see = lesson.slug + url.removeprefix(lesson.url)
         terms = (term for term in load_terms() if term.see == see)
         taught = tuple(name.casefold() for term in terms for name in (term.term, *term.also))
-        names, symptoms = " ".join(taught), " ".join(load_symptoms().get(see, []))
+        names, symptoms = " ".join(taught), " ".join(load_search_words().sections.get(see, []))
         yield Page(url, source, _plain(title), _plain(prose), names, unquoted, taught, symptoms)
 
 

@@ -131,7 +131,9 @@ def test_a_plain_question_finds_its_passage_among_the_first_three(question, pass
 
 def test_a_section_is_found_by_the_symptoms_listed_for_it(course):
     course.lesson("## Limescale {#scale}\n\nDescale it.")
-    course.write("symptoms.yaml", "kettles#scale: [white flakes in my tea]")
-    assert urls("why are there flakes?") == ["/lessons/kettles/#scale"]
-    course.write("symptoms.yaml", "\nkettles#gone: [white flakes]")
+    course.write(
+        "symptoms.yaml", "synonyms: [flake speck]\nsections: {kettles#scale: [white flakes]}"
+    )
+    assert urls("why are there flakes?") == urls("specks") == ["/lessons/kettles/#scale"]
+    course.write("symptoms.yaml", "sections:\n  kettles#gone: [white flakes]")
     assert course.problems() == [("symptoms.yaml", 2, "there is no such section")]
