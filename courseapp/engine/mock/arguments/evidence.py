@@ -135,7 +135,8 @@ class Evidence:
             yield self._share(token)
         elif field.unit == "time" and (start := token.range_start):
             seconds = (minutes_of(token.value) - minutes_of(self._clock(start))) % 720 * 60
-            yield said([token], tidy(seconds / field.unit_size), 4, "the end", token.before)
+            link = [token.before] if token.before is not start else []
+            yield said([token], tidy(seconds / field.unit_size), 4, "the end of a span", *link)
         elif token.unit in ("time", "money"):
             # "In 10 minutes" says when, and not for how long.
             is_other = (
@@ -160,21 +161,25 @@ class Evidence:
         return replace(said([token], size, FAIR, "a part of the whole", *off), is_share=True)
 
     def _weight_of_number(self, token: Token) -> float:
-        field, before = self.field, token.before.word
-        numeric = [other for other in self.tool.fields if other.kind in NUMERIC]
-        if token.label.stem in field.about or (
-            token.after.word == "from" and numeric[1:] == [field]
-        ):
+        field = self.field
+        # In "subtract 3 from 10", the first number is the second operand.
+        is_operand = token.after.word == "from" and self.tool.fields[1:] == (field,)
+        if token.label.stem in field.about or (is_operand and not self.tool.action):
             return TELLING
-        if token.has_noun:
-            # "3 mugs" is no amount of money, but it is a quantity.
-            is_open = not field.about or not {"quantity", "qty", "count"}.isdisjoint(field.name)
-            return ENOUGH if is_open else GUESS if field.required and not field.unit else 0
+        if not token.has_noun or token.before.word in field.cues:
+            return self._weight_of_bare_number(token)
+        # "3 mugs" is no amount of money, but it is a quantity.
+        is_open = not field.about or not {"quantity", "qty", "count"}.isdisjoint(field.name)
+        return ENOUGH if is_open else GUESS if field.required and not field.unit else 0
+
+    def _weight_of_bare_number(self, token: Token) -> float:
+        field, before = self.field, token.before.word
         is_named = (
             before in words.NUMBERED or token.label.stem in self.toolset.nouns - self.tool.verbs
         )
-        is_only_one = not numeric[1:] and self.tool.action and field.unit != "time"
-        if is_named or not (field.required or is_only_one or before in field.cues):
+        is_only_one = sum(other.kind in NUMERIC for other in self.tool.fields) == 1
+        is_expected = is_only_one and self.tool.action and field.unit != "time"
+        if is_named or not (field.required or is_expected or before in field.cues):
             return 0
         is_id = any(has_form(other, token.text) for other in self.toolset.identifiers)
         is_when = before in {"at", "in", "on"} - field.cues and not token.unit
@@ -195,7 +200,7 @@ class Evidence:
     def _clock(self, token: Token) -> str:
         """Return HH:MM. Read "at 7" and "10 to 11am" in the likelier half of the day."""
         clock: str = token.value if token.kind == "time" else read_time(token.text)
-        if not re.fullmatch(r"[1-9]\d?(?::\d\d| o.?clock)?", token.word) or clock >= "12":
+        if re.search(r"^0|[ap]\.?m\.?$|night", token.word) or clock >= "12":
             return clock
         about = self.tool.known | words.stems(words.split(token.source))
         earliest = 0 if about & words.MORNING else 11 * 60 if about & words.EVENING else 8 * 60
@@ -225,25 +230,33 @@ class Evidence:
 
     def _names(self) -> Iterator[Value]:
         field, tokens = self.field, self.clause.tokens
-        # With no form to go by, a look-up may as well try the user's own word.
+        # With no form to go by, a look-up may as well try the user's own word for an identifier.
         may_try = field.kind == "id" and field.is_sparse and not self.tool.action
-        if field.kind not in ("name", "place", "path") and not may_try:
-            return
-        for match in _NAME.finditer("".join(map(self._shape, tokens))):
-            run = tokens[match.start() : match.end()]
+        shapes = (
+            map(self._shape, tokens) if may_try or field.kind in ("name", "place", "path") else ()
+        )
+        for match in _NAME.finditer("".join(shapes)):
+            run, shape = tokens[match.start() : match.end()], match[0][0]
             is_labelled = not field.about.isdisjoint((run[0].label.stem, run[-1].after.stem))
             is_cued = is_labelled or run[0].governor.word in field.cues
-            is_next = self.is_begun and run[0] is self.clause.first
-            # In "coffee with cake", small letters show that it is not a person.
-            is_cued = is_cued and not (
-                match[0][0] == "w" and field.is_person and not run[0].source[1:].islower()
-            )
-            is_wanted = is_cued or (field.required and field.kind != "path") or is_next
-            is_wanted = is_wanted and not (may_try and run[0].before.word == "my")
-            is_wanted = is_wanted and not (field.kind in ("id", "path") and match[0] == "v")
-            if is_wanted and (weight := self._weight_of_name(run, match[0][0], is_cued)):
+            if self._is_wanted(run[0], shape, is_cued) and (
+                weight := self._weight_of_name(run, shape, is_cued)
+            ):
                 weight = GUESS if field.kind in ("id", "path") else weight + 2 * is_labelled
                 yield said(run, self._spelt(run), weight, "which is a name")
+
+    def _is_wanted(self, first: Token, shape: str, is_cued: bool) -> bool:
+        field = self.field
+        if field.kind in ("id", "path"):
+            return (
+                shape != "v"
+                and first.before.word != "my"
+                and (is_cued or (field.kind == "id" and field.required))
+            )
+        # In "Coffee with cake", the small letter shows that it is not a person.
+        is_thing = shape == "w" and field.is_person and not first.source[1:].islower()
+        is_next = self.is_begun and first is self.clause.first
+        return field.required or ((is_cued or is_next) and not is_thing)
 
     def _shape(self, token: Token) -> str:
         """Return C for a capitalised word, w for another that the tool does not know, and so on."""

@@ -68,6 +68,8 @@ class Reading:
             has_amount = any(field.is_money for field in self.values)
             return words.FILLER | {"amount", "money"} | (words.PARTLY if has_amount else set())
         extra = set() if tool.action in words.DESTRUCTIVE else {"calendar", "list", "some"}
+        if any(field.kind == "time" for field in self.values):
+            extra |= {"afternoon", "evening", "morning"}
         return words.FILLER | extra | {"off"}.intersection(words.split(tool.name))
 
 

@@ -7,8 +7,9 @@ from itertools import chain, groupby, takewhile
 from courseapp.engine.mock.arguments.evidence import ENOUGH, GUESS, Value
 from courseapp.engine.mock.arguments.filling import Reading, Values, tokens_of
 from courseapp.engine.mock.arguments.values import fits
-from courseapp.engine.mock.reading import Clause, Token, ToolSketch, words
+from courseapp.engine.mock.reading import Clause, Field, Token, ToolSketch, words
 from courseapp.engine.mock.reading.fields import PROSE
+from courseapp.engine.mock.reading.lexing import EDGE
 
 MAX_LENGTH = 500
 
@@ -23,7 +24,9 @@ _NEXT_REQUEST = re.compile(r"(?i)(?:[.?!]|,? and|,)\s+(?=(?:then|also)\b)|\Z")
 def dictation(tool: ToolSketch, clause: Clause, message: list[Clause]) -> Value | None:
     """Return the words to pass on, if the tool takes some: those after "saying" or a colon."""
     source, tokens = clause.first.source, [token for other in message for token in other.tokens]
-    takes_text = tool.action and any(field.kind in ("text", "title") for field in tool.fields)
+    kinds = {field.kind for field in tool.fields if field.required or field.kind in PROSE}
+    # An event's date may follow its title, so that is never taken word for word.
+    takes_text = tool.action and ("text" in kinds or ("title" in kinds and "date" not in kinds))
     for match in _DICTATED.finditer(source, clause.first.start) if takes_text else ():
         is_quoted = any(t.kind == "quoted" and t.start <= match.end() < t.end for t in tokens)
         if not is_quoted and not re.search(
@@ -44,48 +47,58 @@ def passed_on(tokens: list[Token], marker: list[Token]) -> Value | None:
 
 def free_texts(reading: Reading, dictated: Value | None = None) -> Values:
     """Return what the user said to pass on, or else what the request is about."""
-    fields = [f for f in reading.tool.fields if f.kind in PROSE and f not in reading.values]
-    texts = {}
-    if fields and dictated:
-        texts[min(fields, key=lambda field: (not field.required, field.kind != "text"))] = dictated
-    rest = [
-        field for field in fields if field not in texts and (field.required or field.kind != "text")
-    ]
-    if rest and (topic := _topic(reading)):
-        field = min(rest, key=lambda field: field.kind == "text")
-        texts |= {field: topic} if field.required or topic.helpers or field.kind == "query" else {}
+    texts = {field: found[0] for field, found in reading.values.items() if field.kind in PROSE}
+    free = [field for field in reading.tool.fields if field.kind in PROSE and field not in texts]
+    if free and dictated:
+        texts[min(free, key=lambda field: (not field.required, field.kind != "text"))] = dictated
+    titled = sorted((f for f in free if f not in texts), key=lambda field: field.kind == "text")
+    if titled and (topic := _topic(reading)) and _is_wanted(titled[0], topic):
+        texts[titled[0]] = topic
     # A subject will do for a body, and the reverse.
-    for field in (field for field in fields if field.required and texts):
-        texts.setdefault(field, next(iter(texts.values())))
-    values = {}
-    for field, text in texts.items():
-        cut = text.value[: int(min(field.schema.get("maxLength", MAX_LENGTH), MAX_LENGTH))]
-        if fits(field.schema, cut):
-            values[field] = [text if cut == text.value else replace(text, value=cut, weight=GUESS)]
-    return values
+    for field in free if texts else ():
+        if field.required:
+            texts.setdefault(field, next(iter(texts.values())))
+    fitted = {field: _fitted(texts[field], field) for field in free if field in texts}
+    return {field: [text] for field, text in fitted.items() if fits(field.schema, text.value)}
+
+
+def _is_wanted(field: Field, topic: Value) -> bool:
+    return (
+        field.required or field.kind == "query" or (field.kind == "title" and bool(topic.helpers))
+    )
+
+
+def _fitted(text: Value, field: Field) -> Value:
+    cut = text.value[: int(min(field.schema.get("maxLength", MAX_LENGTH), MAX_LENGTH))]
+    return text if cut == text.value else replace(text, value=cut, weight=GUESS)
 
 
 def _topic(reading: Reading) -> Value | None:
     """Return the longest stretch that no other field took, less the request's own words."""
     tool, tokens = reading.tool, [token for clause in reading.clauses for token in clause.tokens]
-    is_search = any(field.kind == "query" for field in tool.fields)
-    own = tool.named | words.stems(word for field in tool.fields for word in field.name)
-    own = words.CONTAINERS | (own if tool.action or is_search else tool.known)
     verbs = tool.verbs or words.synonyms(["search"])
     verb = next((t for t in tokens if t.stem in verbs or (t.stem and t.after.word == "me")), None)
-    padding = {t for t in tokens if t is verb or t.stem in own or t.is_empty}
+    padding = {token for token in tokens if token is verb or _is_padding(token, tool)}
     taken = tokens_of(chain(*reading.values.values()))
-    taken.update(
-        (t for c in reading.clauses if verb in c.tokens for t in c.tokens if t.start < verb.start)
-        if verb and tool.action
-        else ()
-    )
-    runs = [list(run) for is_taken, run in groupby(tokens, taken.__contains__) if not is_taken]
-    found = [text for run in runs if (text := _title(run, padding, tool))]
+    # What comes before the verb in its clause only leads up to it.
+    lead = verb.before if verb and tool.action else EDGE
+    while lead is not EDGE:
+        taken.add(lead)
+        lead = lead.before
+    runs = (list(run) for is_taken, run in groupby(tokens, taken.__contains__) if not is_taken)
+    found = filter(None, (_title(run, padding, tool) for run in runs))
     text = max(found, key=lambda text: (bool(text.helpers), len(text.tokens)), default=None)
     if not text or text.helpers or (verb and _introduces_a_title(verb, tokens, tool)):
         return text
     return replace(text, weight=GUESS)
+
+
+def _is_padding(token: Token, tool: ToolSketch) -> bool:
+    own = tool.named.union(words.CONTAINERS, *(words.stems(field.name) for field in tool.fields))
+    # A synonym of the name may be part of a title or a query, as in "team meeting".
+    may_be_part = tool.action or any(field.kind == "query" for field in tool.fields)
+    is_synonym = token.stem in tool.known and (not may_be_part or token.after.word == "for")
+    return token.is_empty or token.stem in own or is_synonym
 
 
 def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> bool:

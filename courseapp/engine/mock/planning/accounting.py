@@ -15,7 +15,7 @@ def unaccounted(goal: Goal, goals: list[Goal], toolset: Toolset) -> list[Token]:
     owners = {clause: other for other in (*goals, goal) for clause in other.clauses}
     for clause in (clause for clause in goal.message if clause not in tested):
         if owner := owners.get(clause):
-            left += [token for token in owner.left_over if token in clause.tokens]
+            left += [token for token in _left_by(owner, goal) if token in clause.tokens]
         elif clause.mood != "refusal" or not _refuses_something_else(clause, goal, toolset):
             left += _left_in_aside(clause, goal, toolset)
     return [token for token in left if token.word != "otherwise" or not goal.condition]
@@ -28,6 +28,12 @@ def is_retracted(goal: Goal, toolset: Toolset) -> bool:
         for clause in goal.message[goal.message.index(goal.clauses[-1]) + 1 :]
         if clause.mood == "refusal" and not clause.excludes
     )
+
+
+def _left_by(owner: Goal, goal: Goal) -> list[Token]:
+    """Return a goal's words left over, less those by which another may yet find its subject."""
+    is_describing = owner is not goal and owner.tool.action and owner.reading.missing
+    return [token for token in owner.left_over if not (is_describing and token.may_be_name)]
 
 
 def _left_in_aside(clause: Clause, goal: Goal, toolset: Toolset) -> list[Token]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from courseapp.engine.mock.arguments.filling import read
+from courseapp.engine.mock.arguments.filling import Reading, read
 from courseapp.engine.mock.reading import Clause, Field, Token, Toolset, ToolSketch, words
 from courseapp.engine.mock.reading.declarations import MAX_COMPARED
 from courseapp.engine.mock.reading.quantities import SUM
@@ -12,6 +12,7 @@ NAME, SYNONYM, OBJECT, VALUE, LABEL, DESCRIPTION = 3, 2, 1.8, 1.5, 1, 1
 # How surely a look-up returns a value.
 STATED, POSSIBLE = 2, 1
 
+_CHANGING = words.DESTRUCTIVE - {"update"} | {"create", "save"}
 _TALKING = (words.FETCHING - {"get", "list"}) | words.QUESTION_WORDS | words.REPORTING
 
 
@@ -77,52 +78,45 @@ def _is_enough(match: Match, clause: Clause, toolset: Toolset) -> bool:
     if tool.action or (match.tokens and match.score >= OBJECT):
         return True
     reading = read(tool, [clause], toolset)
-    kinds = [field.kind for field in reading.values if field.kind not in ("date", "time")]
-    is_whole = clause.asks and bool(kinds) and not reading.missing
+    # A day alone does not choose a tool, or "how are you today?" would.
+    moments = set() if clause.has(words.FETCHING) else {"date", "time"}
+    kinds = [field.kind for field in reading.values if field.kind not in moments]
+    is_whole = bool(kinds) and not reading.missing
     if is_whole and ({"sum", "url"}.intersection(kinds) or (kinds[1:] and not tool.may_change)):
-        return True
-    # A set phrase, such as "how much", asks for something that this tool does not offer.
-    phrases = {sense for sense in clause.senses if "_" in sense}
-    is_plain = all(t in match.tokens for t in reading.left_over if t.is_content)
-    is_suggested = (clause.asks and bool(match.tokens)) or (is_whole and reading.is_telling)
-    return is_suggested and is_plain and phrases <= tool.like_named | tool.like_described
+        return clause.asks
+    is_suggested = bool(match.tokens) or (is_whole and reading.is_telling)
+    return clause.asks and is_suggested and _explains_all(match, reading)
+
+
+def _explains_all(match: Match, reading: Reading) -> bool:
+    # A set phrase, such as "how much", asks for something that this tool may not offer.
+    phrases = {sense for sense in reading.clauses[0].senses if "_" in sense}
+    is_plain = all(token in match.tokens for token in reading.left_over if token.is_content)
+    return is_plain and phrases <= match.tool.like_named | match.tool.like_described
 
 
 def _match(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match | None:
-    for token in (token for token in clause.tokens if token.word == tool.name.lower()):
-        if token.word in tool.declared and (not tool.action or _is_asked_for(clause, token)):
+    for token in clause.tokens if tool.name.lower() in tool.declared else ():
+        if token.word == tool.name.lower() and (not tool.action or _is_asked_for(clause, token)):
             return Match(tool, "You named the tool.", 3 * NAME, (token,))
-    if tool.hands_off and words.MATHS & (tool.named | tool.described) and SUM.search(clause.text):
-        return Match(tool, "This agent is for arithmetic.", 2 * NAME + 1, tuple(clause.body))
     match = _by_words(clause, tool, toolset)
-    if tool.action or tool.hands_off:
-        return (
-            None
-            if not match.tokens
-            else match
-            if tool.hands_off
-            else _as_change(match, clause, toolset)
-        )
+    if tool.action:
+        return _as_change(match, clause, toolset) if match.tokens else None
+    if tool.hands_off:
+        if words.MATHS & (tool.named | tool.described) and SUM.search(clause.text):
+            return Match(tool, "This agent is for arithmetic.", 2 * NAME + 1, tuple(clause.body))
+        return match if match.tokens else None
     # A look-up would not serve for "delete user 42".
     verb = next((token for token in clause.body if token.stem), clause.first)
-    is_change = (
-        verb.word in words.DESTRUCTIVE - {"update"} | {"create", "save"}
-        and clause.mood != "question"
-    )
+    is_change = verb.word in _CHANGING and clause.mood != "question"
     return None if is_change and verb.stem not in tool.known | tool.described else match
 
 
 def _by_words(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match:
     senses = clause.senses
-    named, like = tool.named & senses.keys(), tool.like_named & senses.keys()
+    named, like = tool.named & senses.keys(), _synonyms_said(clause, tool, toolset)
     described = (tool.described | tool.like_described) & senses.keys() - like - named
-    if clause.mood == "question" and not tool.action:
-        # "Was it cancelled?" asks for the tool that reads what `cancel_order` changes.
-        past = {t.stem for t in clause.tokens if t.word.endswith("ed") or t.before.word == "my"}
-        described |= {s for o in toolset.changes if o.named & tool.named for s in o.verbs & past}
-    # In "what did I buy", "buy" is spoken for by another tool's phrase.
-    taken = [senses[sense][-1] for sense in toolset.known & senses.keys() - like if "_" in sense]
-    like = frozenset(sense for sense in like if "_" in sense or senses[sense][0] not in taken)
+    described |= _outcomes_said(clause, tool, toolset)
     objects = named & toolset.nouns if len(tool.named) == 1 or tool.action else frozenset()
     how = {"its name": named, "a synonym of its name": like, "its description": described}
     reason = "; ".join(
@@ -136,6 +130,20 @@ def _by_words(clause: Clause, tool: ToolSketch, toolset: Toolset) -> Match:
     tokens = tuple(sorted(said, key=lambda token: token.start))
     reason = reason or "No word names a tool, but the values are what this one takes"
     return Match(tool, f"{reason}.", score, tokens, is_slight=named <= objects and not like)
+
+
+def _synonyms_said(clause: Clause, tool: ToolSketch, toolset: Toolset) -> frozenset[str]:
+    """Leave out a word that another tool's phrase speaks for, as "buy" in "what did I buy"."""
+    senses, like = clause.senses, tool.like_named & clause.senses.keys()
+    taken = [senses[sense][-1] for sense in toolset.known & senses.keys() - like if "_" in sense]
+    return frozenset(sense for sense in like if "_" in sense or senses[sense][0] not in taken)
+
+
+def _outcomes_said(clause: Clause, tool: ToolSketch, toolset: Toolset) -> set[str]:
+    """Match "was it cancelled?" to the tool that reads what `cancel_order` changes."""
+    past = {t.stem for t in clause.tokens if t.word.endswith("ed") or t.before.word == "my"}
+    changes = toolset.changes if clause.mood == "question" and not tool.action else ()
+    return {verb for other in changes if other.named & tool.named for verb in other.verbs & past}
 
 
 def _score(
@@ -155,13 +163,19 @@ def _as_change(match: Match, clause: Clause, toolset: Toolset) -> Match | None:
     tool = match.tool
     verbs = [said[0] for sense, said in clause.senses.items() if sense in tool.verbs]
     first = (verbs or match.tokens)[0]
-    # Only these words tell `turn_on_light` from `turn_off_light`.
-    polarity = {"on", "off"}.intersection(words.split(tool.name))
-    if not _is_asked_for(clause, first) or (polarity and not clause.has(polarity)):
+    # Only "off" tells `turn_off_light` from `turn_on_light`.
+    name = words.split(tool.name)
+    is_opposite = "on" in name if clause.has({"off"}) else "off" in name
+    if is_opposite or not _is_asked_for(clause, first):
         return None
     if not verbs:
         weight = 0 if tool.action in words.DESTRUCTIVE else _weight_as_noun(first, clause)
         return replace(match, score=match.score * weight, is_slight=False) if weight else None
+    return _by_verb(match, first, clause, toolset)
+
+
+def _by_verb(match: Match, first: Token, clause: Clause, toolset: Toolset) -> Match | None:
+    tool = match.tool
     is_own = first.stem == words.stem(tool.action or "")
     is_bare = not is_own and not match.tokens[1:] and not read(tool, [clause], toolset).is_telling
     if is_bare and (first.word in words.VAGUE_VERBS or not clause.body[1:]):

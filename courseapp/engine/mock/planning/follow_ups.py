@@ -148,7 +148,9 @@ class _Before:
             )
         if can_start(goal.clauses, goal.tool, self.toolset):
             return True
-        is_choice = clause.has(words.CHOOSING) or (self.is_open and clause.first.word == "the")
+        is_choice = clause.has(words.CHOOSING) or (
+            goal.tool.takes_id and clause.first.word == "the"
+        )
         is_unknown = is_elliptical and not goal.tool.action and not clause.has({"you"})
         return not own and clause.is_verbless and ((is_choice and is_linked) or is_unknown)
 

@@ -120,6 +120,9 @@ class _Reader:
                 last.clauses.append(clause)
             elif match:
                 self._add(clause, match)
+            elif last and clause.joints == {"and"} and clause.first.word == "the":
+                # "Cancel the standup and the dentist" names two things to find.
+                self.goals += [replace(last, clauses=[clause])] if last.tool.takes_id else []
 
     def _add(self, clause: Clause, match: Match) -> None:
         tool = match.tool
@@ -134,9 +137,8 @@ class _Reader:
             self.goals.append(goal)
             return
         # "Order 1042 hasn't come" wants a look-up, and "the weather is lovely" does not.
-        takes_id = any(field.kind == "id" and field.required for field in tool.fields)
         is_complaint = any(token.is_negative for token in clause.tokens)
-        if takes_id and (is_complaint or can_start(self.message, tool, self.toolset)):
+        if tool.takes_id and (is_complaint or can_start(self.message, tool, self.toolset)):
             goal.match = replace(match, is_slight=True)
             self.implied.insert(len(self.implied) if match.is_slight else 0, goal)
 
@@ -160,21 +162,23 @@ class _Reader:
     def _continues(self, last: Goal, clause: Clause, match: Match | None) -> bool:
         """Tell whether the clause is more of the last request: a value, a correction, or words."""
         tool, new = last.tool, read(last.tool, [clause], self.toolset)
-        is_correction = clause.has(words.CORRECTING) or last.clauses[-1].has(
-            words.CORRECTING - {"make"}
-        )
+        cues = words.CORRECTING - {"make"}
+        is_correction = clause.has(words.CORRECTING) or last.clauses[-1].has(cues)
         if last.dictated or last.condition is not self.condition:
             return False
         if match and not (match.is_slight and (clause.is_verbless or not tool.action)):
             # "Refund 1042, I only want 20 back" is one request, said in two parts.
             is_repeat = new.values.keys() & read(tool, last.clauses, self.toolset).values
             return match.tool is tool and (is_correction or not is_repeat)
-        if clause.mood == "statement" and not is_correction:
-            return False
-        if new.values or (not tool.action and can_start([clause], tool, self.toolset)):
+        if is_correction and new.is_plain:
+            return bool(new.values) or clause.is_verbless
+        return clause.mood != "statement" and self._adds_to(new, clause)
+
+    def _adds_to(self, new: Reading, clause: Clause) -> bool:
+        if new.values or (not new.tool.action and can_start([clause], new.tool, self.toolset)):
             return new.is_plain or (clause.is_verbless and not clause.opens_sentence)
-        is_more_text = clause.joints == {"and"} and any(f.kind in PROSE for f in tool.fields)
-        return clause.is_verbless and (is_more_text or (is_correction and new.is_plain))
+        takes_text = any(field.kind in PROSE for field in new.tool.fields)
+        return takes_text and clause.is_verbless and clause.joints in ({"and"}, {":"})
 
     def _suppose(self, clause: Clause, last: Goal | None) -> None:
         """Look up what an "if" is about, and make the request that it governs wait for that."""

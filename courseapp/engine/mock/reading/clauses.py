@@ -172,7 +172,7 @@ def _clause(tokens: list[Token], joints: set[str]) -> Clause:
     for token, following in pairwise(tokens):
         token.after, following.before = following, token
     for token in tokens:
-        is_counted = token.after.is_content or token.before.word in ("at", "for", "to", "by")
+        is_counted = token.has_noun or token.before.word in ("at", "for", "to", "by")
         is_pointed_at = token.before.word in ("that", "this", "the", "first", "second", "last")
         if token.word == "one" and tokens[1:] and (is_pointed_at or not is_counted):
             token.kind = "word"

@@ -66,6 +66,10 @@ class ToolSketch:
     spellings: frozenset[str]
     tricky: bool
 
+    @property
+    def takes_id(self) -> bool:
+        return any(field.kind == "id" and field.required for field in self.fields)
+
 
 class Toolset:
     """What the tools of one request have in common."""

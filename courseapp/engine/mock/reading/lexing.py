@@ -27,7 +27,7 @@ _READ_AS = {
     for spelling in spellings.split(",")
 }
 _IDIOM = "|".join(
-    idiom.replace(" ", "[ ]").replace("'", "['’]")
+    re.escape(idiom).replace("'", "['’]")
     for idiom in sorted(_READ_AS, key=len, reverse=True)
     if not idiom.isalpha() and idiom != "&"
 )
@@ -36,7 +36,8 @@ _TOKEN = re.compile(
     | (?<!\w)(?P<quoted>"[^"\n]+"|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`|'(?:[^'\n]|\b'\b)+')(?!\w)
     | (?:(?<![\w.])|(?<=\dT))(?P<time>(?i:{_CLOCK} | \d\d?:\d\d(?::00Z?)?\b | \d\d?[ ]o['’]?clock
         | \d\d?(?=[ ]?(?:[-–]|to|until|till)[ ]?{_CLOCK})
-        | (?<=between[ ])\d\d?(?=[ ]and[ ]{_CLOCK}) | (?:noon|midday|midnight)\b))
+        | (?<=between[ ])\d\d?(?=[ ]and[ ]{_CLOCK}) | (?:noon|midday|midnight)\b
+        | (?:half[ ]past|(?:a[ ])?quarter[ ](?:past|to))[ ](?:\d\d?|{_NUMERAL})(?:[ ]?[ap]m)?))
     | (?<![\w.+-])(?:
       (?P<url>https?://[^\s<>"]*[^\s<>".,;:!?)])
     | (?P<email>[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+)

@@ -77,6 +77,10 @@ def read_date(text: str, today: date) -> str:
 
 def read_time(text: str) -> str:
     """Return HH:MM. An hour with no "am" or "pm" is taken as written."""
+    if spoken := re.fullmatch(r"(?:a )?(half past|quarter past|quarter to) (\w+?) ?([ap]m)?", text):
+        start = datetime.strptime(read_time(f"{read_number(spoken[2])}{spoken[3] or ''}"), "%H:%M")
+        minutes = {"half past": 30, "quarter past": 15, "quarter to": -15}[spoken[1]]
+        return f"{start + timedelta(minutes=minutes):%H:%M}"
     clock = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}.get(text, text)
     hour, minute, *_ = *map(int, re.findall(r"\d+", clock)), 0
     if half := re.search(r"([ap])\.?m", clock):
