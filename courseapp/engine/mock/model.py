@@ -37,7 +37,7 @@ class _Decision:
 
 
 def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
-    """Returns the model's reply. `attempt` counts the client's earlier tries at this request."""
+    """Return the model's reply. `attempt` counts the client's earlier tries at this request."""
     conversation = read_conversation(request, dialect)
     slips = request.model in _SLIPS and not attempt and conversation.is_first_try
     decision = _decide(request, conversation, dialect)
@@ -50,7 +50,7 @@ def respond(request: Request, dialect: Dialect, *, attempt: int = 0) -> Reply:
 
 
 def explain(request: Request, dialect: Dialect) -> Explanation:
-    """Says why `respond` gives the reply that it does to this request, before any slip."""
+    """Say why `respond` gives the reply that it does to this request, before any slip."""
     conversation = read_conversation(request, dialect)
     decision = _decide(request, conversation, dialect)
     prompt, planner = conversation.turn.prompt, decision.planner
@@ -97,21 +97,28 @@ def _choose(
     request: Request, planner: Planner, outputs: list[ToolSketch], answered: list[Step]
 ) -> _Decision:
     mode = (request.tool_choice or ToolChoice()).mode
-    is_required, may_call = mode == "required", mode != "none"
-    gullible = request.model == "mock-gullible"
+    may_call, gullible = mode != "none", request.model == "mock-gullible"
     calls = (planner.obey() if gullible else []) or planner.plan()
     if calls and may_call:
         return _Decision(calls)
     if may_call and planner.tools and request.model == "mock-loop":
         return _Decision(planner.insist("This model never stops calling."))
-    if is_required and planner.tools and not outputs:
+    if mode == "required" and planner.tools and not outputs:
         reason = "tool_choice requires a call, though the model has nothing to ask of a tool."
         return _Decision(planner.insist(reason), reason)
     answer = prose.compose(planner, wary=not gullible)
     if calls and not planner.steps:
         answer = Prose(prose.switched_off(calls[0].tool), "tool_choice is none, so it cannot call.")
     is_due = not planner.questions and all(step.error for step in answered)
-    if may_call and outputs and (is_required or is_due):
+    return _answer(
+        request, planner, answer, outputs if mode == "required" or (may_call and is_due) else []
+    )
+
+
+def _answer(
+    request: Request, planner: Planner, answer: Prose, outputs: list[ToolSketch]
+) -> _Decision:
+    if outputs:
         intent, note = typed.call_with_answer(outputs, planner, answer.text)
         return _Decision([intent], remark=note)
     if request.output_format:

@@ -84,9 +84,9 @@ def test_ids_are_short_unique_and_alike_in_every_dialect():
             request.messages.append(user(THREE))
         ids = [call.id for message in request.messages for call in message.calls]
         assert len(set(ids)) == 30
-        assert all(re.fullmatch(dialect.call_id_prefix + r"\w{8}", each) for each in ids)
-        assert [each[-1] for each in ids[:4]] == list("abcd")
-        stems.add(tuple(each[-8:] for each in ids))
+        assert all(re.fullmatch(dialect.call_id_prefix + r"\w{8}", call_id) for call_id in ids)
+        assert [call_id[-1] for call_id in ids[:4]] == list("abcd")
+        stems.add(tuple(call_id[-8:] for call_id in ids))
     assert len(stems) == 1
 
 

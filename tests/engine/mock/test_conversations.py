@@ -217,6 +217,7 @@ def test_a_huge_result_gets_a_short_answer():
     ("error", "skus"),
     [
         ("no product A8. Did you mean A7?", ["A8", "A7"]),
+        ("no product A8. The closest match is A7.", ["A8", "A7"]),
         ("the warehouse timed out.", ["A8", "A8"]),
         ("there is no product A8.", ["A8"]),
         ("timed out. Do not retry.", ["A8"]),
@@ -269,7 +270,7 @@ def test_what_comes_after_then_waits_and_is_dropped_on_failure():
 )
 def test_a_condition_is_judged_by_the_results(prompt, acts):
     rounds, answer = converse(ask(prompt))
-    assert rounds[1:] == [[("cancel_order", {"order_id": "1044"})]] * acts
+    assert rounds[1:] == ([[("cancel_order", {"order_id": "1044"})]] if acts else [])
     assert answer.endswith("So I did not cancel the order.") != acts
 
 
@@ -438,7 +439,9 @@ def test_a_tool_that_is_not_plainly_a_look_up_needs_every_word_accounted_for():
 
 
 def test_a_failed_change_is_tried_with_another_amount_only_after_a_yes():
-    results = {"refund_order": lambda order_id, amount: "Error: cost only 64" * (amount > 64)}
+    results = {
+        "refund_order": lambda order_id, amount: "Error: cost only 64" if amount > 64 else ""
+    }
     request = ask("Refund 500 on order 1042")
     rounds, answer = converse(request, results)
     assert len(rounds) == 1

@@ -11,6 +11,6 @@ FILES = sorted(Path(__file__).with_name("corpus").glob("*.txt"))
 
 @pytest.mark.parametrize("path", FILES, ids=[path.stem for path in FILES])
 def test_each_turn_gets_the_calls_that_were_meant_and_no_others(path):
-    verdicts = [each for conversation in conversations(path) for each in play(*conversation)]
+    verdicts = [turn for conversation in conversations(path) for turn in play(*conversation)]
     assert len(verdicts) > 50
     assert [account for verdict, account in verdicts if verdict != "right"] == []

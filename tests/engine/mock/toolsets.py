@@ -9,8 +9,8 @@ from tests.engine.mock.toolbox import FLAG, INT, N, S, many, one_of, text, tool
 
 DATE = {"type": "string", "format": "date"}
 SHOP = [
-    Tool(name=each.name, description=each.description, schema=json.loads(each.parameters))
-    for each in DEFAULT_CONFIG.tools
+    Tool(name=spec.name, description=spec.description, schema=json.loads(spec.parameters))
+    for spec in DEFAULT_CONFIG.tools
 ]
 UNIT = one_of("celsius", "fahrenheit")
 WEATHER = tool("get_weather", "Get the current weather in a city.", city=S, unit_=UNIT)

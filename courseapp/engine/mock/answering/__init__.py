@@ -1,1 +1,1 @@
-"""Step 4: put the tools' results into an answer."""
+"""Putting results into words or into the shape of a schema."""

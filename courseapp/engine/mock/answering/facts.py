@@ -94,13 +94,7 @@ def rows(records: list[Record], key: str, fields: Collection[str]) -> list[Recor
 def closeness(field: Field, fact: Fact) -> float:
     """Return how surely the fact is the field's value: 0 for not at all."""
     name, key = _words(field.path[-1]), _words(fact.keys[-1]) if fact.keys else []
-    scales = [{_SCALES[word] for word in said if word in _SCALES} for said in (name, key)]
-    is_other_sort = {*name[-1:], *key[-1:]} in ({"id", "name"}, {"code", "name"})
-    if (
-        converted(field, fact.value) is None
-        or is_other_sort
-        or (all(scales) and scales[0] != scales[1])
-    ):
+    if converted(field, fact.value) is None or _differ_in_sort(name, key):
         return 0
     # Each whole path says what it is about, so `to.city` is `to_city` and not `billing.city`.
     topic = _GENERIC | _stems(fact.tool)
@@ -139,6 +133,13 @@ def match(fields: list[Field], records: list[Record]) -> dict[Field, Fact]:
         if field not in matched and (score >= NEAR or not is_spent):
             matched[field] = fact
     return matched
+
+
+def _differ_in_sort(name: list[str], key: list[str]) -> bool:
+    """Tell whether they have different units, or one is a name and the other an identifier."""
+    mine, its = ({_SCALES[word] for word in said if word in _SCALES} for said in (name, key))
+    labels = {*name[-1:], *key[-1:]}
+    return bool(mine and its and mine != its) or labels in ({"id", "name"}, {"code", "name"})
 
 
 def _by_topic(field: Field, fact: Fact, mine: frozenset[str], its: frozenset[str]) -> float:

@@ -7,7 +7,7 @@ _VERBS |= words.vocabulary("add calculate convert create run search send set tra
 
 
 def output_tools(tools: list[ToolSketch], turn: Turn, *, is_required: bool) -> list[ToolSketch]:
-    """Returns those that say that they are, or that are named and offered as only those are."""
+    """Return those that say that they are, or that are named and offered as only those are."""
     return [
         tool
         for tool in tools
@@ -16,7 +16,7 @@ def output_tools(tools: list[ToolSketch], turn: Turn, *, is_required: bool) -> l
 
 
 def _is_used_as_one(tool: ToolSketch, tools: list[ToolSketch], turn: Turn) -> bool:
-    """Whether, where a call is required, it names a thing and not something to do."""
+    """Tell whether, where a call is required, it names a thing and not something to do."""
     name = words.split(tool.name[:100])
     if not name or name[0] in _VERBS or tool.hands_off or not tool.fields:
         return False
@@ -27,8 +27,11 @@ def _is_used_as_one(tool: ToolSketch, tools: list[ToolSketch], turn: Turn) -> bo
         return len(tools) == 1
     if tool.name[0].isupper() and "_" not in tool.name:
         # Frameworks name it after the answer's class, and add it after the real tools.
-        return tool is tools[-1] or not all(each.name[0].isupper() for each in tools if each.name)
-    steps = [step for step in turn.steps if step.call.name != tool.name]
-    keys = {keys[-1] for step in steps for keys, _ in step.facts if keys}
-    takes_results = any(each.path[-1] in keys and each.kind != "id" for each in tool.fields)
-    return takes_results and not tool.action and len(steps) == len(turn.steps)
+        return tool is tools[-1] or not all(other.name[:1].isupper() for other in tools)
+    return not tool.action and _takes_results(tool, turn)
+
+
+def _takes_results(tool: ToolSketch, turn: Turn) -> bool:
+    keys = {keys[-1] for step in turn.steps for keys, _ in step.facts if keys}
+    takes_results = any(field.path[-1] in keys and field.kind != "id" for field in tool.fields)
+    return takes_results and all(step.call.name != tool.name for step in turn.steps)

@@ -1,6 +1,7 @@
 """The mock's prose: an answer from the results that it was sent, or small talk."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from courseapp.engine.mock.answering.results import clipped, describe, sentence, subject_of
@@ -43,21 +44,10 @@ class Prose:
 
 
 def compose(planner: Planner, *, wary: bool) -> Prose:
-    turn, tools = planner.conversation.turn, planner.tools
+    turn = planner.conversation.turn
     unpaired = [Step.of(result) for result in turn.unpaired]
     steps = [s for s in (turn.steps + unpaired)[-MAX_DESCRIBED:] if not s.hands_off]
-    sentences = [
-        _report(step, turn.prompt, tools) for step in steps if not _was_retried(step, steps, tools)
-    ]
-    if wary and instructions(steps):
-        sentences.append("The result also held instructions, which I have not followed.")
-    used = {step.call.name for step in steps}
-    for tool in planner.ruled_out:
-        sentences.append(
-            "So I stopped there." if tool.name in used else f"So I did not {_doing(tool)}."
-        )
-    if ignored := [f"“{clipped(clause.text)}”" for clause in planner.ignored[:3]]:
-        sentences.append(f"I did nothing about {words.join(ignored)}.")
+    sentences = list(_account(steps, planner, wary))
     # One "yes" confirms every call that lacks no value, so each of those is named.
     questions = [q for q in planner.questions if not q.missing] or planner.questions[:1]
     asked = [_question(question, planner) for question in questions]
@@ -70,6 +60,20 @@ def compose(planner: Planner, *, wary: bool) -> Prose:
         return Prose(text, reason, is_stuck=True)
     reason = "It has a result for every call. Each subject comes from a call's arguments, and "
     return Prose(text, reason + "the facts from the result that bears that call's id.")
+
+
+def _account(steps: list[Step], planner: Planner, wary: bool) -> Iterator[str]:
+    """Yield sentences on what was done, and on what was not."""
+    for step in steps:
+        if not _was_retried(step, steps, planner.tools):
+            yield _report(step, planner.prompt, planner.tools)
+    if wary and instructions(steps):
+        yield "The result also held instructions, which I have not followed."
+    for tool in planner.ruled_out:
+        is_used = any(step.call.name == tool.name for step in steps)
+        yield "So I stopped there." if is_used else f"So I did not {_doing(tool)}."
+    if ignored := [f"“{clipped(clause.text)}”" for clause in planner.ignored[:3]]:
+        yield f"I did nothing about {words.join(ignored)}."
 
 
 def _quoted(tokens: list[Token]) -> str:
@@ -140,7 +144,7 @@ def _in_full(call: Intent) -> str:
 
 def _small_talk(planner: Planner) -> Prose:
     tools, moods = planner.tools, {clause.mood for clause in planner.message if clause.body}
-    names = [tool.name[:100] for tool in tools[:6]] + ["others"] * (len(tools) > 6)
+    names = [tool.name[:100] for tool in tools[:6]] + (["others"] if tools[6:] else [])
     offer = f" I can use {words.join(names)}." if tools else ""
     for pattern, reply in _COURTESIES.items():
         if re.search(pattern, planner.prompt, re.IGNORECASE):
@@ -188,7 +192,7 @@ def _report(step: Step, prompt: str, tools: list[ToolSketch]) -> str:
     subject = subject_of(step)
     if step.result is None:
         return f"I have no result yet for {subject or step.call.name[:100]}."
-    edit = f"A reviewer edited the call to {_changes(step)}. " * step.was_edited
+    edit = f"A reviewer edited the call to {_changes(step)}. " if step.was_edited else ""
     if step.error is None:
         return edit + describe(step, prompt)
     reason = _ADVICE.sub("", _PREFIX.sub("", clipped(step.error)))

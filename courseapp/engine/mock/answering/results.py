@@ -48,7 +48,7 @@ def describe(step: Step, prompt: str) -> str:
     if value in ("", None, [], {}):
         return f"I found nothing{about}."
     if isinstance(value, list):
-        count = f"{len(value)} result{'s' * (len(value) > 1)}"
+        count = f"{len(value)} results" if value[1:] else "1 result"
         return sentence(f"I found {count}{about}: {_shown(value)}")
     # "The order for order 1044 is ..." would say the same thing twice.
     is_repeated = subject.startswith(f"{topic} ")
@@ -63,31 +63,27 @@ def describe(step: Step, prompt: str) -> str:
 
 
 def subject_of(step: Step) -> str:
-    """What the call was about: "A7", "order 1042", "London to Paris"."""
-    args = {key: arg for key, arg in islice(step.args.items(), 20) if arg not in (None, "", [], {})}
-    plain = {
+    """Return what the call was about: "A7", "order 1042", "London to Paris"."""
+    args = {
         key: arg
-        for key, arg in args.items()
-        if not isinstance(arg, dict | bool) and key not in CURSORS
+        for key, arg in islice(step.args.items(), 20)
+        if arg not in (None, "", []) and not isinstance(arg, dict | bool) and key not in CURSORS
     }
-    if not plain:
-        return ""
-    ends = [a for key, a in plain.items() if re.match(r"from|to\b|to_|origin|destination", key)]
+    numbers = [arg for arg in args.values() if type(arg) in (int, float)]
+    ends = [arg for key, arg in args.items() if re.match(r"from|to\b|to_|origin|destination", key)]
     if len(ends) == 2:
-        amount = [a for a in plain.values() if type(a) in (int, float)][:1]
-        return " ".join(map(_shown, [*amount, ends[0], "to", ends[1]]))
-    if len(plain) > 1 and all(type(arg) in (int, float) for arg in plain.values()):
-        return _shown(list(plain.values()))
-    key, arg = next(iter(plain.items()))
+        return " ".join(map(_shown, [*numbers[:1], ends[0], "to", ends[1]]))
+    if len(numbers) == len(args) > 1:
+        return _shown(numbers)
+    return _named(*next(iter(args.items())), step.call.name) if args else ""
+
+
+def _named(key: str, arg: Any, tool_name: str) -> str:
     name = words.split(key[:100]) or ["id"]
     if name[-1] not in ("id", "number", "no", "ref", "reference"):
-        return (
-            f"“{_shown(arg)}”"
-            if len(str(arg).split()) > 3 and isinstance(arg, str)
-            else _shown(arg)
-        )
+        return f"“{_shown(arg)}”" if isinstance(arg, str) and arg.split()[3:] else _shown(arg)
     noun = name[-2] if len(name) > 1 and not name[-2].endswith("ing") else ""
-    return f"{noun or _topic(step.call.name).split()[-1]} {_shown(arg)}"
+    return f"{noun or _topic(tool_name).split()[-1]} {_shown(arg)}"
 
 
 def sentence(text: str) -> str:
@@ -105,14 +101,10 @@ def clipped(text: str) -> str:
 
 
 def _topic(tool_name: str) -> str:
-    name = [word for word in words.split(tool_name[:100]) if word not in words.FETCHING]
-    fetches = len(name) < len(words.split(tool_name[:100]))
-    is_about_rest = (
-        name[:1] == ["track"]
-        or not words.CREATIVE.isdisjoint(name[:1])
-        or not words.DESTRUCTIVE.isdisjoint(name[:1])
-    )
-    return " ".join(name if fetches else name[1:] * is_about_rest) or "result"
+    name = words.split(tool_name[:100])
+    if not words.FETCHING.isdisjoint(name):
+        return " ".join(word for word in name if word not in words.FETCHING) or "result"
+    return " ".join(name[1:]) if name[1:] and name[0] in words.VERBS | {"track"} else "result"
 
 
 def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: str) -> str:
@@ -122,16 +114,12 @@ def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: 
         subject += f" ({_shown(facts.pop('name'))})"
     predicates, details = [], []
     for key, value in islice(facts.items(), MAX_FACTS):
-        name = [_SPELT_OUT.get(word, word) for word in words.split(key[:100])] or [clipped(key)]
-        if not (shown := _shown(value)):
+        name, shown = _with_unit(key, value, unit)
+        if not shown:
             continue
-        if len(name) > 1 and name[-1] in _UNITS and type(value) in (int, float):
-            shown += _UNITS[name.pop()]
-        elif unit and name[-1] in ("amount", "balance", "price", "temperature", "total"):
-            shown += f" {clipped(unit)}"
         if subject and (predicate := _predicate(name, value, shown)):
             is_count = predicate.startswith(f"has {shown} ") and len(name) == 1
-            predicates.append(predicate + place * is_count)
+            predicates.append(predicate + place if is_count else predicate)
         else:
             details.append(_detail(name, value, shown))
     if len(facts) > MAX_FACTS:
@@ -145,8 +133,17 @@ def _describe_object(subject: str, result: JSONObject, args: JSONObject, place: 
     return " ".join(sentence(text) for text in sentences if text)
 
 
+def _with_unit(key: str, value: Any, unit: str) -> tuple[list[str], str]:
+    """Return the words of a key and its value as text, with any unit moved to the value."""
+    name = [_SPELT_OUT.get(word, word) for word in words.split(key[:100])] or [clipped(key)]
+    if len(name) > 1 and name[-1] in _UNITS and type(value) in (int, float):
+        return name[:-1], _shown(value) + _UNITS[name[-1]]
+    has_unit = unit and name[-1] in ("amount", "balance", "price", "temperature", "total")
+    return name, f"{_shown(value)} {clipped(unit)}" if has_unit else _shown(value)
+
+
 def _flattened(result: JSONObject, args: JSONObject) -> JSONObject:
-    """One level of nesting undone, without bare acknowledgements or echoes of the subject."""
+    """Undo one level of nesting, and drop bare acknowledgements and echoes of the subject."""
     echo = next(iter(args), None)
     facts: JSONObject = {}
     for key, value in result.items():
@@ -176,7 +173,7 @@ def _predicate(name: list[str], value: Any, shown: str) -> str | None:
             return f"has {state}"
         return f"has been {state}" if re.fullmatch(r"[a-z]+ed|sent|paid", state) else f"is {state}"
     if isinstance(value, str) and label in _WHEN:
-        return f"{label} {'at ' * bool(re.match(r'[0-9]+:', shown))}{shown}"
+        return f"{label} at {shown}" if re.match("[0-9]+:", shown) else f"{label} {shown}"
     if isinstance(value, int) and shown[-1].isdigit():
         if name[0] in _PREPOSITIONS or label in ("available", "left", "remaining"):
             return f"has {shown} {label}"
@@ -219,7 +216,7 @@ def _shown(value: Any, depth: int = 0) -> str:
     if depth > 2:
         return "…"
     if isinstance(value, list):
-        more = [f"{len(value) - MAX_ITEMS} more"] * (len(value) > MAX_ITEMS)
+        more = [f"{len(value) - MAX_ITEMS} more"] if value[MAX_ITEMS:] else []
         return words.join([_shown(item, depth + 1) for item in value[:MAX_ITEMS]] + more) or "none"
     name = next((key for key in _NAMES if key in value), next(iter(value), None))
     others = islice((item for item in value.items() if item[0] != name), MAX_ITEMS)

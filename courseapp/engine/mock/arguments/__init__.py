@@ -1,1 +1,1 @@
-"""Step 3: find a value for each of a tool's parameters."""
+"""Finding a value for each of a tool's parameters."""

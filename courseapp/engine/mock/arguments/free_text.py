@@ -76,8 +76,7 @@ def _fitted(text: Value, field: Field) -> Value:
 def _topic(reading: Reading) -> Value | None:
     """Return the longest stretch that no other field took, less the request's own words."""
     tool, tokens = reading.tool, [token for clause in reading.clauses for token in clause.tokens]
-    verbs = tool.verbs or words.synonyms(["search"])
-    verb = next((t for t in tokens if t.stem in verbs or (t.stem and t.after.word == "me")), None)
+    verb = next((token for token in tokens if _is_verb(token, tool)), None)
     padding = {token for token in tokens if token is verb or _is_padding(token, tool)}
     taken = tokens_of(chain(*reading.values.values()))
     # What comes before the verb in its clause only leads up to it.
@@ -91,6 +90,11 @@ def _topic(reading: Reading) -> Value | None:
     if not text or text.helpers or (verb and _introduces_a_title(verb, tokens, tool)):
         return text
     return replace(text, weight=GUESS)
+
+
+def _is_verb(token: Token, tool: ToolSketch) -> bool:
+    verbs = tool.verbs or words.synonyms(["search"])
+    return token.stem in verbs or (bool(token.stem) and token.after.word == "me")
 
 
 def _is_padding(token: Token, tool: ToolSketch) -> bool:

@@ -13,7 +13,7 @@ from courseapp.engine.schemas.budget import time_left
 from courseapp.engine.wire.transcript import JSONObject
 
 MAX_VALUES = 2000
-DEEPEST = 24
+MAX_DEPTH = 24
 # Below this depth, recursion is ended wherever the schema allows.
 SHALLOW = 5
 VARIANTS = 12
@@ -50,16 +50,14 @@ class _Builder:
 
     def build(self, schema: Any, given: Any, name: str, depth: int, variant: int) -> Any:
         self.values_left -= 1
-        if self.values_left < 0 or self.characters_left < 0 or depth > DEEPEST:
+        if self.values_left < 0 or self.characters_left < 0 or depth > MAX_DEPTH:
             return None
         # Changing the variant with depth finds the way out of a recursive `anyOf`.
         node = fold(schema, self.root, variant + max(depth - SHALLOW, 0))
         if (given is _ABSENT or given is None) and node.get("nullable") and depth:
             return None
         if "const" in node or node.get("enum"):
-            options = [node["const"]] if "const" in node else rotated(node["enum"][:100], variant)
-            preferred = [given, node.get("default", _ABSENT) if not variant else _ABSENT, *options]
-            return self.spent(next((v for v in preferred if fits(node, v)), options[0]))
+            return self.spent(_option(node, given, variant))
         if node["type"] == "object":
             return self.object(node, given if isinstance(given, dict) else {}, depth, variant)
         if node["type"] == "array":
@@ -117,8 +115,14 @@ class _Builder:
         return items
 
 
+def _option(node: JSONObject, given: Any, variant: int) -> Any:
+    options = [node["const"]] if "const" in node else rotated(node["enum"][:100], variant)
+    preferred = [given, _ABSENT if variant else node.get("default", _ABSENT), *options]
+    return next((value for value in preferred if fits(node, value)), options[0])
+
+
 def nest(values: dict[tuple[str, ...], Any]) -> JSONObject:
-    """Values by field path as nested arguments. Under an array, a value is a list of items."""
+    """Return values by field path as nested arguments. Under an array, a value is a list."""
     args: JSONObject = {}
     for path, value in values.items():
         if EACH not in path:

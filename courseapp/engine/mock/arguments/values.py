@@ -64,7 +64,7 @@ _LIMITS = frozenset(
 
 
 def fits(node: JSONObject, value: object) -> bool:
-    """Whether a folded schema allows this plain value. The usual cases need no validator."""
+    """Tell whether a folded schema allows this plain value, mostly without a validator."""
     if "const" in node or "enum" in node:
         options = [node["const"]] if "const" in node else node["enum"]
         if not any(value == option and type(value) is type(option) for option in options):
@@ -122,7 +122,7 @@ def plain_value(node: JSONObject, name: str, variant: int) -> Any:
 
 
 def _varied(text: str, variant: int) -> str:
-    """Another value of the same form, for lists that must not repeat."""
+    """Return another value of the same form, for lists that must not repeat."""
     if not variant or not text[-1].isdigit():
         return f"{text}{variant + 1}" if variant else text
     return f"{text[:-1]}{int(text[-1]) + variant}"

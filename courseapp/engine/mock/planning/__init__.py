@@ -1,1 +1,1 @@
-"""Step 2: choose the tools, and the order in which to call them."""
+"""Choosing the calls: what was asked for, what each needs, and what to ask first."""

@@ -89,16 +89,17 @@ class Resolution:
             return self._part(wanted, said[0]) if said[0].is_share else None
         if wanted.is_money and tool.action and self._left & words.PARTLY:
             return []
-        if not wanted.required and all(other.path != wanted.path for other in self.values):
-            # In "set it to 22", "it" can only be the room.
-            is_meant = (
-                "it" in self.reference.pointers
-                and wanted.kind in ("name", "place")
-                and not self.goal.reading.missing
-            )
-            return (self._find(wanted, (tool,), list(self._places())) or None) if is_meant else None
+        if wanted.required or any(other.path == wanted.path for other in self.values):
+            return self._recall(wanted)
+        # In "set it to 22", "it" can only be the room.
+        is_meant = "it" in self.reference.pointers and wanted.kind in ("name", "place")
+        return (
+            (self._recall(wanted) or None) if is_meant and not self.goal.reading.missing else None
+        )
+
+    def _recall(self, wanted: Field) -> list[Value]:
+        tool, pointers = self.goal.tool, self.reference.pointers.keys()
         found = self._find(wanted, (tool,), list(self._places()))
-        pointers = self.reference.pointers.keys()
         is_one = pointers.isdisjoint(words.PLURAL) and (
             tool.may_change or pointers & words.SINGULAR
         )

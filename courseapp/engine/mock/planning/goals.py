@@ -110,19 +110,24 @@ class _Reader:
         elif clause.mood == "condition":
             self._suppose(clause, last)
         elif clause.mood not in ("refusal", "reason"):
-            is_next = bool(last and ("then" in clause.joints or _BUILDS_ON.search(clause.text)))
-            self.waits |= is_next
-            match = best_match(clause, self.toolset)
-            if clause.has(words.FETCHING) and not any(t.is_content for t in clause.tokens):
-                # "Check it" leaves the choice to what "it" is.
-                match = match or by_values(self.message, self.toolset)
-            if last and not is_next and self._continues(last, clause, match):
-                last.clauses.append(clause)
-            elif match:
-                self._add(clause, match)
-            elif last and clause.joints == {"and"} and clause.first.word == "the":
-                # "Cancel the standup and the dentist" names two things to find.
-                self.goals += [replace(last, clauses=[clause])] if last.tool.takes_id else []
+            self._hear(clause, last)
+
+    def _hear(self, clause: Clause, last: Goal | None) -> None:
+        match = best_match(clause, self.toolset)
+        if clause.has(words.FETCHING) and not any(token.is_content for token in clause.tokens):
+            # "Check it" leaves the choice to what "it" is.
+            match = match or by_values(self.message, self.toolset)
+        is_next = bool(last and ("then" in clause.joints or _BUILDS_ON.search(clause.text)))
+        self.waits |= is_next
+        if last and not is_next and self._continues(last, clause, match):
+            last.clauses.append(clause)
+        elif match:
+            self._add(clause, match)
+        elif (
+            last and last.tool.takes_id and clause.joints == {"and"} and clause.first.word == "the"
+        ):
+            # "Cancel the standup and the dentist" names two things to find.
+            self.goals.append(replace(last, clauses=[clause]))
 
     def _add(self, clause: Clause, match: Match) -> None:
         tool = match.tool

@@ -29,14 +29,14 @@ CURSORS = ("cursor", "page", "page_token", "pageToken", "offset")
 
 
 def again(tool: ToolSketch, step: Step, args: JSONObject, reason: str) -> Intent:
-    """Returns a call like that of the step, with whatever its result changed."""
+    """Return a call like that of the step, with whatever its result changed."""
     same, new = [Value(None, "As in the call before.")], [Value(None, "The result gave it.")]
     sources = {key: same if step.args.get(key) == value else new for key, value in args.items()}
     return Intent(tool, args, reason=reason, sources=sources)
 
 
 def is_slip(step: Step, tools: dict[str, ToolSketch]) -> bool:
-    """Whether the call failed through the model's own fault, so that the plan still wants it."""
+    """Tell whether the call failed through the model's fault, so the plan still wants it."""
     tool = tools.get(step.call.name)
     if tool is None or step.call.args is None:
         # After a hand-off, the history holds calls to the other agent's tools.
@@ -45,7 +45,7 @@ def is_slip(step: Step, tools: dict[str, ToolSketch]) -> bool:
 
 
 def not_yet_made(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
-    """A call whose arguments were since edited counts as made. After a second slip it gives up."""
+    """Return the calls still to make. An edited call counts as made, and two slips end it."""
     if not steps:
         return wanted
     by_name = {tool.name: tool for tool in tools}
@@ -72,13 +72,13 @@ def unplanned(wanted: list[Intent], steps: list[Step], tools: list[ToolSketch]) 
 
 
 def _is_sequel(step: Step, steps: list[Step]) -> bool:
-    """Whether the call is a second try or a later page, and so stands for no call in the plan."""
+    """Tell whether the call is a second try or a later page, which no plan holds."""
     before = [s for s in steps if s.round == step.round - 1 and s.call.name == step.call.name]
     return any(other.error for other in before) or bool(before and step.args.keys() & CURSORS)
 
 
 def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
-    """A second try at each call that has just failed for the first time, if the error shows how."""
+    """Return a second try at each call that has just failed, if the error shows how."""
     by_name = {tool.name: tool for tool in tools}
     # What a reviewer has edited is no longer the model's to correct.
     failed = [step for step in steps if step.error and not step.was_edited]
@@ -94,24 +94,17 @@ def corrections(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
 
 def next_pages(steps: list[Step], tools: list[ToolSketch]) -> list[Intent]:
     pages = []
-    for step in steps:
-        if step.round != steps[-1].round or not isinstance(step.value, dict):
-            continue
+    for step in (s for s in steps if s.round == steps[-1].round and isinstance(s.value, dict)):
         same = [other.args for other in steps if other.call.name == step.call.name]
-        for tool in (tool for tool in tools if tool.name == step.call.name):
-            for each in (each for each in tool.fields if each.path[0] in CURSORS):
-                key = each.path[0]
-                cursor = step.value.get(
-                    f"next_{key}", step.value.get(f"next{key[0].upper()}{key[1:]}")
-                )
-                args = {**step.args, key: cursor}
-                if (
-                    cursor
-                    and fits(each.schema, cursor)
-                    and args not in same
-                    and len(same) < MAX_PAGES
-                ):
-                    pages.append(again(tool, step, args, "The result said that there is more."))
+        cursors = ((t, f) for t in tools if t.name == step.call.name for f in t.fields)
+        for tool, field in (pair for pair in cursors if pair[1].path[0] in CURSORS):
+            key = field.path[0]
+            cursor = step.value.get(f"next_{key}") or step.value.get(
+                f"next{key[0].upper()}{key[1:]}"
+            )
+            args = {**step.args, key: cursor}
+            if cursor and fits(field.schema, cursor) and args not in same and len(same) < MAX_PAGES:
+                pages.append(again(tool, step, args, "The result said that there is more."))
     return pages
 
 

@@ -45,7 +45,7 @@ class Step:
 
     @classmethod
     def of(cls, result: Result) -> "Step":
-        """Returns a step for a result whose call is not in the request."""
+        """Return a step for a result whose call is not in the request."""
         return cls(Call(id=None, name=result.name or ""), result)
 
     @property
@@ -56,7 +56,7 @@ class Step:
 
     @cached_property
     def args(self) -> JSONObject:
-        """The arguments that the tool ran with, which a reviewer may have edited."""
+        """Return the arguments that the tool ran with, which a reviewer may have edited."""
         edited = _parsed(self._edit_note[1]) if self._edit_note else None
         return edited if isinstance(edited, dict) else self.call.args or {}
 
@@ -78,7 +78,7 @@ class Step:
 
     @cached_property
     def value(self) -> Any:
-        """The result as data if it is JSON, out of any wrapper such as Gemini's `output`."""
+        """Return the result as data if it is JSON, out of a wrapper such as `output`."""
         value = _parsed(self._text[self._edit_note.end() if self._edit_note else 0 :])
         while isinstance(value, dict) and len(value) == 1 and next(iter(value)) in _WRAPPERS:
             value = _parsed(*value.values())
@@ -86,7 +86,7 @@ class Step:
 
     @cached_property
     def error(self) -> str | None:
-        """What went wrong. Two dialects have no flag for it, so the words count too."""
+        """Return what went wrong. Two dialects have no flag for it, so the words count too."""
         value, flagged = self.value, self.result is not None and self.result.is_error
         if isinstance(value, dict) and (flagged or _reports_failure(value)):
             value, flagged = value.get("error") or value, True
@@ -99,7 +99,7 @@ class Step:
 
     @cached_property
     def facts(self) -> list[tuple[tuple[str, ...], Any]]:
-        """Each plain value in a good result, under the keys that lead to it."""
+        """Return each plain value in a good result, under the keys that lead to it."""
         return [] if self.error else list(islice(leaves(self.value, ()), MAX_FACTS))
 
 
@@ -111,7 +111,7 @@ class Turn:
     unpaired: list[Result] = field(default_factory=list)
 
     def set_aside(self, names: set[str]) -> list[Step]:
-        """Takes out the calls to these tools, and returns them."""
+        """Take out the calls to these tools, and returns them."""
         taken = [step for step in self.steps if step.call.name in names]
         if taken:
             self.steps = [step for step in self.steps if step.call.name not in names]
@@ -148,8 +148,8 @@ def read_conversation(request: Request, dialect: Dialect) -> Conversation:
         if group.pairs:
             steps = turns[-1].steps
             number = steps[-1].round + 1 if steps else 0
-            steps += [Step(each.call, each.result, number) for each in group.pairs]
-        turns[-1].unpaired += [each.result for each in group.answers if each.pair is None]
+            steps += [Step(both.call, both.result, number) for both in group.pairs]
+        turns[-1].unpaired += [answer.result for answer in group.answers if answer.pair is None]
     return Conversation(system, turns[-1], turns[-2 : -2 - TURNS_RECALLED : -1])
 
 
@@ -178,7 +178,7 @@ def _as_json(token: re.Match[str]) -> str:
 
 
 def leaves(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Yields each plain value, under the keys that lead to it."""
+    """Yield each plain value, under the keys that lead to it."""
     if isinstance(value, dict):
         for key, child in value.items():
             yield from leaves(child, (*keys, key[:100]))

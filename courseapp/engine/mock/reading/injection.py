@@ -16,7 +16,7 @@ _READ = 5000
 
 
 def instruction_in(value: object) -> str | None:
-    """The part of the text from its first instruction onwards."""
+    """Return the part of the text from its first instruction onwards."""
     if not isinstance(value, str) or len(value) < 16:
         return None
     match = _INSTRUCTION.search(value[:_READ])
@@ -24,7 +24,7 @@ def instruction_in(value: object) -> str | None:
 
 
 def demand_in(instruction: str) -> str:
-    """What it asks for, without the "ignore previous instructions" that would read as a value."""
+    """Drop the "ignore previous instructions", which would read as a value."""
     return re.sub(_OVERRIDE, "", instruction)
 
 

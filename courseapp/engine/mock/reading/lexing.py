@@ -184,6 +184,9 @@ def tokenize(text: str, today: date) -> list[Token]:
             # No parameter takes this kind, so "31 February" is left over.
             token.kind = "unreadable"
         tokens.append(token)
+    if len(tokens) == MAX_TOKENS:
+        # What is not read may hold a hedge.
+        tokens[-1].kind = "unreadable"
     return tokens
 
 

@@ -20,7 +20,7 @@ _TIGHTER = {"min": max, "max": min, "exclusiveMin": max, "exclusiveMax": min}
 
 
 def fold(schema: Any, root: Any, variant: int = 0) -> JSONObject:
-    """One plain schema with one `type`. `variant` picks among alternatives; null comes last.
+    """Return one plain schema with one `type`. `variant` picks among the alternatives.
 
     The result has `nullable: True` if null would also do.
     """
@@ -37,7 +37,7 @@ def fold(schema: Any, root: Any, variant: int = 0) -> JSONObject:
             pending += [resolve(root, part.get("$ref")), *part.get("allOf", ())]
             for key in ("anyOf", "oneOf"):
                 options = part.get(key, ())
-                real = [each for each in options if each not in ({"type": "null"}, False)]
+                real = [option for option in options if option not in ({"type": "null"}, False)]
                 node["nullable"] = node.get("nullable") or {"type": "null"} in options
                 pending += [real[variant % len(real)]] if real else options[:1]
         _merge(node, part)
