@@ -102,6 +102,8 @@ class Evidence:
 
     def _identifier(self, token: Token) -> Iterator[Value]:
         field, number = self.field, token.after
+        if token.kind == "word" and token.text.islower() and not number.text.isdigit():
+            return
         is_labelled = token.label.stem in (field.about or self.tool.named)
         is_count = token.is_count and (not is_labelled or token.before.stem == "order")
         if token.kind in ("code", "quoted") or (token.text.isdigit() and not is_count):

@@ -83,7 +83,10 @@ def read(
         correction += [
             token for token in clause.tokens if values and token.word in words.CORRECTING
         ]
-        found = _assign(tool, clause, toolset, (had or {}) | values)
+        key = (tool, clause, frozenset([*(had or ()), *values]))
+        if key not in toolset.assignments:
+            toolset.assignments[key] = _assign(*key, toolset)
+        found = toolset.assignments[key]
         # "Paris, France" and "Austin, TX" are one place each.
         is_region = clause.joints == {","} and (clause is clauses[-1] or len(clause.text) == 2)
         for field, value in found.items():
@@ -103,7 +106,9 @@ def tokens_of(values: Iterable[Value], least: float = 0) -> set[Token]:
     return {t for value in values if value.weight >= least for t in value.tokens + value.helpers}
 
 
-def _assign(tool: ToolSketch, clause: Clause, toolset: Toolset, had: Values) -> dict[Field, Value]:
+def _assign(
+    tool: ToolSketch, clause: Clause, had: frozenset[Field], toolset: Toolset
+) -> dict[Field, Value]:
     """Settle the best claims first. Among equals, fields take values in order."""
     time_left()
     claims = [

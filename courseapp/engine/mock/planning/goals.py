@@ -61,7 +61,10 @@ class Goal:
     def filled(self, toolset: Toolset, had: Values | None = None) -> "Goal":
         """Fill in the values that its clauses give, over those that it had."""
         cut = tokens_of([self.dictated] if self.dictated else [])
-        clauses = [replace(c, tokens=[t for t in c.tokens if t not in cut]) for c in self.clauses]
+        clauses = [
+            replace(c, tokens=[t for t in c.tokens if t not in cut]) if cut else c
+            for c in self.clauses
+        ]
         reading = read(self.tool, [clause for clause in clauses if clause.tokens], toolset, had)
         is_fresh = self.dictated or not had or self.tool.fields[0].kind == "query"
         texts = free_texts(reading, self.dictated) if is_fresh else {}

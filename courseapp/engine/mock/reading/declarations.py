@@ -86,6 +86,8 @@ class Toolset:
         self.nouns = frozenset[str]().union(*(field.about for field in self.identifiers))
         options = (option for field in self.identifiers for option in field.options.items())
         self.aliases = {word: code for said, code in options for word in said}
+        # Each clause is weighed for a tool several times over, so the outcome is kept.
+        self.assignments: dict[object, dict[Field, Any]] = {}
 
     def read(self, text: str) -> list[Clause]:
         return read_clauses(text, self.spellings, self.today)
