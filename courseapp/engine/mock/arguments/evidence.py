@@ -258,6 +258,8 @@ class Evidence:
         # In "Coffee with cake", the small letter shows that it is not a person.
         is_thing = shape == "w" and field.is_person and not first.source[1:].islower()
         is_next = self.is_begun and first is self.clause.first
+        if first.before.word in words.TITLING - {"about"}:
+            return is_cued
         return field.required or ((is_cued or is_next) and not is_thing)
 
     def _shape(self, token: Token) -> str:
@@ -297,7 +299,10 @@ class Evidence:
         is_beside = not self.tool.known.isdisjoint((before.stem, after.stem))
         is_placed = before.kind in ("edge", "number") or before.word in words.INTRODUCING
         is_risky = before.word in ("a", "an", "my") or any(f.is_money for f in self.tool.fields)
-        if before.word in self.field.cues or (not is_risky and (is_cued or is_beside or is_placed)):
+        is_anothers = is_risky and run[0].word in self.toolset.spellings
+        if (before.word in self.field.cues and not is_anothers) or (
+            not is_risky and (is_cued or is_beside or is_placed)
+        ):
             return ENOUGH
         return 0 if is_place else GUESS
 

@@ -47,7 +47,7 @@ class Reading:
             token
             for token in tokens
             if token not in accounted and token.word not in tool.declared
-            if token.word not in filler or token.is_negative or token.kind == "number"
+            if not _is_filler(token, filler)
             # A look-up passes over everyday words, but not those that would hold back a change.
             if tool.may_change or token.is_content or token.word in words.SCHEDULING
         ]
@@ -104,6 +104,15 @@ def read(
 
 def tokens_of(values: Iterable[Value], least: float = 0) -> set[Token]:
     return {t for value in values if value.weight >= least for t in value.tokens + value.helpers}
+
+
+def _is_filler(token: Token, filler: frozenset[str]) -> bool:
+    # "Can I cancel it?" may only ask whether that is allowed.
+    is_query = token.word in words.MODALS and token.after.word == "i"
+    if token.is_negative or (is_query and token.after.after.word in words.DESTRUCTIVE | {"still"}):
+        return False
+    is_source = token.word == "from" and token.after.after.stem in words.CONTAINERS
+    return is_source or (token.word in filler and token.kind != "number")
 
 
 def _assign(

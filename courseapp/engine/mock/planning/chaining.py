@@ -72,6 +72,9 @@ class Resolution:
     def __post_init__(self) -> None:
         self.values, left = dict(self.goal.values), self.goal.left_over
         self.reference = Reference.read(self.goal.tokens, left, self.toolset)
+        # In "cancel it, the teapot is broken", the order must be the teapot's.
+        told = (t for c in self.goal.message if c.mood == "statement" for t in c.tokens)
+        self.reference.descriptions.extend(t for t in told if t.word in self.toolset.aliases)
         self._left = {token.word for token in left + self.goal.doubts}
         for wanted in self.goal.tool.fields:
             if not self.is_waiting and (found := self._values_for(wanted)) is not None:

@@ -13,6 +13,7 @@ NAME, SYNONYM, OBJECT, VALUE, LABEL, DESCRIPTION = 3, 2, 1.8, 1.5, 1, 1
 STATED, POSSIBLE = 2, 1
 
 _CHANGING = words.DESTRUCTIVE - {"update"} | {"create", "save"}
+_FIRM = words.DESTRUCTIVE - {"stop"}
 _TALKING = (words.FETCHING - {"get", "list"}) | words.QUESTION_WORDS | words.REPORTING
 
 
@@ -177,14 +178,19 @@ def _as_change(match: Match, clause: Clause, toolset: Toolset) -> Match | None:
 def _by_verb(match: Match, first: Token, clause: Clause, toolset: Toolset) -> Match | None:
     tool = match.tool
     is_own = first.stem == words.stem(tool.action or "")
-    is_bare = not is_own and not match.tokens[1:] and not read(tool, [clause], toolset).is_telling
-    if is_bare and (first.word in words.VAGUE_VERBS or not clause.body[1:]):
+    is_bare = not match.tokens[1:] and not read(tool, [clause], toolset).is_telling
+    is_vague = first.word in words.VAGUE_VERBS
+    if is_bare and not is_own and (is_vague or not clause.body[1:]):
         return None
     # In "remind me to cancel it", the first verb is the request.
     is_first = not any(token.stem for token in clause.body if token.start < first.start)
     score = match.score * (1.5 if is_own else 1.3) * (1 if is_first else 0.75)
     is_slight = first.word in ("change", "make") and first.after.word in ("it", "that")
-    is_guess = is_bare and first.word not in words.DESTRUCTIVE - {"stop"}
+    # "Turn on the fan" names no light, and "stop it" no order.
+    is_loose = (
+        (is_vague and first.after.word not in ("it", "them")) if is_own else first.word not in _FIRM
+    )
+    is_guess = is_bare and is_loose and tool.named != {first.stem}
     return replace(match, score=score, is_slight=is_slight, is_guess=is_guess)
 
 

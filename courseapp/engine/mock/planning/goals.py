@@ -56,7 +56,9 @@ class Goal:
 
     @property
     def left_over(self) -> list[Token]:
-        return [*(self.match.tokens if self.match.is_guess else ()), *self.reading.left_over]
+        nouns = self.tool.named - self.tool.verbs | words.CONTAINERS
+        is_guess = self.match.is_guess and all(words.stem(t.word) not in nouns for t in self.tokens)
+        return [*(self.match.tokens if is_guess else ()), *self.reading.left_over]
 
     def filled(self, toolset: Toolset, had: Values | None = None) -> "Goal":
         """Fill in the values that its clauses give, over those that it had."""

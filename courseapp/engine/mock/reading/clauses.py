@@ -22,7 +22,7 @@ _MOODS |= {"if": "condition", "unless": "condition"}
 _PRONOUNS = words.vocabulary("he i it she they we you")
 _SUBJECTS = _PRONOUNS | words.vocabulary("my our that the there these this your")
 _STATING = words.AUXILIARIES | words.vocabulary("broke came cost ends got says seems took went")
-_VERBS = words.VERBS - {"order"}
+_VERBS = words.VERBS - {"order"} | {"let"}
 _OPENING = words.OPENERS | _JOINERS | {"no"}
 _REFUSAL = re.compile(
     r"(?:(?:i|we|you) )?(?:(?:really|just|do|would|am|are|will|rather|prefer) )*"
@@ -100,6 +100,8 @@ def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clau
         joints, run = runs[-1]
         if token.word == "and" and [t.word for t in run[-2:-1]] == ["between"]:
             token.word = "until"
+        if token.word == ":" and run and run[-1].word in words.TITLING:
+            continue
         is_joint = token.kind == "mark" or _joins(token, following, run)
         has_body = any(other.word not in _JOINERS for other in run)
         if has_body and (is_joint or _starts_afresh(token, following, run)):
@@ -213,7 +215,7 @@ def _is_statement(clause: Clause) -> bool:
     """Tell whether it has a subject and then a verb: "it came late", "order 1042 was a gift"."""
     first = clause.first
     if first.word in _PRONOUNS or (first.word in _SUBJECTS and first.text.lower() != first.word):
-        return first.after.word not in ("", "too")
+        return first.after is not EDGE and (first.after.word, first.after.after) != ("too", EDGE)
     if first.word == "for" and first.before.word == "thanks":
         return True
     has_subject = first.word in _SUBJECTS or first.is_value or first.after.is_value
