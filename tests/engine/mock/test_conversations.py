@@ -473,9 +473,22 @@ def test_a_status_is_told_in_the_right_voice(status, wording):
         ("amount", "Pay Tom 12,50", 12.5),
         ("amount", "Pay Tom one hundred and five pounds", 105),
         ("amount_cents", "Pay Tom $12.34", 1234),
+        ("amount_cents", "Pay Tom $19.99", 1999),
         ("minutes", "Pay Tom for an hour and a half", 90),
     ],
 )
 def test_a_quantity_is_given_in_the_parameters_unit(field, prompt, value):
     tools = [tool("pay", "", payee=S, **{field: N})]
     assert called(send(ask(prompt, tools))) == [("pay", {"payee": "Tom", field: value})]
+
+
+def test_a_word_for_one_change_does_not_choose_another():
+    tools = [tool("create_invoice", "Create an invoice.", customer=S, amount=N)]
+    assert called(send(ask("Refund Acme £20", tools))) == []
+
+
+def test_calls_that_one_yes_would_confirm_are_asked_about_together():
+    assert converse(ask("Refund order 1043 twice and cancel order 1044"))[1] == (
+        "I don't understand “twice”. "
+        'Shall I call refund_order(order_id="1043") and cancel_order(order_id="1044")?'
+    )

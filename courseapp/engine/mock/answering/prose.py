@@ -48,15 +48,14 @@ def compose(planner: Planner, *, wary: bool) -> Prose:
     unpaired = [Step.of(result) for result in turn.unpaired]
     steps = [s for s in (turn.steps + unpaired)[-MAX_DESCRIBED:] if not s.hands_off]
     sentences = list(_account(steps, planner, wary))
-    # One "yes" confirms every call that lacks no value, so each of those is named.
-    questions = [q for q in planner.questions if not q.missing] or planner.questions[:1]
-    asked = [_question(question, planner) for question in questions]
-    text = " ".join(dict.fromkeys([*sentences, *(text for text, _ in asked)]))
+    question = planner.question
+    asked, why = _question(question, planner) if question else ("", "")
+    text = " ".join(dict.fromkeys([*sentences, asked])).strip()
     if not text or (not steps and re.search(_ABOUT_ITSELF, planner.prompt, re.IGNORECASE)):
         return _small_talk(planner)
-    if asked:
-        call = questions[0].proposals[0]
-        reason = f"It wanted {call.tool.name}. {call.reason} But {asked[0][1]}, so it asked."
+    if question:
+        call = question.proposals[0]
+        reason = f"It wanted {call.tool.name}. {call.reason} But {why}, so it asked."
         return Prose(text, reason, is_stuck=True)
     reason = "It has a result for every call. Each subject comes from a call's arguments, and "
     return Prose(text, reason + "the facts from the result that bears that call's id.")

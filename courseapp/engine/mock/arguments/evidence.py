@@ -185,7 +185,9 @@ class Evidence:
             return 0
         is_id = any(has_form(other, token.text) for other in self.toolset.identifiers)
         is_when = before in {"at", "in", "on"} - field.cues and not token.unit
-        return GUESS if is_id or is_when else ENOUGH
+        # For a field in cents, a bare 1999 may be either cents or dollars.
+        is_scaled = field.is_money and field.unit_size != 1 and token.text.isdigit()
+        return GUESS if is_id or is_when or is_scaled else ENOUGH
 
     def _time(self, token: Token) -> Iterator[Value]:
         is_bare = token.kind == "number" and token.text.isdigit() and not token.has_noun
@@ -281,7 +283,7 @@ class Evidence:
         is_compound = token.word == "room" and token.before.may_be_name
         return (
             "w"
-            if is_free or is_compound or (token.word == "new" and token.after.may_be_name)
+            if is_free or is_compound or (token.word in ("back", "new") and token.after.may_be_name)
             else "-"
         )
 

@@ -102,7 +102,13 @@ def _is_padding(token: Token, tool: ToolSketch) -> bool:
     # A synonym of the name may be part of a title or a query, as in "team meeting".
     may_be_part = tool.action or any(field.kind == "query" for field in tool.fields)
     is_synonym = token.stem in tool.known and (not may_be_part or token.after.word == "for")
-    return token.is_empty or token.stem in own or is_synonym
+    is_spoken = token.text.istitle() or (
+        token.word in words.OPENERS - {"please"} and token.after.stem
+    )
+    is_empty = token.is_empty and not (
+        is_spoken and token.before.stem in tool.named and token.word != "i"
+    )
+    return is_empty or token.stem in own or is_synonym
 
 
 def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> bool:
@@ -111,7 +117,11 @@ def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> b
         return False
     nouns = (tool.named | tool.like_named) - tool.verbs
     is_diary = "event" in tool.known and verb.word in ("add", "create", "put", "schedule", "setup")
-    return is_diary or any(token.stem in nouns for token in tokens)
+    return (
+        is_diary
+        or (verb.word == tool.action and verb.after.text.istitle())
+        or any(token.stem in nouns for token in tokens)
+    )
 
 
 def _title(run: list[Token], padding: set[Token], tool: ToolSketch) -> Value | None:

@@ -187,9 +187,8 @@ def _by_verb(match: Match, first: Token, clause: Clause, toolset: Toolset) -> Ma
     score = match.score * (1.5 if is_own else 1.3) * (1 if is_first else 0.75)
     is_slight = first.word in ("change", "make") and first.after.word in ("it", "that")
     # "Turn on the fan" names no light, and "stop it" no order.
-    is_loose = (
-        (is_vague and first.after.word not in ("it", "them")) if is_own else first.word not in _FIRM
-    )
+    is_firm = first.word in _FIRM or words.stem(tool.action or "") in words.synonyms([first.stem])
+    is_loose = (is_vague and first.after.word not in ("it", "them")) if is_own else not is_firm
     is_guess = is_bare and is_loose and tool.named != {first.stem}
     return replace(match, score=score, is_slight=is_slight, is_guess=is_guess)
 

@@ -57,7 +57,9 @@ class Goal:
     @property
     def left_over(self) -> list[Token]:
         nouns = self.tool.named - self.tool.verbs | words.CONTAINERS
-        is_guess = self.match.is_guess and all(words.stem(t.word) not in nouns for t in self.tokens)
+        is_guess = self.match.is_guess and all(
+            words.stem(t.word) not in nouns for c in self.message for t in c.tokens
+        )
         return [*(self.match.tokens if is_guess else ()), *self.reading.left_over]
 
     def filled(self, toolset: Toolset, had: Values | None = None) -> "Goal":

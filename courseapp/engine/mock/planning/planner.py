@@ -61,6 +61,15 @@ class Planner:
         self.unreached: list[Goal] = []
 
     @property
+    def question(self) -> Question | None:
+        """Return what to ask. One "yes" confirms every call that lacks no value."""
+        whole = [question for question in self.questions if not question.missing]
+        if not whole:
+            return next(iter(self.questions), None)
+        proposals = [call for question in whole for call in question.proposals]
+        return Question(proposals, [t for q in whole for t in q.doubts], whole[0].found)
+
+    @property
     def ignored(self) -> list[Clause]:
         """Return the requests in the message that it neither acted on nor asked about."""
         used = [c for goal in self.goals if goal not in self.unreached for c in goal.clauses]

@@ -114,7 +114,9 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     named, described = _topic(name_words, prose, fields, hands_off)
     options = [word for field in fields for option in field.options for word in option]
     verbs = _verbs(action, prose[:3], options)
-    like_named = (words.synonyms(named) | verbs) - named
+    # "Refund" suggests an invoice, but does not ask for one to be made.
+    other_deeds = words.stems(words.DESTRUCTIVE) if action else frozenset()
+    like_named = (words.synonyms(named) - other_deeds | verbs) - named
     is_lookup = (
         hands_off or name in ("add", "sum") or not _READING.isdisjoint(name_words + prose[:1])
     )

@@ -38,7 +38,8 @@ def stated_day(system_prompt: str) -> date:
 
 def tidy(number: float) -> float:
     """Return a whole number as an int, so that JSON shows 25 and not 25.0."""
-    return int(number) if number == int(number) else round(number, 12)
+    rounded = round(number, 9)
+    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def read_number(text: str) -> float:
