@@ -1,7 +1,7 @@
 // What has been typed in the playground and not yet sent. It outlasts a change of tab or dialect, and a reload.
 import { readDraft, writeDraft } from "./draft-store.js";
 
-const FIELDS = "[data-unsent], .pg-settings [id]:is(input, select, textarea)";
+const FIELDS = "[data-unsent], :is(.pg-settings, .pg-tools) [id]:is(input, select, textarea)";
 // A run has one owner, and only the form that starts one needs to name them.
 const ownerOf = (run) => (run === "new" ? document.querySelector("[data-run] [name=owner]").value : "");
 

@@ -127,7 +127,7 @@ def test_being_the_runtime_solves_a_challenge_on_a_phone(new_page):
 def test_a_learner_declares_a_tool_and_watches_its_call_stream(page):
     page.goto("/playground/")
     page.get_by_label("Your message").fill("When is high tide in Falmouth?")
-    page.get_by_text("Settings and tools").press("Enter")
+    page.locator(".pg-more > summary").press("Enter")
     page.get_by_label("Stream the replies").check()
     page.locator("summary", has_text="Declare a tool of your own").press("Enter")
     tool = page.get_by_role("group", name="New tool")
@@ -248,7 +248,7 @@ def test_the_async_review_can_answer_in_the_tools_place(page):
 
 def test_the_custom_handler_asks_only_about_a_large_refund(page):
     page.goto("/playground/")
-    page.get_by_text("Settings and tools").click()
+    page.locator(".pg-more > summary").click()
     page.get_by_label("Human review").select_option("large")
     button(page, "Refund 18 on order 1043.").click()
     expect(page.locator(".pg-orders")).to_contain_text("refunded £18")

@@ -65,7 +65,8 @@ class ToolForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, tool: ToolConfig, prefix: str) -> None:
         initial = {name: getattr(tool, name, None) for name in self.base_fields}
-        initial["parameters"] = indented(json.loads(tool.parameters))
+        self.schema = json.loads(tool.parameters)
+        initial["parameters"] = indented(self.schema)
         super().__init__(data, initial=initial, prefix=prefix, use_required_attribute=False)
         self.tool = tool
 

@@ -10,9 +10,9 @@ from django.urls import reverse
 from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.challenges import judge
 from courseapp.engine.runtime.toolbox import SHOP_TOOLS
+from courseapp.learn.course.lessons import find_lesson
 from courseapp.practice.playground import exports, limits
 from courseapp.practice.playground.be_the_model import model_turn
-from courseapp.practice.playground.catalogue import lesson_for
 from courseapp.practice.playground.controls import Controls
 from courseapp.practice.playground.forms import SettingsForm
 from courseapp.practice.playground.panes import Panes
@@ -57,7 +57,7 @@ def render_workbench(
         "tab": tab if tab in tabs else "run",
         "error": error,
         "nonce": secrets.token_urlsafe(8),
-        "lesson": scenario and lesson_for(scenario.lesson),
+        "lesson": scenario and find_lesson(scenario.lesson),
         "goals": goals,
         "is_solved": bool(goals) and all(is_met for _, is_met in goals),
         "limits": limits,

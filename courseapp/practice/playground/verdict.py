@@ -10,8 +10,7 @@ from courseapp.engine.runtime.retries import Failure, failure_in
 from courseapp.engine.wire import jsontext, rules
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules.catalogue import RULES
-from courseapp.learn.course.lessons import Lesson
-from courseapp.practice.playground.catalogue import lesson_for
+from courseapp.learn.course.lessons import Lesson, find_lesson
 from courseapp.practice.playground.reviewer_edits import edits_in
 from courseapp.practice.playground.viewed_run import ViewedRun
 
@@ -92,7 +91,7 @@ def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Ve
         return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
     if isinstance(damage, ev.Tampered) and damage.action == "swap-ids":
         fix = "Take each result’s id from the call that produced it, never from its position."
-        reason = Reason("The ids were swapped", _SWAPPED, fix, lesson_for("round-trip"), "call-id")
+        reason = Reason("The ids were swapped", _SWAPPED, fix, find_lesson("round-trip"), "call-id")
         return Verdict("Accepted, and the answer is wrong", "warn", reasons=(reason,))
     return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
 
@@ -105,7 +104,7 @@ def _reviewed(viewed: ViewedRun) -> Verdict | None:
         "The model never sees an edit",
         "The transcript keeps the call as the model wrote it.",
         _TOLD if all(edit.was_reported for edit in edits) else _NOT_TOLD,
-        lesson_for("your-runtime"),
+        find_lesson("your-runtime"),
         "review",
     )
     said = "\n".join(f"{edit.tool}: {edit.changes}" for edit in edits)
@@ -137,7 +136,7 @@ def _said(event: ev.Event) -> str:
 
 
 def _reason_for(failure: Failure) -> Reason:
-    lesson = lesson_for("the-loop-in-production")
+    lesson = find_lesson("the-loop-in-production")
     return Reason(failure.title, failure.meaning, failure.advice, lesson, "retries")
 
 
@@ -147,7 +146,7 @@ def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
     for finding in findings:
         firsts.setdefault(finding.rule, finding)
     return tuple(
-        Reason(rule.title, finding.explanation, finding.fix, lesson_for(rule.lesson), rule.passage)
+        Reason(rule.title, finding.explanation, finding.fix, find_lesson(rule.lesson), rule.passage)
         for finding in list(firsts.values())[:3]
         if (rule := RULES.get(finding.rule))
     )

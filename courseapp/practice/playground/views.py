@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, push_url, replace_url
@@ -12,20 +12,18 @@ from django_htmx.http import HttpResponseClientRedirect, push_url, replace_url
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime.state import MoveError
 from courseapp.engine.runtime.toolbox import DEFAULT_CONFIG
-from courseapp.practice.playground import catalogue, exports, limits, moves
+from courseapp.practice.playground import exports, moves
 from courseapp.practice.playground.event_log import ConflictError
 from courseapp.practice.playground.forms import SettingsForm, indented
+from courseapp.practice.playground.home import render_home
 from courseapp.practice.playground.models import Run
 from courseapp.practice.playground.pages import is_fragment, mock_url, render_workbench
-from courseapp.practice.playground.setting_notes import missing_from
 from courseapp.practice.playground.submission import Submission
 from courseapp.practice.playground.viewed_run import ViewedRun, find_run, load_run, own_runs
 from courseapp.web.http import HtmxRequest
-from courseapp.web.learners.identity import current_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
-EXAMPLES = ("Is A7 in stock?", "Track the shipment for order 1042.", "Refund 18 on order 1043.")
 _MOVED_ON = "This run had already moved on, perhaps in another tab. Nothing was done twice."
 _reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -34,7 +32,7 @@ _reads_and_posts = require_http_methods(["GET", "HEAD", "POST"])
 @owner_only
 def home(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
-        return _home_page(request)
+        return render_home(request)
     events: list[ev.Event] = [ev.Configured(config=DEFAULT_CONFIG)]
     blank = ViewedRun(
         kind="scenario", url="", title="", stored=events, dialect=current_dialect(request)
@@ -43,7 +41,7 @@ def home(request: HtmxRequest) -> HttpResponse:
     try:
         run = submission.perform(moves.start)
     except MoveError as error:
-        return _home_page(request, str(error), submission.settings)
+        return render_home(request, str(error), submission.settings)
     except ConflictError:
         run = submission.contested_run()
     if is_fragment(request):
@@ -103,25 +101,6 @@ def share(request: HtmxRequest, run_id: UUID) -> HttpResponse:
 def delete(request: HtmxRequest, run_id: UUID) -> HttpResponse:
     own_runs(request).filter(pk=run_id).delete()
     return redirect(f"{reverse('playground:home')}#runs")
-
-
-def _home_page(
-    request: HtmxRequest, error: str = "", form: SettingsForm | None = None
-) -> HttpResponse:
-    learner = current_learner(request)
-    context = {
-        "form": form or SettingsForm(None, DEFAULT_CONFIG),
-        "error": error,
-        "examples": EXAMPLES,
-        "missing": missing_from(current_dialect(request)),
-        "nonce": secrets.token_urlsafe(8),
-        "starters": catalogue.starters(),
-        "lessons": catalogue.by_lesson(),
-        "runs": learner.runs.order_by("-updated_at") if learner else [],
-        "limits": limits,
-    }
-    template = "playground/home.html#start" if is_fragment(request) else "playground/home.html"
-    return render(request, template, context, status=422 if error else 200)
 
 
 def _refuse(
