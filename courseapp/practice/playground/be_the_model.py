@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.http import QueryDict
 
+from courseapp.engine.mock.explanation import CallReason
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.runtime.providers import received, refusal_of
@@ -49,10 +50,25 @@ class ModelTurn:
 
     @property
     def needs_fork(self) -> bool:
-        """Whether more than the model's own reply would be lost by replacing it."""
-        later = self.viewed.events[self.keep + 1 :]
-        kept = ev.Started | ev.RequestSent | ev.UserSaid | ev.Configured | ev.ResultsWritten
-        return any(isinstance(event, kept | ev.Tampered | ev.Edited) for event in later)
+        """Return whether more than the old reply would be lost by replacing it."""
+        later = self.viewed.events[self.keep + 2 :]
+        went_on = any(isinstance(event, ev.Started | ev.RequestSent) for event in later)
+        return went_on or bool(self.viewed.moves_from(self.keep + 2))
+
+    @cached_property
+    def proposals(self) -> list[CallReason]:
+        """Return the calls that the mock proposed and did not make, if the request allows them."""
+        why = self.viewed.reasons_for(self.number)
+        proposed = why.explanation.proposals if why else ()
+        allowed = [call for call in proposed if call.tool in self._allowed]
+        return allowed if self.allows_parallel else allowed[:1]
+
+    @property
+    def proposed_calls(self) -> list[Call]:
+        """Return the proposals as calls, or none if any lacks a required argument."""
+        if any(call.missing for call in self.proposals):
+            return []
+        return [_call(call.tool, call.args) for call in self.proposals]
 
     @property
     def refusal(self) -> ev.Refused | None:
@@ -60,13 +76,7 @@ class ModelTurn:
 
     @property
     def options(self) -> list[ReplyOption]:
-        """What the request allows: a provider holds its model to `tool_choice`."""
-        choice = self._request.tool_choice or ToolChoice()
-        named = (t for t in self._request.functions if not choice.names or t.name in choice.names)
-        tools: list[Tool | None] = [] if choice.mode == "none" else [*named]
-        if choice.mode != "required" or not tools:
-            tools.append(None)
-        return [self._option(tool, is_only=len(tools) == 1) for tool in tools]
+        return [self._option(name, tool) for name, tool in self._allowed.items()]
 
     @property
     def allows_parallel(self) -> bool:
@@ -74,19 +84,19 @@ class ModelTurn:
 
     def said(self, tool: str, text: str) -> str | list[Call]:
         """The learner's reply as prose or calls. Wrong arguments are left for the gates to find."""
-        if tool not in (each.tool.name if each.tool else "" for each in self.options):
+        if tool not in self._allowed:
             raise MoveError("This request does not allow that reply.")
         if not tool:
             if not text.strip():
                 raise MoveError("Write what the model says.")
             return text.strip()
         value = read_json(text)
-        each_call = value if isinstance(value, list) and self.allows_parallel else [value]
-        if not (each_call and all(isinstance(args, dict) for args in each_call)):
+        arguments = value if isinstance(value, list) and self.allows_parallel else [value]
+        if not (arguments and all(isinstance(args, dict) for args in arguments)):
             raise MoveError("A call’s arguments must be one JSON object.")
-        if len(each_call) > limits.CALLS_IN_A_REPLY:
+        if len(arguments) > limits.CALLS_IN_A_REPLY:
             raise MoveError(f"A reply may hold {limits.CALLS_IN_A_REPLY} calls.")
-        return [Call(id=None, name=tool, arguments=jsontext.dump(args)) for args in each_call]
+        return [_call(tool, args) for args in arguments]
 
     @cached_property
     def _sent(self) -> Request:
@@ -96,27 +106,47 @@ class ModelTurn:
     def _request(self) -> Request:
         return received(self._sent, self.viewed.speaks)
 
-    def _option(self, tool: Tool | None, *, is_only: bool) -> ReplyOption:
-        if self.draft.get("move") == "reply" and self.draft.get("tool") == (
-            tool.name if tool else ""
-        ):
+    @cached_property
+    def _allowed(self) -> dict[str, Tool | None]:
+        """Return the tools that `tool_choice` allows by name, and "" if it allows words."""
+        choice = self._request.tool_choice or ToolChoice()
+        tools = [] if choice.mode == "none" else self._request.functions
+        named = {tool.name: tool for tool in tools if not choice.names or tool.name in choice.names}
+        return {**named} if named and choice.mode == "required" else {**named, "": None}
+
+    def _option(self, name: str, tool: Tool | None) -> ReplyOption:
+        if self.draft.get("move") == "reply" and self.draft.get("tool") == name:
             return ReplyOption(tool, str(self.draft.get("text", "")), is_open=True)
-        return ReplyOption(tool, indented(_blank_arguments(tool)) if tool else "", is_only)
+        if tool is None:
+            return ReplyOption(None, "", len(self._allowed) == 1)
+        blank = _blank_arguments(tool)
+        filled = [
+            {key: blank.get(key, "") for key in call.missing} | call.args
+            for call in self.proposals
+            if call.tool == name
+        ]
+        is_proposed = bool(filled) and self.proposals[0].tool == name and "tool" not in self.draft
+        text = indented(filled if len(filled) > 1 else next(iter(filled), blank))
+        return ReplyOption(tool, text, is_proposed or len(self._allowed) == 1)
 
 
 def model_turn(viewed: ViewedRun, number: object, draft: QueryDict) -> ModelTurn | None:
     """The turn that answers the request with this number, past or next, if there is one."""
-    starts = {each.number: each.position for each in viewed.exchanges}
+    starts = {sent.number: sent.position for sent in viewed.exchanges}
     if viewed.state.phase in CAN_SEND:
         starts[viewed.state.requests + 1] = len(viewed.events)
     found = (ModelTurn(viewed, n, keep, draft) for n, keep in starts.items() if str(n) == number)
     return next(found, None)
 
 
+def _call(tool: str, args: JSONObject) -> Call:
+    return Call(id=None, name=tool, arguments=jsontext.dump(args))
+
+
 def _properties(tool: Tool) -> dict[str, JSONObject]:
     match tool.schema:
         case {"properties": dict(found)}:
-            return {name: each if isinstance(each, dict) else {} for name, each in found.items()}
+            return {name: spec if isinstance(spec, dict) else {} for name, spec in found.items()}
     return {}
 
 

@@ -10,6 +10,7 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history, tampering
 from courseapp.engine.runtime.state import CAN_SPEAK, state_of
 from courseapp.engine.wire.transcript import Call
+from courseapp.practice.playground.be_the_model import ModelTurn, model_turn
 from courseapp.practice.playground.forms import indented
 from courseapp.practice.playground.verdict import Verdict, verdict_on
 from courseapp.practice.playground.viewed_run import ViewedRun
@@ -70,17 +71,27 @@ class Controls:
         return not (is_scripted and isinstance(self.viewed.events[damage], ev.Tampered))
 
     @property
-    def is_stuck(self) -> bool:
-        """Return whether the mock has just asked for a value, or said that it has no such tool."""
-        last = self.viewed.exchanges[-1] if self.phase == "idle" and self.viewed.exchanges else None
-        reasons = self.viewed.reasons_for(last) if last else None
-        return bool(reasons and reasons.explanation.is_stuck)
+    def undo_forks(self) -> bool:
+        return len(self.viewed.moves_from(self.viewed.last_damage or 0)) > 1
+
+    @cached_property
+    def stuck_turn(self) -> ModelTurn | None:
+        """Return the turn in which the mock has just asked a question or declined."""
+        number = self.viewed.state.requests
+        is_latest = self.phase == "idle" and isinstance(self.viewed.events[-1], ev.Stopped)
+        why = self.viewed.reasons_for(number) if is_latest else None
+        is_stuck = why and why.explanation.is_stuck
+        return model_turn(self.viewed, str(number), QueryDict()) if is_stuck else None
 
     @property
     def has_unused_settings(self) -> bool:
         """Return whether settings were applied and the run could not go on under them."""
         is_waiting = self.phase in ("idle", "budget")
         return is_waiting and isinstance(self.viewed.events[-1], ev.Configured)
+
+    @property
+    def awaits_message(self) -> bool:
+        return self.phase == "idle" and not (self.has_unused_settings or self.stuck_turn)
 
     @property
     def follows_a_decision(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, get_args
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime.state import MoveError, cut_at
+from courseapp.engine.runtime.state import CAN_SPEAK, MoveError, cut_at
 from courseapp.practice.playground import limits
 from courseapp.practice.playground.be_the_model import model_turn
 from courseapp.practice.playground.submission import Submission
@@ -68,6 +68,8 @@ def edit(submission: Submission) -> None:
 
 def _open_to_break(submission: Submission) -> "Loop":
     keep = submission.viewed.breaking_point
+    if keep is not None and submission.viewed.moves_from(keep):
+        return _open_fork(submission, keep)
     return submission.open(None if keep == len(submission.viewed.events) else keep)
 
 
@@ -83,8 +85,13 @@ def reply(submission: Submission) -> None:
     turn = model_turn(submission.viewed, post.get("request"), post)
     if turn is None:
         raise MoveError("There is no such request to reply to.")
-    said = turn.said(post.get("tool", ""), submission.text("text", limits.SAMPLE_CHARACTERS))
-    if turn.needs_fork:
+    text = submission.text("text", limits.SAMPLE_CHARACTERS)
+    said = turn.proposed_calls if "proposed" in post else turn.said(post.get("tool", ""), text)
+    if not said:
+        raise MoveError("The mock has proposed no whole call.")
+    if turn.needs_fork or submission.viewed.is_challenge:
+        # A challenge is the model's to pass, so this copy leaves it and the attempt stands.
+        submission.scenario_name = ""
         loop = _open_fork(submission, turn.keep)
     else:
         loop = submission.open(None if turn.is_next else turn.keep)
@@ -98,9 +105,17 @@ def rename(submission: Submission) -> None:
 
 
 def undo(submission: Submission) -> None:
-    if submission.viewed.last_damage is None:
+    """Take back a change by hand. If other moves followed it, do so in a fork and repeat them."""
+    if (damage := submission.viewed.last_damage) is None:
         raise MoveError("There is nothing to undo.")
-    submission.open(submission.viewed.last_damage)
+    later = submission.viewed.moves_from(damage + 1)
+    loop = _open_fork(submission, damage) if later else submission.open(damage)
+    for event in later:
+        if isinstance(event, ev.Configured) and loop.state.can_configure:
+            loop.configure(event.config)
+        loop.run()
+        if isinstance(event, ev.UserSaid) and loop.state.phase in CAN_SPEAK:
+            loop.say(event.text)
 
 
 def rewind(submission: Submission) -> None:
@@ -115,9 +130,7 @@ def fork(submission: Submission) -> None:
 def _open_fork(submission: Submission, keep: int) -> "Loop":
     """A new run of the first `keep` events, named after the last message among them."""
     viewed = submission.viewed
-    if viewed.scenario and viewed.scenario.goals and submission.scenario_name:
-        submission.title = viewed.scenario.title
-    else:
+    if not (viewed.is_challenge and submission.scenario_name):
         # What a scenario's title and notes describe may have been cut off.
         said = [event.text for event in viewed.events[:keep] if isinstance(event, ev.UserSaid)]
         submission.title, submission.scenario_name = _FORK + said[-1], ""

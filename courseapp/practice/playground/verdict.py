@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from courseapp.engine.mock.model import respond
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.runtime.providers import received, refusal_of
@@ -16,7 +17,7 @@ from courseapp.practice.playground.viewed_run import ViewedRun
 
 _SWAPPED = (
     "Every call has one result, so no rule is broken. But the model pairs results with calls by "
-    "id alone, so it gave each answer to the wrong question."
+    "id alone, so it reads each as the answer to the other call."
 )
 _TOLD = (
     "So the result opens with a note of what really ran, which "
@@ -89,11 +90,32 @@ def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Ve
         return Verdict(heading, "warn", said, reasons=_reasons(refused.findings))
     if findings := rules.check(received(sent.request, dialect), dialect):
         return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
-    if isinstance(damage, ev.Tampered) and damage.action == "swap-ids":
-        fix = "Take each result’s id from the call that produced it, never from its position."
-        reason = Reason("The ids were swapped", _SWAPPED, fix, find_lesson("round-trip"), "call-id")
-        return Verdict("Accepted, and the answer is wrong", "warn", reasons=(reason,))
+    if _is_swap(damage) and (verdict := _swapped(viewed)):
+        return verdict
     return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
+
+
+def _is_swap(event: ev.Event) -> bool:
+    return isinstance(event, ev.Tampered) and event.action == "swap-ids"
+
+
+def _swapped(viewed: ViewedRun) -> Verdict | None:
+    """Compare the answer with the one that the mock gives when no ids are swapped."""
+    last, dialect = viewed.exchanges[-1], viewed.speaks
+    unswapped = (event for event in viewed.events[: last.position] if not _is_swap(event))
+    sound = history.transcript(unswapped).request()
+    if sound == last.request:
+        return None
+    why = viewed.reasons_for(last.number)
+    if not (viewed.state.phase == "idle" and last.reply and why and why.explanation.prompt):
+        heading = "Accepted, with two results under the wrong ids"
+    elif respond(received(sound, dialect), dialect).message.text == last.reply.message.text:
+        heading = "Accepted, and by luck the answer is the same"
+    else:
+        heading = "Accepted, and the answer is wrong"
+    fix = "Take each result’s id from the call that produced it, never from its position."
+    reason = Reason("The ids were swapped", _SWAPPED, fix, find_lesson("round-trip"), "call-id")
+    return Verdict(heading, "warn", reasons=(reason,))
 
 
 def _reviewed(viewed: ViewedRun) -> Verdict | None:

@@ -27,6 +27,8 @@ from courseapp.web.ui.dialect_choice import current_dialect
 
 # Calls still running after this long were abandoned by a process that died.
 LEASE = timedelta(seconds=40)
+_DAMAGE = (ev.Tampered, ev.Edited, ev.ResultsWritten)
+_MOVES = (ev.UserSaid, ev.Configured, ev.ReviewDecided, *_DAMAGE)
 
 
 @dataclass(kw_only=True)
@@ -55,12 +57,21 @@ class ViewedRun:
     def exchanges(self) -> list[history.Exchange]:
         return history.exchanges(self.events, self.dialect)
 
-    def reasons_for(self, exchange: history.Exchange) -> Why | None:
-        """Return why the model gave its reply, if it did. Each costs two runs of the mock."""
-        event = self.events[exchange.position + 1]
-        if isinstance(event, ev.Replied) and exchange.position not in self._reasons:
-            self._reasons[exchange.position] = why(exchange, event)
-        return self._reasons.get(exchange.position)
+    def reasons_for(self, number: int) -> Why | None:
+        """Return why the model gave its reply to that request, if it replied."""
+        if number not in self._reasons and number <= len(self.exchanges):
+            exchange = self.exchanges[number - 1]
+            if isinstance(event := self.events[exchange.position + 1], ev.Replied):
+                self._reasons[number] = why(exchange, event)
+        return self._reasons.get(number)
+
+    def moves_from(self, position: int) -> list[ev.Event]:
+        """Return the events from this position on that a person made."""
+        return [
+            event
+            for event in self.events[position:]
+            if isinstance(event, _MOVES) or (isinstance(event, ev.Replied) and event.by_learner)
+        ]
 
     @property
     def config(self) -> Config:
@@ -69,6 +80,10 @@ class ViewedRun:
     @property
     def scenario(self) -> Scenario | None:
         return load_scenarios().get(self.scenario_name)
+
+    @property
+    def is_challenge(self) -> bool:
+        return bool(self.scenario and self.scenario.goals)
 
     @property
     def action(self) -> str:
@@ -112,7 +127,7 @@ class ViewedRun:
         """The position of the latest change by hand that has not been outlived."""
         for position in reversed(range(len(self.events))):
             event = self.events[position]
-            if isinstance(event, ev.Tampered | ev.Edited | ev.ResultsWritten):
+            if isinstance(event, _DAMAGE):
                 return position
             if isinstance(event, ev.UserSaid) and self.state.phase != "refused":
                 break

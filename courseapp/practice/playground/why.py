@@ -1,6 +1,8 @@
 """Why this call? The mock's own account of one of its replies."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from courseapp.engine.mock.explanation import Explanation
 from courseapp.engine.mock.model import explain, respond
@@ -22,34 +24,41 @@ class Why:
     # What became of the reply that the explanation is about.
     note: str = ""
 
+    @property
+    def marked_prompt(self) -> list[tuple[str, str, str]]:
+        """Split the prompt into its text, what that gave (tool, argument or nothing) and a name."""
+        found = self.explanation
+        marks = [("", "")] * len(found.prompt)
+        spans = [(span, "unread", "left over") for span in found.left_over]
+        for call in found.calls or found.proposals:
+            spans += [(span, "tool", call.tool) for span in call.spans]
+            spans += [(span, "argument", arg.name) for arg in call.arguments for span in arg.spans]
+        for (start, end), kind, name in spans:
+            marks[start:end] = [(kind, name)] * (end - start)
+        runs = groupby(zip(found.prompt, marks, strict=True), key=itemgetter(1))
+        return [("".join(char for char, _ in run), *mark) for mark, run in runs] if spans else []
+
 
 def why(exchange: Exchange, event: ev.Replied) -> Why:
     """The reasons for a reply, or why none can be given. They are never for a different reply."""
-    reply = event.reply
+    reply, dialect = event.reply, exchange.dialect
     if event.by_learner:
-        return _without_reasons("You wrote this reply, in the model’s place.")
+        return Why(Explanation("You wrote this reply, in the model’s place."))
     if exchange.is_real:
-        return _without_reasons("A real model gives no account of its choice. Only the mock can.")
+        return Why(Explanation("A real model gives no account of its choice. Only the mock can."))
     if reply.stop == "refusal":
-        return _without_reasons(f"{reply.model} declines every request, whatever it says.")
-    request = received(exchange.request, exchange.dialect)
-    explanation = explain(request, exchange.dialect)
-    if reply.stop != "length" and _is_same(reply, respond(request, exchange.dialect, attempt=1)):
-        return Why(explanation)
+        return Why(Explanation(f"{reply.model} declines every request, whatever it says."))
+    request = received(exchange.request, dialect)
+    explanation = explain(request, dialect)
     if reply.stop == "length":
         return Why(explanation, "That is what it meant, before a token limit cut it off.")
-    if reply.model in MODELS and _is_same(reply, respond(request, exchange.dialect)):
+    if _content_of(reply) == _content_of(respond(request, dialect, attempt=1)):
+        return Why(explanation)
+    if reply.model in MODELS and _content_of(reply) == _content_of(respond(request, dialect)):
         return Why(explanation, f"That is what it meant. {reply.model}: {MODELS[reply.model]}")
-    return _without_reasons(_CHANGED)
+    return Why(Explanation(_CHANGED))
 
 
-def _is_same(*replies: Reply) -> bool:
-    one, other = (
-        (each.message.text, [(call.name, call.args) for call in each.message.calls])
-        for each in replies
-    )
-    return one == other
-
-
-def _without_reasons(sentence: str) -> Why:
-    return Why(Explanation(sentence))
+def _content_of(reply: Reply) -> object:
+    """Return the reply's words and calls, without the ids."""
+    return reply.message.text, [(call.name, call.args) for call in reply.message.calls]

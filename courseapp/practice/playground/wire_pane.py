@@ -55,7 +55,7 @@ class WirePane:
     @property
     def why(self) -> Why | None:
         if self.exchange and isinstance(self.event, ev.Replied):
-            return self.viewed.reasons_for(self.exchange)
+            return self.viewed.reasons_for(self.exchange.number)
         return None
 
     @property
