@@ -40,7 +40,8 @@ def redact(text: str, key: str, *, is_error: bool) -> str:
     escaped = json.dumps(key)[1:-1]
     forms = (key, escaped, escaped.replace("/", r"\/"), quote(key, safe=""))
     # Whether it is unlikely to occur by chance, for each of two reasons.
-    signs = (len(key) >= _MEDIUM_KEY_LENGTH, len(key) >= _MIN_SECRET_LENGTH and not key.isalpha())
+    is_word = key.replace("-", "").isalpha()
+    signs = (len(key) >= _MEDIUM_KEY_LENGTH, len(key) >= _MIN_SECRET_LENGTH and not is_word)
     if len(key) >= _LONG_KEY_LENGTH:
         for form in forms:
             text = text.replace(form, _REDACTED)
