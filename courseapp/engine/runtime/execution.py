@@ -20,17 +20,9 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 from langsmith import tracing_context
 
+from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.config import SMALL_REFUND, Config
-from courseapp.engine.runtime.events import (
-    Event,
-    Executed,
-    Outcome,
-    ResultAdded,
-    ReviewAsked,
-    ReviewDecided,
-    clip,
-)
 from courseapp.engine.runtime.tool_body import ToolBody
 from courseapp.engine.runtime.toolbox import shop_tool
 from courseapp.engine.wire.transcript import Call
@@ -62,7 +54,7 @@ class Executor:
     config: Config
     orders: shop.Orders
 
-    def run_all(self, calls: list[Call]) -> list[Event]:
+    def run_all(self, calls: list[Call]) -> list[ev.Event]:
         """Run the calls, and list what happened in the order that they finished.
 
         On the simulated clock reads start at once. Writes queue, so that each sees the one before.
@@ -70,33 +62,30 @@ class Executor:
         writes = [call for call in calls if self._guard(call)]
         queues = [[call] for call in calls if not self._guard(call)] + [writes]
         ended = [events for queue in queues for events in self._run_in_turn(queue)]
-        ended.sort(key=lambda events: events[0].ms if isinstance(events[0], Executed) else 0)
-        stages = (Executed, ResultAdded, ReviewAsked)
+        ended.sort(key=lambda events: events[0].ms if isinstance(events[0], ev.Executed) else 0)
+        stages = (ev.Executed, ev.ResultAdded, ev.ReviewAsked)
         events = (event for events in ended for event in events)
         return sorted(events, key=lambda event: stages.index(type(event)))
 
-    def resume(self, call: Call, decided: ReviewDecided) -> list[Event]:
-        return self._run(call, decided)
-
-    def _run_in_turn(self, calls: list[Call]) -> list[list[Event]]:
+    def _run_in_turn(self, calls: list[Call]) -> list[list[ev.Event]]:
         ended, executor, clock = [], self, 0
         for call in calls:
-            first, *rest = executor._run(call)
-            if isinstance(first, Executed):
+            first, *rest = executor.run(call)
+            if isinstance(first, ev.Executed):
                 clock += first.ms
                 executor = replace(executor, orders=shop.changed(executor.orders, first.change))
                 first = replace(first, ms=clock)
             ended.append([first, *rest])
         return ended
 
-    def _run(self, call: Call, decided: ReviewDecided | None = None) -> list[Event]:
+    def run(self, call: Call, decided: ev.ReviewDecided | None = None) -> list[ev.Event]:
         body = ToolBody(self.config.offered[call.name], self.orders)
         tool, helper = self._guarded(call, body)
         # A learner's own tool ignores its arguments, whose names could clash with LangChain's.
         args = (call.args or {}) if shop_tool(body.tool) else {}
         start = tool_call(name=call.name, args=args, id=call.id)
         decision = decided.decision if decided else None
-        outcome: Outcome = "declined" if decision in ("response", "reject") else "ok"
+        outcome: ev.Outcome = "declined" if decision in ("response", "reject") else "ok"
         try:
             # Whatever the environment says, a learner's run is never sent to LangSmith.
             with tracing_context(enabled=False):
@@ -113,17 +102,19 @@ class Executor:
         if is_error and decided and decision == "edit" and json.loads(decided.detail) != args:
             # The helper can add its notice only to a result, and the tool raised.
             text = f"{notice_of(json.loads(decided.detail))}\n{text}"
-        executed = Executed(
+        executed = ev.Executed(
             call_id=call.id or "",
             name=call.name,
             helper=helper,
-            given=clip(decided.detail if decided and decision == "edit" else call.arguments),
-            returned=clip(text),
+            given=ev.clip(decided.detail if decided and decision == "edit" else call.arguments),
+            returned=ev.clip(text),
             outcome=outcome,
             ms=body.ms,
             change=body.change,
         )
-        result = ResultAdded(call_id=executed.call_id, name=call.name, text=text, is_error=is_error)
+        result = ev.ResultAdded(
+            call_id=executed.call_id, name=call.name, text=text, is_error=is_error
+        )
         return [executed, result]
 
     def _guard(self, call: Call) -> str | None:
@@ -156,7 +147,7 @@ class Executor:
 
 
 def _invoke(
-    tool: BaseTool, call: ToolCall, decided: ReviewDecided | None, helper: str
+    tool: BaseTool, call: ToolCall, decided: ev.ReviewDecided | None, helper: str
 ) -> dict[str, Any]:
     """Run one call, in a graph if it can pause. The state holds its result or its interrupt."""
     if not helper.startswith("human_in_the_loop"):
@@ -185,8 +176,8 @@ def _invoke(
     return advance(Command(resume=decided.resume_value)) if decided else state
 
 
-def _review(call: Call, helper: str, interrupt_value: object) -> ReviewAsked:
-    return ReviewAsked(
+def _review(call: Call, helper: str, interrupt_value: object) -> ev.ReviewAsked:
+    return ev.ReviewAsked(
         call_id=call.id or "",
         name=call.name,
         helper=helper,

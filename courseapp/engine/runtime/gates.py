@@ -7,17 +7,9 @@ from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 from pydantic import ValidationError
 
+from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.config import Config, ToolConfig
-from courseapp.engine.runtime.events import (
-    Checked,
-    Event,
-    Gate,
-    ResultAdded,
-    Stopped,
-    StopReason,
-    clip,
-)
 from courseapp.engine.runtime.toolbox import shop_tool
 from courseapp.engine.schemas import argument_problems
 from courseapp.engine.wire import jsontext
@@ -25,14 +17,14 @@ from courseapp.engine.wire.findings import format_path
 from courseapp.engine.wire.transcript import Call, JSONObject, Reply, Stop
 from courseapp.tool_calling import has_tool_calling, parse_tool_calling
 
-_UNUSABLE: dict[Stop, tuple[StopReason, str]] = {
+_UNUSABLE: dict[Stop, tuple[ev.StopReason, str]] = {
     "length": ("truncated", "cut off by the token limit: run nothing, even a call that parses"),
     "bad-call": ("bad-call", "the provider could not finish a call: discard the reply and resend"),
     "refusal": ("declined", "the model declined: run nothing, do not resend, and tell the user"),
 }
 
 
-def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iterator[Event]:
+def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iterator[ev.Event]:
     """Every gate that the reply meets, with an error result for each call that fails one."""
     calls = [call for call in reply.message.calls if call.id in open_ids]
     message = _as_ai_message(reply.message.text, calls)
@@ -41,9 +33,9 @@ def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iter
     if reply.stop in _UNUSABLE:
         reason, verdict = _UNUSABLE[reply.stop]
         yield _checked("finish", None, "check_stop_reason", repr(reply.stop), verdict, passed=False)
-        yield Stopped(reason=reason)
+        yield ev.Stopped(reason=reason)
     elif not calls:
-        yield Stopped(reason="answered")
+        yield ev.Stopped(reason="answered")
     else:
         parsed = _pair_with_ids(message) if route.passed else {}
         checks = [_check_call(call, parsed.get(call.id), route.given, config) for call in calls]
@@ -52,10 +44,12 @@ def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iter
         for call, gates in zip(calls, checks, strict=True):
             if not (gates[-1].passed or config.manual):
                 text = f"Error: {gates[-1].returned}"
-                yield ResultAdded(call_id=call.id or "", name=call.name, text=text, is_error=True)
+                yield ev.ResultAdded(
+                    call_id=call.id or "", name=call.name, text=text, is_error=True
+                )
 
 
-def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[Checked]:
+def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[ev.Checked]:
     """Validate, then authorize. The list ends at the first gate that fails."""
     tool = config.offered.get(name)
     if tool is None:
@@ -88,7 +82,7 @@ def _as_ai_message(text: str, calls: list[Call]) -> AIMessage:
     return message
 
 
-def _route(message: AIMessage) -> Checked:
+def _route(message: AIMessage) -> ev.Checked:
     fields = [f"tool_calls={[call['name'] for call in message.tool_calls]}"]
     if message.invalid_tool_calls:
         fields += [f"invalid_tool_calls={[call['name'] for call in message.invalid_tool_calls]}"]
@@ -105,11 +99,11 @@ def _pair_with_ids(message: AIMessage) -> dict[str | None, tuple[str, JSONObject
 
 def _check_call(
     call: Call, parsed: tuple[str, JSONObject] | None, message: str, config: Config
-) -> list[Checked]:
+) -> list[ev.Checked]:
     if parsed is None:
         given = repr(call.arguments)
         problem = (
-            f"the arguments for {call.name} are not valid JSON: {clip(call.arguments, 200)} "
+            f"the arguments for {call.name} are not valid JSON: {ev.clip(call.arguments, 200)} "
             "Send one object and retry."
         )
         return [_checked("parse", call.id, "json.loads", given, problem, passed=False)]
@@ -133,13 +127,13 @@ def _argument_problems(tool: ToolConfig, args: JSONObject) -> list[str]:
 
 
 def _checked(
-    gate: Gate, call_id: str | None, helper: str, given: str, returned: str, *, passed: bool
-) -> Checked:
-    return Checked(
+    gate: ev.Gate, call_id: str | None, helper: str, given: str, returned: str, *, passed: bool
+) -> ev.Checked:
+    return ev.Checked(
         gate=gate,
         call_id=call_id,
         helper=helper,
-        given=clip(given),
-        returned=clip(returned),
+        given=ev.clip(given),
+        returned=ev.clip(returned),
         passed=passed,
     )

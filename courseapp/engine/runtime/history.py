@@ -37,7 +37,6 @@ class Exchange:
     reply: Reply | None = None
     refusal: Refusal | None = None
     findings: tuple[Finding, ...] = ()
-    failure: str | None = None
     # What arrived of a stream that broke off.
     broken_stream: tuple[StreamEvent, ...] = ()
     # It went to the operator's model, not the mock.
@@ -79,8 +78,8 @@ class Transcript:
 
     def apply(self, event: ev.Event) -> None:
         match event:
-            case ev.Checked():
-                self._note_gate(event)
+            case ev.Checked(gate="parse", passed=False, call_id=call_id):
+                self.messages = [_with_empty_arguments(sent, call_id) for sent in self.messages]
             case ev.Configured():
                 self.config, self._edited, self._from_config = event.config, None, None
             case ev.UserSaid():
@@ -122,10 +121,6 @@ class Transcript:
         results = self.messages[after:]
         self.messages[after:] = sorted(results, key=lambda each: places[each.results[0].call_id])
 
-    def _note_gate(self, event: ev.Checked) -> None:
-        if event.gate == "parse" and not event.passed:
-            self.messages = [_with_empty_arguments(each, event.call_id) for each in self.messages]
-
     def _read_edit(self, event: ev.Edited) -> Request:
         dialect = providers.DIALECTS[event.dialect]
         request = dialect.decode_request(json.loads(event.body))
@@ -163,7 +158,7 @@ def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
             case ev.Refused():
                 found[-1].refusal, found[-1].findings = event.refusal, event.findings
             case ev.Failed():
-                found[-1].failure, found[-1].broken_stream = event.problem, event.stream or ()
+                found[-1].broken_stream = event.stream or ()
         memory.apply(event)
     return found
 

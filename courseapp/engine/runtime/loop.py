@@ -103,7 +103,7 @@ class Loop:
         decided = ev.ReviewDecided(call_id=call_id, decision=decision, detail=detail)
         self._record(decided, *checks)
         self._start(call_id)
-        self._record(*self._executor().resume(call, decided))
+        self._record(*self._executor().run(call, decided))
 
     def tamper(self, action: ev.Tamper) -> None:
         self._require(CAN_SEND, "The wire can be broken only just before a request.")

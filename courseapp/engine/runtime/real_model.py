@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import httpx
 
 from courseapp.engine import outbound
+from courseapp.engine.inspection.error_messages.failures import match_failure
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.runtime.events import Failed, Refused, Replied, clip
 from courseapp.engine.runtime.providers import ProviderEvent
@@ -19,12 +20,6 @@ MAX_TOKENS = 2048
 _MAX_BYTES = 200_000
 _MAX_CALLS = 16
 _PASSED_ON = ("messages", "tools", "tool_choice", "parallel_tool_calls")
-# OpenAI's code, then llama.cpp's type and its message, which is all that older builds give.
-_OVERFLOW_MARKS = (
-    "context_length_exceeded",
-    "exceed_context_size_error",
-    "exceeds the available context size",
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,4 +102,5 @@ def _refusal(status: int, retry_after: str, text: str) -> Refused:
     seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 7 else None
     code = OUT_OF_QUOTA if OUT_OF_QUOTA in text else None
     refusal = Refusal(status=status, message=message, code=code, retry_after=seconds)
-    return Refused(refusal=refusal, is_overflow=any(mark in text for mark in _OVERFLOW_MARKS))
+    failure = match_failure(text)
+    return Refused(refusal=refusal, is_overflow=bool(failure and failure.id == "context-overflow"))

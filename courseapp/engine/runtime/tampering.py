@@ -19,10 +19,8 @@ LABELS: dict[Tamper, str] = {
 
 def plan(action: Tamper, messages: list[Message]) -> Tampered | None:
     """Aim the action at the latest calls, or None if they have too few results for it."""
-    latest = next((message for message in reversed(messages) if message.calls), None)
-    if latest is None:
-        return None
-    after = messages[_last_index(messages, latest) + 1 :]
+    latest = max((i for i, message in enumerate(messages) if message.calls), default=len(messages))
+    after = messages[latest + 1 :]
     ids = [result.call_id for message in after for result in message.results if result.call_id]
     if len(set(ids)) < (2 if action == "swap-ids" else 1):
         return None
@@ -67,7 +65,3 @@ def _requote(messages: list[Message], ids: Mapping[str, str | None]) -> list[Mes
         if parts or not message.parts:
             kept.append(replace(message, parts=parts))
     return kept
-
-
-def _last_index(messages: list[Message], wanted: Message) -> int:
-    return max(index for index, message in enumerate(messages) if message is wanted)

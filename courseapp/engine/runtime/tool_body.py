@@ -32,7 +32,8 @@ class ToolBody:
         if self.tool.fault == "timeout":
             self.ms = built_in.timeout_ms if built_in else _OWN_TIMEOUT_MS
             raise TimeoutError(f"{self.tool.name} timed out after {self.ms} ms.")
-        self.ms = self._latency_ms(args)
+        timed = shop.PRODUCTS.get(args.get("sku", ""), built_in)
+        self.ms = timed.latency_ms if timed else _OWN_LATENCY_MS
         if self.tool.fault == "error":
             raise ConnectionError(f"the service behind {self.tool.name} is unavailable.")
         extra = _extra_fields(self.tool)
@@ -41,13 +42,6 @@ class ToolBody:
             return json.dumps(found | extra)
         sample = self.tool.sample or ""
         return f"{sample}\n{json.dumps(extra)}" if extra else sample
-
-    def _latency_ms(self, args: JSONObject) -> int:
-        built_in = shop_tool(self.tool)
-        if built_in is None:
-            return _OWN_LATENCY_MS
-        product = shop.PRODUCTS.get(args.get("sku", ""))
-        return (product or built_in).latency_ms
 
 
 def _extra_fields(tool: ToolConfig) -> JSONObject:

@@ -1,7 +1,7 @@
 """The controls above the panes: what can be done next."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import QueryDict
@@ -21,25 +21,6 @@ _NEXT_STEP = {
     "check": "check the reply’s calls",
     "execute": "run the tools",
 }
-
-
-@dataclass(frozen=True)
-class Option:
-    """A decision that needs some text."""
-
-    decision: str
-    label: str
-    prompt: str
-    button: str
-    text: str = ""
-    is_open: bool = False
-
-
-@dataclass(frozen=True)
-class Review:
-    asked: ev.ReviewAsked
-    arguments: str
-    options: list[Option]
 
 
 @dataclass
@@ -136,25 +117,15 @@ class Controls:
         return indented([appended([history.result_message(blank)], self.viewed.speaks)])
 
     @property
-    def reviews(self) -> list[Review]:
-        found = []
-        for index, asked in enumerate(self.viewed.state.reviews.values()):
-            arguments = indented(json.loads(asked.given))
-            options = [
-                Option("edit", "Edit", "Arguments", "Run with these", arguments),
-                Option("response", "Respond", "Answer in the tool’s place", "Send the response"),
-                Option("reject", "Reject", "Reason (optional)", "Reject the call"),
-            ]
-            found.append(Review(asked, arguments, [self._drafted(index, each) for each in options]))
-        return found
-
-    def _drafted(self, index: int, option: Option) -> Option:
+    def reviews(self) -> list[tuple[ev.ReviewAsked, str, str]]:
+        """Return each pending review, its arguments, and its decision that was just refused."""
         # Accept sends the edited arguments too.
         decision = str(self.draft.get("decision", "")).replace("accept", "edit")
-        is_drafted = (self.draft.get("review"), decision) == (str(index), option.decision)
-        if not is_drafted or "text" not in self.draft:
-            return option
-        return replace(option, text=str(self.draft.get("text", "")), is_open=True)
+        refused = {self.draft.get("review"): decision} if "text" in self.draft else {}
+        return [
+            (asked, indented(json.loads(asked.given)), refused.get(str(index), ""))
+            for index, asked in enumerate(self.viewed.state.reviews.values())
+        ]
 
     @cached_property
     def verdict(self) -> Verdict | None:

@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from courseapp.engine.runtime import shop
 from courseapp.engine.runtime.challenges import judge
-from courseapp.engine.runtime.toolbox import SHOP_TOOLS
 from courseapp.learn.course.lessons import find_lesson
 from courseapp.practice.playground import exports, limits
 from courseapp.practice.playground.be_the_model import model_turn
@@ -49,11 +48,12 @@ def render_workbench(
     draft = draft or QueryDict()
     is_editing = "edit" in request.GET or draft.get("move") == "edit"
     turn = model_turn(viewed, draft.get("request") or request.GET.get("reply"), draft)
-    editor = "edit" if is_editing else f"reply={turn.number}" if turn else ""
     tab = tab or request.GET.get("tab", "")
     context: dict[str, Any] = {
         "viewed": viewed,
-        "tabs": [(name, TABS[name], _tab_query(name, editor)) for name in tabs],
+        "tabs": {name: TABS[name] for name in tabs},
+        # A tab's link keeps an open editor open.
+        "editor": "edit" if is_editing else f"reply={turn.number}" if turn else "",
         "tab": tab if tab in tabs else "run",
         "error": error,
         "nonce": secrets.token_urlsafe(8),
@@ -73,28 +73,14 @@ def render_workbench(
             "controls": Controls(viewed, draft, is_editing and viewed.breaking_point is not None),
             "turn": turn,
             "panes": Panes(viewed, request.GET, known_events=known_events),
-            "orders": shop.orders_after(viewed.events) if _offers_orders(viewed) else {},
-            "products": shop.PRODUCTS if _offers_stock(viewed) else {},
+            "orders": shop.orders_after(viewed.events),
+            "products": shop.PRODUCTS,
             "first_request": None if viewed.exchanges else next_request(viewed, len(viewed.events)),
         }
     fragment = "#workbench" if is_fragment(request) else ""
     response = render(request, f"playground/workbench.html{fragment}", context, status=status)
     response["Vary"] = "HX-Request"
     return response
-
-
-def _tab_query(name: str, editor: str) -> str:
-    """The query of a tab's link, which keeps an open editor open."""
-    fields = [f"tab={name}"] * (name != "run") + [editor] * bool(editor)
-    return f"?{'&'.join(fields)}" if fields else ""
-
-
-def _offers_stock(viewed: ViewedRun) -> bool:
-    return "get_stock" in viewed.config.offered and not viewed.config.manual
-
-
-def _offers_orders(viewed: ViewedRun) -> bool:
-    return any(name.endswith("_order") for name in viewed.config.offered.keys() & SHOP_TOOLS)
 
 
 def _share_context(request: HtmxRequest, viewed: ViewedRun) -> dict[str, Any]:

@@ -7,9 +7,7 @@ from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history, tampering
 from courseapp.engine.wire.transcript import Call, Usage
 from courseapp.practice.playground.reviewer_edits import ReviewerEdit
-from courseapp.web.ui.chips import printable
 
-BAR_HEIGHT = 56
 _DECIDED: dict[ev.Decision, str] = {
     "accept": "The reviewer accepted",
     "edit": "The reviewer edited the arguments",
@@ -46,13 +44,6 @@ class Remark:
     # The label of the way to the mock's reasons, beside one of its replies.
     why: str = ""
 
-    def __post_init__(self) -> None:
-        self.text = printable(self.text)
-
-    @property
-    def call_lines(self) -> list[tuple[str, str]]:
-        return [(c.id or "", printable(f"{c.name} {c.arguments[:200]}")) for c in self.calls]
-
 
 @dataclass(slots=True)
 class Bar:
@@ -67,12 +58,6 @@ class Bar:
     @property
     def total(self) -> int:
         return self.usage.input_tokens + self.usage.output_tokens
-
-    @property
-    def tops(self) -> tuple[int, ...]:
-        """Where the whole bar begins, and where its input does, from the top of the meter."""
-        heights = (self.total, self.usage.input_tokens)
-        return tuple(round(BAR_HEIGHT * (1 - each / max(self.full, 1))) for each in heights)
 
 
 def remarks_for(event: ev.Event, edits: Mapping[str, ReviewerEdit]) -> Iterator[Remark]:

@@ -1,6 +1,5 @@
 """What to say about a run's settings: which are unusual, and which the dialect cannot send."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from courseapp.engine.runtime.config import Config
@@ -8,12 +7,12 @@ from courseapp.engine.runtime.providers import received
 from courseapp.engine.wire.dialect import Dialect
 from courseapp.engine.wire.transcript import Request, Tool, ToolChoice
 
-
-@dataclass(frozen=True)
-class Badge:
-    label: str
-    # Why the setting has no effect, if it has none.
-    ignored: str = ""
+# By badge, the settings that some dialect cannot send.
+_SETTING_OF = {
+    "tool_choice: none": "tool_choice",
+    "no parallel calls": "parallel",
+    "strict": "strict",
+}
 
 
 @cache
@@ -36,21 +35,23 @@ def missing_from(dialect: Dialect) -> dict[str, str]:
     return {setting: sentence for setting, sentence in lost.items() if isinstance(sentence, str)}
 
 
-def badges(config: Config, dialect: Dialect) -> list[Badge]:
-    """A badge for each setting that is not the usual one."""
+def badges(config: Config, dialect: Dialect) -> dict[str, str]:
+    """Label each setting that is not the usual one, with the reason if it has no effect."""
     missing, tools = missing_from(dialect), config.offered.values()
-    barred = missing.get("tool_choice", "") if config.tool_choice == "none" else ""
-    choice = f"tool_choice: {config.forced_tool or config.tool_choice}"
-    applies = {
-        Badge(f"model: {config.model}"): config.real or config.model != "mock",
-        Badge(choice, barred): config.tool_choice != "auto",
-        Badge("streaming"): config.stream,
-        Badge("no parallel calls", missing.get("parallel", "")): not config.parallel,
-        Badge("strict", missing.get("strict", "")): any(tool.strict for tool in tools),
-        Badge(f"limit: {config.max_tokens} tokens"): config.max_tokens is not None,
-        Badge(f"user: {config.user}"): config.user != "customer",
-        Badge(f"review: {config.review}"): config.review != "always",
-        Badge("you are the runtime"): config.manual,
-        **{Badge(f"{tool.name}: {tool.fault}"): tool.fault != "none" for tool in tools},
+    is_unusual = {
+        f"model: {config.model}": config.real or config.model != "mock",
+        f"tool_choice: {config.forced_tool or config.tool_choice}": config.tool_choice != "auto",
+        "streaming": config.stream,
+        "no parallel calls": not config.parallel,
+        "strict": any(tool.strict for tool in tools),
+        f"limit: {config.max_tokens} tokens": config.max_tokens is not None,
+        f"user: {config.user}": config.user != "customer",
+        f"review: {config.review}": config.review != "always",
+        "you are the runtime": config.manual,
+        **{f"{tool.name}: {tool.fault}": tool.fault != "none" for tool in tools},
     }
-    return [badge for badge, is_unusual in applies.items() if is_unusual]
+    return {
+        label: missing.get(_SETTING_OF.get(label, ""), "")
+        for label in is_unusual
+        if is_unusual[label]
+    }

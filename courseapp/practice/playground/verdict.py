@@ -7,7 +7,7 @@ from courseapp.engine.mock.model import respond
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history
 from courseapp.engine.runtime.providers import received, refusal_of
-from courseapp.engine.runtime.retries import Failure, failure_in
+from courseapp.engine.runtime.retries import failure_in
 from courseapp.engine.wire import jsontext, rules
 from courseapp.engine.wire.findings import Finding
 from courseapp.engine.wire.rules.catalogue import RULES
@@ -55,8 +55,7 @@ def verdict_on(viewed: ViewedRun) -> Verdict | None:
 
 
 def _refused(event: ev.Event, viewed: ViewedRun) -> Verdict:
-    failure = failure_in(event)
-    reasons = (_reason_for(failure),) if failure else ()
+    failure, reasons = failure_in(event), _failure_reasons(event)
     if not isinstance(event, ev.Refused):
         return Verdict("No usable reply", "warn", _said(event), None, reasons, invites_retry=True)
     heading = f"{viewed.speaks.label} answered {event.refusal.status}"
@@ -70,8 +69,7 @@ def _declined(viewed: ViewedRun) -> Verdict | None:
     reply = viewed.state.reply
     if not (reply and ev.Stopped(reason="declined") in viewed.latest_turn):
         return None
-    failure = failure_in(ev.Replied(reply=reply))
-    reasons = (_reason_for(failure),) if failure else ()
+    reasons = _failure_reasons(ev.Replied(reply=reply))
     return Verdict("A refusal, with status 200", "warn", reply.message.text, reasons=reasons)
 
 
@@ -134,18 +132,12 @@ def _reviewed(viewed: ViewedRun) -> Verdict | None:
 
 
 def _retried(viewed: ViewedRun) -> Verdict | None:
-    failed = [(event, each) for event in viewed.latest_turn if (each := failure_in(event))]
-    if not (failed and failed[-1][1].passes):
+    failed = [event for event in viewed.latest_turn if failure_in(event)]
+    if not (failed and (failure := failure_in(failed[-1])) and failure.passes):
         return None
-    event, failure = failed[-1]
-    outcome = (
-        "the loop will send it again"
-        if viewed.state.setbacks and viewed.state.phase == "send"
-        else "was sent again"
-    )
-    return Verdict(
-        f"A request failed, and {outcome}", "info", _said(event), None, (_reason_for(failure),)
-    )
+    is_due = viewed.state.setbacks and viewed.state.phase == "send"
+    heading = f"A request failed, and {'the loop will send it' if is_due else 'was sent'} again"
+    return Verdict(heading, "info", _said(failed[-1]), reasons=_failure_reasons(failed[-1]))
 
 
 def _said(event: ev.Event) -> str:
@@ -157,9 +149,9 @@ def _said(event: ev.Event) -> str:
     return event.problem if isinstance(event, ev.Failed) else ""
 
 
-def _reason_for(failure: Failure) -> Reason:
-    lesson = find_lesson("the-loop-in-production")
-    return Reason(failure.title, failure.meaning, failure.advice, lesson, "retries")
+def _failure_reasons(event: ev.Event) -> tuple[Reason, ...]:
+    lesson, found = find_lesson("the-loop-in-production"), failure_in(event)
+    return (Reason(found.title, found.meaning, found.advice, lesson, "retries"),) if found else ()
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:

@@ -1,6 +1,5 @@
 """The wire pane: everything about one step. Only the selected step pays for this."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,18 +14,8 @@ from courseapp.practice.playground.why import Why
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.payload import render_payload
 
-
-@dataclass(frozen=True, slots=True)
-class Trace:
-    """One helper or gate: what it was given, and what it returned."""
-
-    stage: str
-    helper: str
-    given: str
-    returned: str
-    call_id: str | None
-    verdict: str
-    tone: str
+# These name a helper, what it was given and what it returned.
+_TRACED = (ev.Checked, ev.Executed, ev.ReviewAsked)
 
 
 @dataclass
@@ -85,9 +74,9 @@ class WirePane:
         return self.step.payload() if self.step.payload else None
 
     @cached_property
-    def traces(self) -> list[Trace]:
+    def traces(self) -> list[ev.Event]:
         events = self.viewed.events[self.step.events.start : self.step.events.stop]
-        return [trace for event in events if (trace := _trace(event))]
+        return [event for event in events if isinstance(event, _TRACED)]
 
     @cached_property
     def fragments(self) -> list[Fragment]:
@@ -104,23 +93,3 @@ def next_request(viewed: ViewedRun, keep: int, *, since: int | None = None) -> S
 
     previous = None if since is None else body(since)
     return render_payload(body(keep), title="The next request", previous=previous)
-
-
-def _trace(event: ev.Event) -> Trace | None:
-    match event:
-        case ev.Checked():
-            verdict, tone = ("passed", "good") if event.passed else ("failed", "bad")
-            if event.gate == "route":
-                verdict, tone = "calls" if event.passed else "no calls", "info"
-            stage: str = event.gate
-            returned = event.returned
-        case ev.Executed():
-            stage, verdict, returned = "execute", event.outcome, event.returned
-            tone = {"ok": "good", "declined": "warn"}.get(event.outcome, "bad")
-            verdict += f", {event.ms} ms" if event.ms else ""
-        case ev.ReviewAsked():
-            stage, verdict, tone = "review", "paused", "warn"
-            returned = f"interrupt: {json.loads(event.returned)['description']}"
-        case _:
-            return None
-    return Trace(stage, event.helper, event.given, returned, event.call_id, verdict, tone)

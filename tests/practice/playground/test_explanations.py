@@ -102,8 +102,8 @@ def test_a_reviewers_edit_is_pointed_out_and_the_answer_follows_it(learner):
 def test_accepting_a_half_made_edit_pays_nothing_and_keeps_it(learner):
     run = start(learner, "Refund 18 on order 1043.")
     response = move(learner, run, "decide", review=0, decision="accept", text='{"amount": 5')
-    [review] = response.context["controls"].reviews
-    assert (phase(run), review.options[0].text) == ("review", '{"amount": 5')
+    assert phase(run) == "review"
+    assert ">\n{&quot;amount&quot;: 5</textarea>" in response.text
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_every_step_of_a_run_can_be_viewed_in_another_dialect(learner, model, di
 
 def test_each_step_names_its_helper_with_what_it_was_given_and_returned(learner):
     detail = learner.get("/playground/scenarios/round-trip/?step=4").context["panes"].detail
-    assert [trace.stage for trace in detail.traces] == ["parse", "validate", "authorize"]
+    assert [trace.gate for trace in detail.traces] == ["parse", "validate", "authorize"]
     assert (detail.traces[1].given, detail.traces[1].returned) == ("{'sku': 'A7'}", "valid")
 
 

@@ -69,6 +69,7 @@ FAILURES = (
             "maximum prompt length is",
             "reduce the length of the messages",
             "exceeds the available context size",
+            "exceed_context_size_error",
             "greater than the context length",
             "prompt token count of … exceeds the limit",
             "context window exceeds limit",

@@ -1,15 +1,12 @@
 import json
 
 from django import template
+from django.template.defaultfilters import stringfilter
 
 from courseapp.web.ui.chips import printable
 
 register = template.Library()
-
-
-@register.filter(name="printable")
-def printable_filter(value: object) -> str:
-    return printable(str(value))
+register.filter(stringfilter(printable))
 
 
 @register.filter
