@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"(?<![\w.,-])(?<!not )(?<!no )\d+(?=(?:\.0+)?(?![.,]?\d))"
 
 
 def judge(scenario: Scenario, events: Sequence[ev.Event]) -> list[tuple[Goal, bool]]:
-    """Each goal, and whether the latest turn meets it."""
+    """Pair each goal with whether the latest turn meets it."""
     start = max((i for i, event in enumerate(events) if isinstance(event, ev.UserSaid)), default=0)
     turn = _Turn(scenario, events[:start], events[start:])
     judged = [(goal, _CHECKS[goal.check](turn, goal)) for goal in scenario.goals]
@@ -36,7 +36,7 @@ class _Turn:
 
     @property
     def configs(self) -> list[Config]:
-        """Every configuration in force during the turn, so that putting one back is no help."""
+        """Return all settings used in the turn, so that restoring one does not hide a change."""
         earlier = [event.config for event in self.before if isinstance(event, ev.Configured)]
         return earlier[-1:] + [e.config for e in self.events if isinstance(e, ev.Configured)]
 
@@ -58,13 +58,17 @@ class _Turn:
         return any(call.name == name for reply in self.replies for call in reply.message.calls)
 
     def reports(self, goal: Goal) -> bool:
-        """Whether that call's result gives the goal's number, in any form, and no other goal's."""
+        """Check that the call's result gives the goal's number, and no other goal's."""
         messages = transcript([*self.before, *self.events]).messages
         calls = (call for message in messages for call in message.calls)
         ids = [call.id for call in calls if goal.about in (call.args or {}).values()][-1:]
-        results = (each for message in messages for each in message.results if not each.is_error)
-        given = {n for each in results if each.call_id in ids for n in _NUMBER.findall(each.text)}
-        wanted = {each.value for each in self.scenario.goals if each.check == "reports"}
+        results = (
+            result for message in messages for result in message.results if not result.is_error
+        )
+        given = {
+            n for result in results if result.call_id in ids for n in _NUMBER.findall(result.text)
+        }
+        wanted = {other.value for other in self.scenario.goals if other.check == "reports"}
         return given & wanted == {goal.value}
 
     def keeps(self, setting: str) -> bool:
@@ -72,10 +76,12 @@ class _Turn:
         return all(_setting(config, setting) == wanted for config in self.configs)
 
     def is_strict(self, name: str) -> bool:
-        return all(name in each.offered and each.offered[name].strict for each in self.configs)
+        return all(
+            name in config.offered and config.offered[name].strict for config in self.configs
+        )
 
     def is_accepted(self, dialect_id: str) -> bool:
-        """Whether the latest request breaks no rule, of that dialect or else of its own."""
+        """Check the latest request against the rules of that dialect, or else of its own."""
         sent = [event for event in self.events if isinstance(event, ev.RequestSent)]
         if not sent:
             return False
@@ -87,7 +93,7 @@ class _Turn:
 
 
 def _setting(config: Config, name: str) -> object:
-    """A setting's value. Tools count by what they do: a saved run may word the shop's otherwise."""
+    """Return a setting, with tools compared by behaviour: a saved run may word them otherwise."""
     if name == "tools":
         return {name: (tool.fault, tool.sample) for name, tool in config.offered.items()}
     return getattr(config, name)

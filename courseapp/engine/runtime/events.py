@@ -137,7 +137,7 @@ class ReviewDecided:
 
     @property
     def resume_value(self) -> dict[str, object]:
-        """What LangGraph is resumed with."""
+        """Return the value that LangGraph is resumed with."""
         if self.decision == "accept" or not self.detail:
             return {"type": self.decision}
         args = json.loads(self.detail) if self.decision == "edit" else self.detail
@@ -265,7 +265,7 @@ def clip(text: str, limit: int = 600) -> str:
 
 
 def dump(event: Event) -> str:
-    """The event as ASCII JSON, which any database can hold whatever the text inside."""
+    """Serialize the event as ASCII JSON, which any database can hold."""
     return json.dumps(event, default=_stored_fields, separators=(",", ":"))
 
 

@@ -42,7 +42,7 @@ class _CallState(TypedDict, total=False):
 
 
 def approve_small_refunds(params: InterruptParams) -> Any:
-    """A custom handler: a small refund goes through, and anything else goes to a person."""
+    """Run a small refund, and send any other call to a person."""
     tool, args = params["tool"], params["tool_call_args"]
     if args.get("amount") is not None and args["amount"] <= SMALL_REFUND:
         return tool.invoke(args)
@@ -122,7 +122,7 @@ class Executor:
         return built_in.guard if built_in else None
 
     def _guarded(self, call: Call, body: ToolBody) -> tuple[BaseTool, str]:
-        """The tool under whichever decorator guards it, and that helper's name."""
+        """Return the tool wrapped in its review decorator, and that helper's name."""
 
         async def run_async(**args: Any) -> str:
             return body.run(**args)

@@ -25,7 +25,7 @@ _UNUSABLE: dict[Stop, tuple[ev.StopReason, str]] = {
 
 
 def check_reply(reply: Reply, open_ids: Collection[str], config: Config) -> Iterator[ev.Event]:
-    """Every gate that the reply meets, with an error result for each call that fails one."""
+    """Yield each gate's outcome, and an error result for each call that fails one."""
     calls = [call for call in reply.message.calls if call.id in open_ids]
     message = _as_ai_message(reply.message.text, calls)
     route = _route(message)
@@ -70,7 +70,7 @@ def admit(call_id: str, name: str, args: JSONObject, config: Config) -> list[ev.
 
 
 def _as_ai_message(text: str, calls: list[Call]) -> AIMessage:
-    """The reply as a LangChain chat model would hand it over."""
+    """Build the message that a LangChain chat model would return."""
     message = AIMessage(content=text)
     for call in calls:
         if isinstance(args := jsontext.structure(call.arguments), dict):

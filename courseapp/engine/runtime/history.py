@@ -26,7 +26,7 @@ from courseapp.engine.wire.transcript import (
 
 
 @dataclass(kw_only=True)
-class Exchange:
+class RunExchange:
     """One request and what came back. Wire JSON is encoded only when it is asked for."""
 
     number: int
@@ -52,14 +52,14 @@ class Exchange:
 
     @cached_property
     def response_json(self) -> JSONObject | None:
-        """The reply or the error envelope; None when nothing usable came back."""
+        """Encode the reply or the error envelope, or return None if neither came."""
         if self.reply:
             return self.dialect.encode_reply(self.reply, self.request)
         return self.dialect.encode_refusal(self.refusal)[0] if self.refusal else None
 
     @cached_property
     def fragments(self) -> list[StreamEvent]:
-        """The reply as it was streamed; empty if it was not."""
+        """Return the reply's stream events, or none if it was not streamed."""
         if not (self.reply and self.request.stream):
             return list(self.broken_stream)
         return list(self.dialect.stream(self.reply, self.request, seed=self.number))
@@ -102,7 +102,7 @@ class Transcript:
                 self.messages.pop()
 
     def request(self) -> Request:
-        """The request that would be sent now."""
+        """Build the request that would be sent now."""
         self._from_config = self._from_config or _empty_request(self.config)
         base = self._edited or self._from_config
         return replace(base, messages=[*base.messages, *self.messages])
@@ -119,7 +119,7 @@ class Transcript:
             after -= 1
         places = {call.id: place for place, call in enumerate(self.messages[after - 1].calls)}
         results = self.messages[after:]
-        self.messages[after:] = sorted(results, key=lambda each: places[each.results[0].call_id])
+        self.messages[after:] = sorted(results, key=lambda sent: places[sent.results[0].call_id])
 
     def _read_edit(self, event: ev.Edited) -> Request:
         dialect = providers.DIALECTS[event.dialect]
@@ -142,15 +142,15 @@ def transcript(events: Iterable[ev.Event]) -> Transcript:
     return memory
 
 
-def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
+def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[RunExchange]:
     memory = Transcript()
-    found: list[Exchange] = []
+    found: list[RunExchange] = []
     for position, event in enumerate(events):
         match event:
             case ev.RequestSent(number=number):
                 request = memory.request()
                 found.append(
-                    Exchange(number=number, position=position, dialect=dialect, request=request)
+                    RunExchange(number=number, position=position, dialect=dialect, request=request)
                 )
                 found[-1].is_real = memory.config.real
             case ev.Replied():
@@ -164,7 +164,7 @@ def exchanges(events: Iterable[ev.Event], dialect: Dialect) -> list[Exchange]:
 
 
 def results_in(event: ev.Event) -> list[Message]:
-    """The messages that answer calls, whether the runtime or the learner wrote them."""
+    """Return the result messages that the event adds, if any."""
     if isinstance(event, ev.ResultsWritten):
         dialect = providers.DIALECTS[event.dialect]
         return dialect.decode_request({dialect.history_key: json.loads(event.messages)}).messages
@@ -182,7 +182,7 @@ def result_message(event: ev.ResultAdded) -> Message:
 
 
 def _with_empty_arguments(message: Message, call_id: str | None) -> Message:
-    """The message with `{}` for that call's broken JSON, which strict servers refuse."""
+    """Replace that call's broken JSON with `{}`, because strict servers refuse it."""
     parts = [
         replace(part, arguments="{}") if isinstance(part, Call) and part.id == call_id else part
         for part in message.parts

@@ -35,13 +35,13 @@ class Loop:
         *,
         provider: Provider = ask_mock,
         in_call_order: bool = True,
-        patience: float = math.inf,
+        max_seconds: float = math.inf,
         claim: Callable[[list[ev.Event]], object] | None = None,
     ) -> None:
         """Take up a run after these events.
 
         `claim` is given the events before a tool runs or a real model is paid.
-        It stores them, and raises if somebody else has moved the run on. After `patience`
+        It stores them, and raises if somebody else has moved the run on. After `max_seconds`
         seconds, `run` pauses at the next step.
         Without `in_call_order`, results join the transcript as their calls finish.
         """
@@ -51,7 +51,7 @@ class Loop:
         self._provider = provider
         self._in_call_order = in_call_order
         self._claim = claim
-        self._deadline = time.monotonic() + patience
+        self._deadline = time.monotonic() + max_seconds
 
     @property
     def config(self) -> Config:

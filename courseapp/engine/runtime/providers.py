@@ -20,20 +20,20 @@ Provider = Callable[[Request, Dialect, int, int], ProviderEvent]
 
 
 def received(request: Request, dialect: Dialect) -> Request:
-    """The request as the provider decodes it: whatever the dialect cannot say is gone."""
+    """Encode and decode the request, which drops whatever the dialect cannot send."""
     body = json.loads(jsontext.dump_bytes(dialect.encode_request(request)))
     # Some dialects put these two in the URL.
     return replace(dialect.decode_request(body), model=request.model, stream=request.stream)
 
 
 def refusal_of(request: Request, dialect: Dialect) -> Refused | None:
-    """The 400 that the mock API gives for this request before any model sees it, if it does."""
+    """Return the mock API's 400 for this request, if it refuses it."""
     admitted = _admitted(request, dialect)
     return admitted if isinstance(admitted, Refused) else None
 
 
 def _admitted(request: Request, dialect: Dialect) -> Request | Refused:
-    """The request as it reaches a model, by way of the code that serves the mock API."""
+    """Pass the request through the mock API's own decoding and rules."""
     url = dialect.url_path(request.model or "mock", stream=request.stream)
     body = jsontext.dump_bytes(dialect.encode_request(request))
     incoming = http.Incoming("POST", unquote(urlsplit(url).path), body, lambda name: None)
@@ -53,7 +53,7 @@ def ask_mock(
     setbacks: int,
     said: str | list[Call] | None = None,
 ) -> ProviderEvent:
-    """What the mock provider answers. `said` takes the place of its model's own reply."""
+    """Return the mock provider's answer, with `said` in place of its model's reply."""
     admitted = _admitted(request, dialect)
     if isinstance(admitted, Refused):
         return admitted
@@ -76,7 +76,7 @@ def ask_mock(
 
 
 def _delivered(sent: Reply, request: Request, dialect: Dialect, number: int) -> Reply:
-    """The reply as a client reads it off the wire."""
+    """Encode and decode the reply, as a client would read it."""
     if request.stream:
         frames = dialect.frame(dialect.stream(sent, request, seed=number))
         reply = dialect.accumulate(dialect.unframe(frames))

@@ -10,61 +10,61 @@ _FIRST_WAIT_MS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class ProviderFailure:
     title: str
     meaning: str
     advice: str
     # Whether sending the same request again can work.
-    passes: bool = True
+    is_transient: bool = True
 
 
-_RATE_LIMIT = Failure(
+_RATE_LIMIT = ProviderFailure(
     "A rate limit",
     "The request is sound, and came too soon.",
     "Wait as long as `Retry-After` says, then send the same request. Run no tool again.",
 )
-_NO_CREDIT = Failure(
+_NO_CREDIT = ProviderFailure(
     "The account is out of credit",
     "The status is a rate limit’s 429, but waiting does not cure `insufficient_quota`.",
     "Do not retry. Whoever owns the key must add credit or raise its spending limit.",
-    passes=False,
+    is_transient=False,
 )
-_OVERLOAD = Failure(
+_OVERLOAD = ProviderFailure(
     "The provider is overloaded",
     "The request is sound, and there was no room for it.",
     "Send the same request again after a wait that doubles, and give up after a few tries.",
 )
-_SERVER_ERROR = Failure(
+_SERVER_ERROR = ProviderFailure(
     "The provider failed",
     "A 500 is a fault on the provider’s side, and no reply came of it.",
     _OVERLOAD.advice,
 )
-_OVERFLOW = Failure(
+_OVERFLOW = ProviderFailure(
     "The context is full",
     "The transcript is longer than the model can read, and every later request is longer still.",
     "Do not retry. Shorten a result, or drop whole turns, and then send it.",
-    passes=False,
+    is_transient=False,
 )
-_DROPPED_STREAM = Failure(
+_DROPPED_STREAM = ProviderFailure(
     "The stream stopped short",
     "The status was 200 and no error came. Only the missing stop reason gives it away.",
     "Throw away what arrived, run nothing from it, and send the same request again.",
 )
-_STREAM_ERROR = Failure(
+_STREAM_ERROR = ProviderFailure(
     "An error in mid-stream",
     "The status was already 200, so the error came as an event, which an SDK does not retry.",
     _DROPPED_STREAM.advice,
 )
-_DECLINED = Failure(
+_DECLINED = ProviderFailure(
     "The model declined",
     "The status is 200, and a loop that reads only text and calls may see an empty answer.",
     "Check for a refusal first. Run nothing, do not retry, and tell the user.",
-    passes=False,
+    is_transient=False,
 )
 
 
-def failure_in(event: ev.Event) -> Failure | None:
-    """The failure that this answer from a provider stands for, if it is one of these."""
+def failure_in(event: ev.Event) -> ProviderFailure | None:
+    """Classify a provider's answer, or return None if it is not such a failure."""
     match event:
         case ev.Refused(is_overflow=True):
             return _OVERFLOW
@@ -82,9 +82,9 @@ def failure_in(event: ev.Event) -> Failure | None:
 
 
 def wait_after(event: ev.Event, setbacks: int) -> ev.Waited | None:
-    """The wait before a retry, after so many failures in a row. None if none is due."""
+    """Return the wait before a retry, or None if no retry is due."""
     failure = failure_in(event)
-    if not (failure and failure.passes) or setbacks > MAX_RETRIES:
+    if not (failure and failure.is_transient) or setbacks > MAX_RETRIES:
         return None
     if isinstance(event, ev.Refused) and event.refusal.retry_after is not None:
         return ev.Waited(ms=1000 * event.refusal.retry_after, was_told=True)

@@ -20,7 +20,7 @@ __all__ = ["Scenario", "load_scenarios", "play", "problem_in"]
 
 @built_once
 def load_scenarios() -> dict[str, Scenario]:
-    """The scenarios by name, in order. Raises `ContentError` with the mistakes in every file."""
+    """Load the scenarios in order, or raise `ContentError` with the mistakes in every file."""
     scenarios, problems = {}, list[Problem]()
     for file in sorted((paths.LESSONS / "scenarios").glob("*.yaml")):
         try:
@@ -33,7 +33,7 @@ def load_scenarios() -> dict[str, Scenario]:
 
 
 def play(name: str, dialect: Dialect, *, in_call_order: bool = True) -> list[Event]:
-    """The scenario's whole run, the same every time. KeyError if there is no such scenario.
+    """Play the scenario's script and return its events.
 
     Without `in_call_order` it is played by a runtime that appends results as they finish.
     """

@@ -68,7 +68,7 @@ def changed(orders: Orders, change: Change | None) -> Orders:
 
 
 def forbidden(user: User, args: JSONObject) -> str | None:
-    """Why this user may not make a call with these arguments, if they may not."""
+    """Return the reason why this user may not make the call, or None if they may."""
     order_id, parcel = args.get("order_id"), args.get("tracking_number")
     if user == "staff" or not (order_id or parcel):
         return None

@@ -38,7 +38,7 @@ class MoveError(Exception):
 
 
 def read_json(text: str) -> Any:
-    """The value in JSON that a learner typed. `MoveError` says where any mistake is."""
+    """Parse JSON that a learner typed, or raise `MoveError` with the place of the mistake."""
     try:
         return jsontext.load(text)
     except jsontext.JSONTextError as error:
@@ -141,7 +141,7 @@ def state_of(events: Iterable[ev.Event]) -> State:
 
 
 def end_of_step(events: Sequence[ev.Event], position: int) -> int:
-    """How many events to keep so that a run can go on from the one at `position`."""
+    """Count the events up to the end of the step that holds `position`."""
     deciding = False
     for index, event in enumerate(events):
         begins_step = _begins_step(event) and not (deciding and isinstance(event, ev.Started))

@@ -15,7 +15,7 @@ from courseapp.engine.wire.transcript import Call, JSONObject, Message, Part, Re
 
 
 def in_dialect(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
-    """The events with the dialect's prefix on call ids, and its own words for each failure.
+    """Translate the events' call ids and failures into this dialect.
 
     A run may have changed dialect part-way, so always read stored events through this.
     """
@@ -36,7 +36,7 @@ def in_dialect(events: Sequence[ev.Event], dialect: Dialect) -> list[ev.Event]:
 def _answered_in(
     dialect: Dialect, sent: ev.RequestSent, answer: ProviderEvent, state: State
 ) -> ProviderEvent:
-    """A mock's refusal or failure as this dialect gives it. Any other answer stands."""
+    """Restate a mock's refusal or failure in this dialect, and keep any other answer."""
     failure = failure_in(answer)
     if state.transcript.config.real or not (failure or isinstance(answer, ev.Refused)):
         return answer
@@ -56,7 +56,7 @@ class _CallIds:
 
     def __init__(self, events: Sequence[ev.Event], dialect: Dialect) -> None:
         self._prefix = dialect.call_id_prefix
-        self._prefixes = sorted({each.call_id_prefix for each in DIALECTS.values()}, reverse=True)
+        self._prefixes = sorted({other.call_id_prefix for other in DIALECTS.values()}, reverse=True)
         # Without the last character, so that an id which was tampered with follows its original.
         self._heads: set[str] = set()
         spoken = ""
@@ -65,10 +65,12 @@ class _CallIds:
                 spoken = DIALECTS[event.dialect].call_id_prefix
             elif isinstance(event, ev.Replied):
                 ids = (call.id or "" for call in event.reply.message.calls)
-                self._heads |= {each[len(spoken) : -1] for each in ids if each.startswith(spoken)}
+                self._heads |= {id_[len(spoken) : -1] for id_ in ids if id_.startswith(spoken)}
 
     def respelled(self, call_id: str) -> str:
-        stems = (call_id.removeprefix(each) for each in self._prefixes if call_id.startswith(each))
+        stems = (
+            call_id.removeprefix(start) for start in self._prefixes if call_id.startswith(start)
+        )
         return next((self._prefix + stem for stem in stems if stem[:-1] in self._heads), call_id)
 
     def in_event(self, event: ev.Event) -> ev.Event:

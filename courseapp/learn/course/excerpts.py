@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from courseapp.engine.content.names import check_options, look_up
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
-from courseapp.engine.runtime.history import Exchange, exchanges
+from courseapp.engine.runtime.history import RunExchange, exchanges
 from courseapp.engine.runtime.scenarios import load_scenarios, play
 from courseapp.engine.wire import rules
 from courseapp.engine.wire.dialect import Dialect
@@ -79,12 +79,12 @@ def _focus(value: Any, written: str | None) -> tuple[WirePath, ...]:
 
 @dataclass(frozen=True)
 class _Place:
-    run: list[Exchange]
+    run: list[RunExchange]
     index: int
     options: Mapping[str, str]
 
     @property
-    def exchange(self) -> Exchange:
+    def exchange(self) -> RunExchange:
         return self.run[self.index]
 
     @property
@@ -113,7 +113,7 @@ class _Place:
         return _one_or_all(body[self.dialect.history_key])
 
 
-def _index(run: list[Exchange], options: Mapping[str, str]) -> int:
+def _index(run: list[RunExchange], options: Mapping[str, str]) -> int:
     if "n" in options:
         numbers = {str(index + 1): index for index in range(len(run))} | {"last": len(run) - 1}
         return look_up(options["n"], numbers, "exchange")
@@ -224,7 +224,7 @@ def _findings(at: _Place) -> Excerpt:
     return Excerpt(f"The faults in request {at.n}", body, findings=findings)
 
 
-def _faults(exchange: Exchange) -> tuple[Finding, ...]:
+def _faults(exchange: RunExchange) -> tuple[Finding, ...]:
     """Judge the request afresh, since a run does not record the warnings that got through."""
     request = exchange.dialect.decode_request(exchange.request_json)
     request.model = exchange.request.model

@@ -29,7 +29,7 @@ class ReplyOption:
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
-        """Each parameter's name, and what the declaration tells the model about it."""
+        """List each parameter's name and description."""
         described = _properties(self.tool).items() if self.tool else ()
         return [(name, _describe(schema)) for name, schema in described]
 
@@ -83,7 +83,7 @@ class ModelTurn:
         return self._request.parallel is not False
 
     def said(self, tool: str, text: str) -> str | list[Call]:
-        """The learner's reply as prose or calls. Wrong arguments are left for the gates to find."""
+        """Read the learner's reply as prose or calls, leaving wrong arguments to the gates."""
         if tool not in self._allowed:
             raise MoveError("This request does not allow that reply.")
         if not tool:
@@ -131,7 +131,7 @@ class ModelTurn:
 
 
 def model_turn(viewed: ViewedRun, number: object, draft: QueryDict) -> ModelTurn | None:
-    """The turn that answers the request with this number, past or next, if there is one."""
+    """Find the turn that answers the request with this number, past or next."""
     starts = {sent.number: sent.position for sent in viewed.exchanges}
     if viewed.state.phase in CAN_SEND:
         starts[viewed.state.requests + 1] = len(viewed.events)
@@ -151,7 +151,7 @@ def _properties(tool: Tool) -> dict[str, JSONObject]:
 
 
 def _blank_arguments(tool: Tool) -> JSONObject:
-    """A value to overwrite for each required parameter, or for all if none is required."""
+    """Give a blank to each required parameter, or to all if none is required."""
     properties = _properties(tool)
     required = tool.schema.get("required") if properties else None
     names = [name for name in properties if isinstance(required, list) and name in required]

@@ -12,7 +12,7 @@ from courseapp.engine.runtime.state import CAN_SPEAK, state_of
 from courseapp.engine.wire.transcript import Call
 from courseapp.practice.playground.be_the_model import ModelTurn, model_turn
 from courseapp.practice.playground.forms import indented
-from courseapp.practice.playground.verdict import Verdict, verdict_on
+from courseapp.practice.playground.verdict import TurnVerdict, verdict_on
 from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.ui.messages import appended
 
@@ -80,7 +80,7 @@ class Controls:
 
     @cached_property
     def breaks(self) -> list[tuple[str, str]]:
-        """The name and label of each one-click break that can apply here."""
+        """List the name and label of each one-click break that applies here."""
         messages = history.transcript(self.viewed.events[: self.viewed.breaking_point]).messages
         return [
             (action, label)
@@ -110,7 +110,7 @@ class Controls:
 
     @property
     def results_text(self) -> str:
-        """The learner's own draft, or else one result in this dialect with the blanks to fill."""
+        """Return the learner's draft, or else a blank result in this dialect."""
         if self.draft.get("text") and self.draft.get("move", "write") == "write":
             return str(self.draft["text"])
         blank = ev.ResultAdded(call_id="CALL_ID", name=self.open_calls[0].name, text="RESULT")
@@ -128,5 +128,5 @@ class Controls:
         ]
 
     @cached_property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> TurnVerdict | None:
         return verdict_on(self.viewed)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime.history import Exchange
+from courseapp.engine.runtime.history import RunExchange
 from courseapp.practice.playground.viewed_run import ViewedRun
 from courseapp.web.ui.diagram import Step
 from courseapp.web.ui.steps import steps_from_events
@@ -18,9 +18,9 @@ LEADING = (ev.UserSaid, ev.Configured)
 class Part:
     # Positions in the run.
     events: range
-    exchanges: list[Exchange]
+    exchanges: list[RunExchange]
     # The last exchange of the part before.
-    previous: Exchange | None
+    previous: RunExchange | None
 
     @property
     def label(self) -> str:

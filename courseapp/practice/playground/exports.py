@@ -7,18 +7,18 @@ from dataclasses import replace
 from django.template import Context, Template
 
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime.history import Exchange, Transcript, results_in
+from courseapp.engine.runtime.history import RunExchange, Transcript, results_in
 from courseapp.engine.wire.transcript import JSONObject
 from courseapp.practice.playground.viewed_run import ViewedRun
 
 
 def transcript_json(viewed: ViewedRun) -> str:
-    """The whole conversation as a request body, which the inspector can read too."""
+    """Encode the whole conversation as a request body."""
     body = viewed.dialect.encode_request(viewed.state.transcript.request())
     return json.dumps(body, indent=2) + "\n"
 
 
-def curl_command(exchange: Exchange, mock_url: str) -> str:
+def curl_command(exchange: RunExchange, mock_url: str) -> str:
     headers = {"content-type": "application/json", **exchange.dialect.request_headers}
     lines = [
         f"curl {shlex.quote(mock_url + exchange.url_path)}",
@@ -30,7 +30,7 @@ def curl_command(exchange: Exchange, mock_url: str) -> str:
 
 
 def python_script(viewed: ViewedRun, mock_url: str) -> str | None:
-    """A tool loop on the dialect's official SDK; None for a dialect that has no example."""
+    """Write a tool loop on the dialect's SDK, or return None if it has no example."""
     example = viewed.dialect.folder / "example.py.txt"
     if not example.exists():
         return None
@@ -52,7 +52,7 @@ def python_script(viewed: ViewedRun, mock_url: str) -> str | None:
 
 
 def _literal(value: object, indent: str = "") -> str:
-    """`repr`, with long lists and dicts laid out an item a line."""
+    """Format a value as `repr` does, but with a line for each item of a long list or dict."""
     if len(flat := repr(value)) + len(indent) < 72 or not isinstance(value, list | dict):
         return flat
     inner = indent + "    "

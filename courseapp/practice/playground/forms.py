@@ -90,7 +90,7 @@ class OwnToolForm(ToolForm):
     remove = forms.BooleanField(required=False)
 
     def has_changed(self) -> bool:
-        """Whether to read the form: not if the tool is going, or its slot was left blank."""
+        """Return False for a removed tool or a blank slot, so that neither is validated."""
         return not self["remove"].data and (bool(self.tool.name) or super().has_changed())
 
     def full_clean(self) -> None:
@@ -196,7 +196,7 @@ def _models(config: Config) -> dict[str, str]:
 
 
 def _with_whole_shop(tools: tuple[ToolConfig, ...]) -> list[ToolConfig]:
-    """The shop's tools first, with those that the run lacks switched off."""
+    """List the shop's tools first, with those that the run lacks switched off."""
     present = {tool.name for tool in tools}
     absent = [replace(declare(name), enabled=False) for name in SHOP_TOOLS if name not in present]
     return sorted([*tools, *absent], key=lambda tool: tool.sample is not None)

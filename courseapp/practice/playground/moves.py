@@ -39,7 +39,7 @@ def step(submission: Submission) -> None:
     submission.open().step()
 
 
-def run_on(submission: Submission) -> None:
+def run_to_end(submission: Submission) -> None:
     loop = submission.open()
     loop.step()
     loop.run()
@@ -128,7 +128,7 @@ def fork(submission: Submission) -> None:
 
 
 def _open_fork(submission: Submission, keep: int) -> "Loop":
-    """A new run of the first `keep` events, named after the last message among them."""
+    """Open a new run of the first `keep` events, named after the last message among them."""
     viewed = submission.viewed
     if not (viewed.is_challenge and submission.scenario_name):
         # What a scenario's title and notes describe may have been cut off.
@@ -160,7 +160,7 @@ def run_again(submission: Submission) -> None:
 MOVES: dict[str, Callable[[Submission], None]] = {
     "say": say,
     "step": step,
-    "run": run_on,
+    "run": run_to_end,
     "decide": decide,
     "tamper": tamper,
     "edit": edit,

@@ -31,15 +31,19 @@ class Panes:
         """
         self.viewed = viewed
         self.parts = parts_of(viewed)
-        step, at = _number(query, "step"), _number(query, "at")
+        number, at = _number(query, "step"), _number(query, "at")
         position = (
-            min(at, len(viewed.events) - 1) if at is not None else 0 if step else self._news()
+            min(at, len(viewed.events) - 1)
+            if at is not None
+            else 0
+            if number
+            else self._default_position()
         )
         self.part = next(part for part in self.parts if position in part.events)
-        self.steps = [_retold(each, viewed) for each in steps_in(self.part, viewed)]
-        self._starts = [each.events.start for each in self.steps]
+        self.steps = [_reword_if_manual(step, viewed) for step in steps_in(self.part, viewed)]
+        self._starts = [step.events.start for step in self.steps]
         self.count = len(self.steps)
-        self.number = min(step or self._step_for(position), self.count)
+        self.number = min(number or self._step_for(position), self.count)
         self.first_new = None if known_events is None else self._first_from(known_events)
 
     @cached_property
@@ -94,9 +98,9 @@ class Panes:
 
     @cached_property
     def bars(self) -> list[Bar]:
-        billed = [(each, each.reply.usage) for each in self.viewed.exchanges if each.reply]
+        billed = [(sent, sent.reply.usage) for sent in self.viewed.exchanges if sent.reply]
         full = max((usage.input_tokens + usage.output_tokens for _, usage in billed), default=0)
-        return [Bar(each.number, each.position, usage, full) for each, usage in billed]
+        return [Bar(sent.number, sent.position, usage, full) for sent, usage in billed]
 
     @property
     def meter(self) -> list[tuple[Bar, Link, bool]]:
@@ -108,8 +112,8 @@ class Panes:
         written = sum(bar.usage.output_tokens for bar in self.bars)
         return {"input": read, "output": written, "total": read + written}
 
-    def _news(self) -> int:
-        """The position to show when none is asked for."""
+    def _default_position(self) -> int:
+        """Return the position to show when the query names none."""
         last = self.viewed.exchanges[-1] if self.viewed.exchanges else None
         # The provider's error is shown above the panes, so show where the fault is.
         if last and last.findings and self.viewed.state.phase == "refused":
@@ -126,7 +130,7 @@ class Panes:
         return Link(self.viewed.url, f"at={position}")
 
     def _marked(self, rows: Sequence[tuple[Row, Link]]) -> list[tuple[Row, Link, bool]]:
-        """The rows, each with whether the selected step belongs to it."""
+        """Add to each row whether the selected step belongs to it."""
         steps = [link.step for _, link in rows]
         reached = (index for index, step in enumerate(steps) if step and step <= self.number)
         # Early in a part, that is the last row of the part before.
@@ -148,8 +152,8 @@ def _number(query: QueryDict, name: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 7 else None
 
 
-def _retold(step: Step, viewed: ViewedRun) -> Step:
-    """The step, reworded if the learner is the runtime and calls were only parsed."""
+def _reword_if_manual(step: Step, viewed: ViewedRun) -> Step:
+    """Reword the step if the learner is the runtime, when calls are only parsed."""
     events = viewed.events[step.events.start : step.events.stop]
     gates = {event.gate for event in events if isinstance(event, ev.Checked)}
     if step.failed or gates != {"parse"}:

@@ -18,7 +18,7 @@ class ReviewerEdit:
 
 
 def edits_in(events: Sequence[ev.Event]) -> dict[str, ReviewerEdit]:
-    """By call id, each edit that changed something."""
+    """Collect the edits that changed something, by call id."""
     asked: dict[str, ev.ReviewAsked] = {}
     edits: dict[str, ReviewerEdit] = {}
     for event in events:

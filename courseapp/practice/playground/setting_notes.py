@@ -17,7 +17,7 @@ _SETTING_OF = {
 
 @cache
 def missing_from(dialect: Dialect) -> dict[str, str]:
-    """By setting, a sentence for each one that does not survive being sent in this dialect."""
+    """Explain each setting that this dialect cannot send, by its name."""
     tools: list[Tool] = [Tool(name="probe", schema={"type": "object"}, strict=True)]
     serial = received(Request(tools=[*tools], parallel=False), dialect)
     barred = received(Request(tools=[*tools], tool_choice=ToolChoice(mode="none")), dialect)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from courseapp.engine.runtime.events import clip
-from courseapp.engine.runtime.history import Exchange
+from courseapp.engine.runtime.history import RunExchange
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import StreamEvent
 from courseapp.engine.wire.transcript import Message
@@ -21,7 +21,7 @@ class Fragment:
     assembled: str
 
 
-def fragments_of(exchange: Exchange) -> Iterator[Fragment]:
+def fragments_of(exchange: RunExchange) -> Iterator[Fragment]:
     stream = exchange.fragments
     buffers: dict[int, str] = {}
     # Some dialects repeat one envelope around every event, which would bury the news.

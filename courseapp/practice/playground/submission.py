@@ -67,15 +67,15 @@ class Submission:
             award(saved.learner_id, Achievement.Kind.CHALLENGE, saved.scenario)
         return saved
 
-    def contested_run(self) -> Run:
-        """The run that another request got to first, as it is now."""
+    def reload_run(self) -> Run:
+        """Reload the run that another request changed first."""
         run = self.log.run if self.log else self.viewed.run
         return get_object_or_404(Run, pk=run and run.pk)
 
     def open(
         self, keep: int | None = None, *, config: Config | None = None, as_new: bool = False
     ) -> "Loop":
-        """The loop, with all the run's events or only the first `keep`, and any new settings."""
+        """Start the loop on the run's events, or the first `keep`, with any new settings."""
         # LangGraph is slow to import, and only a POST needs it.
         from courseapp.engine.runtime.loop import Loop
 
@@ -89,7 +89,7 @@ class Submission:
             events,
             dialect,
             provider=self._ask,
-            patience=limits.SECONDS,
+            max_seconds=limits.SECONDS,
             claim=self._save,
         )
         if config:

@@ -37,7 +37,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TurnVerdict:
     heading: str
     tone: str
     said: str = ""
@@ -48,56 +48,62 @@ class Verdict:
     invites_retry: bool = False
 
 
-def verdict_on(viewed: ViewedRun) -> Verdict | None:
+def verdict_on(viewed: ViewedRun) -> TurnVerdict | None:
     if viewed.state.phase == "refused":
         return _refused(viewed.events[viewed.exchanges[-1].position + 1], viewed)
     return _declined(viewed) or _damaged(viewed) or _reviewed(viewed) or _retried(viewed)
 
 
-def _refused(event: ev.Event, viewed: ViewedRun) -> Verdict:
+def _refused(event: ev.Event, viewed: ViewedRun) -> TurnVerdict:
     failure, reasons = failure_in(event), _failure_reasons(event)
     if not isinstance(event, ev.Refused):
-        return Verdict("No usable reply", "warn", _said(event), None, reasons, invites_retry=True)
+        return TurnVerdict(
+            "No usable reply", "warn", _said(event), None, reasons, invites_retry=True
+        )
     heading = f"{viewed.speaks.label} answered {event.refusal.status}"
     if findings := event.findings:
-        return Verdict(heading, "bad", _said(event), findings[0].verbatim, _reasons(findings))
-    passes = failure.passes if failure else event.refusal.status != 400
-    return Verdict(heading, "warn" if passes else "bad", _said(event), None, reasons, passes)
+        return TurnVerdict(heading, "bad", _said(event), findings[0].verbatim, _reasons(findings))
+    is_transient = failure.is_transient if failure else event.refusal.status != 400
+    return TurnVerdict(
+        heading, "warn" if is_transient else "bad", _said(event), None, reasons, is_transient
+    )
 
 
-def _declined(viewed: ViewedRun) -> Verdict | None:
+def _declined(viewed: ViewedRun) -> TurnVerdict | None:
     reply = viewed.state.reply
     if not (reply and ev.Stopped(reason="declined") in viewed.latest_turn):
         return None
     reasons = _failure_reasons(ev.Replied(reply=reply))
-    return Verdict("A refusal, with status 200", "warn", reply.message.text, reasons=reasons)
+    return TurnVerdict("A refusal, with status 200", "warn", reply.message.text, reasons=reasons)
 
 
-def _damaged(viewed: ViewedRun) -> Verdict | None:
+def _damaged(viewed: ViewedRun) -> TurnVerdict | None:
     if (damage := viewed.last_damage) is None:
         return None
-    sent = next((each for each in viewed.exchanges if each.position > damage), None)
+    sent = next((sent for sent in viewed.exchanges if sent.position > damage), None)
     return _accepted(sent, viewed.events[damage], viewed) if sent else None
 
 
-def _accepted(sent: history.Exchange, damage: ev.Event, viewed: ViewedRun) -> Verdict:
+def _accepted(sent: history.RunExchange, damage: ev.Event, viewed: ViewedRun) -> TurnVerdict:
     dialect = viewed.speaks
     if refused := refusal_of(sent.request, dialect):
         heading = f"Accepted when it was sent, but {dialect.label} would refuse it"
         said = "" if refused.findings else refused.refusal.message
-        return Verdict(heading, "warn", said, reasons=_reasons(refused.findings))
+        return TurnVerdict(heading, "warn", said, reasons=_reasons(refused.findings))
     if findings := rules.check(received(sent.request, dialect), dialect):
-        return Verdict("Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings))
+        return TurnVerdict(
+            "Accepted, but the transcript is faulty", "warn", reasons=_reasons(findings)
+        )
     if _is_swap(damage) and (verdict := _swapped(viewed)):
         return verdict
-    return Verdict(f"Request {sent.number} was accepted, with your change in it", "good")
+    return TurnVerdict(f"Request {sent.number} was accepted, with your change in it", "good")
 
 
 def _is_swap(event: ev.Event) -> bool:
     return isinstance(event, ev.Tampered) and event.action == "swap-ids"
 
 
-def _swapped(viewed: ViewedRun) -> Verdict | None:
+def _swapped(viewed: ViewedRun) -> TurnVerdict | None:
     """Compare the answer with the one that the mock gives when no ids are swapped."""
     last, dialect = viewed.exchanges[-1], viewed.speaks
     unswapped = (event for event in viewed.events[: last.position] if not _is_swap(event))
@@ -113,10 +119,10 @@ def _swapped(viewed: ViewedRun) -> Verdict | None:
         heading = "Accepted, and the answer is wrong"
     fix = "Take each result’s id from the call that produced it, never from its position."
     reason = Reason("The ids were swapped", _SWAPPED, fix, find_lesson("round-trip"), "call-id")
-    return Verdict(heading, "warn", reasons=(reason,))
+    return TurnVerdict(heading, "warn", reasons=(reason,))
 
 
-def _reviewed(viewed: ViewedRun) -> Verdict | None:
+def _reviewed(viewed: ViewedRun) -> TurnVerdict | None:
     edits = edits_in(viewed.latest_turn).values()
     if not edits:
         return None
@@ -128,16 +134,18 @@ def _reviewed(viewed: ViewedRun) -> Verdict | None:
         "review",
     )
     said = "\n".join(f"{edit.tool}: {edit.changes}" for edit in edits)
-    return Verdict("The reviewer’s arguments ran, not the model’s", "info", said, None, (reason,))
+    return TurnVerdict(
+        "The reviewer’s arguments ran, not the model’s", "info", said, None, (reason,)
+    )
 
 
-def _retried(viewed: ViewedRun) -> Verdict | None:
+def _retried(viewed: ViewedRun) -> TurnVerdict | None:
     failed = [event for event in viewed.latest_turn if failure_in(event)]
-    if not (failed and (failure := failure_in(failed[-1])) and failure.passes):
+    if not (failed and (failure := failure_in(failed[-1])) and failure.is_transient):
         return None
     is_due = viewed.state.setbacks and viewed.state.phase == "send"
     heading = f"A request failed, and {'the loop will send it' if is_due else 'was sent'} again"
-    return Verdict(heading, "info", _said(failed[-1]), reasons=_failure_reasons(failed[-1]))
+    return TurnVerdict(heading, "info", _said(failed[-1]), reasons=_failure_reasons(failed[-1]))
 
 
 def _said(event: ev.Event) -> str:
@@ -155,7 +163,7 @@ def _failure_reasons(event: ev.Event) -> tuple[Reason, ...]:
 
 
 def _reasons(findings: Sequence[Finding]) -> tuple[Reason, ...]:
-    """A reason for each rule, however many calls broke it. The wire pane marks them all."""
+    """Give one reason for each broken rule, however many calls broke it."""
     firsts: dict[str, Finding] = {}
     for finding in findings:
         firsts.setdefault(finding.rule, finding)

@@ -54,7 +54,7 @@ class ViewedRun:
         return state_of(self.events)
 
     @cached_property
-    def exchanges(self) -> list[history.Exchange]:
+    def exchanges(self) -> list[history.RunExchange]:
         return history.exchanges(self.events, self.dialect)
 
     def reasons_for(self, number: int) -> Why | None:
@@ -87,12 +87,12 @@ class ViewedRun:
 
     @property
     def action(self) -> str:
-        """Where its forms post. Another tab may have changed the remembered dialect since."""
+        """Return the forms' URL, with the dialect: another tab may change the remembered one."""
         return f"{self.url}?dialect={self.dialect.id}"
 
     @cached_property
     def latest_turn(self) -> list[ev.Event]:
-        """The events since the user last spoke."""
+        """Return the events since the user last spoke."""
         said = (at for at, event in enumerate(self.events) if isinstance(event, ev.UserSaid))
         return self.events[max(said, default=0) :]
 
@@ -105,7 +105,7 @@ class ViewedRun:
         return self.dialect_for(self.config)
 
     def dialect_for(self, config: Config) -> Dialect:
-        """The dialect of the next request: the one on view, unless a real model needs its own."""
+        """Return the dialect on view, unless a real model needs its own."""
         return real_model.DIALECT if config.real else self.dialect
 
     def events_in(self, dialect: Dialect) -> list[ev.Event]:
@@ -124,7 +124,7 @@ class ViewedRun:
 
     @cached_property
     def last_damage(self) -> int | None:
-        """The position of the latest change by hand that has not been outlived."""
+        """Find the latest change by hand, unless a later message has been accepted."""
         for position in reversed(range(len(self.events))):
             event = self.events[position]
             if isinstance(event, _DAMAGE):
@@ -135,7 +135,7 @@ class ViewedRun:
 
     @property
     def breaking_point(self) -> int | None:
-        """How many events precede the request to break: the next one, or else the last one."""
+        """Count the events before the request to break: the next one, or else the last."""
         if self.state.phase in CAN_SEND:
             return len(self.events)
         if self.state.phase == "idle" and self.exchanges:
@@ -146,7 +146,7 @@ class ViewedRun:
 def find_run(
     request: HttpRequest, *, run_id: UUID | None = None, token: str = "", slug: str = ""
 ) -> ViewedRun:
-    """The run at this address, if the visitor may see it. A stranger's is not found."""
+    """Find the run at this address, or raise `Http404` if the visitor may not see it."""
     dialect = current_dialect(request)
     if slug:
         return _scenario_run(slug, dialect)

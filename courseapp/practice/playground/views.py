@@ -43,7 +43,7 @@ def home(request: HtmxRequest) -> HttpResponse:
     except MoveError as error:
         return render_home(request, str(error), submission.settings)
     except ConflictError:
-        run = submission.contested_run()
+        run = submission.reload_run()
     if is_fragment(request):
         return HttpResponseClientRedirect(f"{run.get_absolute_url()}#new")
     return redirect(run)
@@ -66,7 +66,7 @@ def workbench(request: HtmxRequest, **where: Any) -> HttpResponse:
     except MoveError as error:
         return _refuse(request, submission, viewed, str(error), 422)
     except ConflictError:
-        run = submission.contested_run()
+        run = submission.reload_run()
         if run == viewed.run:
             return _refuse(request, submission, find_run(request, **where), _MOVED_ON, 409)
     return _show(request, submission, run)

@@ -8,7 +8,7 @@ from courseapp.engine.mock.explanation import Explanation
 from courseapp.engine.mock.model import explain, respond
 from courseapp.engine.mock.serving.behaviours import MODELS
 from courseapp.engine.runtime import events as ev
-from courseapp.engine.runtime.history import Exchange
+from courseapp.engine.runtime.history import RunExchange
 from courseapp.engine.runtime.providers import received
 from courseapp.engine.wire.transcript import Reply
 
@@ -39,8 +39,8 @@ class Why:
         return [("".join(char for char, _ in run), *mark) for mark, run in runs] if spans else []
 
 
-def why(exchange: Exchange, event: ev.Replied) -> Why:
-    """The reasons for a reply, or why none can be given. They are never for a different reply."""
+def why(exchange: RunExchange, event: ev.Replied) -> Why:
+    """Explain the reply, unless the mock did not give it or would not give it now."""
     reply, dialect = event.reply, exchange.dialect
     if event.by_learner:
         return Why(Explanation("You wrote this reply, in the model’s place."))

@@ -32,10 +32,10 @@ class WirePane:
         return self.viewed.events[self.position]
 
     @cached_property
-    def exchange(self) -> history.Exchange | None:
-        """The exchange that this step is the request or the response of."""
+    def exchange(self) -> history.RunExchange | None:
+        """Find the exchange whose request or response this step is."""
         near = (self.position, self.position - 1)
-        return next((each for each in self.viewed.exchanges if each.position in near), None)
+        return next((sent for sent in self.viewed.exchanges if sent.position in near), None)
 
     @property
     def is_request(self) -> bool:
@@ -48,9 +48,9 @@ class WirePane:
         return None
 
     @property
-    def answerable(self) -> history.Exchange | None:
-        """The exchange that this step belongs to, if a model saw its request."""
-        begun = [each for each in self.viewed.exchanges if each.position <= self.position]
+    def answerable(self) -> history.RunExchange | None:
+        """Find the exchange that this step belongs to, if a model saw its request."""
+        begun = [sent for sent in self.viewed.exchanges if sent.position <= self.position]
         return begun[-1] if begun and not begun[-1].findings else None
 
     @property
@@ -86,7 +86,7 @@ class WirePane:
 
 
 def next_request(viewed: ViewedRun, keep: int, *, since: int | None = None) -> SafeString:
-    """The request that the first `keep` events lead to, with what is new after `since`."""
+    """Render the request after the first `keep` events, marking what is new after `since`."""
 
     def body(count: int) -> object:
         return viewed.dialect.encode_request(history.transcript(viewed.events[:count]).request())

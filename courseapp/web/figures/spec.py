@@ -25,7 +25,7 @@ class FigureSpec:
     def events(self, dialect: Dialect) -> list[Event]:
         return play(self.scenario, dialect)
 
-    def exchanges(self, dialect: Dialect) -> list[history.Exchange]:
+    def exchanges(self, dialect: Dialect) -> list[history.RunExchange]:
         return history.exchanges(self.events(dialect), dialect)
 
     def needs(self, what: str) -> ValueError:

@@ -228,7 +228,7 @@ class _Narrator:
         return [event for event in run if isinstance(event, kind)]
 
 
-def _response(exchange: history.Exchange) -> SafeString:
+def _response(exchange: history.RunExchange) -> SafeString:
     if exchange.refusal:
         return render_payload(exchange.response_json, title=f"HTTP {exchange.refusal.status}")
     focus = [exchange.dialect.stop_path]

@@ -51,14 +51,14 @@ def test_a_lasting_failure_is_not_retried(name, dialect):
 
 def test_a_slow_stream_takes_simulated_time_and_is_no_failure():
     events = play("slow-stream", CHAT)
-    assert ([each.ms for each in of(ev.Replied, events)], titles(events)) == ([4000, 4000], [])
+    assert ([event.ms for event in of(ev.Replied, events)], titles(events)) == ([4000, 4000], [])
 
 
 @pytest.mark.parametrize(("retry_after", "waits"), [(None, [500, 1000]), (7, [7000, 7000])])
 def test_the_loop_backs_off_or_waits_as_told_and_gives_up_after_three_tries(retry_after, waits):
     down = ev.Refused(refusal=Refusal(status=503, message="Down.", retry_after=retry_after))
     loop = ask("Hello", provider=lambda *_: down)
-    assert [each.ms for each in of(ev.Waited, loop.events)] == waits
+    assert [event.ms for event in of(ev.Waited, loop.events)] == waits
     assert (loop.state.phase, loop.state.requests) == ("refused", 3)
 
 

@@ -102,7 +102,7 @@ def test_the_step_budget_stops_a_loop_and_a_bigger_one_lets_it_go_on():
 
 
 def test_a_run_that_is_out_of_time_pauses_and_can_be_stepped():
-    loop = Loop(begin("Is A7 in stock?").events, CHAT, patience=0)
+    loop = Loop(begin("Is A7 in stock?").events, CHAT, max_seconds=0)
     loop.step()
     loop.run()
     assert loop.state.phase == "check"

@@ -86,7 +86,7 @@ def test_a_translated_run_reads_as_if_it_had_been_played_in_that_dialect(source,
     translated = exchanges(in_dialect(play("dropped-result", source), target), target)[-1]
     native = exchanges(play("dropped-result", target), target)[-1]
     assert translated.refusal.message == native.refusal.message
-    ids = [[call.id for call in each.request.messages[1].calls] for each in (translated, native)]
+    ids = [[call.id for call in sent.request.messages[1].calls] for sent in (translated, native)]
     assert ids[0] == ids[1]
 
 

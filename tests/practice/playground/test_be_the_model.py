@@ -28,7 +28,7 @@ def test_a_call_replaces_the_mocks_dead_end_and_the_run_goes_on(learner, dialect
     run = start(learner, STUCK, stream="on")
     assert "write its reply yourself" in learner.get(run.get_absolute_url()).text
     assert run_at(reply(learner, run, 1, "get_stock", '{"sku": "C9"}')) == run
-    assert [each.by_learner for each in of(ev.Replied, events(run))] == [True, False]
+    assert [event.by_learner for event in of(ev.Replied, events(run))] == [True, False]
     assert "27" in answer(events(run))
 
 
@@ -77,7 +77,7 @@ def test_a_bad_reply_changes_nothing(learner, request_number, tool, text, proble
 
 def test_refused_arguments_stay_in_their_editor(learner):
     turn = reply(learner, start(learner, STUCK), 1, "get_order", "{oops").context["turn"]
-    assert [(each.tool.name, each.text) for each in turn.options if each.is_open] == [
+    assert [(option.tool.name, option.text) for option in turn.options if option.is_open] == [
         ("get_order", "{oops")
     ]
 
@@ -88,7 +88,7 @@ def test_refused_arguments_stay_in_their_editor(learner):
 def test_only_the_replies_that_the_request_allows_are_offered(learner, choice, offered):
     url = start(learner, STUCK, tool_choice=choice, stepping="").get_absolute_url()
     options = learner.get(url, {"reply": 1}).context["turn"].options
-    assert [each.tool and each.tool.name for each in options] == offered
+    assert [option.tool and option.tool.name for option in options] == offered
 
 
 def test_the_rules_judge_a_request_before_the_learner_can_reply_to_it(learner):
@@ -128,5 +128,8 @@ def test_why_shows_the_words_that_chose_the_tool_and_the_source_of_each_argument
     url = start(learner, "Please refund £5 on order 1043.").get_absolute_url()
     [call] = why(learner, url, step=3).explanation.calls
     assert "refund" in call.words
-    assert {each.name: each.value for each in call.arguments} == {"order_id": "1043", "amount": 5}
+    assert {argument.name: argument.value for argument in call.arguments} == {
+        "order_id": "1043",
+        "amount": 5,
+    }
     assert "<mark>refund</mark>" in learner.get(url, {"step": 3}).text

@@ -52,7 +52,7 @@ def test_a_streams_marked_pieces_spell_out_the_arguments(learner, dialect):
     response = learner.get(f"/playground/scenarios/streamed-call/?step=3&dialect={dialect}")
     fragments = response.context["panes"].detail.fragments
     assert (
-        "".join(json.loads(each.piece) for each in fragments if each.piece)
+        "".join(json.loads(fragment.piece) for fragment in fragments if fragment.piece)
         == '{"sku":"A7"}{"sku":"B2"}'
     )
     assert fragments[-1].assembled == 'get_stock {"sku":"A7"}\nget_stock {"sku":"B2"}'
