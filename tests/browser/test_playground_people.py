@@ -42,9 +42,8 @@ def test_a_dead_end_is_explained_and_the_learner_makes_the_call(new_page):
     ask(page, "Could you water my ferns?")
     talk(page).get_by_text("Why this reply?").click()
     expect(page.locator("#why")).to_be_in_viewport()
-    page.get_by_role("link", name="Be the model").first.click()
+    page.get_by_role("link", name="Edit the call").click()
     expect(page.get_by_role("heading", name="Reply to request 1")).to_be_focused()
-    page.locator("summary", has_text="get_stock").click()
     page.get_by_label("Arguments for get_stock").fill('{"sku": "C9"}')
     page.reload()
     assert_accessible(page)
@@ -63,3 +62,16 @@ def test_the_browser_waits_out_a_timeout_that_the_server_only_simulated(new_page
         for label in ("Run get_stock", "Error result")
     )
     assert float(result.removesuffix("ms")) - float(run.removesuffix("ms")) >= 1000
+
+
+def test_a_doubtful_request_is_edited_into_a_call_and_answered(page):
+    ask(page, "Refund order 1043 less 3 pounds")
+    expect(page.locator(".pg-proposal .pg-unread-words mark")).to_have_text("less")
+    assert_accessible(page)
+    page.get_by_role("link", name="Edit the call").click()
+    arguments = page.get_by_label("Arguments for refund_order")
+    arguments.fill(arguments.input_value().replace('"amount": 3', '"amount": 15'))
+    button(page, "Make the call").click()
+    button(page, "Accept").click()
+    expect(page.locator(".pg-orders")).to_contain_text("refunded £15")
+    expect(talk(page).locator("li").last).to_contain_text("has been refunded")

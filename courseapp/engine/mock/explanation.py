@@ -20,12 +20,10 @@ class ArgumentReason:
 @dataclass(frozen=True, slots=True)
 class CallReason:
     tool: str
-    # The user's words that chose the tool, as typed. Empty when something else did.
-    words: tuple[str, ...]
     # A sentence: "“stock” matches its name."
     reason: str
     arguments: tuple[ArgumentReason, ...]
-    # Where the prompt has those words. Empty if they were said in an earlier turn.
+    # The words that chose the tool. Empty if they were said in an earlier turn.
     spans: tuple[Span, ...] = ()
     # In a proposal, the required parameters that nothing gave, which `arguments` leaves out.
     missing: tuple[str, ...] = ()

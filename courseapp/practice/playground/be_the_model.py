@@ -15,6 +15,7 @@ from courseapp.engine.wire.transcript import Call, JSONObject, Request, Tool, To
 from courseapp.practice.playground import limits
 from courseapp.practice.playground.forms import indented
 from courseapp.practice.playground.viewed_run import ViewedRun
+from courseapp.practice.playground.why import Why
 
 _BLANKS: JSONObject = {"integer": 0, "number": 0, "boolean": False, "array": [], "object": {}}
 
@@ -55,11 +56,14 @@ class ModelTurn:
         went_on = any(isinstance(event, ev.Started | ev.RequestSent) for event in later)
         return went_on or bool(self.viewed.moves_from(self.keep + 2))
 
+    @property
+    def why(self) -> Why | None:
+        return self.viewed.reasons_for(self.number)
+
     @cached_property
     def proposals(self) -> list[CallReason]:
         """Return the calls that the mock proposed and did not make, if the request allows them."""
-        why = self.viewed.reasons_for(self.number)
-        proposed = why.explanation.proposals if why else ()
+        proposed = self.why.explanation.proposals if self.why else ()
         allowed = [call for call in proposed if call.tool in self._allowed]
         return allowed if self.allows_parallel else allowed[:1]
 

@@ -58,11 +58,9 @@ class Controls:
     @cached_property
     def stuck_turn(self) -> ModelTurn | None:
         """Return the turn in which the mock has just asked a question or declined."""
-        number = self.viewed.state.requests
+        turn = model_turn(self.viewed, str(self.viewed.state.requests), QueryDict())
         is_latest = self.phase == "idle" and isinstance(self.viewed.events[-1], ev.Stopped)
-        why = self.viewed.reasons_for(number) if is_latest else None
-        is_stuck = why and why.explanation.is_stuck
-        return model_turn(self.viewed, str(number), QueryDict()) if is_stuck else None
+        return turn if is_latest and turn and turn.why and turn.why.explanation.is_stuck else None
 
     @property
     def has_unused_settings(self) -> bool:

@@ -98,9 +98,15 @@ class Panes:
 
     @cached_property
     def bars(self) -> list[Bar]:
-        billed = [(sent, sent.reply.usage) for sent in self.viewed.exchanges if sent.reply]
-        full = max((usage.input_tokens + usage.output_tokens for _, usage in billed), default=0)
-        return [Bar(sent.number, sent.position, usage, full) for sent, usage in billed]
+        return [
+            Bar(sent.number, sent.position, sent.reply.usage)
+            for sent in self.viewed.exchanges
+            if sent.reply
+        ]
+
+    @property
+    def tallest_bar(self) -> int:
+        return max((bar.total for bar in self.bars), default=0)
 
     @property
     def meter(self) -> list[tuple[Bar, Link, bool]]:

@@ -52,8 +52,6 @@ class Bar:
     number: int
     position: int
     usage: Usage
-    # The total that fills the meter's height.
-    full: int
 
     @property
     def total(self) -> int:

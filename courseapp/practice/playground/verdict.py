@@ -106,7 +106,8 @@ def _is_swap(event: ev.Event) -> bool:
 def _swapped(viewed: ViewedRun) -> TurnVerdict | None:
     """Compare the answer with the one that the mock gives when no ids are swapped."""
     last, dialect = viewed.exchanges[-1], viewed.speaks
-    unswapped = (event for event in viewed.events[: last.position] if not _is_swap(event))
+    swaps = [event for event in viewed.latest_turn if _is_swap(event)]
+    unswapped = (event for event in viewed.events[: last.position] if event not in swaps)
     sound = history.transcript(unswapped).request()
     if sound == last.request:
         return None

@@ -13,7 +13,7 @@ def sources(call):
 
 def test_it_gives_the_words_that_chose_the_tool_and_each_arguments_evidence():
     [call] = explain(ask("Please refund £5 on order 1042"), CHAT).calls
-    assert (call.tool, call.words) == ("refund_order", ("refund", "order"))
+    assert (call.tool, call.spans) == ("refund_order", ((7, 13), (20, 25)))
     assert sources(call) == {
         "order_id": "You wrote “1042”, after “order”.",
         "amount": "You wrote “£5”, a sum of money.",

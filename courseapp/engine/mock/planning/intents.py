@@ -40,15 +40,8 @@ class Intent:
             arguments.append(ArgumentReason(name, value, source, said))
         taken = {token for found in self.sources.values() for v in found for token in v.tokens}
         tokens = [token for token in self.tokens if token not in taken]
-        words = tuple(token.text for token in self.tokens)
-        return CallReason(
-            self.tool.name,
-            words,
-            self.reason,
-            tuple(arguments),
-            spans(tokens, prompt),
-            self.missing,
-        )
+        named = spans(tokens, prompt)
+        return CallReason(self.tool.name, self.reason, tuple(arguments), named, self.missing)
 
     def as_call(self) -> Call:
         return Call(id=None, name=self.tool.name, arguments=jsontext.dump(self.args))
