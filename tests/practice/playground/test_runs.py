@@ -106,7 +106,7 @@ def test_of_two_processes_holding_one_version_only_the_first_can_claim(learner):
 def test_a_crash_inside_a_tool_is_recovered_without_running_it_again(learner, monkeypatch):
     run = start(learner, "Refund 18 on order 1043.")
     with monkeypatch.context() as patch:
-        patch.setattr(Executor, "resume", lambda *args: 1 / 0)
+        patch.setattr(Executor, "run", lambda *args: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             move(learner, run, "decide", **ACCEPT)
     assert move(learner, run, "run").status_code == 409
