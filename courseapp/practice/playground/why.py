@@ -36,7 +36,8 @@ class Why:
         for (start, end), kind, name in spans:
             marks[start:end] = [(kind, name)] * (end - start)
         runs = groupby(zip(found.prompt, marks, strict=True), key=itemgetter(1))
-        return [("".join(char for char, _ in run), *mark) for mark, run in runs] if spans else []
+        pieces = [("".join(char for char, _ in run), kind, name) for (kind, name), run in runs]
+        return pieces if spans else []
 
 
 def why(exchange: RunExchange, event: ev.Replied) -> Why:
