@@ -14,13 +14,19 @@ function loadAfresh() {
 }
 
 // Clear-Site-Data is ignored over plain HTTP, which is how a classroom's own server is reached.
-for (const name of atLoad ? ["localStorage", "sessionStorage"] : []) {
-  try {
-    if (window[name].getItem("handover") !== atLoad) window[name].clear();
-    window[name].setItem("handover", atLoad);
-  } catch {
-    // Storage is blocked, so it holds nothing.
-  }
+function clearStorage() {
+  if (!document.cookie.includes(`storage_cleared=${atLoad}`)) localStorage.clear();
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS.
+  document.cookie = `storage_cleared=${atLoad}; path=/; max-age=34560000; samesite=lax`;
+  // Each tab has its own.
+  if (sessionStorage.getItem("handover") !== atLoad) sessionStorage.clear();
+  sessionStorage.setItem("handover", atLoad);
+}
+
+try {
+  if (atLoad) clearStorage();
+} catch {
+  // Storage is blocked, so it holds nothing.
 }
 
 const isRevisit = performance.getEntriesByType("navigation")[0]?.type !== "navigate";

@@ -5,6 +5,7 @@ import json
 from courseapp.learn.course.lessons import load_lessons
 from courseapp.learn.quizzes.catalogue import catalogue
 from tests.learn.quizzes.course import pass_lessons, sit_exam
+from tests.learn.quizzes.test_activities import CHAT, ORPHAN, predict, send
 from tests.school.accounts.people import sign_up, who
 from tests.school.accounts.test_transfer import export, upload
 
@@ -46,3 +47,13 @@ def test_imported_answers_that_fit_no_question_break_no_page(learner, stranger):
     sitting = f"/exam/{who(stranger).sittings.get().token}/"
     for url in ("/", "/progress/", "/review/", sitting, *(lesson.url for lesson in load_lessons())):
         assert stranger.get(url).status_code == 200
+
+
+def test_predictions_and_experiments_import_again(learner, stranger):
+    predict(learner, "doubled")
+    send(learner, "drop-the-call", {"path": CHAT, "body": json.dumps(ORPHAN)})
+
+    upload(stranger, export(learner))
+
+    assert who(stranger).attempts.count() == 2
+    assert export(stranger) == export(learner)
