@@ -58,7 +58,7 @@ sections:
     - save, persist or restore a conversation
   round-trip#call-id:
     - answers mixed up, swapped, crossed or attached to the wrong call
-    - match a result to its call; what the id is for
+    - match a result to its call; what tool_call_id or tool_use_id is for
     - wrong answer although the tool returned the right data
 
   declaring-tools#five-wires:
@@ -89,7 +89,7 @@ sections:
     - disable, prevent, turn off or stop tool calls for one turn; auto, any, required, none
     - the model makes up an argument rather than asking the user
   declaring-tools#forced-loop:
-    - the agent keeps calling the same tool again and again, repeatedly, forever
+    - the agent keeps calling the same tool again and again, over and over, repeatedly, forever
     - an infinite or endless loop; stuck, never gives a final answer
   declaring-tools#mcp:
     - MCP versus function calling, the difference; do I need MCP
@@ -109,10 +109,11 @@ sections:
   reading-the-reply#parallel:
     - multiple, two or many tool calls in one response or turn; only the first is handled or executed
     - run tools concurrently, simultaneously, async or sequentially; speed up a slow agent
-    - disable parallel calls, do one thing at a time; the order of results; one of them fails
+    - disable parallel calls, limit it to one call or thing at a time; the order of results; one of them fails
   reading-the-reply#streams:
     - streaming tool calls; accumulate, assemble or concatenate chunks and deltas by index
     - partial or empty arguments, a missing id or name, while streaming; SSE
+    - show progress or a spinner while a call is written
   reading-the-reply#truncation:
     - arguments truncated, incomplete or ending halfway; unterminated string
     - half of a long call is missing
