@@ -39,12 +39,21 @@ document.addEventListener("htmx:load", ({ target }) => {
   if (cell && !isSkipped && cell.source === cell.original) cell.run();
 });
 
+function unfinishedExperiments(root) {
+  const line = root.closest(".snippet")?.dataset.line;
+  const cards = `.experiment[data-snippet-line="${line}"]`;
+  return document.querySelectorAll(`${cards} form:not(:has(.outcome-right))`);
+}
+
+document.addEventListener("run-started", ({ target }) => {
+  for (const form of unfinishedExperiments(target)) {
+    form.querySelector(".activity-outcome").replaceChildren();
+  }
+});
+
 document.addEventListener("run-ended", ({ target, detail }) => {
   if (detail.source === cellOf(target).original) return;
-  const line = target.closest(".snippet")?.dataset.line;
-  for (const form of document.querySelectorAll(`.experiment[data-snippet-line="${line}"] form`)) {
-    if (!form.querySelector(".outcome-right")) htmx.trigger(form, "check-run", { ...detail });
-  }
+  for (const form of unfinishedExperiments(target)) htmx.trigger(form, "check-run", { ...detail });
 });
 
 document.addEventListener("click", async ({ target }) => {

@@ -36,6 +36,8 @@ def test_a_reader_predicts_runs_and_mends(page, server):
     expect(mend).to_contain_text("Not yet.")
     mend.get_by_text("Solution").click()
     press(mend, "Use it and run")
+    expect(mend).not_to_contain_text("Not yet.")
+    assert "A7 has 4 units" in ending(cell)[1]
     expect(mend).to_contain_text("Done.")
 
     by_hand = cell_with(page, "exactly as it came")
