@@ -74,6 +74,7 @@ ATTEMPTS = {
         (RIGHT, r"KeyError", "unknown product A77. Did you mean A7?"),
         (RIGHT, r"KeyError", "no such product. Try A7."),
         (RIGHT, r"KeyError", "A77 does not exist. Use A7 instead."),
+        (RIGHT, r"KeyError", "no product A77. The closest match is A7."),
         (WRONG, r"KeyError", "no product A77."),
     ],
     "trust-the-session": [
