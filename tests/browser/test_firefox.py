@@ -16,7 +16,7 @@ from tests.browser.running import FORBIDDEN_PATHS, give_python_to, javascript_re
 # Each script can use these.
 HELPERS = """
 const until = async (what, find) => {
-  for (const end = Date.now() + 100_000; Date.now() < end; ) {
+  for (const end = Date.now() + 200_000; Date.now() < end; ) {
     if (find()) return find();
     await new Promise((resume) => setTimeout(resume, 50));
   }

@@ -138,6 +138,10 @@ def test_a_snippet_that_cannot_run_keeps_its_recorded_output(page, url):
 
 def test_python_starts_by_itself_after_a_first_run_and_keeps_nothing_of_edited_code(page, server):
     give_python_to(server)
+    # Playwright's own console event leaves out what the browser logs for a worker.
+    logged, session = [], page.context.new_cdp_session(page)
+    session.on("Log.entryAdded", lambda event: logged.append(event["entry"]))
+    session.send("Log.enable")
     cell = open_lab(page, language="Python")
     change = "import json, os, random\njson.dumps = None\nos.environ['X'] = 'y'\nrandom.seed(1)"
     look = "import json, os, random\nprint(json.dumps(os.getenv('X')), random.random())"
@@ -145,6 +149,7 @@ def test_python_starts_by_itself_after_a_first_run_and_keeps_nothing_of_edited_c
     state, printed = run(cell, look)
     assert (state, printed[:5]) == ("done", "null ")
     assert str(random.Random(1).random()) not in printed
+    assert [entry["text"] for entry in logged if entry["level"] == "error"] == []
 
     with page.expect_request("**/pyodide.asm.wasm", timeout=60_000):
         page.goto("/reference/")
