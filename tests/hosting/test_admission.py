@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from django.core.handlers.asgi import ASGIHandler
-from django.db import connections
+from django.db.backends.signals import connection_created
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
@@ -157,7 +157,23 @@ class Site:
 
 
 @pytest.fixture
-def site(settings):
+def closing_connections():
+    """Close what other threads opened, since Django never closes a database in memory."""
+    opened = []
+
+    def note(connection, **kwargs):
+        if connection.vendor == "sqlite" and threading.current_thread() != threading.main_thread():
+            opened.append(connection.connection)
+
+    connection_created.connect(note)
+    yield
+    connection_created.disconnect(note)
+    for connection in opened:
+        connection.close()
+
+
+@pytest.fixture
+def site(settings, closing_connections):
     settings.ROOT_URLCONF = __name__
     release.clear()
     entered.clear()
@@ -166,8 +182,6 @@ def site(settings):
         yield site
         release.set()
         site.disconnect(*site.started)
-        for thread in site.application._idle_threads:
-            thread.submit(connections.close_all).result()
 
 
 @pytest.mark.parametrize(

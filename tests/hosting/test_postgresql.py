@@ -24,6 +24,8 @@ TABLES = [
 
 
 def as_sqlite_stores(value):
+    if isinstance(value, dict | list):
+        return json.dumps(value)
     if isinstance(value, datetime):
         return str(value.astimezone(UTC).replace(tzinfo=None))
     return value.hex if isinstance(value, UUID) else value
