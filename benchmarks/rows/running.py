@@ -39,7 +39,7 @@ def run(trial: Trial) -> None:
     at_most("each run after that, in s", again, 0.5)
     at_most(f"first run on the next page, after {_READING_SECONDS} s there, in s", next_page, 0.6)
     at_most("the same for a snippet that imports pydantic, in s", with_pydantic, 0.6)
-    show("a run straight after one of edited code", after_edited, "s")
+    show("a run straight after one of edited code, with pydantic", after_edited, "s")
 
 
 def _visit(browser: Browser, site: str) -> list[float]:
@@ -54,7 +54,7 @@ def _visit(browser: Browser, site: str) -> list[float]:
             page.wait_for_timeout(_READING_SECONDS * 1000)
             seconds.append(_press(shown))
         with_pydantic.get_by_role("button", name="Edit").click()
-        with_pydantic.get_by_label("Code", exact=True).fill("print(1)")
+        with_pydantic.get_by_label("Code", exact=True).fill("from pydantic import Field; print(1)")
         _press(with_pydantic)
         return [*seconds, _press(with_pydantic)]
 
