@@ -25,7 +25,7 @@ _COURTESIES = {
     r"\bhow are you\b": "Very well, thank you.{offer}",
     _ABOUT_ITSELF: "I'm a mock model.{offer}",
     r"^\W*(?:hello|hi|hey|good (?:morning|afternoon|evening))\W*(?:there\W*)?$": "Hello!{offer}",
-    r"^(?:\W*\b(?:ok|okay|great|good|cool|nice|fine)\b){1,3}\W*$": _NOTED,
+    r"^(?:\W*\b(?:yes|ok|okay|great|good|cool|nice|fine)\b){1,3}\W*$": _NOTED,
 }
 # An error's advice is meant for the model, not for the user.
 _ADVICE = re.compile(

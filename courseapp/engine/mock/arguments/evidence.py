@@ -101,19 +101,23 @@ class Evidence:
             yield said([token], token.value, FAIR, "in quotation marks")
 
     def _identifier(self, token: Token) -> Iterator[Value]:
-        field, number = self.field, token.after
-        if token.kind == "word" and token.text.islower() and not number.text.isdigit():
+        is_labelled = token.label.stem in (self.field.about or self.tool.named)
+        if token.kind == "word":
+            yield from self._worded_code(token, is_labelled)
             return
-        is_labelled = token.label.stem in (field.about or self.tool.named)
-        is_count = token.is_count and (not is_labelled or token.before.stem == "order")
-        if token.kind in ("code", "quoted") or (token.text.isdigit() and not is_count):
+        is_key = not token.is_count or (is_labelled and token.before.stem != "order")
+        if token.kind in ("code", "quoted") or (token.text.isdigit() and is_key):
             yield from self._code(token, is_labelled)
-        elif token.kind == "word" and token.text.isupper() and token.is_content:
-            yield said([token], token.text, GUESS + is_labelled, "which may be a code")
-        if token.kind == "word" and len(token.text) < 4 and number.text.isdigit():
-            for code in (f"{token.text}{gap}{number.text}".upper() for gap in ("", "-")):
-                if has_form(field, code) or (field.is_sparse and token.text.isupper()):
-                    yield said([token, number], code, LABELLED + 1, "which is one code")
+
+    def _worded_code(self, word: Token, is_labelled: bool) -> Iterator[Value]:
+        """Read "ABC" as a code, and "BA 117" as BA117."""
+        field, number = self.field, word.after
+        if word.text.isupper() and word.is_content:
+            yield said([word], word.text, ENOUGH if is_labelled else GUESS, "which may be a code")
+        for gap in ("", "-") if len(word.text) < 4 and number.text.isdigit() else ():
+            code = f"{word.text}{gap}{number.text}".upper()
+            if has_form(field, code) or (field.is_sparse and word.text.isupper()):
+                yield said([word, number], code, LABELLED + 1, "which is one code")
 
     def _code(self, token: Token, is_labelled: bool) -> Iterator[Value]:
         field = self.field
@@ -288,7 +292,7 @@ class Evidence:
         )
 
     def _weight_of_name(self, run: list[Token], shape: str, is_cued: bool) -> float:
-        before, after, is_place = run[0].before, run[-1].after, self.field.kind == "place"
+        before, is_place = run[0].before, self.field.kind == "place"
         if "email" in self.tool.named and shape != "C" and run[0].kind != "email":
             return GUESS
         if shape == "v":
@@ -297,7 +301,11 @@ class Evidence:
             return 0 if is_place else LABELLED if is_its_kind else FAIR
         if shape == "C":
             return 0 if is_place and before.word in ("ask", "tell") else FAIR
-        # Words without capitals are a name only by where they stand.
+        return self._weight_by_position(run, is_cued) or (0 if is_place else GUESS)
+
+    def _weight_by_position(self, run: list[Token], is_cued: bool) -> float:
+        """Weigh words without capitals, which are a name only by where they stand."""
+        before, after = run[0].before, run[-1].after
         is_beside = not self.tool.known.isdisjoint((before.stem, after.stem))
         is_placed = before.kind in ("edge", "number") or before.word in words.INTRODUCING
         is_risky = before.word in ("a", "an", "my") or any(f.is_money for f in self.tool.fields)
@@ -306,7 +314,7 @@ class Evidence:
             not is_risky and (is_cued or is_beside or is_placed)
         ):
             return ENOUGH
-        return 0 if is_place else GUESS
+        return 0
 
     def _spelt(self, run: list[Token]) -> str:
         text = run[0].source[run[0].start : run[-1].end]

@@ -23,19 +23,33 @@ _NEXT_REQUEST = re.compile(r"(?i)(?:[.?!]|,? and|,)\s+(?=(?:then|also)\b)|\Z")
 
 def dictation(tool: ToolSketch, clause: Clause, message: list[Clause]) -> Value | None:
     """Return the words to pass on, if the tool takes some: those after "saying" or a colon."""
-    source, tokens = clause.first.source, [token for other in message for token in other.tokens]
+    tokens = [token for other in message for token in other.tokens]
+    if not (match := _marker(tool, clause, tokens)):
+        return None
+    end = next(_NEXT_REQUEST.finditer(match.string, match.end())).start()
+    marker = [token for token in tokens if match.start() <= token.start < match.end()]
+    text = passed_on([token for token in tokens if match.end() <= token.start < end], marker)
+    later = [other for other in message if match.end() < other.tokens[0].start < end]
+    return replace(text, weight=GUESS) if text and any(map(_may_be_for_the_model, later)) else text
+
+
+def _marker(tool: ToolSketch, clause: Clause, tokens: list[Token]) -> re.Match[str] | None:
     kinds = {field.kind for field in tool.fields if field.required or field.kind in PROSE}
     # An event's date may follow its title, so that is never taken word for word.
     takes_text = tool.action and ("text" in kinds or ("title" in kinds and "date" not in kinds))
-    for match in _DICTATED.finditer(source, clause.first.start) if takes_text else ():
+    for match in _DICTATED.finditer(clause.first.source, clause.first.start) if takes_text else ():
         is_quoted = any(t.kind == "quoted" and t.start <= match.end() < t.end for t in tokens)
-        if not is_quoted and not re.search(
-            r"[.?!] ", source[clause.tokens[-1].end : match.start()]
-        ):
-            end = next(_NEXT_REQUEST.finditer(source, match.end())).start()
-            marker = [token for token in tokens if match.start() <= token.start < match.end()]
-            return passed_on([t for t in tokens if match.end() <= t.start < end], marker)
+        is_apart = re.search(r"[.?!] ", match.string[clause.tokens[-1].end : match.start()])
+        is_reason = match[0].lower().startswith("because") and "reason" not in tool.known
+        if not (is_quoted or is_apart or is_reason):
+            return match
     return None
+
+
+def _may_be_for_the_model(clause: Clause) -> bool:
+    """Tell "but wait until Friday" and "and cc Sam" from the end of "fish and chips"."""
+    is_item = clause.joints == {"and"} and len(clause.body) == 1 and clause.first.may_be_name
+    return not is_item and any(token.word not in words.FILLER for token in clause.tokens)
 
 
 def passed_on(tokens: list[Token], marker: list[Token]) -> Value | None:
@@ -145,5 +159,5 @@ def _ends_a_title(token: Token, tool: ToolSketch) -> bool:
     # "Issue 17" is one that exists.
     is_key = token.kind in ("code", "number") and token.before.stem in tool.named
     is_next = token.word == "and" and token.after.word in words.VERBS
-    is_hedge = token.word in words.SCHEDULING or token.is_negative
+    is_hedge = token.word in words.SCHEDULING | {"but", "without"} or token.is_negative
     return is_hedge or is_next or is_key or (is_timed and is_moment)

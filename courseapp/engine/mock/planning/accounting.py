@@ -5,6 +5,7 @@ from courseapp.engine.mock.planning.goals import Goal
 from courseapp.engine.mock.reading import Clause, Token, Toolset, words
 from courseapp.engine.mock.reading.fields import NUMERIC
 
+_HEDGES = words.vocabulary("before first if once only part unless until will")
 _COURTESY = words.FILLER | words.OPENERS | {"afternoon", "evening", "morning"}
 
 
@@ -62,7 +63,7 @@ def _qualifies(token: Token, clause: Clause, toolset: Toolset) -> bool:
     """Tell whether, even in a reason, it may bear on how much is wanted, or when."""
     if token.kind == "date":
         return str(token.value) > str(toolset.today) and clause.mood != "reason"
-    is_part = token.kind == "fraction" or token.unit == "%" or token.word in ("if", "only", "part")
+    is_part = token.kind == "fraction" or token.unit == "%" or token.word in _HEDGES
     return is_part or (
         token.unit == "money" and not clause.has({"bought", "cost", "paid", "spent"})
     )

@@ -12,7 +12,7 @@ NAME, SYNONYM, OBJECT, VALUE, LABEL, DESCRIPTION = 3, 2, 1.8, 1.5, 1, 1
 # How surely a look-up returns a value.
 STATED, POSSIBLE = 2, 1
 
-_CHANGING = words.DESTRUCTIVE - {"update"} | {"create", "save"}
+_CHANGING = words.DESTRUCTIVE - {"update"} | {"assign", "create", "save"}
 _FIRM = words.DESTRUCTIVE - {"stop"}
 _TALKING = (words.FETCHING - {"get", "list"}) | words.QUESTION_WORDS | words.REPORTING
 

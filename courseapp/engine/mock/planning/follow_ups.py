@@ -16,17 +16,22 @@ from courseapp.engine.mock.reading.fields import NUMERIC, PROSE
 def is_assent(message: list[Clause]) -> bool:
     """Tell whether it says yes and nothing more."""
     said = {"not" if t.is_negative else t.word for clause in message for t in clause.tokens}
-    return said <= words.AGREEING | words.WITH_AGREEING and not said.isdisjoint(words.AGREEING)
+    # "OK, thanks" may close the conversation.
+    agreeing = {"yes"} if "thanks" in said else words.AGREEING
+    return said <= words.AGREEING | words.WITH_AGREEING and not said.isdisjoint(agreeing)
 
 
 def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
     """Return the latest message's goals. Each earlier one is read first, in its own light."""
     before: _Before | None = None
+    previous: list[Clause] = []
     for turn in [*reversed(conversation.earlier), conversation.turn]:
         message = toolset.read(turn.prompt)
         goals = find_goals(message, toolset)
         goals = before.followed_by(message, goals) if before and message else goals
         goals = [g for g in goals if not is_retracted(g, toolset)] or search_for(message, toolset)
+        _doubt_the_whole(goals, previous)
+        previous = message
         if goals:
             before = _Before(goals, turn, toolset)
         elif turn.steps or any(c.mood == "refusal" or c.has(words.DECLINING) for c in message):
@@ -35,6 +40,14 @@ def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
             # A question stays open through an aside such as "hang on", but "again" does not.
             before = replace(before, is_adjacent=False)
     return goals
+
+
+def _doubt_the_whole(goals: list[Goal], previous: list[Clause]) -> None:
+    """Hold back "refund it" after "I was overcharged £5", since it may not mean the whole."""
+    sums = [t for c in previous if c.mood == "statement" for t in c.tokens if t.unit == "money"]
+    for goal in (goal for goal in goals if goal.reading.missing):
+        if any(field.is_money and field not in goal.values for field in goal.tool.fields):
+            goal.doubts += sums
 
 
 def _says(message: list[Clause], some: frozenset[str]) -> bool:
@@ -69,12 +82,18 @@ class _Before:
         is_title = message[0].is_verbless and self._answer_in_words(message)
         if any(not (goal.match.is_slight or goal.match.is_guess or is_title) for goal in own):
             return [self._restated(goal) if goal.tool is self.last.tool else goal for goal in own]
-        reading = read(self.last.tool, message, self.toolset)
-        is_retry = asks_again(message[0].first.source) and not (own or reading.values)
-        is_plain = all(t.word in words.RETRYING and not t.is_negative for t in reading.left_over)
-        if is_assent(message) or (is_retry and is_plain):
+        has_failed = any(step.error for step in self.turn.steps)
+        if (is_assent(message) and (has_failed or self.is_open)) or (
+            not own and self._is_retry(message)
+        ):
             return [goal for goal in self.goals if self.is_adjacent and not self._is_made(goal)]
         return self._varied(message, own) or own
+
+    def _is_retry(self, message: list[Clause]) -> bool:
+        reading = read(self.last.tool, message, self.toolset)
+        is_plain = all(t.word in words.RETRYING and not t.is_negative for t in reading.left_over)
+        is_asked = asks_again(message[0].tokens[0].source) and not is_assent(message)
+        return is_asked and is_plain and not reading.values
 
     def _is_made(self, goal: Goal) -> bool:
         made = (step.call.name for step in self.turn.steps if not step.error)

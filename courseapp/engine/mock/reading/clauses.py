@@ -96,12 +96,8 @@ class Clause:
 def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clause]:
     """Split a message. A word that is one slip away from one of `spellings` is read as that."""
     runs: list[tuple[set[str], list[Token]]] = [({"."}, [])]
-    for token, following in pairwise([*tokenize(text, today), EDGE]):
+    for token, following in pairwise([*_without_false_joints(tokenize(text, today)), EDGE]):
         joints, run = runs[-1]
-        if token.word == "and" and [t.word for t in run[-2:-1]] == ["between"]:
-            token.word = "until"
-        if token.word == ":" and run and run[-1].word in words.TITLING:
-            continue
         is_joint = token.kind == "mark" or _joins(token, following, run)
         has_body = any(other.word not in _JOINERS for other in run)
         if has_body and (is_joint or _starts_afresh(token, following, run)):
@@ -119,6 +115,14 @@ def read_clauses(text: str, spellings: frozenset[str], today: date) -> list[Clau
     for before, clause in pairwise(clauses):
         clause.mood = _mood_after(before, clause)
     return clauses
+
+
+def _without_false_joints(tokens: list[Token]) -> list[Token]:
+    """Keep "between 2 and 4pm" and "subject: Lunch" each in one clause."""
+    for first, third in zip(tokens, tokens[2:], strict=False):
+        third.word = "until" if (first.word, third.word) == ("between", "and") else third.word
+    pairs = pairwise([EDGE, *tokens])
+    return [token for last, token in pairs if token.word != ":" or last.word not in words.TITLING]
 
 
 def _joins(token: Token, following: Token, run: list[Token]) -> bool:
@@ -219,8 +223,12 @@ def _is_statement(clause: Clause) -> bool:
     if first.word == "for" and first.before.word == "thanks":
         return True
     has_subject = first.word in _SUBJECTS or first.is_value or first.after.is_value
-    has_verb = any(t.word in _STATING or t.word.endswith("ed") for t in clause.body[1:7])
-    return has_subject and has_verb and first.word not in _VERBS
+    has_verb = any(
+        t.word in _STATING | words.GRIEVANCES or t.word.endswith("ed") for t in clause.body[1:7]
+    )
+    # "Issue" is a noun in "issue 88 is fixed".
+    is_noun = first.word not in _VERBS or first.after.after.word in words.AUXILIARIES
+    return has_subject and has_verb and is_noun
 
 
 def _mood_after(before: Clause, clause: Clause) -> Mood:

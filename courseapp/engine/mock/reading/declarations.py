@@ -32,6 +32,7 @@ _DESCRIBES_OUTPUT = re.compile(
     r"|\bends th\w+ conversation"
     r"|\b(?:respond|reply|answer) (?:to the user|with (?:a )?json)"
 )
+_DEEDS = words.stems(words.DESTRUCTIVE)
 _QUALIFIED = re.compile(r"(?i)[.,;(]|\b(?:after|before|but|except|if|not|once|that|unless|when)\b")
 _ANSWER_WORDS = words.vocabulary("answer final json output respond response result structured")
 _GIVING = words.vocabulary("emit format give provide return submit tool")
@@ -115,12 +116,11 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
     options = [word for field in fields for option in field.options for word in option]
     verbs = _verbs(action, prose[:3], options)
     # "Refund" suggests an invoice, but does not ask for one to be made.
-    other_deeds = words.stems(words.DESTRUCTIVE) if action else frozenset()
+    other_deeds = _DEEDS if action else frozenset()
     like_named = (words.synonyms(named) - other_deeds | verbs) - named
     is_lookup = (
         hands_off or name in ("add", "sum") or not _READING.isdisjoint(name_words + prose[:1])
     )
-    keys = (name, *(field.path[-1] for field in fields))
     return ToolSketch(
         name=name,
         schema=schema,
@@ -135,7 +135,7 @@ def sketch(name: str, description: str, schema: Any) -> ToolSketch:
         described=described,
         like_described=words.synonyms(described) - described,
         known=named.union(like_named, *(words.stems(field.name) for field in fields)),
-        declared=frozenset(key.lower() for key in keys if words.split(key[:100])[1:]),
+        declared=_compound_names(name, fields),
         spellings=frozenset(word for word in (*name_words, *options) if len(word) > 4),
         tricky=_is_tricky(schema),
     )
@@ -150,6 +150,11 @@ def _topic(
     named = words.stems(name) - boilerplate or words.stems(name[-1:]) - {"agent"}
     about = frozenset().union(*(field.about for field in fields)) - words.stems(prose[:3])
     return named, words.stems(set(prose) - words.LABELS) - named - boilerplate - about
+
+
+def _compound_names(name: str, fields: tuple[Field, ...]) -> frozenset[str]:
+    keys = (name, *(field.path[-1] for field in fields))
+    return frozenset(key.lower() for key in keys if words.split(key[:100])[1:])
 
 
 def _declares_output(name: list[str], description: str) -> bool:
@@ -189,9 +194,7 @@ def _verbs(action: str | None, opening: list[str], options: list[str]) -> frozen
     """Return the action, its synonyms, "rename" in "Move or rename", and "close" for `closed`."""
     said = words.stems(opening + options if action in ("change", "edit", "update") else opening)
     own = {words.stem(action)} if action else set()
-    return (
-        words.synonyms(own) | own | (said & words.stems(words.DESTRUCTIVE)) if own else frozenset()
-    )
+    return words.synonyms(own) | own | (said & _DEEDS) if own else frozenset()
 
 
 def _in_context(field: Field, fields: tuple[Field, ...], named: frozenset[str]) -> list[Field]:

@@ -73,7 +73,11 @@ def read_date(text: str, today: date) -> str:
     period = (
         relativedelta(months=1) if re.fullmatch(r"\d+[a-z]{2}", text) else relativedelta(years=1)
     )
-    return str(day + period if has_passed else day)
+    day = day + period if has_passed else day
+    weekday = parser.parserinfo().weekday(name.split()[0])
+    if weekday not in (None, day.weekday()):
+        raise ValueError("The weekday is not that date's.")
+    return str(day)
 
 
 def read_time(text: str) -> str:
