@@ -17,7 +17,9 @@ PAIR, TRIO, WIRE = "lesson.basics.pair", "lesson.basics.trio", "lesson.payloads.
 
 def write_sample(folder):
     shutil.copytree(
-        paths.LESSONS, folder, ignore=shutil.ignore_patterns("0*", "glossary.yaml", "frameworks")
+        paths.LESSONS,
+        folder,
+        ignore=shutil.ignore_patterns("0*", "glossary.yaml", "symptoms.yaml", "frameworks"),
     )
     shutil.copytree(Path(__file__).parent / "sample", folder, dirs_exist_ok=True)
     pool = [
