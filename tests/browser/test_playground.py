@@ -120,7 +120,7 @@ def test_being_the_runtime_solves_a_challenge_on_a_phone(new_page):
         page.get_by_role("link", name=tab, exact=True).click()
         expect(page.locator(".pg-tabs [aria-current]")).to_have_text(tab)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
-    page.goto("/progress/")
+    page.goto("/playground/")
     expect(page.get_by_role("heading", name="Challenges")).to_contain_text("1 of")
 
 

@@ -98,6 +98,9 @@ class Tour:
             "written": run(manual="on"),
             "shared": start(browser, "Is C9 in stock? For anyone to read."),
         }
+        # The private word is left over, so the mock only proposes a refund.
+        for name in ("pending", "decided"):
+            move(browser, runs[name], "reply", request=1, proposed="")
         edit = '{"order_id": "1042", "amount": 5}'
         move(browser, runs["decided"], "decide", review=0, decision="edit", text=edit)
         move(browser, runs["decided"], "decide", review=0, decision="reject", text="Too late.")

@@ -180,3 +180,13 @@ def test_a_learners_tool_works_beside_the_shops_and_its_call_is_explained(learne
         {"sku": "A7"},
     ]
     assert [call.tool for call in reply.why.explanation.calls] == ["get_tide", "get_stock"]
+
+
+def test_the_first_page_opens_on_the_workbench_and_folds_the_other_scenarios(learner):
+    page = learner.get("/playground/").text
+    unfolded, _, rest = page.partition('<details class="pg-all">')
+    folded, _, below = rest.partition("</details>")
+    assert all(part in unfolded for part in ('name="prompt"', "refund_order", "seq-chart"))
+    links = [part.count('href="/playground/scenarios/') for part in (unfolded, folded, below)]
+    challenges = sum(bool(scenario.goals) for scenario in load_scenarios().values())
+    assert links == [4, len(load_scenarios()) - challenges, challenges]
