@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from django.urls import reverse
+from django.utils.functional import cached_property
 from pydantic import Field
 
 from courseapp import paths

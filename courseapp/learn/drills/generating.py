@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from random import Random
 
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from courseapp.engine.content.cache import built_once
 from courseapp.engine.wire.dialect import Dialect

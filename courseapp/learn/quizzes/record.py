@@ -1,9 +1,9 @@
 """Everything that a learner has answered, read once for a request."""
 
 from collections import defaultdict
-from functools import cached_property
 
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 
 from courseapp.learn.quizzes.models import Attempt, Draft, Sitting
 from courseapp.web.learners.identity import current_learner

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from courseapp.engine.content.cache import built_once
 from courseapp.learn.quizzes.catalogue import Checkpoint, catalogue

@@ -1,10 +1,10 @@
 """An inspection as the page shows it. However long the request, the page stays small."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 

@@ -1,9 +1,9 @@
 """Be the model: the learner writes the reply to a request."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from courseapp.engine.mock.explanation import CallReason
 from courseapp.engine.runtime import events as ev

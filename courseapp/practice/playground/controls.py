@@ -2,9 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from courseapp.engine.runtime import events as ev
 from courseapp.engine.runtime import history, tampering

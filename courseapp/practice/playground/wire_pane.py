@@ -1,8 +1,8 @@
 """The wire pane: everything about one step. Only the selected step pays for this."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from courseapp.engine.runtime import events as ev

@@ -4,13 +4,13 @@ import hashlib
 import re
 import secrets
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 from courseapp.web.http import Handler
 from courseapp.web.learners.models import Learner

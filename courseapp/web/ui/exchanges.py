@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from django.template.defaultfilters import pluralize, truncatechars
 from django.template.loader import render_to_string
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from courseapp.engine.mock.api.captures import CLIENT_LEFT, Capture
