@@ -61,6 +61,9 @@ class Tour:
     def _take_the_course(self):
         browser = self.learner
         browser.post("/progress/lessons/round-trip/reading/", {"place": "recap", "finished": ""})
+        browser.post("/lessons/round-trip/try/predict-twenty-requests/", {"skip": "1"})
+        run = {"output": "90 units", "path": "/mock/v1/responses", "body": "90", "ended": "well"}
+        browser.post("/lessons/round-trip/try/lie-to-the-model/", run)
         for kind in KINDS.values():
             self.missed, checkpoint = first_of(kind)
             course.submit(browser, key(checkpoint), {self.missed.id: wrong_answer(self.missed)})
@@ -111,8 +114,8 @@ class Tour:
         with _broken_model():
             runs["failed"] = run(model="real")
         browser.post(f"{runs['shared'].get_absolute_url()}share/")
-        for each in runs.values():
-            each.refresh_from_db()
+        for stored in runs.values():
+            stored.refresh_from_db()
         change_settings(browser, "/playground/scenarios/fix-the-cut-off/", max_tokens="500")
 
     def _do_a_lab(self):
