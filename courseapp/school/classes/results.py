@@ -20,7 +20,7 @@ from courseapp.web.learners.models import Achievement, Learner
 
 # Where the time of a learner's work is stored. The times in an imported file are not believed.
 _ACTIVITY: list[tuple[Any, str, Q]] = [
-    (Attempt, "created_at", Q(imported=False)),
+    (Attempt, "created_at", Q(imported=False) & ~Q(source__in=Attempt.UNSCORED)),
     (Sitting, "started_at", Q(imported=False)),
     (Reading, "updated_at", Q(imported=False)),
     (Achievement, "earned_at", Q(imported=False)),
