@@ -25,7 +25,7 @@ def wrong_answer(question):
         return tuple(f"{id}={at}" for at, id in enumerate(reversed(question.ids), 1))
     if isinstance(question, Match):
         return tuple(f"{result}=c1" for result in question.results)
-    return next((each,) for each in question.offered() if not question.grade((each,)).correct)
+    return next((option,) for option in question.offered() if not question.grade((option,)).correct)
 
 
 def enter(page, question, answer):

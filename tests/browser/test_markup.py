@@ -60,7 +60,9 @@ def visit(page, url):
 
 
 def post(page, url, fields):
-    token = next(each["value"] for each in page.context.cookies() if each["name"] == "csrftoken")
+    token = next(
+        cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken"
+    )
     body = urlencode(fields | {"csrfmiddlewaretoken": token}, doseq=True)
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     return page.request.post(url, data=body, headers=headers)
@@ -121,7 +123,7 @@ def test_in_answers_and_on_a_certificate(page, watched):
 
     for slug, checkpoints in catalogue().checkpoints.items():
         for id, checkpoint in checkpoints.items():
-            answers = {each.id: each.solution() for each in checkpoint.questions}
+            answers = {question.id: question.solution() for question in checkpoint.questions}
             post(page, f"/answers/lesson.{slug}.{id}/", form(answers))
     sitting = post(page, "/exam/", {}).url.split("/")[-2]
     post(page, f"/answers/exam.{sitting}/", form({q.id: q.solution() for q in catalogue().pool}))

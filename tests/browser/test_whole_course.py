@@ -22,7 +22,9 @@ def take_lessons(page):
 def take_exam(page):
     page.get_by_role("button", name="Start the exam").click()
     expect(page.locator(".question")).to_have_count(12)
-    missed, *rest = (each for each in catalogue().pool if page.locator(f"#{each.field}").count())
+    missed, *rest = (
+        question for question in catalogue().pool if page.locator(f"#{question.field}").count()
+    )
     for question in rest:
         enter_solution(page, question)
     page.get_by_role("button", name="Hand in").click()

@@ -126,7 +126,7 @@ class Targets:
         with borrowed(person) as browser:
             browser.cookies["dialect"] = dice.choice(["openai-chat"] * 5 + list(DIALECTS))
             first = response = self._submit(browser, form, dice)
-            onward = [each for each in forms_in(response) if each.method == "post"]
+            onward = [form for form in forms_in(response) if form.method == "post"]
             if onward and dice.random() < 0.3:
                 response = self._submit(browser, dice.choice(onward), dice)
             self._look_around(browser, name, response.request["PATH_INFO"], dice)
@@ -134,7 +134,7 @@ class Targets:
 
     def address(self, dice):
         """A page, with its path, query or cookies damaged."""
-        name, rule = dice.choice([each for each in self.rules.items() if each[1].get != NOBODY])
+        name, rule = dice.choice([entry for entry in self.rules.items() if entry[1].get != NOBODY])
         parts = rule.url(name).split("/")
         if dice.random() < 0.4:
             at = dice.randrange(1, len(parts))
@@ -242,4 +242,7 @@ def _text(value):
 
 @cache
 def _solutions():
-    return {each.field: each.posted(each.solution()) for each in catalogue().questions.values()}
+    return {
+        question.field: question.posted(question.solution())
+        for question in catalogue().questions.values()
+    }

@@ -83,11 +83,11 @@ def model_call(*arguments, **options):
 
 
 def route_names(patterns=None, namespace=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            yield from route_names(each.url_patterns, each.namespace or namespace)
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from route_names(pattern.url_patterns, pattern.namespace or namespace)
         else:
-            yield f"{namespace}:{each.name or each.callback.__name__}"
+            yield f"{namespace}:{pattern.name or pattern.callback.__name__}"
 
 
 def rules(tour):

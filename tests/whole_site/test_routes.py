@@ -46,7 +46,9 @@ def faults_at(tour, name, rule, person, before):
         if outcome(response) != (expected := getattr(getattr(rule, method), person)):
             yield f"{method} gave {outcome(response)}, and the rule says {expected}"
         secrets = (PRIVATE, tour.lab_endpoint.token, tour.traffic_endpoint.token)
-        if person != "learner" and any(each.encode() in response.getvalue() for each in secrets):
+        if person != "learner" and any(
+            secret.encode() in response.getvalue() for secret in secrets
+        ):
             yield f"{method} showed something private"
 
 

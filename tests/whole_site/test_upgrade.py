@@ -25,8 +25,10 @@ from tests.practice.playground.browsing import fields
 from tests.reliability.visitor import Visitor
 from tests.whole_site.freezing import RELEASES
 
-FOLDERS = sorted(RELEASES.iterdir(), key=lambda each: [*map(int, re.findall(r"\d+", each.name))])
-every_release = pytest.mark.parametrize("release", FOLDERS, ids=lambda each: each.name)
+FOLDERS = sorted(
+    RELEASES.iterdir(), key=lambda folder: [*map(int, re.findall(r"\d+", folder.name))]
+)
+every_release = pytest.mark.parametrize("release", FOLDERS, ids=lambda folder: folder.name)
 
 
 def restore(release, path):
@@ -72,7 +74,7 @@ def test_an_old_database_is_whole_after_an_upgrade(release, tmp_path):
             with visiting(server, person, expected) as browser:
                 for url, texts in pages.items():
                     page = browser.get(url).raise_for_status().text
-                    assert [each for each in texts if each not in page] == [], url
+                    assert [text for text in texts if text not in page] == [], url
 
         with visiting(server, "Ada", expected) as ada:
             exported = progress_in(ada.get("/account/export/").text)

@@ -33,7 +33,7 @@ def validation_faults(error: ValidationError) -> Iterator[tuple[Location, str]]:
 
 
 def yaml_fault(complaint: str) -> str:
-    advice = (each for symptom, each in _QUOTE_IT.items() if symptom in complaint)
+    advice = (remedy for symptom, remedy in _QUOTE_IT.items() if symptom in complaint)
     return "; ".join([f"is not valid YAML: {complaint}", *advice])
 
 

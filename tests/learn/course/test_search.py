@@ -22,7 +22,7 @@ def test_every_verbatim_message_finds_its_rule_inside_a_traceback():
     """A validator's words are left out, since they mean nothing without a real path."""
     for rule in RULES.values():
         for dialect in DIALECTS.values():
-            for template in filter(lambda each: each.verbatim, rule.templates(dialect)):
+            for template in filter(lambda wording: wording.verbatim, rule.templates(dialect)):
                 message = re.sub(r"\{\w+\}", "zq_77", template.text)
                 if field_errors.is_one(message):
                     continue
@@ -52,7 +52,7 @@ def test_an_error_that_is_not_about_the_transcript_says_so(learner):
 )
 def test_a_traceback_is_read_after_the_search_box_has_joined_its_lines(first_line, message):
     pasted = " ".join((TRACEBACK % message).splitlines()[first_line:]).strip()
-    assert [each.match.rule.id for each in search(pasted, limit=5).causes] == [
+    assert [cause.match.rule.id for cause in search(pasted, limit=5).causes] == [
         "duplicate-tool-name"
     ]
 
