@@ -1,1 +1,1 @@
-"""The figures in docs/performance.md: python -m benchmarks [ROW ...]"""
+"""The figures in docs/hosting/performance.md: python -m benchmarks [ROW ...]"""

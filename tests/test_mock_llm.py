@@ -161,7 +161,7 @@ def test_the_plugin_loads_nothing_until_it_is_used_and_never_loads_django(tmp_pa
 def test_the_manuals_example_passes(mock_llm):
     names = {}
     [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/traffic.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (ROOT / "docs/learning/traffic.md").read_text("utf-8"), re.S
     )
     exec(example, names)
     names["test_a_refund_survives_an_overload"](mock_llm)

@@ -1,4 +1,4 @@
-"""The move from SQLite, and backups, by the commands in docs/hosting.md."""
+"""The move from SQLite, and backups, by the commands in docs/hosting/hosting.md."""
 
 import json
 import os

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "helpers.md"
+PAGE = Path(__file__).parents[2] / "docs/learning/helpers.md"
 
 
 def test_the_manuals_examples_run_as_written():

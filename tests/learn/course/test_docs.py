@@ -9,7 +9,7 @@ from courseapp.learn.quizzes.checks import check_questions
 from courseapp.learn.quizzes.kinds import KINDS
 from tests.learn.course.conftest import REAL_LESSONS
 
-DOCS = Path(__file__).resolve().parents[3] / "docs"
+DOCS = Path(__file__).resolve().parents[3] / "docs/contributing"
 
 
 def examples(page, language):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = Path(__file__).parents[3] / "docs" / "mock-api.md"
+PAGE = Path(__file__).parents[3] / "docs/learning/mock-api.md"
 PREAMBLE, *EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
 TITLES = re.findall(r"^### (.+)", PAGE.read_text("utf-8"), re.MULTILINE)
 
