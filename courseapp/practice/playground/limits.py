@@ -1,4 +1,4 @@
-"""What one learner may ask of the playground. docs/learning/playground.md states the same figures."""
+"""What one learner may ask of the playground, as docs/learning/playground.md states it."""
 
 PROMPT_CHARACTERS = 2_000
 DESCRIPTION_CHARACTERS = 1_000
