@@ -28,7 +28,7 @@ def test_only_our_own_proxies_are_believed(settings, rf, peer, forwarded_for, ex
 
 
 def test_a_visitor_cannot_choose_their_address_with_underscores(server):
-    """The proxy appends what it heard, as in docs/hosting/hosting.md, and passes every other header on."""
+    """The proxy appends what it heard, as the manual has it, and passes other headers on."""
     allowed = LIMITS["accounts:forgotten"].per_address
     public = Server(server.data_dir, COURSEAPP_PUBLIC_URL="http://127.0.0.1")
 
