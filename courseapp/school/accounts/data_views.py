@@ -24,6 +24,7 @@ from courseapp.school.accounts.pages import (
     has_data,
     refuse_confirmation,
 )
+from courseapp.school.accounts.progress_zip import pack, unpack
 from courseapp.school.accounts.signing_in import clear_failures
 from courseapp.web.http import posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
@@ -35,8 +36,10 @@ def export(request: HttpRequest) -> HttpResponse:
     if not has_data(request) and "text/html" in request.headers.get("Accept", ""):
         # To someone who followed a link, an empty file would pass for a copy of everything.
         return render(request, "accounts/nobody.html", {"action": "export"})
-    response = HttpResponse(transfer.export_progress(current_learner(request)), "application/json")
-    name = f"function-calling-progress-{timezone.localdate()}.json"
+    text = transfer.export_progress(current_learner(request))
+    body, kind = (text, "json") if len(text) <= progress_file.MAX_BYTES else (pack(text), "zip")
+    response = HttpResponse(body, f"application/{kind}")
+    name = f"function-calling-progress-{timezone.localdate()}.{kind}"
     response["Content-Disposition"] = str(content_disposition_header(True, name))
     return response
 
@@ -48,12 +51,14 @@ def import_(request: HttpRequest) -> HttpResponse:
         return redirect("accounts:home")
     if not (upload := request.FILES.get("file")):
         return account_page(request, status=400, import_error="Choose a file first.")
+    added = shortened = 0
     try:
-        file = progress_file.read(upload.read(progress_file.MAX_BYTES + 1))
-        shortened = sum(attempt.shorten() for attempt in file.every_attempt)
-        added = transfer.import_progress(file, ensure_learner(request))
+        for file in map(progress_file.read, unpack(upload.read(progress_file.MAX_BYTES + 1))):
+            shortened += sum(attempt.shorten() for attempt in file.every_attempt)
+            added += transfer.import_progress(file, ensure_learner(request))
     except progress_file.ProgressFileError as error:
-        return account_page(request, status=400, import_error=f"{error} Nothing was changed.")
+        outcome = "The parts before that one were added." if added else "Nothing was changed."
+        return account_page(request, status=400, import_error=f"{error} {outcome}")
     if not added:
         return done(request, "You already have everything in that file.")
     if shortened:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import models, transaction
 from pydantic import BaseModel
 
@@ -70,7 +71,7 @@ def import_progress(file: ProgressFile, learner: Learner) -> int:
         _store(file, carrier)
         with transaction.atomic():
             added = ownership.merge(carrier, into=learner)
-            if added and _outgrows_a_file(learner):
+            if added and settings.PUBLIC_URL and _outgrows_a_file(learner):
                 raise ProgressFileError(
                     f"That would make your progress larger than {MAX_BYTES >> 20} MB, "
                     "which is the most that a file can carry."

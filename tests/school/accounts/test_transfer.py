@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -147,7 +149,8 @@ def test_a_damaged_file_changes_nothing_and_says_why(file, stranger, damage, rea
     assert Learner.objects.count() == 1
 
 
-def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch):
+def test_imports_cannot_add_up_past_the_limit(file, stranger, monkeypatch, settings):
+    settings.PUBLIC_URL = "http://testserver"
     monkeypatch.setattr(transfer, "MAX_BYTES", len(file))
     upload(stranger, file)
 
@@ -192,6 +195,52 @@ def test_a_large_export_imports(learner, stranger, size, answer):
 
     assert upload(stranger, file).status_code == 302
     assert export(stranger) == file
+
+
+@pytest.fixture
+def zipped(learner, monkeypatch):
+    """Export three times as much as one file can carry."""
+    for module in (progress_file, transfer):
+        monkeypatch.setattr(module, "MAX_BYTES", 10_000)
+    owner = start_anonymously(learner)
+    give_one_of_everything(owner)
+    for n in range(10):
+        owner.code_drafts.create(key=f"snippet-{n}", source=f"{n}" * 3000, revision=0)
+    return learner.get("/account/export/").content
+
+
+def unordered(browser):
+    file = json.loads(transfer.export_progress(who(browser)))
+    return {name: sorted(map(str, rows)) for name, rows in file.items() if isinstance(rows, list)}
+
+
+def test_an_export_over_the_limit_imports(zipped, learner, stranger):
+    assert upload(stranger, zipped).status_code == 302
+    assert unordered(stranger) == unordered(learner)
+    assert upload(stranger, zipped).status_code == 302
+    assert unordered(stranger) == unordered(learner)
+
+
+def test_each_part_of_an_export_imports_by_itself(zipped, learner, stranger):
+    with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
+        for name in archive.namelist():
+            assert upload(stranger, archive.read(name)).status_code == 302
+
+    assert unordered(stranger) == unordered(learner)
+
+
+def test_a_public_site_takes_one_part_at_a_time(zipped, stranger, settings):
+    settings.PUBLIC_URL = "http://testserver"
+
+    assert "Unzip that file" in upload(stranger, zipped).context["import_error"]
+
+
+def test_a_damaged_zip_says_what_was_added(zipped, stranger):
+    with zipfile.ZipFile(longer := io.BytesIO(zipped), "a") as archive:
+        archive.writestr("notes.txt", "{}")
+
+    assert "damaged. Nothing was changed" in upload(stranger, zipped[:-40]).text
+    assert "parts before that one were added" in upload(stranger, longer.getvalue()).text
 
 
 def test_the_address_that_a_refused_file_leaves_behind_opens_the_account_page(learner):
