@@ -34,7 +34,7 @@ _NOT_RETURNED = re.compile(
     f"{_HOP_BY_HOP}|set-cookie|clear-site-data|strict-transport-security|alt-svc|refresh|nel"
     "|report-to|content-security-policy|x-accel-.*|date|server"
 )
-_KEY_NAME = re.compile("auth|api.?key|^key$|token$|secret", re.IGNORECASE)
+_KEY_NAME = re.compile("auth|api.?key|key$|token$|secret", re.IGNORECASE)
 _SIGNED = Refusal(
     status=403,
     message="A SigV4 signature covers the host, so it cannot pass through this server. Use a "

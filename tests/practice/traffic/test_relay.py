@@ -369,7 +369,9 @@ def error_body(message):
     return json.dumps({"error": {"message": message}}).replace("/", "\\/").encode()
 
 
-@pytest.mark.parametrize("place", ["Authorization", "x-api-key", "x-goog-api-key", "query"])
+@pytest.mark.parametrize(
+    "place", ["Authorization", "x-api-key", "x-goog-api-key", "Ocp-Apim-Subscription-Key", "query"]
+)
 def test_the_key_is_passed_on_and_is_never_kept_shown_or_logged(site, learner, odd, place):
     answers = [
         (401, error_body(f"Bad key:\n{KEY}.")),
