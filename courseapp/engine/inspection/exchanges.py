@@ -12,6 +12,7 @@ from courseapp.engine.inspection.replies import judge_reply
 from courseapp.engine.inspection.requests import Destination, judge_request
 from courseapp.engine.inspection.tool_support import tool_support
 from courseapp.engine.inspection.waiting import find_waiting
+from courseapp.engine.wire.findings import errors_first
 from courseapp.engine.wire.rules import check_behaviour
 from courseapp.engine.wire.transcript import Request
 
@@ -97,5 +98,4 @@ def _add_behaviour(inspection: Inspection, request: Request, evidence: Evidence)
     illegal = {f.call_id for f in inspection.findings if f.rule == "invalid-call-name"}
     found = [f for f in found if f.rule != "undeclared-call" or f.call_id not in illegal]
     inspection.behaviour = found
-    findings = inspection.findings + found
-    inspection.findings = sorted(findings, key=lambda finding: finding.severity != "error")
+    inspection.findings = errors_first(inspection.findings + found)

@@ -18,6 +18,7 @@ from courseapp.engine.inspection.replies import judge_text
 from courseapp.engine.inspection.requests import Ambiguous, Destination
 from courseapp.engine.inspection.waiting import shows_a_pause
 from courseapp.engine.wire.dialect import Dialect
+from courseapp.engine.wire.findings import errors_first
 from courseapp.engine.wire.server import Server
 
 Outcome = Inspection | ReplyInspection | Diagnosis
@@ -127,8 +128,7 @@ def _believe_the_provider(judgement: Judgement) -> None:
     """Make a warning an error, where the input shows that the provider refused it for that."""
     if not judgement.reported or not (diagnosis := judgement.diagnosis):
         return
-    findings = (
+    judgement.findings = errors_first(
         replace(finding, severity="error") if diagnosis.names(finding.rule) else finding
         for finding in judgement.findings
     )
-    judgement.findings = sorted(findings, key=lambda finding: finding.severity != "error")

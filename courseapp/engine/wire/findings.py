@@ -1,6 +1,6 @@
 """What a rule reports, and what a provider answers when it refuses a request."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -58,6 +58,10 @@ class Finding:
     code: str | None = None
     # The path leads into the reply's body, and not the request's.
     in_reply: bool = False
+
+
+def errors_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.severity != "error")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

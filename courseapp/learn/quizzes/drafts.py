@@ -13,7 +13,7 @@ from courseapp.learn.quizzes.kinds.base import Answer, Question
 from courseapp.learn.quizzes.models import Draft
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.sheets import Sheet
-from courseapp.web.learners.drafts import Stamp, lock_drafts
+from courseapp.web.learners.drafts import Stamp
 from courseapp.web.learners.models import Learner
 
 
@@ -54,7 +54,7 @@ def clashes(sheet: Sheet, record: Record, sent: SentAnswer) -> bool:
 
 @transaction.atomic
 def autosave(learner: Learner, sheet: Sheet, sent: SentAnswer, *, overwrite: bool) -> Outcome:
-    lock_drafts(learner)
+    learner.lock()
     record = Record(learner)
     if entry_of(sheet, record, sent.question).locked:
         return Outcome.CLOSED

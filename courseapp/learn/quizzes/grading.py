@@ -15,7 +15,6 @@ from courseapp.learn.quizzes.models import Attempt, Sitting
 from courseapp.learn.quizzes.record import Record
 from courseapp.learn.quizzes.scores import pass_mark
 from courseapp.learn.quizzes.sheets import Sheet
-from courseapp.web.learners.drafts import lock_drafts
 from courseapp.web.learners.models import Learner
 
 
@@ -41,14 +40,14 @@ class Submission:
 
     @transaction.atomic
     def save_for_later(self, learner: Learner) -> None:
-        lock_drafts(learner)
+        learner.lock()
         unmarked = (drafts.new_draft(learner, self.sheet, sent) for sent in self.answers)
         drafts.store_drafts(self.record, unmarked)
 
     @transaction.atomic
     def check(self, learner: Learner) -> None:
         """Record each readable answer as a try, and keep the others as drafts."""
-        lock_drafts(learner)
+        learner.lock()
         self.record.add(
             [self._attempt(learner, sent) for sent in self.verdicts if self._is_new(sent)]
         )
@@ -68,7 +67,7 @@ class Submission:
             return
         right = sum(verdict.correct for verdict in self.verdicts.values())
         with transaction.atomic():
-            lock_drafts(learner)
+            learner.lock()
             if Sitting.objects.filter(pk=sitting.pk, finished_at=None).update(
                 finished_at=timezone.now(),
                 right=right,

@@ -7,7 +7,6 @@ from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.debug import sensitive_post_parameters
@@ -23,7 +22,7 @@ from courseapp.engine.inspection.symptoms import SYMPTOMS
 from courseapp.engine.providers import DIALECTS
 from courseapp.engine.providers.servers import SERVERS
 from courseapp.practice.inspector.report import Report, Rewrite
-from courseapp.web.http import HtmxRequest
+from courseapp.web.http import HtmxRequest, attachment
 from courseapp.web.learners.handover import last_handover
 
 _MAX_HANDED_BACK_BYTES = 16 * 1024 * 1024
@@ -103,8 +102,7 @@ def _show(request: HtmxRequest, outcome: Outcome, context: dict[str, Any]) -> Ht
 def _download(rewrite: Rewrite) -> HttpResponse:
     name = rewrite.target.id if rewrite.target else "repaired"
     value = rewrite.conversion.body if rewrite.conversion else rewrite.repaired_value
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.json")}
-    return HttpResponse(pretty(value), content_type="application/json", headers=headers)
+    return attachment(f"{name}.json", pretty(value), "application/json")
 
 
 def _page(request: HtmxRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:

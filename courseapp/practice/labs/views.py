@@ -14,7 +14,7 @@ from courseapp.practice.labs.display import progress_of
 from courseapp.practice.labs.models import LabEndpoint
 from courseapp.practice.mock_api import http
 from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
-from courseapp.web.http import HtmxRequest
+from courseapp.web.http import HtmxRequest, attachment
 from courseapp.web.learners.achievements import earned
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.models import Achievement
@@ -74,11 +74,10 @@ def replace_token(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, slug: str, file: str) -> HttpResponse:
     lab, endpoint = _find(request, slug)
-    disposition = f'attachment; filename="lab{lab.number}_{file}"'
-    return HttpResponse(
+    return attachment(
+        f"lab{lab.number}_{file}",
         lab.program(file, current_dialect(request).id, _base_url(request, endpoint)),
         content_type=f"{LANGUAGES[file.partition('.')[2]].content_type}; charset=utf-8",
-        headers={"Content-Disposition": disposition},
     )
 
 

@@ -20,7 +20,7 @@ from courseapp.practice.playground.models import Run
 from courseapp.practice.playground.pages import is_fragment, mock_url, render_workbench
 from courseapp.practice.playground.submission import Submission
 from courseapp.practice.playground.viewed_run import ViewedRun, find_run, load_run, own_runs
-from courseapp.web.http import HtmxRequest
+from courseapp.web.http import HtmxRequest, attachment
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.dialect_choice import current_dialect
 
@@ -76,13 +76,10 @@ def workbench(request: HtmxRequest, **where: Any) -> HttpResponse:
 def export(request: HtmxRequest, name: str, **where: Any) -> HttpResponse:
     viewed = find_run(request, **where)
     if name == "transcript.json":
-        text, content_type = exports.transcript_json(viewed), "application/json"
-    elif name == "run.py" and (script := exports.python_script(viewed, mock_url(request))):
-        text, content_type = script, "text/x-python; charset=utf-8"
-    else:
-        raise Http404
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(text, content_type=content_type, headers=headers)
+        return attachment(name, exports.transcript_json(viewed), "application/json")
+    if name == "run.py" and (script := exports.python_script(viewed, mock_url(request))):
+        return attachment(name, script, "text/x-python; charset=utf-8")
+    raise Http404
 
 
 @require_POST

@@ -8,7 +8,7 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from courseapp.practice.runner.models import CodeDraft
-from courseapp.web.learners.drafts import Stamp, fingerprint, lock_drafts
+from courseapp.web.learners.drafts import Stamp, fingerprint
 from courseapp.web.learners.identity import current_learner
 from courseapp.web.learners.models import Learner
 from courseapp.web.learners.owners import owner_mark
@@ -26,7 +26,7 @@ def list_drafts(request: HttpRequest, key_pattern: str = "") -> dict[str, Any]:
 @transaction.atomic
 def save_draft(learner: Learner, key: str, source: str, stamp: Stamp, *, overwrite: bool) -> bool:
     """Store the code, unless another page has stored other code that this one has not seen."""
-    lock_drafts(learner)
+    learner.lock()
     draft = learner.code_drafts.filter(key=key).first()
     stored = fingerprint(draft.source) if draft else ""
     if stamp.clashes(draft, stored=stored, sent=fingerprint(source)) and not overwrite:

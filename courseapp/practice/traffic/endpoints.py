@@ -39,7 +39,7 @@ class EndpointQuerySet(models.QuerySet[Kind]):
     def open(self, learner: Learner, **which: str) -> Kind:
         """Return the learner's endpoint, creating it if there is none."""
         # Locked, so that a double click makes one.
-        Learner.objects.select_for_update().filter(pk=learner.pk).first()
+        learner.lock()
         return self.of(learner, **which).first() or self.create(learner=learner, **which)
 
     @transaction.atomic

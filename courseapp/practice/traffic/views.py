@@ -15,7 +15,7 @@ from courseapp.practice.traffic.endpoints import UNKNOWN_URL, nothing_to_draw
 from courseapp.practice.traffic.forms import StepForm
 from courseapp.practice.traffic.models import JournalEntry, TrafficEndpoint
 from courseapp.practice.traffic.relay import Relay
-from courseapp.web.http import HtmxRequest
+from courseapp.web.http import HtmxRequest, attachment
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import owner_only
 from courseapp.web.ui.choices import FRAMEWORK_LABELS, current_choice
@@ -24,6 +24,7 @@ from courseapp.web.ui.exchanges import ShownExchange, read_exchanges
 
 # A larger request would swell the page, so it is offered as a file and not to the inspector.
 _MAX_INSPECTED_BYTES = 512 * 1024
+_TEXT = "text/plain; charset=utf-8"
 
 
 @require_safe
@@ -112,14 +113,14 @@ def download_snippet(request: HttpRequest, name: str) -> HttpResponse:
     if (snippet := snippets.SNIPPETS.get(name)) is None:
         raise Http404("No such program.")
     upstream, url = _chosen_url(request, _endpoint_or_404(request))
-    return _attachment(snippet.file, snippet.source(url, is_real=bool(upstream)))
+    return attachment(snippet.file, snippet.source(url, is_real=bool(upstream)), _TEXT)
 
 
 @require_safe
 @never_cache
 def download_request(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(journal.entries(_endpoint_or_404(request).learner_id), pk=pk)
-    return _attachment("request.txt", ShownExchange(1, entry.capture).for_inspector)
+    return attachment("request.txt", ShownExchange(1, entry.capture).for_inspector, _TEXT)
 
 
 @require_safe
@@ -130,7 +131,7 @@ def download_test(request: HttpRequest, conversation: str) -> HttpResponse:
         name, source = replay.as_test(_exchanges_or_404(endpoint, conversation))
     except replay.NotReplayableError as error:
         return _page(request, endpoint, StepForm(), 422, f"No test was made. {error}")
-    return _attachment(f"{name}.py", source)
+    return attachment(f"{name}.py", source, _TEXT)
 
 
 @require_POST
@@ -179,11 +180,6 @@ def _endpoint_or_404(request: HttpRequest) -> TrafficEndpoint:
 def _exchanges_or_404(endpoint: TrafficEndpoint, conversation: str) -> list[ShownExchange]:
     entries = get_list_or_404(journal.entries(endpoint.learner_id), conversation=conversation)
     return read_exchanges([entry.capture for entry in entries])
-
-
-def _attachment(name: str, text: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)
 
 
 def _page(

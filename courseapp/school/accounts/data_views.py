@@ -8,7 +8,6 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
@@ -26,7 +25,7 @@ from courseapp.school.accounts.pages import (
 )
 from courseapp.school.accounts.progress_zip import pack, unpack
 from courseapp.school.accounts.signing_in import clear_failures
-from courseapp.web.http import posted
+from courseapp.web.http import attachment, posted
 from courseapp.web.learners.identity import current_learner, ensure_learner
 from courseapp.web.learners.owners import Owner, form_owner, owner_only
 
@@ -37,11 +36,10 @@ def export(request: HttpRequest) -> HttpResponse:
         # To someone who followed a link, an empty file would pass for a copy of everything.
         return render(request, "accounts/nobody.html", {"action": "export"})
     text = transfer.export_progress(current_learner(request))
-    body, kind = (text, "json") if len(text) <= progress_file.MAX_BYTES else (pack(text), "zip")
-    response = HttpResponse(body, f"application/{kind}")
-    name = f"function-calling-progress-{timezone.localdate()}.{kind}"
-    response["Content-Disposition"] = str(content_disposition_header(True, name))
-    return response
+    name = f"function-calling-progress-{timezone.localdate()}"
+    if len(text) > progress_file.MAX_BYTES:
+        return attachment(f"{name}.zip", pack(text), "application/zip")
+    return attachment(f"{name}.json", text, "application/json")
 
 
 @owner_only

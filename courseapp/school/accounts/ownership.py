@@ -169,7 +169,7 @@ def merge(source: Learner, *, into: Learner) -> int:
 @transaction.atomic
 def reset(learner: Learner) -> None:
     # Locked, so that a double click copies these out once.
-    Learner.objects.select_for_update().filter(pk=learner.pk).exists()
+    learner.lock()
     keep_class_results(learner)
     keep_best_marks(learner)
     for model, rule in RULES.items():

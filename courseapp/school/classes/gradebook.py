@@ -11,8 +11,8 @@ from courseapp.school.classes.tasks import Task
 
 
 def sharing_an_id(memberships: list[Membership]) -> list[Membership]:
-    counts = Counter(place.student_id.casefold() for place in memberships if place.student_id)
-    return [place for place in memberships if counts[place.student_id.casefold()] > 1]
+    counts = Counter(place.id_key for place in memberships if place.student_id)
+    return [place for place in memberships if counts[place.id_key] > 1]
 
 
 def not_ready(memberships: list[Membership]) -> dict[str, list[Membership]]:

@@ -30,7 +30,7 @@ def member_page(request: HttpRequest, classroom: Classroom, member: int) -> Http
         messages.success(request, "Saved.")
         return redirect(place)
     [shown] = load_members([place])
-    id_key = place.student_id.casefold()
+    others = places.exclude(pk=member).exclude(student_id="")
     return class_page(
         request,
         "member",
@@ -38,11 +38,7 @@ def member_page(request: HttpRequest, classroom: Classroom, member: int) -> Http
         form=form,
         member=shown,
         concern=concern_for(shown),
-        same_id=[
-            other
-            for other in places.exclude(pk=member)
-            if id_key and other.student_id.casefold() == id_key
-        ],
+        same_id=[other for other in others if other.id_key == place.id_key],
         path=list(_path(shown)) if place.shares_marks else [],
     )
 

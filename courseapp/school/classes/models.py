@@ -90,6 +90,11 @@ class Membership(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("classes:member", args=[self.classroom.token, self.pk])
 
+    @property
+    def id_key(self) -> str:
+        """Return the student id as it is compared with others."""
+        return self.student_id.casefold()
+
     def absorb(self, other: "Membership") -> None:
         """Take over what the same person's other place in the class has and this one lacks."""
         self.student_id = self.student_id or other.student_id

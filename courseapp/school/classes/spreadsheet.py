@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+
+from courseapp.web.http import attachment
 
 Cell = str | int | float | None
 
@@ -20,7 +21,6 @@ def inert(cell: Cell) -> Cell:
 
 def csv_response(filename: str, rows: Iterable[Iterable[Cell]]) -> HttpResponse:
     # Without the byte order mark, Excel reads the file in the machine's legacy encoding.
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, filename))
+    response = attachment(filename, "\ufeff", "text/csv; charset=utf-8")
     csv.writer(response).writerows(map(inert, row) for row in rows)
     return response

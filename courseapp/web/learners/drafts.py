@@ -12,8 +12,6 @@ from django.db import models
 from django.http import QueryDict
 from django.utils import timezone
 
-from courseapp.web.learners.models import Learner
-
 
 class StampedDraft(models.Model):
     # Which load of a page wrote it, and at which of that page's edits.
@@ -54,8 +52,3 @@ class Stamp:
 
 def fingerprint(text: str) -> str:
     return blake2b(text.encode(), digest_size=16).hexdigest() if text else ""
-
-
-def lock_drafts(learner: Learner) -> None:
-    """Make other writers of the learner's drafts wait for this transaction."""
-    Learner.objects.select_for_update().filter(pk=learner.pk).exists()

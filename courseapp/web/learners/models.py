@@ -19,6 +19,10 @@ class Learner(models.Model):
     def __str__(self) -> str:
         return f"learner {self.pk}"
 
+    def lock(self) -> None:
+        """Make others who lock this learner wait until the current transaction ends."""
+        Learner.objects.select_for_update().filter(pk=self.pk).exists()
+
 
 class Achievement(models.Model):
     """A lab passed or a playground challenge solved. It outlives the traffic that earned it."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Fault, Finding
+from courseapp.engine.wire.findings import Fault, Finding, errors_first
 from courseapp.engine.wire.rules import prose
 from courseapp.engine.wire.rules.calls import schema_breaks, undeclared_calls
 from courseapp.engine.wire.rules.declarations import declared_names, has_unlisted_tools
@@ -38,7 +38,7 @@ def check_behaviour(
     if reply:
         faults = _in_reply(request, reply, dialect, reader, ended=ended)
         findings += (replace(finding_for(fault, dialect), in_reply=True) for fault in faults)
-    return sorted(findings, key=lambda finding: finding.severity != "error")
+    return errors_first(findings)
 
 
 def _in_request(request: Request, dialect: Dialect, reader: prose.CallReader) -> Iterator[Fault]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Fault, Finding
+from courseapp.engine.wire.findings import Fault, Finding, errors_first
 from courseapp.engine.wire.rules.declarations import declaration_faults
 from courseapp.engine.wire.rules.fields import unknown_field_faults
 from courseapp.engine.wire.rules.history import history_faults
@@ -25,8 +25,7 @@ class Examination:
     faults: list[Fault]
 
     def findings(self) -> list[Finding]:
-        findings = [finding_for(fault, self.dialect) for fault in self.faults]
-        return sorted(findings, key=lambda finding: finding.severity != "error")
+        return errors_first(finding_for(fault, self.dialect) for fault in self.faults)
 
 
 def check(request: Request, dialect: Dialect, *, declarations: bool = True) -> list[Finding]:

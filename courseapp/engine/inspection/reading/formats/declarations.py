@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from courseapp.engine.inspection.reading.formats.history import (
-    History,
-    child,
-    objects,
-    word,
-)
+from courseapp.engine.inspection.reading.formats.history import History, child, objects, word
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.codec.openapi import to_json_schema
 from courseapp.engine.wire.codec.tools import GROUPS

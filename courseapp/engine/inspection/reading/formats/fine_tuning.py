@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from courseapp.engine.inspection.reading.formats.history import (
-    History,
-    Pause,
-    objects,
-    only,
-)
+from courseapp.engine.inspection.reading.formats.history import History, Pause, objects, only
 from courseapp.engine.wire.transcript import JSONObject
 
 NAME = "a fine-tuning example"

@@ -6,11 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from courseapp.engine.inspection.reading.excerpt import Excerpt
-from courseapp.engine.inspection.reading.formats.history import (
-    child,
-    objects,
-    word,
-)
+from courseapp.engine.inspection.reading.formats.history import child, objects, word
 from courseapp.engine.wire.transcript import JSONObject
 
 NAME = "a HAR file"

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from courseapp.engine.inspection.reading.excerpt import Excerpt
-from courseapp.engine.inspection.reading.formats.history import (
-    child,
-    objects,
-    word,
-)
+from courseapp.engine.inspection.reading.formats.history import child, objects, word
 from courseapp.engine.wire import jsontext
 from courseapp.engine.wire.transcript import JSONObject
 
