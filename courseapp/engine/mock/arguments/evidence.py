@@ -27,6 +27,8 @@ class Value:
     # The tokens that say it, and those that only go with it: "from", "people".
     tokens: tuple[Token, ...] = ()
     helpers: tuple[Token, ...] = ()
+    # Those of its own tokens that may be meant for the model instead, and so stay left over.
+    doubts: tuple[Token, ...] = ()
     # It is a fraction of an amount that has yet to be looked up.
     is_share: bool = False
     # If a result gave it, what else that says of the thing that it identifies.
@@ -250,8 +252,15 @@ class Evidence:
             if self._is_wanted(run[0], shape, is_cued) and (
                 weight := self._weight_of_name(run, shape, is_cued)
             ):
-                weight = GUESS if field.kind in ("id", "path") else weight + 2 * is_labelled
+                is_guess = field.kind in ("id", "path") or self._may_describe(run, shape)
+                weight = GUESS if is_guess else weight + 2 * is_labelled
                 yield said(run, self._spelt(run), weight, "which is a name")
+
+    def _may_describe(self, run: list[Token], shape: str) -> bool:
+        """Tell whether a change's lower-case words may be no name, as in "the dry plants"."""
+        is_unsure = len(run) > 1 or run[-1].after.stem in self.tool.named
+        is_known = shape != "w" or run[-1].word in words.ROOMS
+        return self.tool.may_change and is_unsure and not is_known
 
     def _is_wanted(self, first: Token, shape: str, is_cued: bool) -> bool:
         field = self.field

@@ -43,11 +43,12 @@ class Reading:
         accounted.update(takewhile(lambda token: token.word in words.LEAD_INS, tokens))
         for clause in self.clauses:
             accounted.update(*(clause.senses[sense] for sense in known & clause.senses.keys()))
+        doubts = {t for v in chain(*self.values.values()) if tool.may_change for t in v.doubts}
         return [
             token
             for token in tokens
-            if token not in accounted and token.word not in tool.declared
-            if not _is_filler(token, filler)
+            if token in doubts or not (token in accounted or _is_filler(token, filler))
+            if token.word not in tool.declared
             # A look-up passes over everyday words, but not those that would hold back a change.
             if tool.may_change or token.is_content or token.word in words.SCHEDULING
         ]

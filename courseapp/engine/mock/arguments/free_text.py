@@ -1,4 +1,9 @@
-"""Fields that take a stretch of the message: a body, a title or a query."""
+"""Fields that take a stretch of the message: a body, a title or a query.
+
+A text accounts for its words only as far as its bounds are clear. Quotation marks or a colon settle
+them. Any other text accounts for the words that name things and for a few listed small ones. The
+rest, such as "in" in "saying yes in French", may be meant for the model and stay left over.
+"""
 
 import re
 from dataclasses import replace
@@ -28,9 +33,24 @@ def dictation(tool: ToolSketch, clause: Clause, message: list[Clause]) -> Value 
         return None
     end = next(_NEXT_REQUEST.finditer(match.string, match.end())).start()
     marker = [token for token in tokens if match.start() <= token.start < match.end()]
-    text = passed_on([token for token in tokens if match.end() <= token.start < end], marker)
-    later = [other for other in message if match.end() < other.tokens[0].start < end]
-    return replace(text, weight=GUESS) if text and any(map(_may_be_for_the_model, later)) else text
+    said = [token for token in tokens if match.end() <= token.start < end]
+    # A further clause may be for the model: "but wait until Friday", "and cc Sam".
+    later = [t for c in message if match.end() < c.tokens[0].start < end for t in c.tokens]
+    doubts = [token for token in later if token.word not in words.FILLER]
+    if ":" not in match[0]:
+        doubts += [t for t in said if not _is_plain(t, words.IN_SENTENCE) and t not in doubts]
+    return passed_on(said, marker, doubts)
+
+
+def _is_plain(token: Token, allowed: frozenset[str]) -> bool:
+    """Tell "milk" and "morning run" from "tomorrow", "Sarah's", "hourly" and "two calls"."""
+    if token.is_value:
+        is_count = token.unit == "time" or (token.kind == "number" and token.has_noun)
+        return token.kind in ("code", "number", "path", "quoted", "url") and not is_count
+    if token.word in allowed or (token.word == "with" and token.after.is_capitalised):
+        return True
+    is_other = token.word in words.SCHEDULING or token.text.endswith(("'s", "’s", "ly"))
+    return bool(token.stem) and (token.is_content or token.after.is_content) and not is_other
 
 
 def _marker(tool: ToolSketch, clause: Clause, tokens: list[Token]) -> re.Match[str] | None:
@@ -46,17 +66,12 @@ def _marker(tool: ToolSketch, clause: Clause, tokens: list[Token]) -> re.Match[s
     return None
 
 
-def _may_be_for_the_model(clause: Clause) -> bool:
-    """Tell "but wait until Friday" and "and cc Sam" from the end of "fish and chips"."""
-    is_item = clause.joints == {"and"} and len(clause.body) == 1 and clause.first.may_be_name
-    return not is_item and any(token.word not in words.FILLER for token in clause.tokens)
-
-
-def passed_on(tokens: list[Token], marker: list[Token]) -> Value | None:
+def passed_on(tokens: list[Token], marker: list[Token], doubts: list[Token]) -> Value | None:
     if not tokens:
         return None
     text = tokens[0].source[tokens[0].start : tokens[-1].end]
-    return Value(text, "These are your own words, passed on.", ENOUGH, tuple(tokens), tuple(marker))
+    source = "These are your own words, passed on."
+    return Value(text, source, ENOUGH, tuple(tokens), tuple(marker), tuple(doubts))
 
 
 def free_texts(reading: Reading, dictated: Value | None = None) -> Values:
@@ -116,13 +131,7 @@ def _is_padding(token: Token, tool: ToolSketch) -> bool:
     # A synonym of the name may be part of a title or a query, as in "team meeting".
     may_be_part = tool.action or any(field.kind == "query" for field in tool.fields)
     is_synonym = token.stem in tool.known and (not may_be_part or token.after.word == "for")
-    is_spoken = token.text.istitle() or (
-        token.word in words.OPENERS - {"please"} and token.after.stem
-    )
-    is_empty = token.is_empty and not (
-        is_spoken and token.before.stem in tool.named and token.word != "i"
-    )
-    return is_empty or token.stem in own or is_synonym
+    return token.is_empty or token.stem in own or is_synonym
 
 
 def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> bool:
@@ -131,11 +140,7 @@ def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> b
         return False
     nouns = (tool.named | tool.like_named) - tool.verbs
     is_diary = "event" in tool.known and verb.word in ("add", "create", "put", "schedule", "setup")
-    return (
-        is_diary
-        or (verb.word == tool.action and verb.after.text.istitle())
-        or any(token.stem in nouns for token in tokens)
-    )
+    return is_diary or any(token.stem in nouns for token in tokens)
 
 
 def _title(run: list[Token], padding: set[Token], tool: ToolSketch) -> Value | None:
@@ -144,20 +149,11 @@ def _title(run: list[Token], padding: set[Token], tool: ToolSketch) -> Value | N
     markers = [t for t in lead if t.word == "to" and (t.before.word == "me" or t.before.stem)]
     marker = (markers + [t for t in run if t.word in words.TITLING])[:1] if tool.action else []
     title = run[run.index(marker[0]) + 1 :] if marker else run[len(lead) :]
-    if tool.action and not (marker and marker[0].word == "to"):
-        title = list(takewhile(lambda token: not _ends_a_title(token, tool), title))
+    if tool.action:
+        title = list(takewhile(lambda t: t.word != "and" or t.after.word not in words.VERBS, title))
     while (
         title and title[-1] in padding and title[-1].word not in ("back", "it", "off", "out", "up")
     ):
         title.pop()
-    return passed_on(title, marker)
-
-
-def _ends_a_title(token: Token, tool: ToolSketch) -> bool:
-    is_timed = any(field.kind in ("date", "time") for field in tool.fields)
-    is_moment = token.kind in ("date", "time", "unreadable") or token.unit == "time"
-    # "Issue 17" is one that exists.
-    is_key = token.kind in ("code", "number") and token.before.stem in tool.named
-    is_next = token.word == "and" and token.after.word in words.VERBS
-    is_hedge = token.word in words.SCHEDULING | {"but", "without"} or token.is_negative
-    return is_hedge or is_next or is_key or (is_timed and is_moment)
+    allowed = words.IN_MARKED_TITLE if marker else words.IN_TITLE
+    return passed_on(title, marker, [token for token in title if not _is_plain(token, allowed)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from courseapp.engine.mock.arguments.evidence import ENOUGH, Value
 from courseapp.engine.mock.arguments.filling import Values, read
 from courseapp.engine.mock.arguments.free_text import dictation, passed_on
-from courseapp.engine.mock.planning.accounting import is_retracted, unaccounted
+from courseapp.engine.mock.planning.accounting import unaccounted
 from courseapp.engine.mock.planning.choosing import Match, can_start
 from courseapp.engine.mock.planning.goals import Goal, find_goals, search_for
 from courseapp.engine.mock.reading import Clause, Conversation, Token, Toolset, Turn, words
@@ -29,7 +29,7 @@ def goals_of(conversation: Conversation, toolset: Toolset) -> list[Goal]:
         message = toolset.read(turn.prompt)
         goals = find_goals(message, toolset)
         goals = before.followed_by(message, goals) if before and message else goals
-        goals = [g for g in goals if not is_retracted(g, toolset)] or search_for(message, toolset)
+        goals = goals or search_for(message, toolset)
         _doubt_the_whole(goals, previous)
         previous = message
         if goals:
@@ -179,7 +179,7 @@ class _Before:
         given = read(self.last.tool, clauses, self.toolset).values
         is_text = any(f.kind in PROSE for f in missing) and given.keys().isdisjoint(missing)
         is_said = self.is_open and is_text and any(token.is_content for token in tokens)
-        return passed_on(tokens, []) if is_said else None
+        return passed_on(tokens, [], []) if is_said else None
 
     def _doubts(self, goal: Goal) -> list[Token]:
         """Return what was unclear before, less what this message settles."""

@@ -36,12 +36,15 @@ COMMON, FILLER, CORRECTING = listed("common"), listed("filler"), listed("correct
 LABELS, MONEY, PARTLY = listed("labels"), listed("money"), listed("partly")
 GRIEVANCES, CIRCUMSTANCES = listed("grievances"), listed("circumstances")
 AGREEING, WITH_AGREEING = listed("agreeing"), listed("with_agreeing")
-REFUSING, DECLINING, RETRYING = listed("refusing"), listed("declining"), listed("retrying")
+DECLINING, RETRYING = listed("declining"), listed("retrying")
 ADDING, AMENDING, CHOOSING = listed("adding"), listed("amending"), listed("choosing")
 SINGULAR, PLURAL, PERSONAL = listed("singular"), listed("plural"), listed("personal")
 SCHEDULING, TITLING, INTRODUCING = listed("scheduling"), listed("titling"), listed("introducing")
 PARTICLES, NUMBERED, BUSINESSES = listed("particles"), listed("numbered"), listed("businesses")
+ROOMS = listed("rooms")
 SIZES, NEUTRAL, LEAD_INS = listed("sizes"), listed("neutral"), OPENERS | CORRECTING | {"i"}
+IN_TITLE, IN_MARKED_TITLE = listed("in_title"), listed("in_title", "in_marked_title")
+IN_SENTENCE = IN_MARKED_TITLE | listed("in_sentence")
 VERBS = FETCHING | REPORTING | DESTRUCTIVE | CREATIVE
 EMPTY = listed("function_words").union(
     DETERMINERS, PREPOSITIONS, QUESTION_WORDS, AUXILIARIES, MODALS, DESIRES, OPENERS, FETCHING
