@@ -131,7 +131,13 @@ def _is_padding(token: Token, tool: ToolSketch) -> bool:
     # A synonym of the name may be part of a title or a query, as in "team meeting".
     may_be_part = tool.action or any(field.kind == "query" for field in tool.fields)
     is_synonym = token.stem in tool.known and (not may_be_part or token.after.word == "for")
-    return token.is_empty or token.stem in own or is_synonym
+    is_spoken = token.text.istitle() or (
+        token.word in words.OPENERS - {"please"} and token.after.stem
+    )
+    is_empty = token.is_empty and not (
+        is_spoken and token.before.stem in tool.named and token.word != "i"
+    )
+    return is_empty or token.stem in own or is_synonym
 
 
 def _introduces_a_title(verb: Token, tokens: list[Token], tool: ToolSketch) -> bool:
