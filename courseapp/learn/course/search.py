@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
@@ -27,6 +28,8 @@ _FILLER = re.compile(
     "|i|if|in|is|it|its|just|me|my|of|on|or|s|should|so|t|that|the|there|this|to|was|way|we|what|when"
     "|where|which|why|will|with|would|you"
 )
+# Every section is about this, so it tells none apart.
+_THE_SUBJECT = re.compile("(tool|function) call")
 # What a match counts for in a title, the text, the unquoted text and the symptoms.
 _WEIGHTS = "6, 1, 0.5, 8"
 # As a share of the best hit's score.
@@ -81,9 +84,10 @@ def _hits(query: str) -> list[Hit]:
         rows = index.execute(
             f"SELECT rowid, bm25(pages, {_WEIGHTS}), snippet(pages, 1, ?, ?, '…', 32)"
             " FROM pages(?)",
-            [_OPEN, _CLOSE, " OR ".join(terms)],
+            [_OPEN, _CLOSE, " OR ".join([*terms, *_pairs(query)])],
         ).fetchall()
     pages = searchable_pages()
+    rows = [row for row in rows if counts[row[0]] > len(terms) / 4]
     scores = {
         number: -bm25 * counts[number] ** 0.5 * _boost(pages[number], query)
         for number, bm25, _ in rows
@@ -111,6 +115,14 @@ def _terms(query: str) -> list[str]:
             " OR ".join([own, *(f'symptoms: "{other}"' for other in others if other != word)])
         )
     return terms
+
+
+def _pairs(query: str) -> list[str]:
+    """Return neighbouring words as phrases, since "same tool" says more than either word."""
+    words = _WORD.findall(query.lower())[-_MAX_WORDS:]
+    pairs = (pair for pair in pairwise(words) if not any(map(_FILLER.fullmatch, pair)))
+    phrases = (" ".join(pair) for pair in pairs)
+    return [f'symptoms: "{phrase}"' for phrase in phrases if not _THE_SUBJECT.match(phrase)]
 
 
 def _is_in(word: str, group: list[str]) -> bool:
