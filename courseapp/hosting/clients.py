@@ -49,6 +49,8 @@ def recipient(request: HttpRequest) -> str:
     """Name the inbox that a reset mail would reach, however its address is spelt."""
     # The form strips an address too, and refuses one that is then this long.
     mailbox, _, domain = folded(request.POST.get("email", "").strip()[:1000]).rpartition("@")
+    if not mailbox:
+        return ""
     with suppress(UnicodeError):
         domain = domain.encode("idna").decode()
     # Mail servers ignore quoting and a +tag, and some ignore dots.
