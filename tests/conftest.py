@@ -23,6 +23,45 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Left out of the quick tier, with every test that uses one of the slow fixtures. These start
+# processes, load providers' SDKs, or sweep every lesson, dialect or seed.
+SLOW_PATHS = (
+    "browser/",
+    "engine/inspection/test_frameworks.py",
+    "engine/mock/test_properties.py",
+    "hosting/test_backups.py",
+    "hosting/test_serve.py",
+    "learn/course/test_activities.py",
+    "learn/course/test_check.py",
+    "learn/course/test_framework_entries.py",
+    "learn/course/test_notes.py",
+    "learn/course/test_real_content.py",
+    "learn/drills/test_generating.py",
+    "practice/playground/test_exports.py",
+    "practice/playground/test_runs.py",
+    "practice/playground/test_wandering.py",
+    "practice/traffic/test_relay.py",
+    "practice/traffic/test_replay.py",
+    "reliability/",
+    "school/accounts/test_transfer.py",
+    "test_mock_llm.py",
+    "whole_site/test_sixth_dialect.py",
+    "whole_site/test_upgrade.py",
+)
+SLOW_FIXTURES = {"postgres", "server", "tour"}
+DATABASE_FIXTURES = {"db", "transactional_db"}
+
+
+# First, so that `-m` can select by these marks.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        fixtures = set(item.fixturenames)
+        if fixtures & SLOW_FIXTURES or item.nodeid.removeprefix("tests/").startswith(SLOW_PATHS):
+            item.add_marker(pytest.mark.slow)
+        if fixtures & DATABASE_FIXTURES or item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.database)
+
 
 @pytest.fixture
 def learner(db):
