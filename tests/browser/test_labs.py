@@ -28,7 +28,9 @@ def test_the_page_follows_a_failed_attempt_and_then_a_pass(page):
     round_trip(Program(base_url, CHAT))
     expect(page.locator("#lab-status")).to_have_text("All 4 passed")
     expect(page.locator("#lab-earned")).to_have_text("Passed")
-    expect(page.get_by_role("link", name="lab 2")).to_be_visible()
+    expect(
+        page.locator("#lab-checks").get_by_role("link", name="Continue Lesson 2")
+    ).to_be_visible()
     assert_accessible(page)
 
 

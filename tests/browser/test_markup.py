@@ -149,9 +149,11 @@ def test_in_a_class(page, watched, server):
     shows(learner, "[role=status]")
 
     base = page.url
-    for path in ("", "questions/", "manage/", "delete/", "roster/"):
+    for path in ("", "questions/", "work/", "marks/", "manage/", "delete/", "roster/"):
         visit(page, base + path)
-    page.get_by_role("link", name=f"Remove {MARKUP}").click()
+    page.get_by_role("link", name=MARKUP).last.click()
+    shows(page)
+    page.get_by_role("link", name="Remove from the class…").click()
     press(page, "Remove from the class")
     shows(page, "[role=status]")
 

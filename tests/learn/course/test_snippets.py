@@ -71,6 +71,7 @@ def test_a_part_follows_the_dialect_and_a_snippet_about_one_provider_says_so(cou
     course.lesson(
         fenced("# %% pour\npour()") + "\n" + fenced("1", options="dialect=bedrock fold=More")
     )
+    course.write("dialects/common.py", "")
     for dialect in DIALECTS:
         course.write(f"dialects/{dialect}.py", f"# %% pour\ndef pour(): return 'in {dialect}'")
     page = plain_text(learner.get("/lessons/kettles/?dialect=gemini").text)

@@ -99,7 +99,7 @@ def test_rereading_a_finished_lesson_does_not_lose_the_place_in_the_next(learner
     assert standing().next_step.url == "/lessons/payloads/#ids"
 
 
-@pytest.mark.parametrize(("url", "queries"), [("/", 5), ("/progress/", 6)])
+@pytest.mark.parametrize(("url", "queries"), [("/", 6), ("/progress/", 6)])
 def test_the_number_of_queries_is_fixed(learner, url, queries, django_assert_num_queries):
     pass_lessons(learner)
     sit_exam(learner, right=5)

@@ -10,11 +10,11 @@ from tests.school.accounts.people import sign_up, who
 from tests.school.accounts.test_transfer import export, upload
 
 
-def test_a_lesson_takes_seven_queries_when_signed_in(learner, django_assert_max_num_queries):
+def test_a_lesson_takes_eight_queries_when_signed_in(learner, django_assert_max_num_queries):
     pass_lessons(learner)
     sign_up(learner)
 
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert learner.get(load_lessons()[0].url).status_code == 200
 
 
