@@ -9,7 +9,7 @@ from courseapp.engine.mock.serving.scripts import Cue
 from courseapp.engine.mock.serving.signatures import is_altered
 from courseapp.engine.mock.serving.streams import FaultyStream
 from courseapp.engine.wire.dialect import Dialect
-from courseapp.engine.wire.findings import Finding, Refusal
+from courseapp.engine.wire.findings import Finding, Refusal, errors_first
 from courseapp.engine.wire.rules import check, make_finding
 from courseapp.engine.wire.transcript import Reasoning, Reply, Request
 
@@ -36,7 +36,7 @@ def findings_in(request: Request, dialect: Dialect) -> list[Finding]:
         for part in request.parts()
         if isinstance(part, Reasoning) and is_altered(part)
     ]
-    return sorted(findings, key=lambda finding: finding.severity != "error")
+    return errors_first(findings)
 
 
 def judge(request: Request, dialect: Dialect) -> Refused | None:
